@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(tickwire VERSION 0.1.0 LANGUAGES CXX)
+
+option(TICKWIRE_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(scripts/cmake/targets.cmake)
+
+# These need only the standard library, so they also build for WebAssembly.
+add_subdirectory(proto/codec)
+
+add_subdirectory(proto)
+
+if(TICKWIRE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

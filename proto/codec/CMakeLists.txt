@@ -1,0 +1,1 @@
+tickwire_library(codec SOURCES quantize.cpp record.cpp schema.cpp)

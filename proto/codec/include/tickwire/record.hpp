@@ -1,0 +1,112 @@
+#pragma once
+
+#include <tickwire/field.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace tickwire {
+
+/// A value whose size varies: a string or bytes, a list of integers or bools, or a list of strings or bytes.
+using Blob = std::variant<std::string, std::vector<std::int64_t>, std::vector<std::string>>;
+
+/// The empty value of a string, bytes or list property.
+[[nodiscard]] Blob empty_blob(const Property& property);
+
+/// The values of one kind's properties. They start at zero, empty, or no rotation.
+class Record {
+public:
+    Record() = default;
+    explicit Record(Kind kind);
+
+    [[nodiscard]] const Kind& kind() const { return kind_; }
+
+    /// Asking for a field that the kind lacks, or has with another type, is a `misuse`.
+    template <class T>
+    [[nodiscard]] T get(const Field<T>& field) const;
+
+    template <class T>
+    void set(const Field<T>& field, const std::type_identity_t<T>& value);
+
+    /// The storage, for code that works on any schema. `Kind::slots` says which part is which property.
+    [[nodiscard]] std::span<double> numbers() { return numbers_; }
+    [[nodiscard]] std::span<const double> numbers() const { return numbers_; }
+    [[nodiscard]] std::span<Blob> blobs() { return blobs_; }
+    [[nodiscard]] std::span<const Blob> blobs() const { return blobs_; }
+
+    friend bool operator==(const Record&, const Record&) = default;
+
+private:
+    [[nodiscard]] std::size_t offset_of(std::string_view name, Type type, bool list) const;
+
+    Kind kind_;
+    std::vector<double> numbers_;
+    std::vector<Blob> blobs_;
+};
+
+/// Names the first value that cannot be sent or drawn: one that is not finite, or is too long.
+[[nodiscard]] std::optional<Error> check(const Record& record);
+
+namespace detail {
+
+/// How a blob stores a T.
+template <class T>
+struct Stored : std::conditional<std::integral<T>, std::int64_t, std::string> {};
+template <class T>
+    requires is_list<T>
+struct Stored<T> : std::type_identity<std::vector<typename Stored<typename T::value_type>::type>> {};
+
+/// Converts a number, or a container element by element.
+template <class To, class From>
+To convert(const From& from) {
+    if constexpr (std::is_scalar_v<From> || std::same_as<To, From>) {
+        return static_cast<To>(from);
+    } else {
+        To to;
+        to.reserve(from.size());
+        for (const typename From::value_type& item : from)
+            to.push_back(convert<typename To::value_type>(item));
+        return to;
+    }
+}
+
+template <class T>
+using Components = std::array<double, sizeof(T) / sizeof(double)>;
+
+}  // namespace detail
+
+template <class T>
+T Record::get(const Field<T>& field) const {
+    const std::size_t offset = offset_of(field.name, field.type, field.list);
+    if constexpr (std::is_arithmetic_v<T>) {
+        return static_cast<T>(numbers_[offset]);
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+        detail::Components<T> components{};
+        std::copy_n(&numbers_[offset], components.size(), components.begin());
+        return std::bit_cast<T>(components);
+    } else {
+        return detail::convert<T>(std::get<typename detail::Stored<T>::type>(blobs_[offset]));
+    }
+}
+
+template <class T>
+void Record::set(const Field<T>& field, const std::type_identity_t<T>& value) {
+    const std::size_t offset = offset_of(field.name, field.type, field.list);
+    if constexpr (std::is_arithmetic_v<T>) {
+        numbers_[offset] = static_cast<double>(value);
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+        std::ranges::copy(std::bit_cast<detail::Components<T>>(value), &numbers_[offset]);
+    } else {
+        blobs_[offset] = detail::convert<typename detail::Stored<T>::type>(value);
+    }
+}
+
+}  // namespace tickwire

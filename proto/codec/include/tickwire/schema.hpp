@@ -1,0 +1,101 @@
+#pragma once
+
+#include <tickwire/error.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickwire {
+
+/// The types up to `quaternion` are smoothed; the rest are stepped. The numbers are those of the wire.
+enum class Type { scalar = 1, vec2, vec3, angle, quaternion, integer, boolean, string, bytes };
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+/// One value of an entity, room, input or event. C++ games declare a `Field`, which converts to this.
+struct Property {
+    std::string name;
+    Type type = Type::scalar;
+    /// The smallest difference that is sent, in the value's own unit. For smoothed types only.
+    double precision = 0;
+    /// A short list of the type. For stepped types only.
+    bool list = false;
+    /// Each number of the property is clamped to this range when it is sent.
+    double min = -unbounded;
+    double max = unbounded;
+
+    friend bool operator==(const Property&, const Property&) = default;
+
+    [[nodiscard]] bool is_smoothed() const { return type <= Type::quaternion; }
+
+    /// Whether its size varies, so that it is stored as a blob and not as numbers.
+    [[nodiscard]] bool is_blob() const { return list || type == Type::string || type == Type::bytes; }
+
+    /// How many numbers store it.
+    [[nodiscard]] std::size_t width() const;
+};
+
+/// A named list of properties: one kind of entity or event. Immutable, and cheap to copy.
+class Kind {
+public:
+    /// A property with its index among a record's numbers, or among its blobs.
+    struct Slot : Property {
+        std::size_t offset = 0;
+    };
+
+    Kind();
+    Kind(std::string name, const std::vector<Property>& properties);
+
+    /// Without a name, for the room and the input.
+    Kind(std::initializer_list<Property> properties) : Kind("", properties) {}
+
+    [[nodiscard]] const std::string& name() const { return layout_->name; }
+    [[nodiscard]] std::span<const Slot> slots() const { return layout_->slots; }
+    [[nodiscard]] std::size_t number_count() const { return layout_->number_count; }
+    [[nodiscard]] std::size_t blob_count() const { return layout_->blob_count; }
+
+    /// Null if there is no such property.
+    [[nodiscard]] const Slot* find(std::string_view property) const;
+
+    /// Kinds with the same name and properties are equal, whether declared here or received from a server.
+    friend bool operator==(const Kind& a, const Kind& b);
+
+private:
+    struct Layout {
+        std::string name;
+        std::vector<Slot> slots;
+        std::size_t number_count = 0;
+        std::size_t blob_count = 0;
+    };
+
+    std::shared_ptr<const Layout> layout_;
+};
+
+/// All that Tickwire knows of a game. The server sends it to each client that joins.
+struct Schema {
+    std::vector<Kind> entities;
+    /// Values that belong to no entity, such as the score.
+    Kind room;
+    /// What a player sends for each tick.
+    Kind input;
+    std::vector<Kind> events;
+
+    friend bool operator==(const Schema&, const Schema&) = default;
+};
+
+[[nodiscard]] std::optional<std::size_t> index_of(const Kind& kind, std::span<const Kind> kinds);
+
+/// Games, rooms, kinds and properties are named by 1 to 64 of A-Z, a-z, 0-9, _ and -.
+[[nodiscard]] bool is_valid_name(std::string_view name);
+
+/// The first mistake in a schema, if it has one.
+[[nodiscard]] std::optional<Error> check(const Schema& schema);
+
+}  // namespace tickwire

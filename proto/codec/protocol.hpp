@@ -1,0 +1,14 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <cstdint>
+
+namespace tickwire {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+/// A client acknowledges at the latest when it has received this much time's worth of snapshots.
+inline constexpr Duration acknowledgement_interval = std::chrono::milliseconds{200};
+
+}  // namespace tickwire

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tickwire/record.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace tickwire {
+
+/// A record as it travels: each number is a whole count of its property's precision.
+struct Quantized {
+    std::vector<std::int64_t> numbers;
+    std::vector<Blob> blobs;
+
+    friend bool operator==(const Quantized&, const Quantized&) = default;
+};
+
+/// Into how many steps an angle property divides the full turn.
+[[nodiscard]] std::int64_t steps_per_turn(const Property& angle);
+
+/// Fills `numbers`, which is as long as the record's. The record must have passed `check`.
+void quantize(const Record& record, std::span<std::int64_t> numbers);
+[[nodiscard]] Quantized quantize(const Record& record);
+
+/// Overwrites the record's numbers. Any input gives finite values within their properties' ranges.
+void dequantize(std::span<const std::int64_t> numbers, Record& record);
+
+/// For values from outside: empty unless they have the kind's shape and are within the limits.
+[[nodiscard]] std::optional<Record> dequantize(const Kind& kind, const Quantized& values);
+
+}  // namespace tickwire

@@ -1,0 +1,19 @@
+# Settings common to all of our own targets. Private headers are included by their path from the root.
+function(tickwire_configure target)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    # Fused multiply-add would round differently on the server and in the browser.
+    target_compile_options(${target} PUBLIC -ffp-contract=off)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endfunction()
+
+# A static library tickwire_NAME, whose public headers are in include/ beside its CMakeLists.txt.
+function(tickwire_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    add_library(tickwire_${name} STATIC ${arg_SOURCES})
+    tickwire_configure(tickwire_${name})
+    target_link_libraries(tickwire_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
+        target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    endif()
+endfunction()
