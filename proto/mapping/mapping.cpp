@@ -1,0 +1,110 @@
+#include "proto/mapping/mapping.hpp"
+
+namespace tickwire {
+namespace {
+
+using Properties = google::protobuf::RepeatedPtrField<v1::Property>;
+using Kinds = google::protobuf::RepeatedPtrField<v1::Kind>;
+
+void write(const Kind& kind, Properties& properties) {
+    for (const Property& property : kind.slots()) {
+        v1::Property& message = *properties.Add();
+        message.set_name(property.name);
+        message.set_type(static_cast<v1::Type>(property.type));
+        message.set_precision(property.precision);
+        message.set_list(property.list);
+        if (property.min != -unbounded) message.set_min(property.min);
+        if (property.max != unbounded) message.set_max(property.max);
+    }
+}
+
+void write(const std::vector<Kind>& kinds, Kinds& messages) {
+    for (const Kind& kind : kinds) {
+        v1::Kind& message = *messages.Add();
+        message.set_name(kind.name());
+        write(kind, *message.mutable_properties());
+    }
+}
+
+void write(std::span<const Blob> blobs, v1::Values& values) {
+    for (const Blob& blob : blobs) {
+        v1::Blob& message = *values.add_blobs();
+        if (const auto* integers = std::get_if<std::vector<std::int64_t>>(&blob)) {
+            message.mutable_integers()->mutable_items()->Add(integers->begin(), integers->end());
+        } else if (const auto* strings = std::get_if<std::vector<std::string>>(&blob)) {
+            message.mutable_strings()->mutable_items()->Add(strings->begin(), strings->end());
+        } else {
+            message.set_data(std::get<std::string>(blob));
+        }
+    }
+}
+
+Kind read(const std::string& name, const Properties& messages) {
+    std::vector<Property> properties;
+    for (const v1::Property& message : messages) {
+        properties.push_back({.name = message.name(),
+                              .type = static_cast<Type>(message.type()),
+                              .precision = message.precision(),
+                              .list = message.list(),
+                              .min = message.has_min() ? message.min() : -unbounded,
+                              .max = message.has_max() ? message.max() : unbounded});
+    }
+    return {name, properties};
+}
+
+std::vector<Kind> read(const Kinds& messages) {
+    std::vector<Kind> kinds;
+    for (const v1::Kind& message : messages) kinds.push_back(read(message.name(), message.properties()));
+    return kinds;
+}
+
+Blob read(const v1::Blob& message) {
+    const auto& integers = message.integers().items();
+    const auto& strings = message.strings().items();
+    if (message.has_integers()) return std::vector<std::int64_t>(integers.begin(), integers.end());
+    if (message.has_strings()) return std::vector<std::string>(strings.begin(), strings.end());
+    return message.data();
+}
+
+}  // namespace
+
+void to_proto(const Schema& schema, v1::Schema& message) {
+    write(schema.entities, *message.mutable_entities());
+    write(schema.room, *message.mutable_room());
+    write(schema.input, *message.mutable_input());
+    write(schema.events, *message.mutable_events());
+}
+
+Schema from_proto(const v1::Schema& message) {
+    return {.entities = read(message.entities()),
+            .room = read("", message.room()),
+            .input = read("", message.input()),
+            .events = read(message.events())};
+}
+
+void to_proto(const Quantized& values, v1::Values& message) {
+    message.mutable_numbers()->Add(values.numbers.begin(), values.numbers.end());
+    write(values.blobs, message);
+}
+
+Quantized from_proto(const v1::Values& message) {
+    Quantized values{.numbers = {message.numbers().begin(), message.numbers().end()}};
+    for (const v1::Blob& blob : message.blobs()) values.blobs.push_back(read(blob));
+    return values;
+}
+
+void to_proto(const Record& record, v1::Values& message) {
+    auto& numbers = *message.mutable_numbers();
+    numbers.Resize(static_cast<int>(record.numbers().size()), 0);
+    quantize(record, {numbers.mutable_data(), record.numbers().size()});
+    write(record.blobs(), message);
+}
+
+void to_proto(const Schema& schema, const Entity& entity, v1::Entity& message) {
+    message.set_id(entity.id());
+    message.set_kind(static_cast<std::uint32_t>(index_of(entity.kind(), schema.entities).value()));
+    message.set_teleports(entity.teleports());
+    to_proto(entity, *message.mutable_values());
+}
+
+}  // namespace tickwire

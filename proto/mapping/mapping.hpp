@@ -1,0 +1,39 @@
+#pragma once
+
+#include "proto/codec/quantize.hpp"
+
+#include <tickwire/schema.hpp>
+#include <tickwire/state.hpp>
+
+#include <tickwire/v1/schema.pb.h>
+#include <tickwire/v1/state.pb.h>
+
+#include <optional>
+#include <string_view>
+
+// Between protobuf's generated messages and the plain types, which must also build without libprotobuf.
+
+namespace tickwire {
+
+template <class Message>
+[[nodiscard]] std::optional<Message> parse(std::string_view bytes) {
+    Message message;
+    if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return std::nullopt;
+    return message;
+}
+
+void to_proto(const Schema& schema, v1::Schema& message);
+
+/// The result has not been checked.
+[[nodiscard]] Schema from_proto(const v1::Schema& message);
+
+void to_proto(const Quantized& values, v1::Values& message);
+[[nodiscard]] Quantized from_proto(const v1::Values& message);
+
+/// Quantizes. The record must have passed `check`.
+void to_proto(const Record& record, v1::Values& message);
+
+/// Quantizes. The entity must have passed `check`, and be of one of the schema's kinds.
+void to_proto(const Schema& schema, const Entity& entity, v1::Entity& message);
+
+}  // namespace tickwire
