@@ -1,0 +1,33 @@
+#pragma once
+
+#include <tickwire/closure.hpp>
+#include <tickwire/schema.hpp>
+#include <tickwire/state.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace tickwire {
+
+enum class ConnectionState { connecting, joined, closed };
+
+/// What a client learns when it joins.
+struct RoomInfo {
+    std::string name;
+    Schema schema;
+    Rates rates;
+    /// 0 for a spectator.
+    PlayerId player = 0;
+};
+
+struct ClientStats {
+    /// Smoothed. Zero until it has been measured.
+    Duration round_trip{};
+    std::uint64_t snapshots = 0;
+    /// Left out by the server, because this client had fallen behind.
+    std::uint64_t snapshots_skipped = 0;
+    /// How often a snapshot could not be decoded and a keyframe was asked for.
+    std::uint64_t keyframes_requested = 0;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tickwire {
+
+/// All that gateways and simulations know of each other: messages published on named subjects.
+class Bus {
+public:
+    /// Runs on the subscriber's thread, and never inside `publish`. It may end any subscription.
+    using Handler = std::function<void(std::string_view payload, TimePoint now)>;
+
+    /// Destroy it to unsubscribe. It must not outlive the bus.
+    class Subscription {
+    public:
+        virtual ~Subscription() = default;
+    };
+
+    virtual ~Bus() = default;
+
+    /// Delivery is not promised, so whatever matters is repeated or superseded by its sender.
+    virtual void publish(std::string_view subject, std::string payload) = 0;
+
+    [[nodiscard]] virtual std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) = 0;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tickwire/closure.hpp>
+
+#include <span>
+#include <string_view>
+
+namespace tickwire {
+
+/// One client's WebSocket, as the gateway's core sees it. No call here may call back into the gateway.
+class Peer {
+public:
+    virtual ~Peer() = default;
+
+    /// Sends the parts, joined, as one binary message. They need to live only during the call.
+    virtual void send(std::span<const std::string_view> parts) = 0;
+
+    /// Whether earlier bytes are still waiting for the socket to take them.
+    [[nodiscard]] virtual bool is_backed_up() const = 0;
+
+    /// Starts the closing handshake. The gateway has forgotten the peer, and will not use it again.
+    virtual void close(const Closure& closure) = 0;
+};
+
+}  // namespace tickwire
