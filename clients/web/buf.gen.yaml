@@ -1,0 +1,9 @@
+version: v2
+clean: true
+inputs:
+  - directory: ../../proto
+    exclude_paths: [../../proto/tickwire/v1/bus.proto]
+plugins:
+  - local: protoc-gen-es
+    out: src/generated
+    opt: [target=ts, import_extension=js]

@@ -1,0 +1,66 @@
+export interface Vec2 {
+  x: number;
+  y: number;
+}
+
+export interface Vec3 extends Vec2 {
+  z: number;
+}
+
+export interface Quaternion extends Vec3 {
+  w: number;
+}
+
+type Stepped = number | boolean | string | Uint8Array;
+
+/** The value of a property. Scalars, integers and angles (in radians) are numbers. */
+export type Value = Vec2 | Vec3 | Quaternion | Stepped | readonly Stepped[];
+
+/**
+ * Tells TypeScript what the server's schema declares:
+ *
+ *     interface Pong {
+ *       entities: { ball: { position: Vec2 }; paddle: { height: number } };
+ *       room: { score: number[] };
+ *       input: { move: number };
+ *     }
+ *
+ * A property named `id`, `kind`, `teleports` or `__proto__` is spelled with a `$` in front.
+ */
+export interface Game {
+  entities: object;
+  room?: object;
+  input?: object;
+}
+
+/** For code that works with whichever game it joins. */
+export interface AnyGame {
+  entities: Record<string, Record<string, Value | undefined>>;
+  room: Record<string, Value | undefined>;
+  input: Record<string, Value>;
+}
+
+/** One of a game's entities. Comparing `kind` narrows it to that kind's properties. */
+export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = {
+  [Name in K]: {
+    /** Never reused in a room. */
+    readonly id: number;
+    readonly kind: Name;
+    /** Goes up when the entity jumps instead of gliding: the time to cut a trail or snap a camera. */
+    readonly teleports: number;
+  } & Readonly<G["entities"][Name]>;
+}[K];
+
+/** What to draw now. The scene, its lists, its entities and their vectors are updated in place. */
+export interface Scene<G extends Game = AnyGame> {
+  /** The moment of the server's timeline that is shown, in frames. */
+  readonly time: number;
+  readonly room: Readonly<G["room"]>;
+  /** In ascending order of id. An entity is the same object from its spawn to its despawn. */
+  readonly entities: readonly Entity<G>[];
+  /** Those of `entities` that the previous scene lacked. */
+  readonly spawned: readonly Entity<G>[];
+  /** Those that the previous scene had and this one lacks, as they were last drawn. */
+  readonly despawned: readonly Entity<G>[];
+  find(id: number): Entity<G> | undefined;
+}
