@@ -1,1 +1,1 @@
-tickwire_library(codec SOURCES quantize.cpp record.cpp schema.cpp)
+tickwire_library(codec SOURCES portable_math.cpp quantize.cpp record.cpp schema.cpp)

@@ -1,0 +1,88 @@
+#include <tickwire/portable_math.hpp>
+
+#include <tickwire/math.hpp>
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+
+namespace tickwire::portable {
+namespace {
+
+using std::numbers::pi;
+
+constexpr double factorial(int n) {
+    double product = 1;
+    for (int factor = 2; factor <= n; ++factor) product *= factor;
+    return product;
+}
+
+/// 1/divisor(0) - z/divisor(1) + z^2/divisor(2) - ..., as coefficients from the highest power down.
+template <std::size_t Terms>
+constexpr std::array<double, Terms> alternating_series(auto divisor) {
+    std::array<double, Terms> coefficients{};
+    for (std::size_t n = 0; n < Terms; ++n) {
+        coefficients[Terms - 1 - n] = (n % 2 == 0 ? 1.0 : -1.0) / divisor(static_cast<int>(n));
+    }
+    return coefficients;
+}
+
+// Taylor series in x^2, long enough for |x| up to pi/4, or up to tan(pi/8) for the arc tangent.
+constexpr auto sine_series = alternating_series<9>([](int n) { return factorial(2 * n + 1); });
+constexpr auto cosine_series = alternating_series<9>([](int n) { return factorial(2 * n); });
+constexpr auto arc_tangent_series = alternating_series<20>([](int n) { return 2.0 * n + 1; });
+
+template <std::size_t Terms>
+double evaluate(const std::array<double, Terms>& coefficients, double z) {
+    double sum = 0;
+    for (const double coefficient : coefficients) sum = sum * z + coefficient;
+    return sum;
+}
+
+/// The sine of `radians` plus that many quarter turns.
+double shifted_sine(double radians, unsigned shift) {
+    // The first two parts of pi/2 have so few bits that their products with `quarters` are exact.
+    constexpr std::array quarter_turn{0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
+    constexpr double largest_exact = 1e6;
+
+    // A remainder is never rounded, so it is the same everywhere.
+    double x = std::abs(radians) <= largest_exact ? radians : std::fmod(radians, full_turn);
+    if (std::isnan(x)) return x;
+
+    const double quarters = std::floor(x * (2 / pi) + 0.5);
+    for (const double part : quarter_turn) x -= quarters * part;
+
+    const unsigned quadrant = (static_cast<unsigned>(static_cast<int>(quarters)) + shift) % 4;
+    const double value =
+        quadrant % 2 == 0 ? x * evaluate(sine_series, x * x) : evaluate(cosine_series, x * x);
+    return quadrant < 2 ? value : -value;
+}
+
+/// For a slope from 0 to 1.
+double arc_tangent(double slope) {
+    constexpr double tan_eighth_pi = std::numbers::sqrt2 - 1;
+    const bool from_diagonal = slope > tan_eighth_pi;
+    const double x = from_diagonal ? (slope - 1) / (slope + 1) : slope;
+    return (from_diagonal ? pi / 4 : 0) + x * evaluate(arc_tangent_series, x * x);
+}
+
+}  // namespace
+
+double sin(double radians) {
+    return shifted_sine(radians, 0);
+}
+
+double cos(double radians) {
+    return shifted_sine(radians, 1);
+}
+
+double atan2(double y, double x) {
+    if (x == 0 && y == 0) return 0;
+    const double rise = std::abs(y);
+    const double run = std::abs(x);
+    const double acute = rise <= run ? arc_tangent(rise / run) : pi / 2 - arc_tangent(run / rise);
+    return std::copysign(x < 0 ? pi - acute : acute, y);
+}
+
+}  // namespace tickwire::portable
