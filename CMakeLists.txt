@@ -13,6 +13,7 @@ include(scripts/cmake/targets.cmake)
 
 # These need only the standard library, so they also build for WebAssembly.
 add_subdirectory(proto/codec)
+add_subdirectory(clients/interpolation)
 
 add_subdirectory(proto)
 
