@@ -1,0 +1,72 @@
+#include "examples/playback/numbers.hpp"
+
+#include "examples/playback/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace playback {
+namespace {
+
+/// Holds milliseconds since 1970, and keeps a position in centimetres exact.
+constexpr double largest = 1e13;
+constexpr std::string_view digits = "0123456789";
+constexpr std::string_view typographic_minus = "\xE2\x88\x92";
+constexpr const char* advice = "; write numbers with one kind of decimal mark and no thousands separators";
+
+/// As from_chars wants it.
+std::string plain_form(std::string_view text) {
+    std::string plain{text};
+    if (plain.starts_with(typographic_minus)) plain.replace(0, typographic_minus.size(), "-");
+    if (plain.starts_with('+') && !plain.starts_with("+-")) plain.erase(0, 1);
+    std::ranges::replace(plain, ',', '.');
+    return plain;
+}
+
+/// True of 1,234 and 12.345, but not of 0,234, 1.23 or 1234.567.
+bool could_separate_thousands(std::string_view number, std::size_t mark) {
+    const std::size_t first = number.find_first_of(digits);
+    return first < mark && mark - first <= 3 && number[first] != '0' && number.size() - mark == 4 &&
+           number.find_first_not_of(digits, mark + 1) == std::string_view::npos;
+}
+
+}  // namespace
+
+double NumberReader::read(std::string_view text, std::string_view column, std::size_t line) {
+    const auto mistake = [&](const std::string& cause) {
+        return LineError{line, std::string{column} + " is " + excerpt(text) + ", which " + cause};
+    };
+    const std::size_t mark = text.find_first_of(".,");
+    if (mark != text.find_last_of(".,")) throw mistake(std::string{"has more than one mark"} + advice);
+
+    const std::string plain = plain_form(text);
+    const char* const end = plain.data() + plain.size();
+    double value = 0;
+    const auto [stop, error] = std::from_chars(plain.data(), end, value);
+    if (stop != end || std::isnan(value)) throw mistake("is not a plain number");
+    if (error != std::errc{} || std::abs(value) > largest) throw mistake("is out of range (-1e13 to 1e13)");
+
+    if (mark != std::string_view::npos) note_mark(text, mark, line);
+    return value;
+}
+
+void NumberReader::note_mark(std::string_view number, std::size_t at, std::size_t line) {
+    if (!first_mark_) first_mark_ = Mark{number[at], line, std::string{number}};
+    if (number[at] != first_mark_->character) {
+        throw LineError{line, excerpt(number) + " has another mark than " + excerpt(first_mark_->number) +
+                                  " on line " + std::to_string(first_mark_->line) + advice};
+    }
+    if (!could_separate_thousands(number, at)) mark_is_surely_decimal_ = true;
+}
+
+void NumberReader::check_unambiguous(char separator) const {
+    // Spreadsheets separate cells with semicolons exactly where the comma is the decimal mark.
+    const char customary = separator == ';' ? ',' : '.';
+    if (!first_mark_ || mark_is_surely_decimal_ || first_mark_->character == customary) return;
+    throw LineError{first_mark_->line, "the mark in " + excerpt(first_mark_->number) +
+                                           " may separate decimals or thousands; write '" + customary +
+                                           "' for decimals and nothing for thousands"};
+}
+
+}  // namespace playback

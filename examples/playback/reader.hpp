@@ -1,0 +1,22 @@
+#pragma once
+
+#include "examples/playback/recording.hpp"
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+
+namespace playback {
+
+inline constexpr std::size_t max_file_bytes = std::size_t{128} * 1024 * 1024;
+inline constexpr std::size_t max_tracks = 20'000;
+inline constexpr std::size_t max_label_bytes = 256;
+
+/// Reads a table with the columns time_ms, entity, x and y, as editors and spreadsheets save it.
+/// Throws std::runtime_error, with the line and the cause.
+[[nodiscard]] Recording parse_recording(std::string_view bytes);
+
+/// The same, and its messages begin with the file's name.
+[[nodiscard]] Recording read_recording(const std::filesystem::path& file);
+
+}  // namespace playback
