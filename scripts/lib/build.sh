@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# The steps of a build. Each is quick when nothing has changed. Source common.sh and setup.sh first.
+
+# Lets one script at a time write to build/, so that several servers can be started at once.
+exclusively() {
+    mkdir -p build
+    (
+        ! has_command flock || flock 9
+        "$@"
+    ) 9>build/.lock
+}
+
+configure() {
+    step "Configuring"
+    if ! cmake --preset release --log-level=WARNING "$@"; then
+        is_debian_12 || describe_requirements build test >&2
+        fail "CMake could not configure the build"
+    fi
+}
+
+configure_with_tests() {
+    if [[ ! -e build/build.ninja ]] || ! grep -qx 'TICKWIRE_TESTS:BOOL=ON' build/CMakeCache.txt; then
+        configure -DTICKWIRE_TESTS=ON
+    fi
+}
+
+# compile TARGET...
+compile() {
+    [[ -e build/build.ninja ]] || configure
+    step "Compiling"
+    cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(core_count)}" --target "$@"
+}
+
+build_package() {
+    step "Building the npm package"
+    npm run --silent build --workspace clients/web
+}
+
+build_pages() {
+    step "Building the pages"
+    node scripts/lib/build-pages.mjs build/share/tickwire/web
+}
+
+build_web() {
+    install_npm_packages
+    when_changed clients/web/dist/.built build_package \
+        package-lock.json tsconfig.base.json CMakeLists.txt scripts/cmake proto clients/{core,interpolation,web}
+    when_changed build/share/.built build_pages \
+        clients/web/dist/tickwire.js scripts/lib/build-pages.mjs examples/web examples/*/web
+}
+
+build_product() {
+    compile tickwire
+    build_web
+}
+
+build_product_and_tests() {
+    configure_with_tests
+    compile all
+    build_web
+}
