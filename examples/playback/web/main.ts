@@ -1,0 +1,21 @@
+import { animate } from "../../web/canvas.js";
+import { join, showReadings } from "../../web/connection.js";
+import { find } from "../../web/dom.js";
+import type { Playback } from "./game.js";
+import { Renderer } from "./renderer.js";
+
+const noRecording = {
+  title: "No recording is loaded",
+  detail: "Start the server with a CSV file that has the columns time_ms, entity, x and y:",
+  command: "scripts/run --playback recording.csv",
+};
+
+const client = await join<Playback>({ game: "playback", spectator: true }, noRecording);
+if (client) {
+  const renderer = new Renderer();
+  animate(find("canvas"), (frame) => {
+    const tracks = client.sample(frame.nowMs).entities;
+    renderer.draw(frame, tracks);
+    showReadings(client, { track: tracks.length });
+  });
+}

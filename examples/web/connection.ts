@@ -1,0 +1,54 @@
+import { type Client, CloseCode, ConnectionError, type ConnectOptions, connect, type Game } from "tickwire";
+import { find, setText } from "./dom.js";
+import { type Notice, showNotice } from "./notice.js";
+
+const stateNames = { joined: "Connected", closed: "Offline" };
+
+function showState(state: keyof typeof stateNames): void {
+  const indicator = find(".connection");
+  indicator.dataset.state = state;
+  setText(indicator, stateNames[state]);
+}
+
+function showClosed(notice: Notice): void {
+  showState("closed");
+  showNotice(notice);
+}
+
+function explain({ code, reason }: { code: number; reason: string }): string {
+  if (code === CloseCode.lost) return "The server cannot be reached. Is it running?";
+  return reason ? `The server says: ${reason}` : `The server closed the connection with code ${code}.`;
+}
+
+/**
+ * Joins a game on the server that this page came from, in the room that `?room=` names, and keeps the page's
+ * connection indicator true. On failure it tells the user why, and gives undefined.
+ */
+export async function join<G extends Game>(
+  options: ConnectOptions,
+  ifUnknownGame?: Notice,
+): Promise<Client<G> | undefined> {
+  const server = new URL(".", location.href).href;
+  const room = new URLSearchParams(location.search).get("room") || undefined;
+  try {
+    const client = await connect<G>(server, { room, ...options });
+    showState("joined");
+    client.on("close", (closure) => showClosed({ title: "Disconnected", detail: explain(closure) }));
+    return client;
+  } catch (error) {
+    const refused = error instanceof ConnectionError;
+    const advice = refused && error.code === CloseCode.unknownGame ? ifUnknownGame : undefined;
+    showClosed(advice ?? { title: "Could not join", detail: refused ? explain(error) : String(error) });
+    return undefined;
+  }
+}
+
+/** Shows the room, the given counts of things in it, and the round trip. */
+export function showReadings<G extends Game>(client: Client<G>, counts: Record<string, number>): void {
+  const readings = [
+    `Room ${client.room.name}`,
+    ...Object.entries(counts).map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`),
+    `${Math.round(client.stats.roundTripMs)} ms`,
+  ];
+  setText(find(".readings"), readings.join(" · "));
+}
