@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+tickwire_library(cli
+    SOURCES command_line.cpp serve.cpp simulation_runner.cpp
+    PUBLIC tickwire_simulation
+    PRIVATE tickwire_bus tickwire_gateway_net tickwire_runtime CLI11::CLI11)
+# CLI11 is slow to optimize, and runs once.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(tickwire main.cpp)
+tickwire_configure(tickwire)
+target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tickwire/game.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace tickwire {
+
+/// A flag of `serve` that adds a game made from the flag's value, such as `--playback FILE`.
+struct GameFlag {
+    /// With its dashes.
+    std::string name;
+    /// These two are for --help.
+    std::string value_name;
+    std::string description;
+    /// Where to see the game, such as "/playback". If set, its URL is printed when the server starts.
+    std::string page;
+    /// An exception ends the program, with its message as the error.
+    std::function<GameDefinition(const std::string& value)> load;
+};
+
+/// A server program: Tickwire's commands, with your games.
+struct Program {
+    std::string name = "tickwire";
+    /// If set, the program has --version.
+    std::string version;
+    std::vector<GameDefinition> games;
+    std::vector<GameFlag> game_flags;
+};
+
+/// All that `main` has to do. Returns the exit status: 0, 1 after a failure, or 2 for a bad command line.
+[[nodiscard]] int run(int argc, const char* const* argv, const Program& program);
+
+}  // namespace tickwire

@@ -1,0 +1,17 @@
+#include "examples/arena/arena.hpp"
+#include "examples/playback/playback.hpp"
+
+#include <tickwire/main.hpp>
+
+int main(int argc, char** argv) {
+    const tickwire::GameFlag playback_flag{
+        .name = "--playback",
+        .value_name = "FILE",
+        .description = "Also offer the game \"playback\", which loops a CSV file of time_ms,entity,x,y",
+        .page = "/playback",
+        .load = playback::definition,
+    };
+    return tickwire::run(
+        argc, argv,
+        {.version = TICKWIRE_VERSION, .games = {arena::definition()}, .game_flags = {playback_flag}});
+}

@@ -1,0 +1,52 @@
+#include "services/cli/simulation_runner.hpp"
+
+#include "services/runtime/log.hpp"
+
+namespace tickwire {
+namespace {
+
+void log_notice(const Simulation::Notice& notice) {
+    (notice.is_failure ? log::error : log::info)(notice.text);
+}
+
+}  // namespace
+
+SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, std::vector<GameDefinition> games,
+                                   Rates rates)
+    : simulation_(bus, std::move(games), {.rates = rates, .notify = log_notice}),
+      timer_(executor),
+      tick_seconds_({0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 1}) {
+    advance();
+}
+
+void SimulationRunner::reschedule() {
+    if (simulation_.deadline() < std::chrono::time_point_cast<Duration>(timer_.expiry())) wait_for_deadline();
+}
+
+void SimulationRunner::report(MetricsPage& page) const {
+    const SimulationStats stats = simulation_.stats();
+    page.gauge("simulation_rooms", "Open rooms.", stats.rooms);
+    page.gauge("simulation_players", "Players with a seat.", stats.players);
+    page.counter("simulation_ticks_total", "Frames simulated, over all rooms.", stats.ticks);
+    page.counter("simulation_ticks_dropped_total", "Frames given up after a stall.", stats.ticks_dropped);
+    page.counter("simulation_inputs_refused_total", "Inputs that were malformed or too many.",
+                 stats.inputs_refused);
+    page.histogram("simulation_tick_duration_seconds", "Time taken to step all the rooms that were due.",
+                   tick_seconds_);
+}
+
+void SimulationRunner::wait_for_deadline() {
+    timer_.expires_at(simulation_.deadline());
+    timer_.async_wait([this](ErrorCode error) {
+        if (!error) advance();
+    });
+}
+
+void SimulationRunner::advance() {
+    const TimePoint start = monotonic_now();
+    simulation_.advance(start);
+    tick_seconds_.Observe(to_seconds(monotonic_now() - start));
+    wait_for_deadline();
+}
+
+}  // namespace tickwire

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace tickwire {
+
+/// Counts the objects on one thread that hold its tokens. A token may outlive it, as connections do: the last
+/// of them are destroyed with the event loop.
+class Census {
+public:
+    using Token = std::shared_ptr<const void>;
+
+    [[nodiscard]] Token enter() const { return original_; }
+    [[nodiscard]] std::size_t count() const { return static_cast<std::size_t>(original_.use_count()) - 1; }
+
+private:
+    Token original_ = std::make_shared<char>();
+};
+
+}  // namespace tickwire

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "services/gateway/gateway.hpp"
+#include "services/gateway/net/census.hpp"
+#include "services/gateway/net/routes.hpp"
+
+#include <optional>
+
+namespace tickwire {
+
+struct ConnectionLimits {
+    /// Past this many WebSockets, a further one is closed as `unavailable` right after its handshake.
+    std::size_t max_websockets = 50'000;
+    /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
+    Duration request_timeout = std::chrono::seconds{10};
+    /// For the whole of a response to leave.
+    Duration response_timeout = std::chrono::seconds{60};
+    /// Pings keep proxies from cutting a quiet connection, and draw a pong from a quiet client.
+    Duration ping_interval = std::chrono::seconds{15};
+    /// A WebSocket that has sent neither a message nor a pong for this long is closed as `timed_out`.
+    Duration idle_timeout = std::chrono::seconds{45};
+    /// For the other end to finish closing, after which the socket is simply closed.
+    Duration close_timeout = std::chrono::seconds{5};
+};
+
+/// What the connections of one server share. They use it only while the event loop runs.
+struct ConnectionContext {
+    Gateway& gateway;
+    const Routes& routes;
+    ConnectionLimits limits;
+    Census websockets;
+    /// Set when the server stops. New WebSockets are then closed with it.
+    std::optional<Closure> farewell;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace tickwire {
+
+enum class HttpStatus : unsigned {
+    ok = 200,
+    not_modified = 304,
+    bad_request = 400,
+    not_found = 404,
+    method_not_allowed = 405,
+    upgrade_required = 426,
+    service_unavailable = 503,
+};
+
+struct HttpRequest {
+    std::string_view method = "GET";
+    /// The path and query, as they were sent.
+    std::string_view target;
+    std::string_view if_none_match;
+};
+
+/// The connection adds the length, and leaves the body out of an answer to HEAD.
+struct HttpResponse {
+    HttpStatus status = HttpStatus::ok;
+    std::map<std::string, std::string> headers;
+    std::string body;
+    /// If set, the body is streamed from here.
+    std::filesystem::path file;
+};
+
+/// A refusal, explained in a line of plain text.
+[[nodiscard]] inline HttpResponse http_error(HttpStatus status, const std::string& explanation) {
+    return {.status = status,
+            .headers = {{"Content-Type", "text/plain; charset=utf-8"}},
+            .body = explanation + '\n'};
+}
+
+}  // namespace tickwire

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "services/gateway/net/connection_context.hpp"
+#include "services/gateway/net/socket.hpp"
+
+namespace tickwire {
+
+/// Answers requests on the socket until it closes, times out or becomes a WebSocket. The token is held for as
+/// long as the socket is.
+void serve_http(Socket socket, Census::Token token, ConnectionContext& context);
+
+}  // namespace tickwire

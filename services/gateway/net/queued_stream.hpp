@@ -1,0 +1,58 @@
+#pragma once
+
+#include "services/gateway/net/write_queue.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/core/role.hpp>
+
+namespace tickwire {
+
+/// The layer beneath Beast's WebSocket stream. Reads come from the socket. Writes, which are the handshake
+/// and pongs, join the queue that also carries the frames built without Beast.
+///
+/// Ending the connection is left to the owner, when Beast's read fails: the close frames that Beast makes by
+/// itself give no reason, and its teardown would not wait for the queue.
+class QueuedStream {
+public:
+    using executor_type = Executor;
+
+    explicit QueuedStream(Socket socket) : queue_(std::make_shared<WriteQueue>(std::move(socket))) {}
+
+    [[nodiscard]] WriteQueue& queue() const { return *queue_; }
+    [[nodiscard]] Executor get_executor() const { return queue_->socket().get_executor(); }
+
+    template <class Buffers, class Handler>
+    void async_read_some(const Buffers& buffers, Handler&& handler) {
+        queue_->socket().async_read_some(buffers, std::forward<Handler>(handler));
+    }
+
+    /// Takes everything, so each call holds a whole frame.
+    template <class Buffers, class Handler>
+    void async_write_some(const Buffers& buffers, Handler&& handler) {
+        const std::string bytes = boost::beast::buffers_to_string(buffers);
+        if (!bytes.starts_with(close_frame_start)) queue_->send_raw(bytes);
+        succeed(std::forward<Handler>(handler), bytes.size());
+    }
+
+    template <class Handler>
+    friend void async_teardown(boost::beast::role_type /*role*/, QueuedStream& stream, Handler&& handler) {
+        stream.succeed(std::forward<Handler>(handler));
+    }
+
+    friend void beast_close_socket(QueuedStream& stream) { close_now(stream.queue_->socket()); }
+
+private:
+    static constexpr char close_frame_start = '\x88';
+
+    template <class Handler, class... Results>
+    void succeed(Handler&& handler, Results... results) {
+        boost::asio::post(get_executor(), boost::beast::bind_front_handler(std::forward<Handler>(handler),
+                                                                           ErrorCode{}, results...));
+    }
+
+    std::shared_ptr<WriteQueue> queue_;
+};
+
+}  // namespace tickwire

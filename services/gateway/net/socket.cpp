@@ -1,0 +1,52 @@
+#include "services/gateway/net/socket.hpp"
+
+#include <netinet/tcp.h>
+
+#include <array>
+
+namespace tickwire {
+namespace {
+
+/// Left alone, the kernel would take megabytes for a client that has stopped reading, all stale on arrival.
+constexpr int max_unsent_bytes = 32 * 1024;
+
+void discard_input(Socket& socket, std::shared_ptr<void> owner) {
+    socket.async_wait(Socket::wait_read, [&socket, owner = std::move(owner)](ErrorCode error) mutable {
+        std::array<char, 16'384> ignored;
+        if (!error) socket.read_some(boost::asio::buffer(ignored), error);
+        if (error && error != boost::asio::error::would_block) return close_now(socket);
+        discard_input(socket, std::move(owner));
+    });
+}
+
+}  // namespace
+
+std::string to_string(const Endpoint& endpoint) {
+    const std::string address = endpoint.address().to_string();
+    return (endpoint.address().is_v6() ? '[' + address + ']' : address) + ':' +
+           std::to_string(endpoint.port());
+}
+
+ErrorCode tune_for_latency(Socket& socket) {
+    // Only a hint, which some sandboxed kernels lack.
+    ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
+                 sizeof max_unsent_bytes);
+    ErrorCode error;
+    socket.non_blocking(true, error);
+    if (!error) socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
+    return error;
+}
+
+void close_now(Socket& socket) {
+    ErrorCode ignored;
+    socket.close(ignored);
+}
+
+void close_gently(Socket& socket, std::shared_ptr<void> owner) {
+    ErrorCode error;
+    socket.shutdown(Socket::shutdown_send, error);
+    if (error) return close_now(socket);
+    discard_input(socket, std::move(owner));
+}
+
+}  // namespace tickwire

@@ -1,0 +1,173 @@
+#include "services/gateway/net/websocket_connection.hpp"
+
+#include "services/gateway/net/queued_stream.hpp"
+#include "services/runtime/log.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <boost/beast/websocket/stream.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace tickwire {
+namespace {
+
+namespace websocket = boost::beast::websocket;
+
+/// Holds an ordinary update. The buffer grows for a larger message, and shrinks again after it.
+constexpr std::size_t resting_buffer_bytes = 256;
+
+Closure closure_of(std::uint16_t code, std::string reason) {
+    return {static_cast<CloseCode>(code), std::move(reason)};
+}
+
+/// What to tell a client whose frames Beast refused. Nothing, for any other failure.
+std::optional<Closure> violation_of(ErrorCode error) {
+    if (error == websocket::error::message_too_big) {
+        return Closure{
+            CloseCode::message_too_large,
+            "a message may have at most " + std::to_string(limits::client_message_bytes) + " bytes"};
+    }
+    if (error == websocket::error::bad_frame_payload) {
+        return closure_of(websocket::close_code::bad_payload, error.message());
+    }
+    if (error == websocket::condition::protocol_violation) {
+        return closure_of(websocket::close_code::protocol_error, error.message());
+    }
+    return std::nullopt;
+}
+
+/// Beast reads and the queue writes. The pending read owns the connection, and its failure is the one way
+/// out: whatever else goes wrong closes the socket, which makes the read fail.
+class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
+public:
+    WebSocketConnection(Socket socket, Census::Token token, ConnectionContext& context)
+        : stream_(std::move(socket)),
+          timer_(stream_.get_executor()),
+          socket_token_(std::move(token)),
+          context_(context) {}
+
+    void accept(const UpgradeRequest& request) {
+        stream_.read_message_max(limits::client_message_bytes);
+        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { last_heard_ = monotonic_now(); });
+        stream_.async_accept(request, [self = shared_from_this()](ErrorCode error) {
+            if (error) return self->finish();
+            self->open();
+        });
+    }
+
+    void send(std::span<const std::string_view> parts) override { queue().send_message(parts); }
+
+    [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
+
+    void close(const Closure& closure) override {
+        log::debug("closing a connection with code " + std::to_string(static_cast<int>(closure.code)) + ": " +
+                   closure.reason);
+        id_.reset();
+        queue().send_close(closure);
+        start_closing();
+    }
+
+private:
+    [[nodiscard]] WriteQueue& queue() const { return stream_.next_layer().queue(); }
+
+    void open() {
+        // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
+        const bool is_full = context_.websockets.count() >= context_.limits.max_websockets;
+        websocket_token_ = context_.websockets.enter();
+        if (context_.farewell) {
+            close(*context_.farewell);
+        } else if (is_full) {
+            close({CloseCode::unavailable, "the server has too many connections"});
+        } else {
+            last_heard_ = monotonic_now();
+            wake_at(last_heard_ + context_.limits.ping_interval);
+            id_ = context_.gateway.handle_open(*this, last_heard_);
+        }
+        read();
+    }
+
+    void read() {
+        if (received_ == buffer_.size()) buffer_.resize(std::max(resting_buffer_bytes, 2 * received_));
+        stream_.async_read_some(boost::asio::buffer(buffer_) + received_,
+                                [self = shared_from_this()](ErrorCode error, std::size_t bytes) {
+                                    if (error) return self->handle_end(error);
+                                    self->received_ += bytes;
+                                    if (self->stream_.is_message_done()) self->handle_message();
+                                    self->read();
+                                });
+    }
+
+    void handle_message() {
+        last_heard_ = monotonic_now();
+        if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
+        if (id_) context_.gateway.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
+        received_ = 0;
+        if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
+    }
+
+    void handle_end(ErrorCode error) {
+        if (const auto violation = violation_of(error)) end(*violation);
+        if (id_) context_.gateway.handle_close(*std::exchange(id_, std::nullopt), monotonic_now());
+        if (error == websocket::error::closed) {
+            const std::uint16_t code = stream_.reason().code;
+            queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
+        }
+        finish();
+    }
+
+    /// Goes through the gateway, which frees the seat, counts the cause and calls `close`.
+    void end(const Closure& closure) {
+        if (id_) context_.gateway.close(*id_, closure);
+    }
+
+    void finish() {
+        start_closing();
+        queue().finish(shared_from_this());
+    }
+
+    void start_closing() {
+        if (!std::exchange(is_closing_, true)) wake_at(monotonic_now() + context_.limits.close_timeout);
+    }
+
+    /// Beast's own time-outs would set a timer again for every message.
+    void wake_at(TimePoint time) {
+        timer_.expires_at(time);
+        timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
+            const auto self = weak.lock();
+            if (self && self->timer_.expiry() <= Timer::clock_type::now()) self->handle_timer();
+        });
+    }
+
+    void handle_timer() {
+        if (is_closing_) return close_now(queue().socket());
+
+        const TimePoint now = monotonic_now();
+        const TimePoint idle_at = last_heard_ + context_.limits.idle_timeout;
+        if (now >= idle_at) return end({CloseCode::timed_out, "the client did not answer pings"});
+        queue().send_ping();
+        wake_at(std::min(now + context_.limits.ping_interval, idle_at));
+    }
+
+    websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
+    Timer timer_;
+    Census::Token socket_token_;
+    Census::Token websocket_token_;
+    ConnectionContext& context_;
+    /// Set while the gateway knows this connection.
+    std::optional<ConnectionId> id_;
+    std::vector<char> buffer_;
+    std::size_t received_ = 0;
+    TimePoint last_heard_;
+    bool is_closing_ = false;
+};
+
+}  // namespace
+
+void serve_websocket(Socket socket, Census::Token token, const UpgradeRequest& request,
+                     ConnectionContext& context) {
+    std::make_shared<WebSocketConnection>(std::move(socket), std::move(token), context)->accept(request);
+}
+
+}  // namespace tickwire

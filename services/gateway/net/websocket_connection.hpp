@@ -1,0 +1,18 @@
+#pragma once
+
+#include "services/gateway/net/connection_context.hpp"
+#include "services/gateway/net/socket.hpp"
+
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/message.hpp>
+
+namespace tickwire {
+
+using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_body>;
+
+/// Answers the handshake, then joins the socket to the gateway until either of them ends the connection. The
+/// token is held for as long as the socket is.
+void serve_websocket(Socket socket, Census::Token token, const UpgradeRequest& request,
+                     ConnectionContext& context);
+
+}  // namespace tickwire

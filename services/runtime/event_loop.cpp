@@ -1,0 +1,38 @@
+#include "services/runtime/event_loop.hpp"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/signal_set.hpp>
+
+#include <csignal>
+
+namespace tickwire {
+
+std::string_view EventLoop::run_until_signal(const std::function<void()>& started) {
+    // Whoever reads the log may go away, and the players should not notice.
+    std::signal(SIGPIPE, SIG_IGN);
+
+    int caught = 0;
+    boost::asio::basic_signal_set<Executor> signals{executor(), SIGINT, SIGTERM};
+    signals.async_wait([this, &caught](ErrorCode error, int signal) {
+        if (error) return;
+        caught = signal;
+        context_.stop();
+    });
+
+    context_.poll();
+    started();
+    context_.run();
+    return caught == SIGINT ? "SIGINT" : "SIGTERM";
+}
+
+bool EventLoop::run_until(const std::function<bool()>& condition, Duration timeout) {
+    const TimePoint deadline = monotonic_now() + timeout;
+    const auto keep_running = boost::asio::make_work_guard(context_);
+    context_.restart();
+    while (!condition()) {
+        if (context_.run_one_until(deadline) == 0) return false;
+    }
+    return true;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+/// One line per call, on standard error. A message may hold users' text: control characters are escaped.
+namespace tickwire::log {
+
+enum class Level { debug, info, warning, error, off };
+
+/// Leaves out whatever is less severe. At first it is `info`.
+void set_level(Level level);
+
+void debug(std::string_view message);
+void info(std::string_view message);
+void warning(std::string_view message);
+void error(std::string_view message);
+
+/// For what the person at the terminal must see at any level. It has no time or level in front.
+void print(std::string_view message);
+
+}  // namespace tickwire::log
