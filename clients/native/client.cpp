@@ -1,0 +1,71 @@
+#include <tickwire/client.hpp>
+
+#include "clients/native/session.hpp"
+#include "clients/native/websocket.hpp"
+
+#include <boost/asio/executor_work_guard.hpp>
+
+#include <thread>
+
+namespace tickwire {
+
+namespace asio = boost::asio;
+
+/// The order of the members matters: the thread is joined before the session goes.
+struct Client::Impl {
+    Impl(ServerUrl url, ClientOptions options)
+        : session(Session::start(io, websocket_dialer(io, std::move(url)), std::move(options))) {}
+
+    ~Impl() {
+        session->update(&ClientCore::leave);
+        keep_running.reset();
+    }
+
+    asio::io_context io{1};
+    asio::executor_work_guard<asio::io_context::executor_type> keep_running{io.get_executor()};
+    std::shared_ptr<Session> session;
+    std::jthread thread{[this] { io.run(); }};
+};
+
+Client::Client(std::string_view url, ClientOptions options)
+    : impl_(std::make_unique<Impl>(ServerUrl::from_base(url), std::move(options))) {}
+
+Client::~Client() = default;
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+
+bool Client::wait_until_joined(Duration timeout) const {
+    return impl_->session->wait_while_connecting(timeout) == ConnectionState::joined;
+}
+
+const Scene& Client::sample(TimePoint time) {
+    return impl_->session->update([time](ClientCore& core) -> const Scene& { return core.sample(time); });
+}
+
+std::optional<Error> Client::set_input(const Record& input) {
+    return impl_->session->update([&](ClientCore& core) { return core.set_input(input); });
+}
+
+ConnectionState Client::state() const {
+    return impl_->session->inspect(&ClientCore::state);
+}
+
+std::optional<RoomInfo> Client::room() const {
+    return impl_->session->inspect([](const ClientCore& core) {
+        return core.room() != nullptr ? std::optional{*core.room()} : std::nullopt;
+    });
+}
+
+EntityId Client::avatar() const {
+    return impl_->session->inspect(&ClientCore::avatar);
+}
+
+Closure Client::closure() const {
+    return impl_->session->inspect(&ClientCore::closure);
+}
+
+ClientStats Client::stats() const {
+    return impl_->session->inspect(&ClientCore::stats);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tickwire/client_options.hpp>
+#include <tickwire/client_status.hpp>
+#include <tickwire/scene.hpp>
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+namespace tickwire {
+
+/// A seat in a room, or a view of it.
+///
+///     Client client{"ws://127.0.0.1:8080", {.game = "arena"}};
+///     while (client.state() != ConnectionState::closed) draw(client.sample());
+///
+/// The socket runs on a thread of its own, so that snapshots are timed as they arrive and the connection
+/// lasts while the application is not drawing. Call `sample` from one thread, and the rest from any.
+class Client {
+public:
+    /// Starts to join, and returns at once. `url` is the server's base: ws, wss, http or https, with any path
+    /// prefix and query. Throws std::invalid_argument if it is none of those.
+    Client(std::string_view url, ClientOptions options);
+
+    /// Leaves the room. Waits up to a second for the server to answer.
+    ~Client();
+
+    Client(Client&&) noexcept;
+    Client& operator=(Client&&) noexcept;
+
+    /// The clock that a client runs on.
+    [[nodiscard]] static TimePoint now() {
+        return std::chrono::floor<Duration>(std::chrono::steady_clock::now());
+    }
+
+    /// False if the time ran out, or if the join failed: `closure` then says why.
+    [[nodiscard]] bool wait_until_joined(Duration timeout = std::chrono::seconds{30}) const;
+
+    /// What to draw. Call it once for each drawn frame: inputs are produced here, so a player who is not
+    /// drawing stands still. The scene is valid, and does not change, until the next call.
+    const Scene& sample(TimePoint time = now());
+
+    /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
+    [[nodiscard]] std::optional<Error> set_input(const Record& input);
+
+    [[nodiscard]] ConnectionState state() const;
+    /// Nothing until joined.
+    [[nodiscard]] std::optional<RoomInfo> room() const;
+    /// The entity that this player steers, or 0.
+    [[nodiscard]] EntityId avatar() const;
+    /// Why the state is `closed`.
+    [[nodiscard]] Closure closure() const;
+    [[nodiscard]] ClientStats stats() const;
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tickwire

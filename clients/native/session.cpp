@@ -1,0 +1,90 @@
+#include "clients/native/session.hpp"
+
+#include "clients/native/wire.hpp"
+
+#include <tickwire/client.hpp>
+
+#include <boost/asio/post.hpp>
+
+namespace tickwire {
+
+std::shared_ptr<Session> Session::start(boost::asio::io_context& io, Dialer dial, ClientOptions options) {
+    auto session = std::make_shared<Session>(io, std::move(dial), std::move(options));
+    session->poll_soon();
+    return session;
+}
+
+Session::Session(boost::asio::io_context& io, Dialer dial, ClientOptions options)
+    : core_(std::move(options)), io_(io), dial_(std::move(dial)), timer_(io) {}
+
+Session::~Session() {
+    if (transport_) transport_->close({CloseCode::going_away, ""});
+}
+
+ConnectionState Session::wait_while_connecting(Duration timeout) const {
+    std::unique_lock lock{mutex_};
+    changed_.wait_for(lock, timeout, [this] { return core_.state() != ConnectionState::connecting; });
+    return core_.state();
+}
+
+void Session::handle_open() {
+    const std::scoped_lock lock{mutex_};
+    core_.handle_open(Client::now());
+    poll();
+}
+
+void Session::handle_message(std::string_view bytes) {
+    std::optional<wire::ServerMessage> message = wire::decode(bytes);
+    if (!message) return;
+    const std::scoped_lock lock{mutex_};
+    core_.handle_message(std::move(*message), Client::now());
+    poll();
+}
+
+void Session::handle_close(Closure closure) {
+    const std::scoped_lock lock{mutex_};
+    transport_.reset();
+    core_.handle_close(std::move(closure), Client::now());
+    poll();
+}
+
+void Session::poll_soon() {
+    boost::asio::post(io_, [self = shared_from_this()] {
+        const std::scoped_lock lock{self->mutex_};
+        self->poll();
+    });
+}
+
+void Session::poll() {
+    while (const auto command = core_.poll(Client::now())) carry_out(*command);
+    wake_at(core_.deadline());
+    changed_.notify_all();
+}
+
+void Session::carry_out(const ClientCore::Command& command) {
+    if (std::holds_alternative<ClientCore::Connect>(command)) {
+        transport_ = dial_(*this);
+    } else if (!transport_) {
+        return;
+    } else if (const auto* message = std::get_if<wire::ClientMessage>(&command)) {
+        transport_->send(wire::encode(*message));
+    } else {
+        std::exchange(transport_, nullptr)->close(std::get<ClientCore::Disconnect>(command).closure);
+    }
+}
+
+void Session::wake_at(std::optional<TimePoint> deadline) {
+    if (std::exchange(timer_deadline_, deadline) == deadline) return;
+    timer_.cancel();
+    if (!deadline) return;
+    timer_.expires_at(*deadline);
+    timer_.async_wait([weak = weak_from_this()](boost::system::error_code cancelled) {
+        const std::shared_ptr<Session> self = weak.lock();
+        if (cancelled || !self) return;
+        const std::scoped_lock lock{self->mutex_};
+        self->timer_deadline_.reset();
+        self->poll();
+    });
+}
+
+}  // namespace tickwire

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "clients/core/client_core.hpp"
+#include "clients/native/transport.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include <condition_variable>
+#include <mutex>
+
+namespace tickwire {
+
+/// Drives one ClientCore: tells it what its transport does, and carries out its commands. Any number of
+/// sessions can share an io_context that one thread runs. The public functions may be called from any
+/// thread; the last owner lets go on the io_context's thread, or when it is not running.
+class Session final : public std::enable_shared_from_this<Session>, private Transport::Listener {
+public:
+    [[nodiscard]] static std::shared_ptr<Session> start(boost::asio::io_context& io, Dialer dial,
+                                                        ClientOptions options);
+
+    /// Use `start`.
+    Session(boost::asio::io_context& io, Dialer dial, ClientOptions options);
+    ~Session();
+
+    /// Returns what `function` makes of the core.
+    template <class Function>
+    auto inspect(Function function) const {
+        const std::scoped_lock lock{mutex_};
+        return std::invoke(function, core_);
+    }
+
+    /// Lets `function` change the core. Its commands are carried out soon after.
+    template <class Function>
+    decltype(auto) update(Function function) {
+        const std::scoped_lock lock{mutex_};
+        poll_soon();
+        return std::invoke(function, core_);
+    }
+
+    /// Blocks, so not for the io_context's thread.
+    ConnectionState wait_while_connecting(Duration timeout) const;
+
+private:
+    void handle_open() override;
+    void handle_message(std::string_view bytes) override;
+    void handle_close(Closure closure) override;
+
+    void poll_soon();
+
+    // These need the mutex held.
+    void poll();
+    void carry_out(const ClientCore::Command& command);
+    void wake_at(std::optional<TimePoint> deadline);
+
+    mutable std::mutex mutex_;
+    mutable std::condition_variable changed_;
+    ClientCore core_;
+
+    // Only the io_context's thread touches the rest.
+    boost::asio::io_context& io_;
+    Dialer dial_;
+    std::shared_ptr<Transport> transport_;
+    boost::asio::steady_timer timer_;
+    std::optional<TimePoint> timer_deadline_;
+};
+
+}  // namespace tickwire
