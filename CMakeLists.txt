@@ -15,6 +15,11 @@ include(scripts/cmake/targets.cmake)
 add_subdirectory(proto/codec)
 add_subdirectory(clients/interpolation)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    add_subdirectory(clients/web/wasm)
+    return()
+endif()
+
 add_subdirectory(proto)
 
 if(TICKWIRE_TESTS)

@@ -1,0 +1,27 @@
+// The last step of the build: embeds the WebAssembly in dist/, and bundles dist/tickwire.js for browsers.
+
+import { readFile, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const gzip = (data) => gzipSync(data, { level: 9 });
+const kilobytes = (data) => `${(data.length / 1000).toFixed(1)} KB`;
+
+const wasm = await readFile("../../build/wasm/bin/tickwire.wasm");
+const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
+if (imports.length > 0)
+  throw new Error(`the client's C++ must do no I/O, but it imports ${imports.join(", ")}`);
+const packed = gzip(wasm);
+await writeFile("dist/wasm-binary.js", `export const packedModule = "${packed.toString("base64")}";\n`);
+
+const outfile = "dist/tickwire.js";
+await build({
+  entryPoints: ["dist/index.js"],
+  outfile,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+});
+const bundle = gzip(await readFile(outfile));
+console.error(`${outfile}: ${kilobytes(bundle)} gzipped, of which WebAssembly is ${kilobytes(packed)}`);

@@ -1,0 +1,118 @@
+import * as check from "./checks.js";
+import { type Closure, ConnectionError } from "./closure.js";
+import { Connection } from "./connection.js";
+import { type ClientStats, type ConnectionState, Core } from "./core.js";
+import { loadEngine } from "./engine.js";
+import type { AnyGame, Game, Scene } from "./game.js";
+import type { ClientOptions } from "./options.js";
+import type { RoomInfo } from "./schema.js";
+import { socketUrl } from "./socket.js";
+
+/** What `Client.on` can listen for, and what the listener is given. */
+export interface ClientEvents {
+  /** The connection has ended, whichever side ended it. A listener that comes too late is still told. */
+  close: Closure;
+}
+
+/** A seat, or a spectator's place, in one room. */
+export interface Client<G extends Game = AnyGame> {
+  readonly state: ConnectionState;
+  readonly room: RoomInfo;
+  /** The id of the entity that this player steers, or 0. */
+  readonly avatar: number;
+  readonly stats: ClientStats;
+
+  /**
+   * What the player holds from now on. Properties that are left out keep their values.
+   * Throws a TypeError, and changes nothing, if a property is unknown or its value does not fit.
+   */
+  setInput(changes: Partial<G["input"]>): void;
+
+  /**
+   * What to draw at `now`, which is on the clock of `performance.now()` and `requestAnimationFrame`.
+   * Inputs are produced only here, so a player who is not drawing stands still. A closed client keeps its
+   * last scene.
+   */
+  sample(now?: number): Scene<G>;
+
+  /** Returns a function that removes the listener. */
+  on<Name extends keyof ClientEvents>(name: Name, listener: (event: ClientEvents[Name]) => void): () => void;
+
+  leave(): void;
+}
+
+class RoomClient<G extends Game> implements Client<G> {
+  readonly #core: Core;
+  readonly #connection: Connection;
+  readonly #closeListeners = new Set<(closure: Closure) => void>();
+
+  constructor(core: Core, url: string, onJoin: () => void) {
+    this.#core = core;
+    this.#connection = new Connection(core, url, () => (core.end ? this.#announceClose() : onJoin()));
+    this.#connection.wake();
+  }
+
+  get state(): ConnectionState {
+    return this.#core.state;
+  }
+
+  get room(): RoomInfo {
+    return this.#core.room as RoomInfo;
+  }
+
+  get avatar(): number {
+    return this.#core.avatar;
+  }
+
+  get stats(): ClientStats {
+    return this.#core.stats();
+  }
+
+  setInput(changes: Partial<G["input"]>): void {
+    this.#core.setInput(changes as object);
+  }
+
+  sample(now = performance.now()): Scene<G> {
+    this.#core.sample(check.finite(now, "the time"));
+    this.#connection.flush();
+    return this.#core.scene as unknown as Scene<G>;
+  }
+
+  on(name: "close", listener: (closure: Closure) => void): () => void {
+    check.expect(name === "close", "the event's name", '"close"', name);
+    check.expect(typeof listener === "function", "the listener", "a function", listener);
+    this.#closeListeners.add(listener);
+    if (this.#core.end) this.#announceClose();
+    return () => void this.#closeListeners.delete(listener);
+  }
+
+  leave(): void {
+    this.#core.leave(performance.now());
+    this.#connection.flush();
+  }
+
+  /** Each listener runs by itself, so that one which throws disturbs neither the others nor the client. */
+  #announceClose(): void {
+    for (const listener of this.#closeListeners) {
+      queueMicrotask(() => {
+        if (this.#core.end && this.#closeListeners.delete(listener)) listener(this.#core.end.closure);
+      });
+    }
+  }
+}
+
+/**
+ * Joins a room. `url` is the server's base, such as `ws://127.0.0.1:8080` or a page's `location.origin`.
+ * Rejects with a ConnectionError if the server cannot be reached or refuses.
+ */
+export async function connect<G extends Game = AnyGame>(
+  url: string | URL,
+  options: ClientOptions,
+): Promise<Client<G>> {
+  const address = socketUrl(url);
+  const core = new Core(await loadEngine(), options);
+  return new Promise((resolve, reject) => {
+    const client: Client<G> = new RoomClient<G>(core, address, () => resolve(client));
+    client.on("close", (closure) => reject(new ConnectionError(closure)));
+  });
+}

@@ -1,0 +1,40 @@
+/** WebSocket close codes. Trying again may help after those from 4100 up, and after 1001 and 1006. */
+export const CloseCode = {
+  normal: 1000,
+  goingAway: 1001,
+  /** The connection failed or broke without a close frame. */
+  lost: 1006,
+  messageTooLarge: 1009,
+
+  malformedMessage: 4000,
+  outOfTurn: 4001,
+  unsupportedVersion: 4002,
+  invalidName: 4003,
+  unknownGame: 4004,
+  roomFull: 4005,
+  roomClosed: 4006,
+
+  timedOut: 4100,
+  tooSlow: 4101,
+  unavailable: 4102,
+} as const;
+
+/** Why a connection ended. */
+export interface Closure {
+  readonly code: number;
+  /** For people to read. */
+  readonly reason: string;
+}
+
+/** The server could not be reached, or refused to let the client in. */
+export class ConnectionError extends Error implements Closure {
+  override readonly name = "ConnectionError";
+  readonly code: number;
+  readonly reason: string;
+
+  constructor({ code, reason }: Closure) {
+    super(`could not join: ${reason} (code ${code})`);
+    this.code = code;
+    this.reason = reason;
+  }
+}

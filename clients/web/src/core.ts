@@ -1,0 +1,143 @@
+import type { Closure } from "./closure.js";
+import type { Address, Engine } from "./engine.js";
+import { writeInput } from "./input.js";
+import { type ClientOptions, writeOptions } from "./options.js";
+import { SceneView } from "./scene.js";
+import { type RoomInfo, readRoomInfo } from "./schema.js";
+import type { OutputTape } from "./tape.js";
+import { parseServerMessage, readClientMessage, writeServerMessage } from "./wire.js";
+
+const states = ["connecting", "joined", "closed"] as const;
+
+export type ConnectionState = (typeof states)[number];
+
+export interface ClientStats {
+  /** Smoothed. Zero until it has been measured. */
+  readonly roundTripMs: number;
+  readonly snapshots: number;
+  /** Left out by the server, because this client had fallen behind. */
+  readonly snapshotsSkipped: number;
+  /** How often a snapshot could not be decoded and a keyframe was asked for. */
+  readonly keyframesRequested: number;
+}
+
+export type Command =
+  { type: "connect" } | { type: "send"; bytes: Uint8Array } | { type: "disconnect"; closure: Closure };
+
+function readClosure(tape: OutputTape): Closure {
+  return { code: tape.number(), reason: tape.text() };
+}
+
+function readCommand(tape: OutputTape): Command {
+  const index = tape.number();
+  if (index === 0) return { type: "connect" };
+  if (index === 1) return { type: "send", bytes: readClientMessage(tape) };
+  return { type: "disconnect", closure: readClosure(tape) };
+}
+
+/**
+ * C++'s ClientCore, with messages as bytes and times in milliseconds. Like it, this does no I/O: after each
+ * call, and after `poll` at `deadline`, the caller carries out `commands`.
+ *
+ * On closing it frees its C++ half, and from then on nothing about it changes.
+ */
+export class Core {
+  readonly commands: Command[] = [];
+  readonly scene = new SceneView();
+  deadline = Number.POSITIVE_INFINITY;
+  state: ConnectionState = "connecting";
+  avatar = 0;
+  room: RoomInfo | undefined;
+  /** Set once closed. */
+  end: { closure: Closure; stats: ClientStats } | undefined;
+
+  readonly #engine: Engine;
+  readonly #address: Address;
+
+  constructor(engine: Engine, options: ClientOptions) {
+    engine.stage((tape) => writeOptions(tape, options));
+    const result = engine.result(engine.exports.client_create());
+    if (result.boolean()) throw new RangeError(result.text());
+    this.#engine = engine;
+    this.#address = result.number();
+  }
+
+  poll(now: number): void {
+    this.#step("client_poll", now);
+  }
+
+  handleOpen(now: number): void {
+    this.#step("client_handle_open", now);
+  }
+
+  handleMessage(data: Uint8Array | string, now: number): void {
+    const message = parseServerMessage(data);
+    if (!message) return;
+    this.#engine.stage((tape) => writeServerMessage(tape, message));
+    this.#step("client_handle_message", now);
+    if (message.case === "welcome" && this.state === "joined")
+      this.room = readRoomInfo(this.#ask("client_room"));
+  }
+
+  handleClose({ code, reason }: Closure, now: number): void {
+    this.#engine.stage((tape) => {
+      tape.number(code);
+      tape.text(reason);
+    });
+    this.#step("client_handle_close", now);
+  }
+
+  leave(now: number): void {
+    this.#step("client_leave", now);
+  }
+
+  setInput(changes: object): void {
+    const { room } = this;
+    if (!room) throw new Error("there is no input before joining");
+    this.#engine.stage((tape) => writeInput(tape, room.schema.input, changes));
+    if (this.end) return;
+    const result = this.#ask("client_set_input");
+    if (result.boolean()) throw new TypeError(result.text());
+  }
+
+  /** Updates `scene`. */
+  sample(now: number): void {
+    if (this.end) {
+      this.scene.hold();
+      return;
+    }
+    const tape = this.#engine.result(this.#engine.exports.client_sample(this.#address, now));
+    this.scene.read(tape);
+    this.#readReport(tape);
+  }
+
+  stats(): ClientStats {
+    if (this.end) return this.end.stats;
+    const tape = this.#ask("client_stats");
+    return {
+      roundTripMs: tape.number(),
+      snapshots: tape.number(),
+      snapshotsSkipped: tape.number(),
+      keyframesRequested: tape.number(),
+    };
+  }
+
+  #ask(query: `client_${"set_input" | "room" | "stats" | "closure"}`): OutputTape {
+    return this.#engine.result(this.#engine.exports[query](this.#address));
+  }
+
+  #step(step: `client_${"poll" | "leave" | `handle_${"open" | "message" | "close"}`}`, now: number): void {
+    if (!this.end) this.#readReport(this.#engine.result(this.#engine.exports[step](this.#address, now)));
+  }
+
+  #readReport(tape: OutputTape): void {
+    while (tape.boolean()) this.commands.push(readCommand(tape));
+    this.deadline = tape.boolean() ? tape.number() : Number.POSITIVE_INFINITY;
+    this.state = states[tape.number()] as ConnectionState;
+    this.avatar = tape.number();
+    if (this.state !== "closed") return;
+
+    this.end = { closure: readClosure(this.#ask("client_closure")), stats: this.stats() };
+    this.#engine.exports.client_destroy(this.#address);
+  }
+}

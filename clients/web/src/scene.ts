@@ -1,0 +1,82 @@
+import { readKind } from "./schema.js";
+import type { OutputTape } from "./tape.js";
+import { Layout, View } from "./view.js";
+
+interface Identity {
+  readonly id: number;
+  readonly kind: string;
+  teleports: number;
+}
+
+/** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
+export class SceneView {
+  time = 0;
+  room: object = {};
+  readonly entities: Identity[] = [];
+  readonly spawned: Identity[] = [];
+  readonly despawned: Identity[] = [];
+
+  readonly #layouts: Layout[] = [];
+  readonly #byId = new Map<number, Identity>();
+  #room: View | undefined;
+  #views: View<Identity>[] = [];
+
+  find(id: number): Identity | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** Moves on to a frame in which nothing has changed. */
+  hold(): void {
+    if (this.spawned.length > 0) this.spawned.length = 0;
+    if (this.despawned.length > 0) this.despawned.length = 0;
+  }
+
+  read(tape: OutputTape): void {
+    this.hold();
+    this.time = tape.number();
+    if (tape.boolean()) {
+      this.room = {};
+      this.#room = new View(this.#readLayout(tape), this.room);
+    }
+    this.#room?.read(tape);
+
+    if (tape.boolean()) this.#readRoster(tape);
+    const views = this.#views;
+    for (let index = 0; index < views.length; index++) {
+      const view = views[index] as View<Identity>;
+      view.object.teleports = tape.number();
+      view.read(tape);
+    }
+  }
+
+  #readRoster(tape: OutputTape): void {
+    const leaving: (View<Identity> | undefined)[] = this.#views;
+    this.#views = tape.list(() => {
+      if (!tape.boolean()) return this.#readNewcomer(tape);
+      const index = tape.number();
+      const view = leaving[index] as View<Identity>;
+      leaving[index] = undefined;
+      return view;
+    });
+
+    for (const view of leaving) if (view) this.despawned.push(view.object);
+    for (const entity of this.despawned) this.#byId.delete(entity.id);
+    for (const entity of this.spawned) this.#byId.set(entity.id, entity);
+    this.entities.length = 0;
+    for (const view of this.#views) this.entities.push(view.object);
+  }
+
+  #readNewcomer(tape: OutputTape): View<Identity> {
+    const id = tape.number();
+    const layout = this.#readLayout(tape);
+    const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });
+    this.spawned.push(view.object);
+    return view;
+  }
+
+  #readLayout(tape: OutputTape): Layout {
+    const index = tape.number();
+    this.#layouts[index] ??= new Layout(readKind(tape));
+    return this.#layouts[index];
+  }
+}

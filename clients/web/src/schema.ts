@@ -1,0 +1,98 @@
+import type { OutputTape } from "./tape.js";
+
+/** In the order of their numbers on the wire, which start at 1. */
+const types = [
+  "scalar",
+  "vec2",
+  "vec3",
+  "angle",
+  "quaternion",
+  "integer",
+  "boolean",
+  "string",
+  "bytes",
+] as const;
+
+export interface Property {
+  readonly name: string;
+  readonly type: (typeof types)[number];
+  /** The smallest difference that is sent. For smoothed types only. */
+  readonly precision: number;
+  readonly list: boolean;
+  readonly min: number;
+  readonly max: number;
+}
+
+export interface Kind {
+  readonly name: string;
+  readonly properties: readonly Property[];
+}
+
+/** What the server declares of a game. */
+export interface Schema {
+  readonly entities: readonly Kind[];
+  readonly room: Kind;
+  readonly input: Kind;
+  readonly events: readonly Kind[];
+}
+
+/** What a client learns when it joins. */
+export interface RoomInfo {
+  readonly name: string;
+  readonly schema: Schema;
+  /** Frames per second. */
+  readonly tickRate: number;
+  /** Frames per snapshot. */
+  readonly sendEvery: number;
+  /** 0 for a spectator. */
+  readonly player: number;
+}
+
+/** The alternatives of C++'s `Blob`, by index. */
+export const BlobForm = { data: 0, integers: 1, strings: 2 } as const;
+
+/** Whether its size varies, so that it crosses as a blob and not as numbers. */
+export function isBlob({ type, list }: Property): boolean {
+  return list || type === "string" || type === "bytes";
+}
+
+/** The members of a vector or quaternion. Other types have none. */
+export function componentsOf({ type }: Property): readonly string[] {
+  if (type === "vec2") return ["x", "y"];
+  if (type === "vec3") return ["x", "y", "z"];
+  return type === "quaternion" ? ["x", "y", "z", "w"] : [];
+}
+
+/** A property's key in JavaScript. No name in a schema has a `$`, so the escaped ones collide with nothing. */
+export function keyOf({ name }: Property): string {
+  return ["id", "kind", "teleports", "__proto__"].includes(name) ? `$${name}` : name;
+}
+
+export function readKind(tape: OutputTape): Kind {
+  return {
+    name: tape.text(),
+    properties: tape.list(() => ({
+      name: tape.text(),
+      type: types[tape.number() - 1] as Property["type"],
+      precision: tape.number(),
+      list: tape.boolean(),
+      min: tape.number(),
+      max: tape.number(),
+    })),
+  };
+}
+
+export function readRoomInfo(tape: OutputTape): RoomInfo {
+  return {
+    name: tape.text(),
+    schema: {
+      entities: tape.list(() => readKind(tape)),
+      room: readKind(tape),
+      input: readKind(tape),
+      events: tape.list(() => readKind(tape)),
+    },
+    tickRate: tape.number(),
+    sendEvery: tape.number(),
+    player: tape.number(),
+  };
+}

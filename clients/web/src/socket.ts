@@ -1,0 +1,66 @@
+import { openWebSocket } from "#websocket";
+import { CloseCode, type Closure } from "./closure.js";
+import { encodeText } from "./tape.js";
+
+const maxReasonBytes = 123;
+
+/** The address of a server's WebSocket, from its base URL. */
+export function socketUrl(base: string | URL): string {
+  const expected = "an http, https, ws or wss URL, such as ws://127.0.0.1:8080";
+  const match = /^(?:http|ws)(s?:\/\/.+)$/i.exec(String(base));
+  let url: URL;
+  try {
+    url = new URL(match ? `ws${match[1]}` : "");
+  } catch {
+    throw new TypeError(`the server's address must be ${expected}, not "${base}"`);
+  }
+  url.pathname = `${url.pathname.replace(/\/+$/, "")}/ws`;
+  url.hash = "";
+  return url.href;
+}
+
+export interface SocketListener {
+  open(): void;
+  message(data: Uint8Array | string): void;
+  close(closure: Closure): void;
+}
+
+/** One WebSocket, which reports nothing once it is told to close. */
+export class Socket {
+  readonly #socket: WebSocket;
+
+  constructor(url: string, listener: SocketListener) {
+    let opened = false;
+    let cause = "";
+    const socket = openWebSocket(url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      opened = true;
+      listener.open();
+    };
+    socket.onmessage = ({ data }) => listener.message(typeof data === "string" ? data : new Uint8Array(data));
+    // A close event follows. Node tells the cause, and browsers keep it to themselves.
+    socket.onerror = (event) => {
+      if ("message" in event && event.message) cause = `: ${event.message}`;
+    };
+    socket.onclose = ({ code, reason }) => {
+      // The query may hold a secret.
+      const failure = `${opened ? "lost the connection to" : "could not reach"} ${url.split("?")[0]}${cause}`;
+      listener.close({ code, reason: code === CloseCode.lost ? failure : reason });
+    };
+    this.#socket = socket;
+  }
+
+  send(bytes: Uint8Array): void {
+    this.#socket.send(bytes);
+  }
+
+  close({ code, reason }: Closure): void {
+    const socket = this.#socket;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    // Browsers throw at the codes that are reserved for themselves, and at a reason that does not fit.
+    const characters = [...reason].slice(0, maxReasonBytes);
+    while (encodeText(characters.join("")).length > maxReasonBytes) characters.pop();
+    socket.close(code >= 3000 ? code : CloseCode.normal, characters.join(""));
+  }
+}

@@ -1,0 +1,14 @@
+import NodeWebSocket from "ws";
+
+const options = {
+  perMessageDeflate: false,
+  // The protocol's limit for a server's message.
+  maxPayload: 16 * 1024 * 1024,
+  // In milliseconds: a server that has stopped answering must not keep the process alive.
+  closeTimeout: 1000,
+};
+
+/** `ws` has the browser's interface, as far as this package uses it. */
+export function openWebSocket(url: string): WebSocket {
+  return new NodeWebSocket(url, options) as unknown as WebSocket;
+}

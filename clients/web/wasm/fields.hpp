@@ -1,0 +1,67 @@
+#pragma once
+
+#include "clients/core/client_core.hpp"
+#include "clients/web/wasm/tape.hpp"
+
+/// The order in which each struct's members cross. The TypeScript that mirrors it is named above each group.
+namespace tickwire::web {
+
+// src/schema.ts
+template <>
+inline constexpr auto fields<Schema> =
+    std::tuple{&Schema::entities, &Schema::room, &Schema::input, &Schema::events};
+template <>
+inline constexpr auto fields<Rates> = std::tuple{&Rates::tick_rate, &Rates::send_every};
+template <>
+inline constexpr auto fields<RoomInfo> =
+    std::tuple{&RoomInfo::name, &RoomInfo::schema, &RoomInfo::rates, &RoomInfo::player};
+
+// src/options.ts
+template <>
+inline constexpr auto fields<Smoothing> =
+    std::tuple{&Smoothing::method,        &Smoothing::delay,     &Smoothing::min_diff,
+               &Smoothing::max_diff,      &Smoothing::wait_diff, &Smoothing::catch_up_diff,
+               &Smoothing::catch_up_rate, &Smoothing::max_slew,  &Smoothing::jitter_margin};
+template <>
+inline constexpr auto fields<ClientOptions> = std::tuple{
+    &ClientOptions::game, &ClientOptions::room, &ClientOptions::spectator, &ClientOptions::smoothing};
+
+// src/core.ts
+template <>
+inline constexpr auto fields<Error> = std::tuple{&Error::message};
+template <>
+inline constexpr auto fields<Closure> = std::tuple{&Closure::code, &Closure::reason};
+template <>
+inline constexpr auto fields<ClientCore::Disconnect> = std::tuple{&ClientCore::Disconnect::closure};
+template <>
+inline constexpr auto fields<ClientStats> =
+    std::tuple{&ClientStats::round_trip, &ClientStats::snapshots, &ClientStats::snapshots_skipped,
+               &ClientStats::keyframes_requested};
+
+// src/wire.ts
+template <>
+inline constexpr auto fields<wire::Join> =
+    std::tuple{&wire::Join::protocol_version, &wire::Join::game, &wire::Join::room, &wire::Join::spectator};
+template <>
+inline constexpr auto fields<Quantized> = std::tuple{&Quantized::numbers, &Quantized::blobs};
+template <>
+inline constexpr auto fields<wire::Input> = std::tuple{&wire::Input::values};
+template <>
+inline constexpr auto fields<wire::Update> =
+    std::tuple{&wire::Update::snapshots_received, &wire::Update::wants_keyframe, &wire::Update::first_input,
+               &wire::Update::inputs, &wire::Update::ping};
+template <>
+inline constexpr auto fields<wire::Welcome> = std::tuple{&wire::Welcome::room, &wire::Welcome::epoch};
+template <>
+inline constexpr auto fields<wire::Chunk> =
+    std::tuple{&wire::Chunk::id, &wire::Chunk::base_age, &wire::Chunk::data};
+template <>
+inline constexpr auto fields<wire::Personal> =
+    std::tuple{&wire::Personal::avatar, &wire::Personal::last_input};
+template <>
+inline constexpr auto fields<wire::Snapshot> = std::tuple{
+    &wire::Snapshot::frame, &wire::Snapshot::chunks, &wire::Snapshot::checksum, &wire::Snapshot::personal};
+template <>
+inline constexpr auto fields<wire::Pong> = std::tuple{&wire::Pong::ping};
+
+}  // namespace tickwire::web

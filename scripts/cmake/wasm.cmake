@@ -1,0 +1,13 @@
+# Toolchain file for the web client: Debian's clang, wasi-libc and libc++, with no operating system beneath.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_CXX_COMPILER clang++-19)
+set(CMAKE_CXX_COMPILER_TARGET wasm32-wasi)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+
+# Every engine that has DecompressionStream, which unpacks the module, also has these instructions.
+set(CMAKE_CXX_FLAGS_INIT "-fno-exceptions -fno-rtti -flto -mbulk-memory -mnontrapping-fptoint")
+
+# The linker needs no index in an archive, and only an archiver of the compiler's own version could make one.
+set(CMAKE_CXX_ARCHIVE_CREATE "ar qcS <TARGET> <OBJECTS>")
+set(CMAKE_CXX_ARCHIVE_FINISH "")
