@@ -1,4 +1,12 @@
-import { type Client, CloseCode, ConnectionError, type ConnectOptions, connect, type Game } from "tickwire";
+import {
+  type Client,
+  type ClientOptions,
+  CloseCode,
+  type Closure,
+  ConnectionError,
+  connect,
+  type Game,
+} from "tickwire";
 import { find, setText } from "./dom.js";
 import { type Notice, showNotice } from "./notice.js";
 
@@ -15,7 +23,7 @@ function showClosed(notice: Notice): void {
   showNotice(notice);
 }
 
-function explain({ code, reason }: { code: number; reason: string }): string {
+function explain({ code, reason }: Closure): string {
   if (code === CloseCode.lost) return "The server cannot be reached. Is it running?";
   return reason ? `The server says: ${reason}` : `The server closed the connection with code ${code}.`;
 }
@@ -25,7 +33,7 @@ function explain({ code, reason }: { code: number; reason: string }): string {
  * connection indicator true. On failure it tells the user why, and gives undefined.
  */
 export async function join<G extends Game>(
-  options: ConnectOptions,
+  options: ClientOptions,
   ifUnknownGame?: Notice,
 ): Promise<Client<G> | undefined> {
   const server = new URL(".", location.href).href;
