@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/codec/quantize.hpp"
+#include "proto/codec/chunk.hpp"
 
 #include <tickwire/client_status.hpp>
 
@@ -37,11 +37,7 @@ struct Welcome {
     std::uint64_t epoch = 0;
 };
 
-struct Chunk {
-    std::uint32_t id = 0;
-    std::uint32_t base_age = 0;
-    std::string data;
-};
+using Chunk = CodedChunk;
 
 struct Personal {
     EntityId avatar = 0;

@@ -1,1 +1,12 @@
-tickwire_library(codec SOURCES portable_math.cpp quantize.cpp record.cpp schema.cpp)
+tickwire_library(codec
+    SOURCES
+        bit_stream.cpp
+        blob_coding.cpp
+        chunk.cpp
+        portable_math.cpp
+        quantize.cpp
+        record.cpp
+        schema.cpp
+        series.cpp
+        table.cpp
+        table_delta.cpp)

@@ -78,4 +78,9 @@ std::optional<Record> dequantize(const Kind& kind, const Quantized& values) {
     return record;
 }
 
+Record as_received(Record record) {
+    dequantize(quantize(record).numbers, record);
+    return record;
+}
+
 }  // namespace tickwire

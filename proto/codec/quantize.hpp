@@ -30,4 +30,7 @@ void dequantize(std::span<const std::int64_t> numbers, Record& record);
 /// For values from outside: empty unless they have the kind's shape and are within the limits.
 [[nodiscard]] std::optional<Record> dequantize(const Kind& kind, const Quantized& values);
 
+/// The record as its receiver will have it: rounded to the precisions and clamped to the ranges.
+[[nodiscard]] Record as_received(Record record);
+
 }  // namespace tickwire

@@ -30,7 +30,7 @@ const char* mistake_in(const Record& record, const Kind::Slot& slot) {
     }
     const Blob& blob = record.blobs()[slot.offset];
     if (blob.index() != empty_blob(slot).index()) return "has the wrong type";
-    return std::visit([](const auto& value) { return fits(value); }, blob) ? nullptr : "is too large";
+    return is_within_limits(blob) ? nullptr : "is too large";
 }
 
 std::string describe(const Kind& kind, std::string_view property) {
@@ -44,6 +44,10 @@ Blob empty_blob(const Property& property) {
     if (!property.list) return std::string{};
     if (property.type == Type::integer || property.type == Type::boolean) return std::vector<std::int64_t>{};
     return std::vector<std::string>{};
+}
+
+bool is_within_limits(const Blob& blob) {
+    return std::visit([](const auto& value) { return fits(value); }, blob);
 }
 
 Record::Record(Kind kind) : kind_(std::move(kind)), numbers_(kind_.number_count()) {

@@ -10,7 +10,6 @@ namespace {
 
 constexpr double finest_precision = 1e-9;
 constexpr double coarsest_precision = 1e9;
-constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ and -";
 
 /// Null if there is nothing wrong.
 const char* mistake_in(const Property& property) {

@@ -58,28 +58,29 @@ std::vector<Kind> read(const Kinds& messages) {
     return kinds;
 }
 
-Blob read(const v1::Blob& message) {
-    const auto& integers = message.integers().items();
-    const auto& strings = message.strings().items();
-    if (message.has_integers()) return std::vector<std::int64_t>(integers.begin(), integers.end());
-    if (message.has_strings()) return std::vector<std::string>(strings.begin(), strings.end());
-    return message.data();
-}
-
 }  // namespace
 
-void to_proto(const Schema& schema, v1::Schema& message) {
-    write(schema.entities, *message.mutable_entities());
-    write(schema.room, *message.mutable_room());
-    write(schema.input, *message.mutable_input());
-    write(schema.events, *message.mutable_events());
+void to_proto(const RoomInfo& room, v1::Welcome& message) {
+    v1::Schema& schema = *message.mutable_schema();
+    write(room.schema.entities, *schema.mutable_entities());
+    write(room.schema.room, *schema.mutable_room());
+    write(room.schema.input, *schema.mutable_input());
+    write(room.schema.events, *schema.mutable_events());
+    message.set_room(room.name);
+    message.set_tick_rate(static_cast<std::uint32_t>(room.rates.tick_rate));
+    message.set_send_every(static_cast<std::uint32_t>(room.rates.send_every));
+    message.set_player(room.player);
 }
 
-Schema from_proto(const v1::Schema& message) {
-    return {.entities = read(message.entities()),
-            .room = read("", message.room()),
-            .input = read("", message.input()),
-            .events = read(message.events())};
+RoomInfo from_proto(const v1::Welcome& message) {
+    const v1::Schema& schema = message.schema();
+    return {.name = message.room(),
+            .schema = {.entities = read(schema.entities()),
+                       .room = read("", schema.room()),
+                       .input = read("", schema.input()),
+                       .events = read(schema.events())},
+            .rates = {static_cast<int>(message.tick_rate()), static_cast<int>(message.send_every())},
+            .player = message.player()};
 }
 
 void to_proto(const Quantized& values, v1::Values& message) {
@@ -89,8 +90,16 @@ void to_proto(const Quantized& values, v1::Values& message) {
 
 Quantized from_proto(const v1::Values& message) {
     Quantized values{.numbers = {message.numbers().begin(), message.numbers().end()}};
-    for (const v1::Blob& blob : message.blobs()) values.blobs.push_back(read(blob));
+    for (const v1::Blob& blob : message.blobs()) values.blobs.push_back(from_proto(blob));
     return values;
+}
+
+Blob from_proto(const v1::Blob& message) {
+    const auto& integers = message.integers().items();
+    const auto& strings = message.strings().items();
+    if (message.has_integers()) return std::vector<std::int64_t>(integers.begin(), integers.end());
+    if (message.has_strings()) return std::vector<std::string>(strings.begin(), strings.end());
+    return message.data();
 }
 
 void to_proto(const Record& record, v1::Values& message) {

@@ -2,14 +2,13 @@
 
 #include "proto/codec/quantize.hpp"
 
-#include <tickwire/schema.hpp>
-#include <tickwire/state.hpp>
+#include <tickwire/room_info.hpp>
 
-#include <tickwire/v1/schema.pb.h>
-#include <tickwire/v1/state.pb.h>
+#include <tickwire/v1/bus.pb.h>
 
 #include <optional>
 #include <string_view>
+#include <utility>
 
 // Between protobuf's generated messages and the plain types, which must also build without libprotobuf.
 
@@ -22,13 +21,21 @@ template <class Message>
     return message;
 }
 
-void to_proto(const Schema& schema, v1::Schema& message);
+void to_proto(const RoomInfo& room, v1::Welcome& message);
 
 /// The result has not been checked.
-[[nodiscard]] Schema from_proto(const v1::Schema& message);
+[[nodiscard]] RoomInfo from_proto(const v1::Welcome& message);
+
+/// A gateway and one of its connections.
+using MemberKey = std::pair<std::uint64_t, std::uint64_t>;
+
+[[nodiscard]] inline MemberKey key_of(const v1::MemberId& member) {
+    return {member.gateway(), member.connection()};
+}
 
 void to_proto(const Quantized& values, v1::Values& message);
 [[nodiscard]] Quantized from_proto(const v1::Values& message);
+[[nodiscard]] Blob from_proto(const v1::Blob& message);
 
 /// Quantizes. The record must have passed `check`.
 void to_proto(const Record& record, v1::Values& message);

@@ -1,24 +1,13 @@
 #pragma once
 
 #include <tickwire/closure.hpp>
-#include <tickwire/schema.hpp>
-#include <tickwire/state.hpp>
+#include <tickwire/room_info.hpp>
 
 #include <cstdint>
-#include <string>
 
 namespace tickwire {
 
 enum class ConnectionState { connecting, joined, closed };
-
-/// What a client learns when it joins.
-struct RoomInfo {
-    std::string name;
-    Schema schema;
-    Rates rates;
-    /// 0 for a spectator.
-    PlayerId player = 0;
-};
 
 struct ClientStats {
     /// Smoothed. Zero until it has been measured.

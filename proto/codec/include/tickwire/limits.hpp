@@ -18,6 +18,8 @@ inline constexpr std::size_t list_items = 256;
 /// Of frames, ids, integers and quantized numbers: the largest that JavaScript holds exactly.
 inline constexpr std::int64_t integer = (std::int64_t{1} << 53) - 1;
 inline constexpr std::size_t inputs_per_message = 128;
+/// Of a whole state as protobuf.
+inline constexpr std::size_t state_bytes = std::size_t{4} * 1024 * 1024;
 inline constexpr std::size_t client_message_bytes = std::size_t{64} * 1024;
 inline constexpr std::size_t server_message_bytes = std::size_t{16} * 1024 * 1024;
 

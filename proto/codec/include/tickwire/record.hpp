@@ -21,6 +21,8 @@ using Blob = std::variant<std::string, std::vector<std::int64_t>, std::vector<st
 /// The empty value of a string, bytes or list property.
 [[nodiscard]] Blob empty_blob(const Property& property);
 
+[[nodiscard]] bool is_within_limits(const Blob& blob);
+
 /// The values of one kind's properties. They start at zero, empty, or no rotation.
 class Record {
 public:

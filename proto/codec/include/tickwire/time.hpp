@@ -56,6 +56,8 @@ struct Rates {
     /// Frames per snapshot. Typically 2 to 10, and at most a second's worth.
     int send_every = 3;
 
+    friend bool operator==(Rates, Rates) = default;
+
     [[nodiscard]] constexpr bool is_valid() const {
         return tick_rate <= max_tick_rate && send_every >= 1 && send_every <= tick_rate;
     }
@@ -67,6 +69,10 @@ struct Rates {
 
     [[nodiscard]] constexpr double frames_in(Duration duration) const {
         return static_cast<double>(duration.count()) * tick_rate / 1e6;
+    }
+
+    [[nodiscard]] constexpr Frame whole_frames_in(Duration duration) const {
+        return duration.count() * tick_rate / 1'000'000;
     }
 
     [[nodiscard]] constexpr Duration send_interval() const { return duration_of(send_every); }

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// Bits fill each byte from its lowest upward. A number is written in the code of some order k:
+//
+//     below 2^k       a one, then its k bits
+//     w > k bits wide w - k zeros, a one, then its bits except the highest
+//
+// A number's cost depends on its width alone, and an outlier such as a teleport needs no escape.
+
+namespace tickwire {
+
+[[nodiscard]] constexpr int coded_bits(int width, int order) {
+    return width <= order ? 1 + order : 2 * width - order;
+}
+
+/// Interleaves signs (0, -1, 1, -2...) so that small magnitudes are small numbers.
+[[nodiscard]] constexpr std::uint64_t fold_sign(std::int64_t value) {
+    return (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
+}
+
+[[nodiscard]] constexpr std::int64_t unfold_sign(std::uint64_t folded) {
+    return static_cast<std::int64_t>((folded >> 1U) ^ (0 - (folded & 1U)));
+}
+
+class BitWriter {
+public:
+    void write_bit(bool bit) { write_bits(bit ? 1 : 0, 1); }
+    /// The lowest `count` bits, up to 64.
+    void write_bits(std::uint64_t bits, int count);
+    void write_number(std::uint64_t number, int order = 0);
+
+    /// Pads the last byte with zeros.
+    [[nodiscard]] std::string finish() &&;
+
+private:
+    std::string bytes_;
+    std::uint64_t pending_ = 0;
+    int pending_count_ = 0;
+};
+
+/// After a failure every read gives zero, so a caller may read on and ask `failed` once.
+class BitReader {
+public:
+    explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
+
+    [[nodiscard]] bool read_bit() { return read_bits(1) != 0; }
+    [[nodiscard]] std::uint64_t read_bits(int count);
+    [[nodiscard]] std::uint64_t read_number(int order = 0);
+    /// Fails on a number above `most`.
+    [[nodiscard]] std::size_t read_count(std::size_t most, int order = 0);
+
+    void fail() { failed_ = true; }
+    [[nodiscard]] bool failed() const { return failed_; }
+    /// Whether no more than padding is left.
+    [[nodiscard]] bool at_end() const { return bits_left() < 8; }
+
+private:
+    [[nodiscard]] std::size_t bits_left() const { return bytes_.size() * 8 - position_; }
+
+    std::string_view bytes_;
+    std::size_t position_ = 0;
+    bool failed_ = false;
+};
+
+}  // namespace tickwire

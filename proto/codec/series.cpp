@@ -1,0 +1,123 @@
+#include "proto/codec/series.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+
+namespace tickwire {
+namespace {
+
+constexpr int max_order = 64;
+
+std::size_t bits_of(std::uint64_t number) {
+    return static_cast<std::size_t>(coded_bits(static_cast<int>(std::bit_width(number)), 0));
+}
+
+/// How many numbers there are of each width, which is enough to price every order.
+class Widths {
+public:
+    struct Code {
+        int order = 0;
+        /// Including the order itself.
+        std::size_t bits = std::numeric_limits<std::size_t>::max();
+    };
+
+    void add(std::uint64_t number) {
+        const auto width = static_cast<int>(std::bit_width(number));
+        ++counts_[width];
+        widest_ = std::max(widest_, width);
+    }
+
+    [[nodiscard]] Code cheapest() const {
+        Code best;
+        for (int order = 0; order <= widest_; ++order) {
+            std::size_t bits = bits_of(order);
+            for (int width = 0; width <= widest_; ++width) bits += counts_[width] * coded_bits(width, order);
+            if (bits < best.bits) best = {order, bits};
+        }
+        return best;
+    }
+
+private:
+    std::array<std::size_t, max_order + 1> counts_{};
+    int widest_ = 0;
+};
+
+/// Calls `visit(zeros before it, folded number - 1)` for each number that is not zero.
+void for_each_nonzero(std::span<const std::int64_t> numbers, auto visit) {
+    std::size_t gap = 0;
+    for (const std::int64_t number : numbers) {
+        if (number == 0) {
+            ++gap;
+        } else {
+            visit(gap, fold_sign(number) - 1);
+            gap = 0;
+        }
+    }
+}
+
+int read_order(BitReader& reader) {
+    return static_cast<int>(reader.read_count(max_order));
+}
+
+}  // namespace
+
+Series::Series(std::span<const std::int64_t> numbers)
+    : numbers_(numbers), nonzero_count_(numbers.size() - std::ranges::count(numbers, 0)) {
+    if (is_zero()) return;
+
+    Widths all;
+    for (const std::int64_t number : numbers) all.add(fold_sign(number));
+    Widths gaps;
+    Widths nonzero;
+    for_each_nonzero(numbers, [&](std::size_t gap, std::uint64_t number) {
+        gaps.add(gap);
+        nonzero.add(number);
+    });
+
+    const auto dense_code = all.cheapest();
+    const auto gap_code = gaps.cheapest();
+    const auto sparse_code = nonzero.cheapest();
+    const std::size_t sparse_bits = bits_of(nonzero_count_) + gap_code.bits + sparse_code.bits;
+    is_sparse_ = sparse_bits < dense_code.bits;
+    order_ = is_sparse_ ? sparse_code.order : dense_code.order;
+    gap_order_ = gap_code.order;
+    bits_ = 2 + std::min(sparse_bits, dense_code.bits);
+}
+
+void Series::write(BitWriter& writer) const {
+    writer.write_bit(!is_zero());
+    if (is_zero()) return;
+    writer.write_bit(is_sparse_);
+    writer.write_number(order_);
+    if (!is_sparse_) {
+        for (const std::int64_t number : numbers_) writer.write_number(fold_sign(number), order_);
+        return;
+    }
+    writer.write_number(gap_order_);
+    writer.write_number(nonzero_count_);
+    for_each_nonzero(numbers_, [&](std::size_t gap, std::uint64_t number) {
+        writer.write_number(gap, gap_order_);
+        writer.write_number(number, order_);
+    });
+}
+
+void Series::read(BitReader& reader, std::span<std::int64_t> numbers) {
+    std::ranges::fill(numbers, 0);
+    if (!reader.read_bit()) return;
+    const bool is_sparse = reader.read_bit();
+    const int order = read_order(reader);
+    if (!is_sparse) {
+        for (std::int64_t& number : numbers) number = unfold_sign(reader.read_number(order));
+        return;
+    }
+    const int gap_order = read_order(reader);
+    for (std::size_t left = reader.read_count(numbers.size()); left > 0; --left) {
+        const std::size_t gap = reader.read_count(numbers.size() - left, gap_order);
+        numbers[gap] = unfold_sign(reader.read_number(order) + 1);
+        numbers = numbers.subspan(gap + 1);
+    }
+}
+
+}  // namespace tickwire

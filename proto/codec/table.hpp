@@ -1,0 +1,103 @@
+#pragma once
+
+#include "proto/codec/quantize.hpp"
+
+#include <tickwire/state.hpp>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace tickwire {
+
+/// The arithmetic of one column of a table. It wraps, so no input can overflow it.
+struct Column {
+    /// The steps in a full turn for an angle, or else 0.
+    std::int64_t modulus = 0;
+
+    /// `to - from`; for an angle, the short way round.
+    [[nodiscard]] std::int64_t difference(std::int64_t to, std::int64_t from) const;
+    /// Undoes `difference`. An angle comes out in [0, modulus).
+    [[nodiscard]] std::int64_t sum(std::int64_t from, std::int64_t difference) const;
+};
+
+/// What the rows of a kind's table hold.
+struct Shape {
+    explicit Shape(const Kind& of);
+
+    Kind kind;
+    /// One for each of the kind's numbers, and a last for the teleport counter.
+    std::vector<Column> columns;
+    /// The empty value of each of the kind's blobs.
+    std::vector<Blob> blobs;
+};
+
+/// The quantized entities of one kind, a row each, in ascending order of id.
+class Table {
+public:
+    explicit Table(const Shape& shape) : width_(shape.columns.size()), blob_count_(shape.blobs.size()) {}
+
+    [[nodiscard]] std::size_t size() const { return ids_.size(); }
+    [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
+
+    [[nodiscard]] std::span<std::int64_t> values(std::size_t row) { return slice(values_, row, width_); }
+    [[nodiscard]] std::span<const std::int64_t> values(std::size_t row) const {
+        return slice(values_, row, width_);
+    }
+
+    /// How far each value moved since the previous snapshot, from which the next is predicted.
+    [[nodiscard]] std::span<std::int64_t> steps(std::size_t row) { return slice(steps_, row, width_); }
+    [[nodiscard]] std::span<const std::int64_t> steps(std::size_t row) const {
+        return slice(steps_, row, width_);
+    }
+
+    [[nodiscard]] std::span<Blob> blobs(std::size_t row) { return slice(blobs_, row, blob_count_); }
+    [[nodiscard]] std::span<const Blob> blobs(std::size_t row) const {
+        return slice(blobs_, row, blob_count_);
+    }
+
+    /// Adds a row of zeros and the given blobs, and returns its index. The id must be the highest so far.
+    std::size_t append(EntityId id, std::span<const Blob> blobs);
+
+    /// Adds an entity from outside, unless it lacks the shape or is beyond the limits.
+    [[nodiscard]] bool try_append(const Shape& shape, EntityId id, std::uint32_t teleports,
+                                  std::span<const std::int64_t> numbers, std::span<const Blob> blobs);
+
+    /// Sets the steps of the rows that `previous` has too.
+    void derive_steps(const Shape& shape, const Table& previous);
+
+    [[nodiscard]] Entity entity(const Shape& shape, std::size_t row) const;
+
+    friend bool operator==(const Table&, const Table&) = default;
+
+private:
+    template <class Cells>
+    static auto slice(Cells& cells, std::size_t row, std::size_t width) -> decltype(std::span{cells}) {
+        return std::span{cells}.subspan(row * width, width);
+    }
+
+    std::size_t width_;
+    std::size_t blob_count_;
+    std::vector<EntityId> ids_;
+    std::vector<std::int64_t> values_;
+    std::vector<std::int64_t> steps_;
+    std::vector<Blob> blobs_;
+};
+
+/// How the rows of one table carry over into the next.
+struct RowChanges {
+    struct Kept {
+        std::size_t before = 0;
+        std::size_t after = 0;
+    };
+
+    RowChanges(std::span<const EntityId> before, std::span<const EntityId> after);
+
+    /// Indices in the earlier table.
+    std::vector<std::size_t> removed;
+    std::vector<Kept> kept;
+    /// Indices in the later table.
+    std::vector<std::size_t> added;
+};
+
+}  // namespace tickwire
