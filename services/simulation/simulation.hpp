@@ -1,25 +1,19 @@
 #pragma once
 
 #include "services/bus/bus.hpp"
+#include "services/bus/subjects.hpp"
+#include "services/simulation/stats.hpp"
 
 #include <tickwire/game.hpp>
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace tickwire {
-
-struct SimulationStats {
-    std::size_t rooms = 0;
-    std::size_t players = 0;
-    std::uint64_t ticks = 0;
-    /// Given up after a stall that was too long to catch up on.
-    std::uint64_t ticks_dropped = 0;
-    /// Malformed, or beyond what a player's queue holds.
-    std::uint64_t inputs_refused = 0;
-};
 
 /// Runs the rooms of some games, opening each on its first join and closing it when it is empty. It does no
 /// I/O of its own: a shell calls `advance` at `deadline`, which any delivery from the bus may bring forward.
@@ -47,6 +41,27 @@ public:
     [[nodiscard]] TimePoint deadline() const;
 
     [[nodiscard]] SimulationStats stats() const;
+
+private:
+    struct OpenRoom;
+
+    void handle_door(const GameDefinition& game, std::string_view payload, TimePoint now);
+    [[nodiscard]] OpenRoom& open(const GameDefinition& game, const RoomAddress& address, TimePoint now);
+    /// Publishes what the room has to say after a call, then schedules or removes it.
+    void settle(OpenRoom& entry);
+    void publish_catalog(TimePoint now);
+    void notify(const RoomAddress& address, const std::string& text, bool is_failure = false) const;
+
+    Bus& bus_;
+    std::vector<GameDefinition> games_;
+    Options options_;
+    SimulationStats counters_;
+    std::uint64_t last_epoch_ = 0;
+    TimePoint next_catalog_{};
+    std::map<RoomAddress, std::unique_ptr<OpenRoom>> rooms_;
+    /// Every open room, soonest deadline first.
+    std::set<std::pair<TimePoint, OpenRoom*>> schedule_;
+    std::vector<std::unique_ptr<Bus::Subscription>> subscriptions_;
 };
 
 }  // namespace tickwire

@@ -29,7 +29,8 @@ public:
     [[nodiscard]] Record& room() { return room_; }
     [[nodiscard]] const Record& room() const { return room_; }
 
-    /// The frame being simulated. A room is made at frame 0, and its first tick is frame 1.
+    /// The frame being simulated; a room is made at frame 0. It keeps pace with real time, so it jumps
+    /// when a stalled server drops ticks: compare it with `>=`.
     [[nodiscard]] Frame frame() const { return frame_; }
     [[nodiscard]] Rates rates() const { return rates_; }
 

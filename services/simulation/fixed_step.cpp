@@ -1,0 +1,15 @@
+#include "services/simulation/fixed_step.hpp"
+
+#include <algorithm>
+
+namespace tickwire {
+
+FixedStep::Due FixedStep::advance(TimePoint now) {
+    const Frame last = std::max(rates_.whole_frames_in(now - start_), next_ - 1);
+    const Frame first = std::max(next_, last + 1 - max_catch_up);
+    const Due due{.first = first, .last = last, .dropped = first - next_};
+    next_ = last + 1;
+    return due;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <tickwire/record.hpp>
+#include <tickwire/time.hpp>
+
+#include <cstdint>
+#include <deque>
+
+namespace tickwire {
+
+/// Holds one player's inputs and releases one a tick, so that no client can move faster than real time.
+///
+/// A tick that finds no input moves nobody and earns a credit, which later pays for a second step in one
+/// tick. So a burst after a stall drains, and the steps still never outnumber the ticks.
+class InputQueue {
+public:
+    /// What one tick does for the player.
+    struct Turn {
+        /// How many inputs to `pop` and apply.
+        int inputs = 0;
+        /// The player has been quiet for long, and is stepped with neutral input instead.
+        bool is_idle = false;
+    };
+
+    explicit InputQueue(Rates rates);
+
+    /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
+    /// waited than could ever be caught up on.
+    std::size_t push(std::uint64_t number, Record input);
+
+    [[nodiscard]] Turn tick();
+    [[nodiscard]] Record pop();
+
+    [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
+    /// The number of the newest input that was applied or dropped.
+    [[nodiscard]] std::uint64_t last_settled() const { return last_settled_; }
+
+private:
+    struct Numbered {
+        std::uint64_t number = 0;
+        Record input;
+    };
+
+    // In ticks.
+    std::size_t max_credit_;
+    std::size_t max_slack_;
+    std::size_t patience_;
+
+    std::deque<Numbered> waiting_;
+    std::uint64_t last_settled_ = 0;
+    std::size_t credit_ = 0;
+    std::size_t ticks_with_surplus_ = 0;
+};
+
+}  // namespace tickwire
