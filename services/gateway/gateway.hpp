@@ -1,31 +1,26 @@
 #pragma once
 
 #include "services/bus/bus.hpp"
+#include "services/bus/subjects.hpp"
 #include "services/gateway/peer.hpp"
+#include "services/gateway/stats.hpp"
 
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string_view>
+#include <unordered_map>
 
 namespace tickwire {
 
-using ConnectionId = std::uint64_t;
+struct Visitor;
+class RoomFeed;
 
-struct GatewayStats {
-    std::size_t connections = 0;
-    /// Rooms in which this gateway has members.
-    std::size_t rooms = 0;
-    std::uint64_t snapshots_sent = 0;
-    /// Left out for clients that had fallen behind.
-    std::uint64_t snapshots_skipped = 0;
-    /// Deltas, keyframes and plain states built. It does not grow with the number of clients.
-    std::uint64_t snapshots_coded = 0;
-    std::uint64_t bytes_sent = 0;
-    std::uint64_t bytes_received = 0;
-    /// Connections that the gateway ended.
-    std::map<CloseCode, std::uint64_t> closures;
-};
+namespace v1 {
+class Join;
+}
 
 /// Lets clients into rooms and fans snapshots out to them. It does no I/O of its own: a shell reports what
 /// the sockets do, and calls `advance` every `advance_interval`.
@@ -61,6 +56,23 @@ public:
     /// Whether a simulation has been heard from, so that clients can join.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
+
+private:
+    void handle_join(Visitor& visitor, const v1::Join& join, TimePoint now);
+    void handle_catalog(std::string_view payload);
+    [[nodiscard]] std::optional<Closure> refusal_of(const v1::Join& join) const;
+    [[nodiscard]] std::optional<Closure> time_limit_of(const Visitor& visitor, TimePoint now) const;
+    [[nodiscard]] RoomFeed& feed_for(const RoomAddress& address);
+
+    Bus& bus_;
+    Options options_;
+    GatewayStats counters_;
+    std::set<std::string> games_;
+    ConnectionId last_connection_ = 0;
+    std::unordered_map<ConnectionId, std::unique_ptr<Visitor>> visitors_;
+    /// A feed that has emptied stays until the next `advance`.
+    std::map<RoomAddress, std::unique_ptr<RoomFeed>> feeds_;
+    std::unique_ptr<Bus::Subscription> catalog_;
 };
 
 }  // namespace tickwire

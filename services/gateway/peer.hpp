@@ -2,10 +2,13 @@
 
 #include <tickwire/closure.hpp>
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
 namespace tickwire {
+
+using ConnectionId = std::uint64_t;
 
 /// One client's WebSocket, as the gateway's core sees it. No call here may call back into the gateway.
 class Peer {

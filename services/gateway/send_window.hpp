@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace tickwire {
+
+/// Decides from a client's acknowledgements whether it is keeping up. The socket cannot tell: the kernels at
+/// both ends hold many seconds of snapshots before a write would block.
+class SendWindow {
+public:
+    /// How far beyond its round trip a client may fall behind.
+    static constexpr Duration allowance = std::chrono::milliseconds{500};
+    static constexpr Duration max_round_trip = std::chrono::seconds{2};
+
+    void handle_sent(TimePoint now);
+    /// `received` counts all the snapshots of the connection.
+    void handle_acknowledgement(std::uint64_t received, TimePoint now);
+
+    /// Counts snapshots, not time, so that a client which acknowledges by count can always reopen it.
+    [[nodiscard]] bool is_open(Duration send_interval) const;
+    [[nodiscard]] bool has_acknowledgements() const { return acknowledged_ > 0; }
+
+private:
+    void handle_round_trip(Duration sample, TimePoint now);
+
+    std::uint64_t sent_ = 0;
+    std::uint64_t acknowledged_ = 0;
+    /// When the latest snapshots left, by their count modulo the size.
+    std::array<TimePoint, 64> sent_at_{};
+
+    /// The least of recent samples, since time spent in queues is what the window is there to limit.
+    Duration round_trip_ = allowance;
+    Duration least_this_period_ = max_round_trip;
+    TimePoint period_end_{};
+};
+
+}  // namespace tickwire

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tickwire/closure.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+
+namespace tickwire {
+
+struct GatewayStats {
+    std::size_t connections = 0;
+    /// Rooms in which this gateway has members.
+    std::size_t rooms = 0;
+    std::uint64_t snapshots_sent = 0;
+    /// Left out for clients that had fallen behind.
+    std::uint64_t snapshots_skipped = 0;
+    /// Deltas, keyframes and plain states built. It does not grow with the number of clients.
+    std::uint64_t snapshots_coded = 0;
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t bytes_received = 0;
+    /// Connections that the gateway ended.
+    std::map<CloseCode, std::uint64_t> closures;
+};
+
+}  // namespace tickwire
