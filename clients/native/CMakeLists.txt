@@ -1,0 +1,1 @@
+tickwire_library(client_wire SOURCES wire.cpp PUBLIC tickwire_client_core PRIVATE tickwire_messages)
