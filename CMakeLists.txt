@@ -14,6 +14,7 @@ include(scripts/cmake/targets.cmake)
 # These need only the standard library, so they also build for WebAssembly.
 add_subdirectory(proto/codec)
 add_subdirectory(clients/interpolation)
+add_subdirectory(clients/core)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     add_subdirectory(clients/web/wasm)
@@ -21,6 +22,11 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
 endif()
 
 add_subdirectory(proto)
+add_subdirectory(clients/native)
+add_subdirectory(services/bus)
+add_subdirectory(services/simulation)
+add_subdirectory(services/gateway)
+add_subdirectory(examples/arena)
 
 if(TICKWIRE_TESTS)
     enable_testing()

@@ -12,4 +12,5 @@ function(tickwire_test name)
     gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(unit/interpolation)

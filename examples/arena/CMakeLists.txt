@@ -1,0 +1,1 @@
+tickwire_library(arena SOURCES arena.cpp rules.cpp PUBLIC tickwire_simulation)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "services/bus/local_bus.hpp"
+#include "services/simulation/simulation.hpp"
+#include "tests/support/virtual_client.hpp"
+
+namespace tickwire::testing {
+
+/// A simulation, a gateway and any number of clients, on a fake clock that jumps from deadline to deadline.
+class Match {
+public:
+    struct Options {
+        Rates rates;
+        /// How long the machine has been up.
+        Duration uptime = std::chrono::hours{1};
+        std::size_t max_rooms = Simulation::Options{}.max_rooms;
+    };
+
+    explicit Match(GameDefinition game) : Match(std::move(game), Options{}) {}
+    Match(GameDefinition game, Options options);
+
+    /// The game may be left out of the options.
+    VirtualClient& join(ClientOptions options = {}, Link link = {});
+    /// A socket on which the test itself speaks.
+    VirtualSocket& connect(Link link = {});
+
+    void run_for(Duration duration);
+    /// The simulation does not step in the coming `duration`.
+    void stall_simulation(Duration duration) { stalled_until_ = now() + duration; }
+
+    [[nodiscard]] TimePoint now() const { return agenda_.now(); }
+    [[nodiscard]] LocalBus& bus() { return bus_; }
+    [[nodiscard]] Gateway& gateway() { return gateway_; }
+    [[nodiscard]] Simulation& simulation() { return simulation_; }
+    /// What the simulation has logged.
+    [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+
+private:
+    void advance_gateway();
+    [[nodiscard]] TimePoint next_deadline();
+
+    std::string game_;
+    Agenda agenda_;
+    std::vector<std::string> notices_;
+    LocalBus bus_;
+    Simulation simulation_;
+    Gateway gateway_;
+    TimePoint stalled_until_{};
+    std::deque<VirtualClient> clients_;
+    std::deque<VirtualSocket> sockets_;
+};
+
+}  // namespace tickwire::testing

@@ -1,0 +1,57 @@
+#include "tests/support/virtual_client.hpp"
+
+#include "clients/native/wire.hpp"
+
+namespace tickwire::testing {
+
+VirtualClient::VirtualClient(Agenda& agenda, Gateway& gateway, ClientOptions options, Link link)
+    : agenda_(agenda),
+      gateway_(gateway),
+      link_(link),
+      core_(std::move(options)),
+      scene_(&core_.sample(agenda.now())) {
+    draw();
+}
+
+const Entity& VirtualClient::avatar() const {
+    const Entity* entity = scene().find(core_.avatar());
+    if (entity == nullptr) misuse("the avatar is not drawn");
+    return *entity;
+}
+
+void VirtualClient::flush() {
+    while (const auto command = core_.poll(agenda_.now())) {
+        std::visit([this](const auto& what) { carry_out(what); }, *command);
+    }
+}
+
+void VirtualClient::draw() {
+    agenda_.at(agenda_.now() + from_seconds(1.0 / frames_per_second), [this] { draw(); });
+    if (is_hidden) return;
+    scene_ = &core_.sample(agenda_.now());
+    if (on_draw) on_draw(*scene_);
+    flush();
+}
+
+void VirtualClient::carry_out(const ClientCore::Connect&) {
+    VirtualSocket& opened = sockets_.emplace_back(agenda_, gateway_, link_);
+    opened.on_message = [this](const std::string& bytes) {
+        if (auto message = wire::decode(bytes)) core_.handle_message(*std::move(message), agenda_.now());
+        flush();
+    };
+    opened.on_close = [this](const Closure& closure) {
+        core_.handle_close(closure, agenda_.now());
+        flush();
+    };
+    core_.handle_open(agenda_.now());
+}
+
+void VirtualClient::carry_out(const wire::ClientMessage& message) {
+    socket().write(wire::encode(message));
+}
+
+void VirtualClient::carry_out(const ClientCore::Disconnect&) {
+    socket().hang_up();
+}
+
+}  // namespace tickwire::testing

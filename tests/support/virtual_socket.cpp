@@ -1,0 +1,50 @@
+#include "tests/support/virtual_socket.hpp"
+
+namespace tickwire::testing {
+
+void Pipe::send(std::function<void()> arrive) {
+    const Duration jitter{static_cast<std::int64_t>(random_()) % (2 * link_.jitter.count() + 1)};
+    last_arrival_ = std::max(last_arrival_, agenda_.now() + link_.latency - link_.jitter + jitter);
+    agenda_.at(last_arrival_, std::move(arrive));
+}
+
+VirtualSocket::VirtualSocket(Agenda& agenda, Gateway& gateway, Link link)
+    : uplink(agenda, link),
+      downlink(agenda, {link.latency, link.jitter, ~link.seed}),
+      agenda_(agenda),
+      gateway_(gateway),
+      id_(gateway.handle_open(*this, agenda.now())) {}
+
+void VirtualSocket::write(std::string message) {
+    uplink.send([this, message = std::move(message)] {
+        if (!is_severed) gateway_.handle_message(id_, message, agenda_.now());
+    });
+}
+
+void VirtualSocket::hang_up() {
+    has_hung_up_ = true;
+    uplink.send([this] {
+        if (!is_severed) gateway_.handle_close(id_, agenda_.now());
+    });
+}
+
+void VirtualSocket::send(std::span<const std::string_view> parts) {
+    std::string message;
+    for (const std::string_view part : parts) message += part;
+    if (tamper) tamper(message);
+    downlink.send([this, message = std::move(message)] {
+        if (is_severed || has_hung_up_) return;
+        received.push_back(message);
+        if (on_message) on_message(message);
+    });
+}
+
+void VirtualSocket::close(const Closure& reason) {
+    downlink.send([this, reason] {
+        if (is_severed || has_hung_up_) return;
+        closure = reason;
+        if (on_close) on_close(reason);
+    });
+}
+
+}  // namespace tickwire::testing

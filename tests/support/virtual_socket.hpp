@@ -1,0 +1,72 @@
+#pragma once
+
+#include "services/gateway/gateway.hpp"
+#include "tests/support/agenda.hpp"
+
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace tickwire::testing {
+
+struct Link {
+    /// One way.
+    Duration latency{};
+    /// Uniform, either way.
+    Duration jitter{};
+    std::uint32_t seed = 1;
+};
+
+/// One direction of a TCP connection: delayed, but in order.
+class Pipe {
+public:
+    Pipe(Agenda& agenda, Link link) : agenda_(agenda), link_(link), random_(link.seed) {}
+
+    void send(std::function<void()> arrive);
+    /// Holds back whatever is sent in the coming `duration`, then delivers it at once.
+    void stall(Duration duration) { last_arrival_ = agenda_.now() + duration + link_.latency; }
+
+private:
+    Agenda& agenda_;
+    Link link_;
+    std::minstd_rand random_;
+    TimePoint last_arrival_{};
+};
+
+/// A WebSocket to the gateway, through the virtual network.
+class VirtualSocket final : public Peer {
+public:
+    VirtualSocket(Agenda& agenda, Gateway& gateway, Link link);
+
+    // The client's end.
+    void write(std::string message);
+    void hang_up();
+    /// May change a message on its way.
+    std::function<void(std::string&)> tamper;
+    std::function<void(const std::string&)> on_message;
+    std::function<void(const Closure&)> on_close;
+    std::vector<std::string> received;
+    std::optional<Closure> closure;
+
+    // The network.
+    Pipe uplink;
+    Pipe downlink;
+    /// Makes the socket look full to the gateway.
+    bool is_full = false;
+    /// Loses all that is sent or on its way, without telling either end.
+    bool is_severed = false;
+
+    // The gateway's end.
+    void send(std::span<const std::string_view> parts) override;
+    [[nodiscard]] bool is_backed_up() const override { return is_full; }
+    void close(const Closure& reason) override;
+
+private:
+    Agenda& agenda_;
+    Gateway& gateway_;
+    ConnectionId id_;
+    bool has_hung_up_ = false;
+};
+
+}  // namespace tickwire::testing
