@@ -1,12 +1,16 @@
 #pragma once
 
-#include "services/gateway/gateway.hpp"
 #include "services/gateway/net/census.hpp"
 #include "services/gateway/net/routes.hpp"
+
+#include <tickwire/closure.hpp>
+#include <tickwire/time.hpp>
 
 #include <optional>
 
 namespace tickwire {
+
+class Gateway;
 
 struct ConnectionLimits {
     /// Past this many WebSockets, a further one is closed as `unavailable` right after its handshake.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/gateway.hpp"
 #include "services/gateway/net/connection_context.hpp"
 #include "services/gateway/net/listener.hpp"
 

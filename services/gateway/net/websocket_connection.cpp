@@ -1,5 +1,6 @@
 #include "services/gateway/net/websocket_connection.hpp"
 
+#include "services/gateway/gateway.hpp"
 #include "services/gateway/net/queued_stream.hpp"
 #include "services/runtime/log.hpp"
 

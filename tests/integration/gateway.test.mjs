@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually } from "../support/server.mjs";
+import { joinMessage, metric, PlainClient, serveDuring, updateMessage } from "./harness.mjs";
+
+test("a player gets the schema, then whole states that hold its avatar", async (t) => {
+  const server = await serveDuring(t, ["--tick-rate", "50", "--send-every", "2"]);
+  const player = await PlainClient.join(server);
+  await player.receive(3);
+
+  const { tickRate, sendEvery, room, schema } = player.welcome;
+  assert.deepEqual({ tickRate, sendEvery, room }, { tickRate: 50, sendEvery: 2, room: "arena" });
+  const [before, latest] = player.snapshots.slice(-2);
+  assert.ok(latest.frame > before.frame);
+  const avatar = latest.state.entities.find(({ id }) => id === latest.personal.avatar);
+  assert.equal(schema.entities[avatar.kind].name, "fighter");
+});
+
+test("a bad message closes its own connection with a reason, and no other", async (t) => {
+  const server = await serveDuring(t);
+  const bystander = await PlainClient.join(server);
+  const cases = [
+    ["an unknown version", [joinMessage({ protocolVersion: 99 })], 4002, /version/],
+    ["an unknown game", [joinMessage({ game: "chess" })], 4004, /chess/],
+    ["a bad room name", [joinMessage({ room: "my room" })], 4003, /room/],
+    ["bytes that are not protobuf", [Buffer.from([0xff, 0xff, 0xff])], 4000, /\w/],
+    ["an empty message", [Buffer.alloc(0)], 4000, /\w/],
+    ["text", ["hello"], 4000, /binary/],
+    ["the largest size, read but malformed", [Buffer.alloc(65_536, 0xff)], 4000, /\w/],
+    ["one byte too many", [Buffer.alloc(65_537)], 1009, /65536 bytes/],
+    ["megabytes too many", [Buffer.alloc(8 << 20)], 1009, /65536 bytes/],
+    ["an update before joining", [updateMessage({ ping: 1 })], 4001, /\w/],
+    ["a second join", [joinMessage(), joinMessage()], 4001, /\w/],
+  ];
+
+  for (const [name, messages, code, reason] of cases) {
+    const client = await PlainClient.connect(server);
+    for (const message of messages) client.socket.send(message);
+    const closure = await client.closed;
+    assert.equal(closure.code, code, name);
+    assert.match(closure.reason, reason, name);
+  }
+
+  await bystander.receive(3);
+  assert.equal(await metric(server, "gateway_connections"), 1);
+  assert.equal(await metric(server, 'gateway_closures_total{code="1009"}'), 2);
+});
+
+test("a message may come in fragments, with a ping between them", async (t) => {
+  const client = await PlainClient.connect(await serveDuring(t));
+  const join = joinMessage({ room: "pieces" });
+
+  client.socket.send(join.subarray(0, 5), { fin: false });
+  client.socket.ping();
+  client.socket.send(join.subarray(5));
+
+  await client.receive(1);
+  assert.equal(client.welcome.room, "pieces");
+});
+
+test("a client that stops reading skips snapshots, and resumes with a keyframe", async (t) => {
+  const server = await serveDuring(t);
+  const slow = await PlainClient.join(server, { plainStates: false });
+  await slow.receive(3);
+
+  const skipped = () => metric(server, "gateway_snapshots_skipped_total");
+  const skippedBefore = await skipped();
+  slow.socket.pause();
+  await eventually(async () => (await skipped()) >= skippedBefore + 10);
+  slow.socket.resume();
+
+  const followsGap = ({ frame }, index, all) => index > 0 && frame - all[index - 1].frame > 30n;
+  const resumed = await eventually(() => slow.snapshots.find(followsGap));
+  assert.equal(resumed.chunks[0].baseAge, 0);
+  await eventually(() => slow.snapshots.at(-1).chunks[0].baseAge > 0);
+});
+
+test("metrics follow players in and out, however they leave", async (t) => {
+  const server = await serveDuring(t);
+  const polite = await PlainClient.join(server);
+  const abrupt = await PlainClient.join(server);
+
+  assert.equal(await metric(server, "simulation_players"), 2);
+  assert.equal(await metric(server, "simulation_rooms"), 1);
+  assert.ok((await metric(server, "gateway_sent_bytes_total")) > 0);
+  assert.ok((await metric(server, 'simulation_tick_duration_seconds_bucket{le="+Inf"}')) > 0);
+
+  polite.socket.close(1000);
+  abrupt.socket.terminate();
+  assert.equal((await polite.closed).code, 1000);
+  await eventually(async () => (await metric(server, "simulation_rooms")) === 0);
+  assert.equal(await metric(server, "gateway_connections"), 0);
+});
+
+test("it is healthy and ready as soon as it prints its URL", async (t) => {
+  const { httpUrl } = await serveDuring(t);
+
+  assert.deepEqual(await (await fetch(`${httpUrl}/readyz`)).json(), { ready: true, reasons: [] });
+  assert.deepEqual(await (await fetch(`${httpUrl}/healthz`)).json(), { healthy: true });
+});
+
+test("the page is served whole, under a strict policy, and revalidates", async (t) => {
+  const { httpUrl } = await serveDuring(t);
+
+  const page = await fetch(httpUrl);
+  assert.match(await page.text(), /<canvas.*<\/html>/s);
+  assert.match(page.headers.get("content-security-policy"), /script-src 'self' 'wasm-unsafe-eval';/);
+
+  const head = await fetch(httpUrl, { method: "HEAD" });
+  assert.equal(head.headers.get("content-length"), page.headers.get("content-length"));
+  const again = await fetch(httpUrl, { headers: { "If-None-Match": page.headers.get("etag") } });
+  assert.equal(again.status, 304);
+});

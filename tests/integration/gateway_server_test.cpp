@@ -1,0 +1,155 @@
+#include "services/gateway/net/gateway_server.hpp"
+
+#include "services/bus/local_bus.hpp"
+#include "tests/integration/raw_client.hpp"
+
+#include <gmock/gmock.h>
+
+namespace tickwire::test {
+namespace {
+
+using namespace std::literals;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr auto ping = "\x89\0"sv;
+
+/// A short frame from a client. Its mask of zeros leaves the payload as it is.
+std::string client_frame(char first_byte, const std::string& payload) {
+    return std::string{first_byte, static_cast<char>(0x80 + payload.size()), 0, 0, 0, 0} + payload;
+}
+
+/// A gateway with no simulation behind it.
+struct Site {
+    explicit Site(const ConnectionLimits& limits = {})
+        : server(loop.executor(), bus, monitor, {.limits = limits, .gateway = {.join_timeout = 1h}}) {
+        monitor.watch(server);
+    }
+
+    RawClient connect() { return {loop, server.endpoint()}; }
+
+    RawClient open_websocket() {
+        RawClient client = connect();
+        client.write(
+            "GET /ws HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n");
+        EXPECT_THAT(client.read_through("\r\n\r\n"), StartsWith("HTTP/1.1 101"));
+        return client;
+    }
+
+    std::string exchange(std::string_view request) {
+        RawClient client = connect();
+        client.write(request);
+        return client.read_to_end();
+    }
+
+    bool empties() {
+        return loop.run_until([this] { return server.websocket_count() == 0; }, patience);
+    }
+
+    EventLoop loop;
+    LocalBus bus;
+    Monitor monitor;
+    GatewayServer server;
+};
+
+TEST(GatewayServer, AnswersPingsAndEchoesAClose) {
+    Site site;
+    RawClient client = site.open_websocket();
+
+    client.write(client_frame('\x89', "hi") + client_frame('\x88', "\x03\xe9"));
+
+    EXPECT_EQ(client.read_to_end(), "\x8a\x02hi" + close_frame(1001, ""));
+    client.close();
+    EXPECT_TRUE(site.empties());
+}
+
+TEST(GatewayServer, NamesTheRuleThatAFrameBreaks) {
+    Site site;
+    RawClient client = site.open_websocket();
+
+    client.write("\x82\x02hi");
+
+    EXPECT_EQ(client.read_to_end(), close_frame(1002, "The WebSocket frame was unmasked"));
+}
+
+TEST(GatewayServer, PingsForAsLongAsTheClientAnswers) {
+    Site site{{.ping_interval = 5ms}};
+    RawClient client = site.open_websocket();
+
+    for (int round = 0; round < 3; ++round) {
+        EXPECT_EQ(client.read(ping.size()), ping);
+        client.write(client_frame('\x8a', ""));
+    }
+}
+
+TEST(GatewayServer, DropsAClientThatAnswersNeitherPingsNorTheClose) {
+    Site site{{.ping_interval = 10ms, .idle_timeout = 30ms, .close_timeout = 10ms}};
+    RawClient client = site.open_websocket();
+
+    EXPECT_THAT(client.read_to_end(), EndsWith(close_frame(4100, "the client did not answer pings")));
+    EXPECT_TRUE(site.empties());
+}
+
+TEST(GatewayServer, DropsARequestThatNeverEnds) {
+    Site site{{.request_timeout = 10ms}};
+
+    EXPECT_EQ(site.exchange("GET /ws HTTP/1.1\r\nHost:"), "");
+}
+
+TEST(GatewayServer, RefusesWebSocketsOnlyWhileItIsFull) {
+    Site site{{.max_websockets = 1}};
+    RawClient first = site.open_websocket();
+    RawClient second = site.open_websocket();
+
+    const std::string refusal = close_frame(4102, "the server has too many connections");
+    EXPECT_EQ(second.read(refusal.size()), refusal);
+    EXPECT_THAT(site.exchange("GET /healthz HTTP/1.0\r\n\r\n"), HasSubstr("200 OK"));
+
+    first.close();
+    second.close();
+    ASSERT_TRUE(site.empties());
+    RawClient third = site.open_websocket();
+    third.write(client_frame('\x89', "hi"));
+    EXPECT_EQ(third.read(4), "\x8a\x02hi");
+}
+
+TEST(GatewayServer, SaysWhyItIsNotReady) {
+    Site site;
+    constexpr auto probe = "GET /readyz HTTP/1.0\r\n\r\n";
+    EXPECT_THAT(site.exchange(probe), StartsWith("HTTP/1.1 503"));
+    EXPECT_THAT(site.exchange(probe),
+                EndsWith(R"({"ready":false,"reasons":["no simulation has been heard from"]})"));
+
+    site.server.drain();
+
+    EXPECT_THAT(site.exchange(probe), HasSubstr("the server is stopping"));
+    const std::string farewell = close_frame(1001, "the server is stopping");
+    EXPECT_EQ(site.open_websocket().read(farewell.size()), farewell);
+}
+
+TEST(GatewayServer, ExplainsBadRequests) {
+    Site site;
+
+    EXPECT_THAT(site.exchange("\x16\x03\x01 not HTTP\r\n\r\n"), EndsWith("Bad request: bad method\n"));
+    EXPECT_THAT(site.exchange("GET / HTTP/1.1\r\nCookie: " + std::string(40'000, 'x') + "\r\n\r\n"),
+                EndsWith("Bad request: header limit exceeded\n"));
+    EXPECT_THAT(site.exchange("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi"), StartsWith("HTTP/1.1 405"));
+    EXPECT_THAT(
+        site.exchange("GET /ws HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n"),
+        HasSubstr("missing the Sec-WebSocket-Key"));
+}
+
+TEST(GatewayServer, AnswersHeadWithoutABodyAndKeepsTheConnection) {
+    Site site;
+
+    const std::string answers =
+        site.exchange("HEAD /healthz HTTP/1.1\r\n\r\nGET /healthz HTTP/1.1\r\nConnection: close\r\n\r\n");
+
+    EXPECT_THAT(answers, HasSubstr("Content-Length: 16\r\n\r\nHTTP/1.1 200 OK"));
+    EXPECT_THAT(answers, EndsWith(R"({"healthy":true})"));
+}
+
+}  // namespace
+}  // namespace tickwire::test

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { eventually, program } from "../support/server.mjs";
+import { PlainClient, serveDuring } from "./harness.mjs";
+
+function run(args, variables = {}) {
+  return spawnSync(program, args, {
+    env: { ...process.env, ...variables },
+    encoding: "utf8",
+    timeout: 30_000,
+  });
+}
+
+function assertOneLineFailure({ status, stdout, stderr }, expectedStatus, cause) {
+  assert.match(stderr, /^tickwire: .*\n$/);
+  assert.match(stderr, cause);
+  assert.deepEqual({ status, stdout }, { status: expectedStatus, stdout: "" });
+}
+
+test("--help and --version answer on standard output", () => {
+  assert.match(run(["--version"]).stdout, /^tickwire \d+\.\d+\.\d+\n$/);
+  assert.match(run(["--help"]).stdout, /serve/);
+  const help = run(["serve", "--help"]);
+  assert.equal(help.status, 0);
+  assert.match(help.stdout, /--tick-rate.*TICKWIRE_TICK_RATE/);
+});
+
+test("a bad command line gets one line that names the cause", () => {
+  const cases = [
+    [[], /command/],
+    [["sevre"], /sevre/],
+    [["serve", "--prot", "0"], /--prot/],
+    [["serve", "--port"], /--port/],
+    [["serve", "--port", "70000"], /--port.*70000/],
+    [["serve", "--port", "0", "--tick-rate", "0"], /--tick-rate/],
+    [["serve", "--port", "0", "--tick-rate", "10", "--send-every", "11"], /--send-every/],
+    [["serve", "--port", "0", "--log-level", "loud"], /--log-level.*loud/],
+  ];
+  for (const [args, cause] of cases) assertOneLineFailure(run(args), 2, cause);
+});
+
+test("a bad variable is an error too, unless a flag overrides it", () => {
+  const variables = { TICKWIRE_TICK_RATE: "fast", TICKWIRE_PLAYBACK: "absent.csv" };
+
+  assertOneLineFailure(run(["serve", "--port", "0"], variables), 2, /TICKWIRE_TICK_RATE.*fast/);
+  assertOneLineFailure(run(["serve", "--port", "0", "--tick-rate", "30"], variables), 1, /absent\.csv/);
+});
+
+test("control characters cannot forge a line or steer the terminal", () => {
+  const failure = run(["serve", "--port", "0", "--log-level", "é\n\u001b[2J\u009b"]);
+
+  assertOneLineFailure(failure, 2, /é\\x0a\\x1b\[2J\\xc2\\x9b/);
+});
+
+test("a port in use gets one line", async (t) => {
+  const { port } = new URL((await serveDuring(t)).httpUrl);
+
+  assertOneLineFailure(run(["serve", "--port", port]), 1, new RegExp(`${port}.*in use`));
+});
+
+test("--playback adds a game, whose URL is printed at any log level", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "tickwire-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "walk.csv"), "time_ms,entity,x,y\n0,1,0,0\n60000,1,5,5\n");
+  const server = await serveDuring(t, ["--playback", join(folder, "walk.csv"), "--log-level", "off"]);
+
+  const spectator = await PlainClient.join(server, { game: "playback", spectator: true });
+
+  await eventually(() => spectator.snapshots.at(-1).state.entities.length === 1);
+  assert.equal(server.logs, `Open ${server.httpUrl}/\nOpen ${server.httpUrl}/playback\n`);
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  test(`${signal} says goodbye and exits, though one client never answers`, async (t) => {
+    const server = await serveDuring(t);
+    const [polite, deaf] = [await PlainClient.join(server), await PlainClient.join(server)];
+    deaf.socket.pause();
+    t.after(() => deaf.socket.terminate());
+
+    const exited = once(server.process, "exit");
+    server.process.kill(signal);
+
+    assert.deepEqual(await polite.closed, { code: 1001, reason: "the server is stopping" });
+    assert.deepEqual(await exited, [0, null]);
+  });
+}
+
+test("out of descriptors, it keeps its players and later accepts again", async (t) => {
+  const server = await serveDuring(t);
+  const player = await PlainClient.join(server);
+  execFileSync("prlimit", ["--pid", String(server.process.pid), "--nofile=32"]);
+
+  const { hostname, port } = new URL(server.httpUrl);
+  const crowd = Array.from({ length: 50 }, () => connect(port, hostname));
+  await eventually(() => server.logs.includes("Too many open files"));
+  await player.receive(5);
+  for (const socket of crowd) socket.destroy();
+
+  await PlainClient.join(server);
+});
