@@ -14,3 +14,5 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(unit/interpolation)
+add_subdirectory(unit/codec)
+add_subdirectory(unit/match)
