@@ -79,8 +79,6 @@ public:
         stream_.binary(true);
         stream_.auto_fragment(false);
         stream_.read_message_max(limits::server_message_bytes);
-        stream_.set_option(websocket::stream_base::timeout{
-            .handshake_timeout = limits_.opening, .idle_timeout = limits_.silence, .keep_alive_pings = true});
     }
 
     void open() {
@@ -171,8 +169,6 @@ private:
                                                       std::to_string(limits::server_message_bytes) +
                                                       " bytes"};
         }
-        if (error == beast::error::timeout)
-            return {CloseCode::timed_out, url_.authority + " stopped answering"};
         const std::string cause =
             error == asio::error::eof ? "it ended without a close frame" : error.message();
         return {CloseCode::lost, "lost the connection to " + url_.authority + ": " + cause};

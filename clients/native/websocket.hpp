@@ -10,10 +10,9 @@
 namespace tickwire {
 
 struct WebSocketLimits {
-    /// For the look-up and the TCP, TLS and WebSocket handshakes together.
+    /// For the look-up and the TCP, TLS and WebSocket handshakes together. Later silence is the core's to
+    /// judge.
     Duration opening = std::chrono::seconds{10};
-    /// A server that stays silent for this long, though pinged, is given up.
-    Duration silence = std::chrono::seconds{20};
     /// Waiting to be written. Past it, the connection closes as `too_slow`.
     std::size_t queued_bytes = std::size_t{1024} * 1024;
 };

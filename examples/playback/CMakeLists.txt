@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG)
 
 tickwire_library(playback
     SOURCES csv.cpp numbers.cpp playback.cpp reader.cpp recording.cpp text.cpp

@@ -3,6 +3,7 @@
 #include <tickwire/main.hpp>
 
 #include "services/cli/serve.hpp"
+#include "services/cli/watch.hpp"
 #include "services/runtime/log.hpp"
 
 #include <CLI/CLI.hpp>
@@ -67,6 +68,20 @@ void add_serve(CLI::App& app, const Program& program) {
     });
 }
 
+void add_watch(CLI::App& app) {
+    CLI::App& command = *app.add_subcommand("watch", "Join as a spectator, and print what is drawn as CSV");
+    const auto options = std::make_shared<WatchOptions>();
+    command.add_option("URL", options->url, "The server, such as ws://127.0.0.1:8080")->required();
+    command.add_option("--game", options->game, "The game to watch")->required();
+    command.add_option("--room", options->room, "The room to watch; by default, the game's name");
+    command.add_option("--seconds", options->seconds, "How long to watch; by default, until Ctrl-C");
+    command.callback([options] {
+        const bool is_positive = options->seconds.value_or(1) > 0;
+        if (!is_positive) throw CLI::ValidationError("--seconds", "must be more than 0");
+        watch(*options);
+    });
+}
+
 /// TICKWIRE_TICK_RATE for tick-rate.
 std::string variable_for(std::string flag) {
     std::ranges::transform(flag, flag.begin(), [](unsigned char letter) {
@@ -109,6 +124,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     if (!program.version.empty()) app.set_version_flag("--version", program.name + ' ' + program.version);
 
     add_serve(app, program);
+    add_watch(app);
     for (CLI::App* command : app.get_subcommands({})) read_environment_when_chosen(*command);
 
     try {
