@@ -24,7 +24,7 @@ export interface Client<G extends Game = AnyGame> {
 
   /**
    * What the player holds from now on. Properties that are left out keep their values.
-   * Throws a TypeError, and changes nothing, if a property is unknown or its value does not fit.
+   * Throws a TypeError, and changes nothing, for an unknown property, an unfit value, or a spectator.
    */
   setInput(changes: Partial<G["input"]>): void;
 
@@ -57,7 +57,7 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   get room(): RoomInfo {
-    return this.#core.room as RoomInfo;
+    return this.#core.room;
   }
 
   get avatar(): number {
@@ -73,9 +73,9 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   sample(now = performance.now()): Scene<G> {
-    this.#core.sample(check.finite(now, "the time"));
+    const scene = this.#core.sample(check.finite(now, "the time"));
     this.#connection.flush();
-    return this.#core.scene as unknown as Scene<G>;
+    return scene as unknown as Scene<G>;
   }
 
   on(name: "close", listener: (closure: Closure) => void): () => void {

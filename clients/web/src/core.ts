@@ -43,16 +43,15 @@ function readCommand(tape: OutputTape): Command {
  */
 export class Core {
   readonly commands: Command[] = [];
-  readonly scene = new SceneView();
   deadline = Number.POSITIVE_INFINITY;
   state: ConnectionState = "connecting";
   avatar = 0;
-  room: RoomInfo | undefined;
   /** Set once closed. */
   end: { closure: Closure; stats: ClientStats } | undefined;
 
   readonly #engine: Engine;
   readonly #address: Address;
+  #joined: { room: RoomInfo; scene: SceneView } | undefined;
 
   constructor(engine: Engine, options: ClientOptions) {
     engine.stage((tape) => writeOptions(tape, options));
@@ -60,6 +59,11 @@ export class Core {
     if (result.boolean()) throw new RangeError(result.text());
     this.#engine = engine;
     this.#address = result.number();
+  }
+
+  /** This, `setInput` and `sample` need a room that has been joined. */
+  get room(): RoomInfo {
+    return this.#afterJoining().room;
   }
 
   poll(now: number): void {
@@ -75,8 +79,10 @@ export class Core {
     if (!message) return;
     this.#engine.stage((tape) => writeServerMessage(tape, message));
     this.#step("client_handle_message", now);
-    if (message.case === "welcome" && this.state === "joined")
-      this.room = readRoomInfo(this.#ask("client_room"));
+    if (message.case === "welcome" && this.state === "joined") {
+      const room = readRoomInfo(this.#ask("client_room"));
+      this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema) };
+    }
   }
 
   handleClose({ code, reason }: Closure, now: number): void {
@@ -92,23 +98,22 @@ export class Core {
   }
 
   setInput(changes: object): void {
-    const { room } = this;
-    if (!room) throw new Error("there is no input before joining");
-    this.#engine.stage((tape) => writeInput(tape, room.schema.input, changes));
+    this.#engine.stage((tape) => writeInput(tape, this.room.schema.input, changes));
     if (this.end) return;
     const result = this.#ask("client_set_input");
     if (result.boolean()) throw new TypeError(result.text());
   }
 
-  /** Updates `scene`. */
-  sample(now: number): void {
+  sample(now: number): SceneView {
+    const { scene } = this.#afterJoining();
     if (this.end) {
-      this.scene.hold();
-      return;
+      scene.hold();
+    } else {
+      const tape = this.#engine.result(this.#engine.exports.client_sample(this.#address, now));
+      scene.read(tape);
+      this.#readReport(tape);
     }
-    const tape = this.#engine.result(this.#engine.exports.client_sample(this.#address, now));
-    this.scene.read(tape);
-    this.#readReport(tape);
+    return scene;
   }
 
   stats(): ClientStats {
@@ -120,6 +125,11 @@ export class Core {
       snapshotsSkipped: tape.number(),
       keyframesRequested: tape.number(),
     };
+  }
+
+  #afterJoining() {
+    if (!this.#joined) throw new Error("no room has been joined yet");
+    return this.#joined;
   }
 
   #ask(query: `client_${"set_input" | "room" | "stats" | "closure"}`): OutputTape {

@@ -1,4 +1,4 @@
-import { readKind } from "./schema.js";
+import type { Schema } from "./schema.js";
 import type { OutputTape } from "./tape.js";
 import { Layout, View } from "./view.js";
 
@@ -11,15 +11,20 @@ interface Identity {
 /** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
 export class SceneView {
   time = 0;
-  room: object = {};
+  readonly room = {};
   readonly entities: Identity[] = [];
   readonly spawned: Identity[] = [];
   readonly despawned: Identity[] = [];
 
-  readonly #layouts: Layout[] = [];
+  readonly #layouts: Layout[];
   readonly #byId = new Map<number, Identity>();
-  #room: View | undefined;
+  readonly #room: View;
   #views: View<Identity>[] = [];
+
+  constructor(schema: Schema) {
+    this.#layouts = schema.entities.map((kind) => new Layout(kind));
+    this.#room = new View(new Layout(schema.room), this.room);
+  }
 
   find(id: number): Identity | undefined {
     return this.#byId.get(id);
@@ -34,11 +39,7 @@ export class SceneView {
   read(tape: OutputTape): void {
     this.hold();
     this.time = tape.number();
-    if (tape.boolean()) {
-      this.room = {};
-      this.#room = new View(this.#readLayout(tape), this.room);
-    }
-    this.#room?.read(tape);
+    this.#room.read(tape);
 
     if (tape.boolean()) this.#readRoster(tape);
     const views = this.#views;
@@ -68,15 +69,9 @@ export class SceneView {
 
   #readNewcomer(tape: OutputTape): View<Identity> {
     const id = tape.number();
-    const layout = this.#readLayout(tape);
+    const layout = this.#layouts[tape.number()] as Layout;
     const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });
     this.spawned.push(view.object);
     return view;
-  }
-
-  #readLayout(tape: OutputTape): Layout {
-    const index = tape.number();
-    this.#layouts[index] ??= new Layout(readKind(tape));
-    return this.#layouts[index];
   }
 }

@@ -68,7 +68,7 @@ export function keyOf({ name }: Property): string {
   return ["id", "kind", "teleports", "__proto__"].includes(name) ? `$${name}` : name;
 }
 
-export function readKind(tape: OutputTape): Kind {
+function readKind(tape: OutputTape): Kind {
   return {
     name: tape.text(),
     properties: tape.list(() => ({

@@ -23,7 +23,7 @@ struct Client {
     ClientCore core;
     SceneWriter scene;
     /// TypeScript sends only the properties that change.
-    Record held_input;
+    std::optional<Record> held_input;
 };
 
 TimePoint at(double now_ms) {
@@ -109,16 +109,15 @@ TICKWIRE_EXPORT(client_leave)(Client* client, double now_ms) {
     return report(client->core, now_ms);
 }
 
+/// This and the next two need a room that has been joined.
 TICKWIRE_EXPORT(client_sample)(Client* client, double now_ms) {
     output.clear();
-    client->scene.write(client->core.sample(at(now_ms)), output);
+    client->scene.write(client->core.sample(at(now_ms)), client->core.room()->schema, output);
     return append_report(client->core, now_ms);
 }
 
-/// Only while joined, as is `client_room`.
 TICKWIRE_EXPORT(client_set_input)(Client* client) {
-    const Kind& kind = client->core.room()->schema.input;
-    Record changed = client->held_input.kind() == kind ? client->held_input : Record{kind};
+    Record changed = client->held_input.value_or(Record{client->core.room()->schema.input});
     read_changes(changed);
     const auto error = client->core.set_input(changed);
     if (!error) client->held_input = std::move(changed);

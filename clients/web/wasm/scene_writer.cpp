@@ -5,27 +5,23 @@
 
 namespace tickwire::web {
 
-void SceneWriter::write(const Scene& scene, OutputTape& tape) {
+void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& tape) {
     tape.write(static_cast<double>(scene.time.frame) + scene.time.fraction);
-
-    const bool room_is_new = scene.room.kind() != room_.kind;
-    tape.write(room_is_new);
-    if (room_is_new) room_ = introduce(0, scene.room.kind(), tape);
     write_values(scene.room, room_, tape);
 
     const bool roster_is_new = !std::ranges::equal(entities_, scene.entities, &Mirror::shows);
     tape.write(roster_is_new);
-    if (roster_is_new) write_roster(scene.entities, tape);
+    if (roster_is_new) write_roster(scene.entities, schema, tape);
 
     auto mirror = entities_.begin();
     for (const Entity& entity : scene.entities) {
         tape.write(entity.teleports());
-        write_values(entity, *mirror++, tape);
+        write_values(entity, mirror++->blobs, tape);
     }
 }
 
-/// Each entity is either its place in the previous roster, or an introduction.
-void SceneWriter::write_roster(const std::vector<Entity>& entities, OutputTape& tape) {
+/// Each entity is either its place in the previous roster, or its id and kind.
+void SceneWriter::write_roster(const std::vector<Entity>& entities, const Schema& schema, OutputTape& tape) {
     std::vector<Mirror> previous = std::exchange(entities_, {});
     entities_.reserve(entities.size());
     tape.write(entities.size());
@@ -40,31 +36,22 @@ void SceneWriter::write_roster(const std::vector<Entity>& entities, OutputTape& 
             entities_.push_back(std::move(*match++));
         } else {
             tape.write(entity.id());
-            entities_.push_back(introduce(entity.id(), entity.kind(), tape));
+            tape.write(*index_of(entity.kind(), schema.entities));
+            entities_.push_back({entity.id(), entity.kind()});
         }
     }
 }
 
-/// A kind is its index among those seen so far, followed by its definition the first time.
-SceneWriter::Mirror SceneWriter::introduce(EntityId id, const Kind& kind, OutputTape& tape) {
-    const std::size_t index = index_of(kind, kinds_).value_or(kinds_.size());
-    tape.write(index);
-    if (index == kinds_.size()) {
-        kinds_.push_back(kind);
-        tape.write(kind);
-    }
-    return {id, kind, std::vector<std::optional<Blob>>(kind.blob_count())};
-}
-
-void SceneWriter::write_values(const Record& record, Mirror& mirror, OutputTape& tape) {
+void SceneWriter::write_values(const Record& record, Held& held, OutputTape& tape) {
     tape.append(record.numbers());
 
-    auto held = mirror.blobs.begin();
-    for (const Blob& blob : record.blobs()) {
-        const bool changed = *held != blob;
+    const std::span<const Blob> blobs = record.blobs();
+    const bool is_new = held.size() != blobs.size();
+    if (is_new) held.resize(blobs.size());
+    for (std::size_t i = 0; i < blobs.size(); ++i) {
+        const bool changed = is_new || held[i] != blobs[i];
         tape.write(changed);
-        if (changed) tape.write(held->emplace(blob));
-        ++held;
+        if (changed) tape.write(held[i] = blobs[i]);
     }
 }
 

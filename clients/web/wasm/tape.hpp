@@ -143,7 +143,7 @@ public:
     template <class... Ts>
     void write(const std::variant<Ts...>& variant) {
         write(variant.index());
-        std::visit([this](const auto& value) { write(value); }, variant);
+        std::visit([this](const auto& value) { this->write(value); }, variant);
     }
 
     template <Struct T>
