@@ -6,6 +6,18 @@
 #include <csignal>
 
 namespace tickwire {
+namespace {
+
+/// A wrapper script may pass on a Ctrl-C that the terminal has already delivered.
+void block_stop_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace
 
 std::string_view EventLoop::run_until_signal(const std::function<void()>& started) {
     // Whoever reads the log may go away, and the players should not notice.
@@ -22,6 +34,7 @@ std::string_view EventLoop::run_until_signal(const std::function<void()>& starte
     context_.poll();
     started();
     context_.run();
+    block_stop_signals();
     return caught == SIGINT ? "SIGINT" : "SIGTERM";
 }
 

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] Executor executor() { return context_.get_executor(); }
 
     /// Runs until SIGINT or SIGTERM, and returns the signal's name. `started` is called once the work that
-    /// was due has been done and the signals are being caught. A second signal ends the process at once.
+    /// was due has been done and the signals are being caught. Later ones cannot cut the stop short.
     std::string_view run_until_signal(const std::function<void()>& started);
 
     /// Returns whether the condition came true in time.

@@ -74,14 +74,16 @@ TEST(GatewayServer, NamesTheRuleThatAFrameBreaks) {
     EXPECT_EQ(client.read_to_end(), close_frame(1002, "The WebSocket frame was unmasked"));
 }
 
-TEST(GatewayServer, PingsForAsLongAsTheClientAnswers) {
-    Site site{{.ping_interval = 5ms}};
+TEST(GatewayServer, CountsIdleTimeFromTheLastPong) {
+    Site site{{.ping_interval = 100ms, .idle_timeout = 2s}};
     RawClient client = site.open_websocket();
+    ASSERT_EQ(client.read(ping.size()), ping);
 
-    for (int round = 0; round < 3; ++round) {
-        EXPECT_EQ(client.read(ping.size()), ping);
-        client.write(client_frame('\x8a', ""));
-    }
+    const TimePoint answered = monotonic_now();
+    client.write(client_frame('\x8a', ""));
+
+    EXPECT_THAT(client.read_through("pings"), HasSubstr("did not answer"));
+    EXPECT_GE(monotonic_now() - answered, 2s);
 }
 
 TEST(GatewayServer, DropsAClientThatAnswersNeitherPingsNorTheClose) {
@@ -138,7 +140,7 @@ TEST(GatewayServer, ExplainsBadRequests) {
     EXPECT_THAT(site.exchange("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi"), StartsWith("HTTP/1.1 405"));
     EXPECT_THAT(
         site.exchange("GET /ws HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n"),
-        HasSubstr("missing the Sec-WebSocket-Key"));
+        HasSubstr("Sec-WebSocket-Key field is missing"));
 }
 
 TEST(GatewayServer, AnswersHeadWithoutABodyAndKeepsTheConnection) {

@@ -77,7 +77,7 @@ test("--playback adds a game, whose URL is printed at any log level", async (t) 
 });
 
 for (const signal of ["SIGINT", "SIGTERM"]) {
-  test(`${signal} says goodbye and exits, though one client never answers`, async (t) => {
+  test(`${signal} says goodbye and exits, though it is repeated and a client never answers`, async (t) => {
     const server = await serveDuring(t);
     const [polite, deaf] = [await PlainClient.join(server), await PlainClient.join(server)];
     deaf.socket.pause();
@@ -87,6 +87,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     server.process.kill(signal);
 
     assert.deepEqual(await polite.closed, { code: 1001, reason: "the server is stopping" });
+    server.process.kill(signal);
     assert.deepEqual(await exited, [0, null]);
   });
 }
