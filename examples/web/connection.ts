@@ -25,7 +25,7 @@ function showClosed(notice: Notice): void {
 
 function explain({ code, reason }: Closure): string {
   if (code === CloseCode.lost) return "The server cannot be reached. Is it running?";
-  return reason ? `The server says: ${reason}` : `The server closed the connection with code ${code}.`;
+  return reason ? `Reason: ${reason}` : `The server closed the connection with code ${code}.`;
 }
 
 /**

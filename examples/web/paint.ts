@@ -51,15 +51,20 @@ export function drawMarker(
   context.restore();
 }
 
-/** Centred above a point, in pixels. Very long text is squeezed. */
+/** Centred above a point, in pixels, but kept on the screen. Very long text is squeezed. */
 export function drawLabel(
   context: CanvasRenderingContext2D,
+  view: View,
   text: string,
-  { x, y }: Vec2,
+  at: Vec2,
   colour: string,
 ): void {
   const maxWidthPx = 180;
+  const heightPx = 14;
   context.font = "600 12px system-ui, sans-serif";
+  const halfWidth = Math.min(context.measureText(text).width, maxWidthPx) / 2;
+  const x = Math.min(Math.max(at.x, halfWidth), view.screen.x - halfWidth);
+  const y = Math.max(at.y, heightPx);
   context.textAlign = "center";
   context.textBaseline = "bottom";
   context.lineJoin = "round";

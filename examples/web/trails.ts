@@ -51,7 +51,7 @@ export class Trails {
       const next = points[index + 1];
       if (next && this.#strength(next) === strength) continue;
       context.strokeStyle = tint(hue, 0.6 * strength);
-      context.lineWidth = widthPx * (0.3 + 0.7 * strength);
+      context.lineWidth = widthPx * (0.2 + 0.8 * strength);
       context.stroke();
       context.beginPath();
       context.moveTo(x, y);

@@ -27,6 +27,6 @@ export function drawName(
   own: boolean,
 ): void {
   const above = view.toScreen({ x: fighter.position.x, y: fighter.position.y - ringRadius - 0.1 });
-  if (own) drawLabel(context, `${fighter.name} (you)`, above, "#fff");
-  else drawLabel(context, fighter.name, above, fighter.bot ? "#8f9dbb" : tint(fighter.hue, 1, 80));
+  if (own) drawLabel(context, view, `${fighter.name} (you)`, above, "#fff");
+  else drawLabel(context, view, fighter.name, above, fighter.bot ? "#8f9dbb" : tint(fighter.hue, 1, 80));
 }

@@ -6,7 +6,7 @@ import { drawFloor, drawWalls, fieldArea } from "./field.js";
 import { drawFighter, drawName } from "./fighters.js";
 import { type Arena, fighterRadius } from "./game.js";
 
-const marginPx = 16;
+const marginPx = 20;
 
 /** Draws scenes of the arena, layer by layer. */
 export class Renderer {

@@ -32,7 +32,7 @@ export class Renderer {
       const position = view.toScreen(track.position);
       const above = { x: position.x, y: position.y - markerRadiusPx - 4 };
       drawMarker(context, { position, heading: track.heading }, markerRadiusPx, hueOf(track));
-      drawLabel(context, track.label, above, tint(hueOf(track), 1, 80));
+      drawLabel(context, view, track.label, above, tint(hueOf(track), 1, 80));
     }
   }
 }

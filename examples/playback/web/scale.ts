@@ -32,5 +32,5 @@ export function drawScale(context: CanvasRenderingContext2D, view: View): void {
   context.lineTo(insetPx + length, y);
   context.lineTo(insetPx + length, y - 6);
   context.stroke();
-  drawLabel(context, describe(metres), { x: insetPx + length / 2, y: y - 5 }, "#8f9dbb");
+  drawLabel(context, view, describe(metres), { x: insetPx + length / 2, y: y - 5 }, "#8f9dbb");
 }
