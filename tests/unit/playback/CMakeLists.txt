@@ -1,0 +1,1 @@
+tickwire_test(playback SOURCES playback_test.cpp LIBRARIES tickwire_playback tickwire_messages)
