@@ -34,14 +34,23 @@ interface Stored {
   [storage]: Float64Array;
 }
 
-function getterOf({ type }: Property, index: number): (this: Stored) => unknown {
-  return type === "boolean"
-    ? function () {
-        return this[storage][index] !== 0;
-      }
-    : function () {
-        return this[storage][index];
-      };
+type Getter = (this: Stored) => unknown;
+
+// Made once for each index: objects that differ only in their getters would lose their shape, and be slow.
+const numberGetters: Getter[] = [];
+const booleanGetters: Getter[] = [];
+
+function getterOf({ type }: Property, index: number): Getter {
+  if (type === "boolean") {
+    booleanGetters[index] ??= function () {
+      return this[storage][index] !== 0;
+    };
+    return booleanGetters[index];
+  }
+  numberGetters[index] ??= function () {
+    return this[storage][index];
+  };
+  return numberGetters[index];
 }
 
 function readBlob(tape: OutputTape, { type, list }: Property): Value {
@@ -55,9 +64,9 @@ function readBlob(tape: OutputTape, { type, list }: Property): Value {
   return list ? tape.list(readItem) : readItem();
 }
 
-/** What the views of one kind share. With the same getters, their objects have one shape. */
+/** What the views of one kind share. */
 export class Layout {
-  readonly fixed: { key: string; width: number; get: (this: Stored) => unknown }[];
+  readonly fixed: { key: string; width: number; get: Getter }[];
   readonly blobs: Property[];
 
   constructor(readonly kind: Kind) {

@@ -14,10 +14,8 @@ namespace tickwire::web {
 namespace {
 
 // The module has one thread, and never calls out in the middle of a tape.
-// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 constinit InputTape input;
 constinit OutputTape output;
-// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 struct Client {
     ClientCore core;

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
+import ts from "typescript";
 import { startFakeServer } from "./fake_server.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -36,4 +37,30 @@ test("joins without making code from strings, and lets the process end on leavin
     client.leave();
     console.log(client.room.name);`;
   assert.equal(await runModule(source, ["--disallow-code-generation-from-strings"]), "hall");
+});
+
+test("the README's example compiles, and the types catch mistakes", async () => {
+  const [, example] = /```ts\n(.*?)```/s.exec(await readFile(`${root}clients/web/README.md`, "utf8"));
+  const file = `${root}build/readme_example.mts`;
+  await writeFile(
+    file,
+    `${example}
+    declare function draw(x: number, y: number): void;
+    // @ts-expect-error
+    client.setInput({ jump: true });
+    // @ts-expect-error
+    client.sample().entities.find((entity) => entity.kind === "dragon");`,
+  );
+  const options = {
+    strict: true,
+    types: [],
+    module: ts.ModuleKind.NodeNext,
+    target: ts.ScriptTarget.ES2022,
+    skipDefaultLibCheck: true,
+  };
+  const mistakes = ts.getPreEmitDiagnostics(ts.createProgram([file], options));
+  assert.deepEqual(
+    mistakes.map(({ messageText }) => messageText),
+    [],
+  );
 });
