@@ -52,7 +52,8 @@ export class Socket {
   }
 
   send(bytes: Uint8Array): void {
-    this.#socket.send(bytes);
+    // While the closing handshake runs, browsers log an error for each send.
+    if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(bytes);
   }
 
   close({ code, reason }: Closure): void {
