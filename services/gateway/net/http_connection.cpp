@@ -22,7 +22,8 @@ constexpr std::uint32_t max_header_bytes = 32 * 1024;
 template <class Body>
 http::message_generator to_message(const HttpResponse& response, typename Body::value_type body,
                                    std::uint64_t length, bool keep_alive) {
-    http::response<Body> message{std::piecewise_construct, std::forward_as_tuple(std::move(body))};
+    http::response<Body> message;
+    message.body() = std::move(body);
     message.result(static_cast<unsigned>(response.status));
     message.keep_alive(keep_alive);
     message.set("X-Content-Type-Options", "nosniff");

@@ -3,6 +3,7 @@
 #include <netinet/tcp.h>
 
 #include <array>
+#include <tuple>
 
 namespace tickwire {
 namespace {
@@ -32,19 +33,19 @@ ErrorCode tune_for_latency(Socket& socket) {
     ::setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
                  sizeof max_unsent_bytes);
     ErrorCode error;
-    socket.non_blocking(true, error);
-    if (!error) socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
+    std::ignore = socket.non_blocking(true, error);
+    if (!error) std::ignore = socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
     return error;
 }
 
 void close_now(Socket& socket) {
     ErrorCode ignored;
-    socket.close(ignored);
+    std::ignore = socket.close(ignored);
 }
 
 void close_gently(Socket& socket, std::shared_ptr<void> owner) {
     ErrorCode error;
-    socket.shutdown(Socket::shutdown_send, error);
+    std::ignore = socket.shutdown(Socket::shutdown_send, error);
     if (error) return close_now(socket);
     discard_input(socket, std::move(owner));
 }
