@@ -8,6 +8,9 @@ import type { ClientOptions } from "./options.js";
 import type { RoomInfo } from "./schema.js";
 import { socketUrl } from "./socket.js";
 
+/** How far ahead a frame may be sampled, as for the moment at which a headset will show it. */
+const maxLeadMs = 1000;
+
 /** What `Client.on` can listen for, and what the listener is given. */
 export interface ClientEvents {
   /** The connection has ended, whichever side ended it. A listener that comes too late is still told. */
@@ -73,7 +76,10 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   sample(now = performance.now()): Scene<G> {
-    const scene = this.#core.sample(check.finite(now, "the time"));
+    // Date.now(), an easy mistake, would make the server seem silent for decades.
+    const isPlausible = Number.isFinite(now) && now <= performance.now() + maxLeadMs;
+    check.expect(isPlausible, "now", "a time on the clock of performance.now()", now);
+    const scene = this.#core.sample(now);
     this.#connection.flush();
     return scene as unknown as Scene<G>;
   }

@@ -113,3 +113,11 @@ test("leaves once, tells each listener once, and stays safe to use", async (t) =
   assert.deepEqual(client.sample().entities, []);
   assert.equal(client.stats.snapshots, 0);
 });
+
+test("refuses to sample at a time of another clock, and stays connected", async (t) => {
+  const client = await connect((await startFakeServer(t)).url, { game: "pong" });
+  for (const now of [Date.now(), NaN, "16"]) {
+    assert.throws(() => client.sample(now), /now must be a time on the clock of performance.now/);
+  }
+  assert.equal(client.state, "joined");
+});
