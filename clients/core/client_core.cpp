@@ -17,6 +17,7 @@ ClientCore::Epoch::Epoch(const RoomInfo& room) : decoder(room.schema), inputs(ro
 
 ClientCore::ClientCore(ClientOptions options) : options_(std::move(options)) {
     if (const auto error = check(options_.smoothing)) misuse(error->message);
+    if (const auto error = check(options_.kind_smoothing)) misuse(error->message);
 }
 
 void ClientCore::handle_open(TimePoint now) {
@@ -95,7 +96,11 @@ void ClientCore::handle(wire::Welcome welcome, TimePoint /*now*/) {
         return;
     }
     if (!room_) {
-        interpolator_.emplace(room.schema, room.rates, options_.smoothing);
+        if (const auto error = check(options_.kind_smoothing, room.schema)) {
+            disconnect({CloseCode::normal, error->message});
+            return;
+        }
+        interpolator_.emplace(room.schema, room.rates, options_.smoothing, options_.kind_smoothing);
         input_ = Record{room.schema.input};
         room_ = std::move(room);
     } else if (room.schema == room_->schema && room.rates == room_->rates) {
@@ -117,7 +122,7 @@ void ClientCore::handle(const wire::Snapshot& snapshot, TimePoint now) {
     }
     ++stats_.snapshots;
     std::optional<State> state = epoch_->decoder.decode(snapshot);
-    if (!state || interpolator_->push(*std::move(state), now)) {
+    if (!state || interpolator_->push(*std::move(state), now, round_trip_.smoothed())) {
         request_keyframe(now);
         return;
     }

@@ -1,5 +1,5 @@
 tickwire_library(interpolation
     SOURCES
-        admission.cpp arrival_history.cpp blend.cpp frame_clock.cpp interpolator.cpp playhead.cpp scene.cpp
+        admission.cpp arrival_history.cpp frame_clock.cpp interpolator.cpp playhead.cpp scene.cpp
         smoothing.cpp stage.cpp state_buffer.cpp
     PUBLIC tickwire_codec)

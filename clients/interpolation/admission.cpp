@@ -1,6 +1,6 @@
 #include "clients/interpolation/admission.hpp"
 
-#include "clients/interpolation/components.hpp"
+#include "proto/codec/components.hpp"
 
 #include <tickwire/limits.hpp>
 

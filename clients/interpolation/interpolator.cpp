@@ -1,10 +1,10 @@
 #include <tickwire/interpolator.hpp>
 
 #include "clients/interpolation/admission.hpp"
-#include "clients/interpolation/blend.hpp"
 #include "clients/interpolation/playhead.hpp"
 #include "clients/interpolation/stage.hpp"
 #include "clients/interpolation/state_buffer.hpp"
+#include "proto/codec/blend.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -42,7 +42,7 @@ public:
         return std::nullopt;
     }
 
-    const Scene& sample(TimePoint now) {
+    Scene& sample(TimePoint now) {
         stage_.begin_scene();
         if (!states_.empty()) draw(advance(now));
         return stage_.scene();
@@ -84,9 +84,11 @@ private:
     std::optional<Frame> staged_frame_;
 };
 
-Interpolator::Interpolator(Schema schema, Rates rates, Smoothing smoothing) {
+Interpolator::Interpolator(Schema schema, Rates rates, const Smoothing& smoothing,
+                           const std::vector<KindSmoothing>& kinds) {
     if (const auto error = check(schema)) misuse(error->message);
     if (const auto error = check(smoothing)) misuse(error->message);
+    if (const auto error = check(kinds, schema)) misuse(error->message);
     if (!rates.is_valid())
         misuse("rates: tick_rate must be from 1 to 1000, and send_every from 1 to tick_rate");
     impl_ = std::make_unique<Impl>(std::move(schema), rates, smoothing);
@@ -96,11 +98,11 @@ Interpolator::Interpolator(Interpolator&& other) noexcept = default;
 Interpolator& Interpolator::operator=(Interpolator&& other) noexcept = default;
 Interpolator::~Interpolator() = default;
 
-std::optional<Error> Interpolator::push(State state, TimePoint now) {
+std::optional<Error> Interpolator::push(State state, TimePoint now, std::optional<Duration> /*round_trip*/) {
     return impl_->push(std::move(state), now);
 }
 
-const Scene& Interpolator::sample(TimePoint now) {
+Scene& Interpolator::sample(TimePoint now) {
     return impl_->sample(now);
 }
 

@@ -1,5 +1,6 @@
 #include <tickwire/smoothing.hpp>
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -10,6 +11,8 @@ namespace {
 constexpr int longest_seconds = 10;
 constexpr int widest_diff = 100;
 constexpr int fastest_rate = 100;
+constexpr int fastest_chase = 1000;
+constexpr int longest_queue = 1000;
 
 struct Setting {
     const char* name;
@@ -19,20 +22,42 @@ struct Setting {
     const char* unit = "";
 };
 
+Setting timed(const char* name, Duration value) {
+    return {name, to_seconds(value), 0, longest_seconds, " seconds"};
+}
+
 }  // namespace
 
 std::optional<Error> check(const Smoothing& smoothing) {
-    if (smoothing.method != Method::interpolate) return Error{"smoothing: the method is unknown"};
+    if (smoothing.method < Method::interpolate || smoothing.method > Method::automatic) {
+        return Error{"smoothing: the method is unknown"};
+    }
 
     const std::array settings{
-        Setting{"delay", to_seconds(smoothing.delay.value_or(Duration{})), 0, longest_seconds, " seconds"},
+        timed("delay", smoothing.delay.value_or(Duration{})),
         Setting{"min_diff", smoothing.min_diff, -widest_diff, 1, " send intervals"},
         Setting{"max_diff", smoothing.max_diff, 1, widest_diff, " send intervals"},
         Setting{"wait_diff", smoothing.wait_diff, -widest_diff, 1, " send intervals"},
         Setting{"catch_up_diff", smoothing.catch_up_diff, 1, widest_diff, " send intervals"},
         Setting{"catch_up_rate", smoothing.catch_up_rate, 1, fastest_rate},
         Setting{"max_slew", smoothing.max_slew, 0, 1},
-        Setting{"jitter_margin", to_seconds(smoothing.jitter_margin), 0, longest_seconds, " seconds"},
+        timed("jitter_margin", smoothing.jitter_margin),
+        Setting{"rate", smoothing.rate, 0, fastest_chase},
+        Setting{"hurry_rate", smoothing.hurry_rate, 0, fastest_chase},
+        Setting{"hurry_above", static_cast<double>(smoothing.hurry_above), 0, longest_queue},
+        Setting{"queue_limit", static_cast<double>(smoothing.queue_limit), 1, longest_queue},
+        Setting{"close_enough", smoothing.close_enough, 0, 1'000'000},
+        timed("max_guess", smoothing.max_guess),
+        timed("ease", smoothing.ease),
+        timed("blend", smoothing.blend),
+        timed("turn_blend", smoothing.turn_blend),
+        timed("window", smoothing.window),
+        Setting{"quantile", smoothing.quantile, 0, 1},
+        Setting{"max_wait", smoothing.max_wait, 0, widest_diff, " send intervals"},
+        timed("lead", smoothing.lead),
+        Setting{"adapt_slew", smoothing.adapt_slew, 0, 1},
+        timed("snap", smoothing.snap),
+        Setting{"drain", smoothing.drain, 0, fastest_rate},
     };
     for (const auto& [name, value, min, max, unit] : settings) {
         if (value >= min && value <= max) continue;
@@ -40,6 +65,27 @@ std::optional<Error> check(const Smoothing& smoothing) {
                      std::to_string(max) + unit};
     }
     return std::nullopt;
+}
+
+std::optional<Error> check(std::span<const KindSmoothing> kinds) {
+    for (const KindSmoothing& entry : kinds) {
+        if (const auto error = check(entry.smoothing)) {
+            return Error{error->message + ", for kind '" + entry.kind + "'"};
+        }
+        if (std::ranges::count(kinds, entry.kind, &KindSmoothing::kind) > 1) {
+            return Error{"smoothing: kind '" + entry.kind + "' is listed twice"};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Error> check(std::span<const KindSmoothing> kinds, const Schema& schema) {
+    for (const KindSmoothing& entry : kinds) {
+        if (std::ranges::count(schema.entities, entry.kind, &Kind::name) == 0) {
+            return Error{"smoothing: kind '" + entry.kind + "' is not one of the schema's"};
+        }
+    }
+    return check(kinds);
 }
 
 }  // namespace tickwire

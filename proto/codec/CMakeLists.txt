@@ -1,6 +1,7 @@
 tickwire_library(codec
     SOURCES
         bit_stream.cpp
+        blend.cpp
         blob_coding.cpp
         chunk.cpp
         portable_math.cpp

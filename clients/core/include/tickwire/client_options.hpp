@@ -3,6 +3,7 @@
 #include <tickwire/interpolator.hpp>
 
 #include <string>
+#include <vector>
 
 namespace tickwire {
 
@@ -13,6 +14,8 @@ struct ClientOptions {
     /// Watch without taking a seat.
     bool spectator = false;
     Smoothing smoothing;
+    /// Naming a kind that the game lacks closes the connection, with that as the reason.
+    std::vector<KindSmoothing> kind_smoothing;
 };
 
 }  // namespace tickwire

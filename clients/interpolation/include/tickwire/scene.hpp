@@ -8,7 +8,7 @@ namespace tickwire {
 
 /// What to draw now.
 struct Scene {
-    /// The moment of the server's timeline that is shown.
+    /// The moment of the server's timeline that is shown. Kinds with settings of their own may show another.
     FrameTime time;
     Record room;
     /// In ascending order of id.
@@ -17,9 +17,12 @@ struct Scene {
     std::vector<EntityId> spawned;
     /// Those that the previous scene had and this one lacks, as they were last drawn.
     std::vector<Entity> despawned;
+    /// True for the one scene in which the timeline jumped: into a new epoch, or forward by over a second.
+    bool resynced = false;
 
     /// Null if the entity is not in the scene.
     [[nodiscard]] const Entity* find(EntityId id) const;
+    [[nodiscard]] Entity* find(EntityId id);
 };
 
 }  // namespace tickwire

@@ -1,6 +1,6 @@
-#include "clients/interpolation/blend.hpp"
+#include "proto/codec/blend.hpp"
 
-#include "clients/interpolation/components.hpp"
+#include "proto/codec/components.hpp"
 
 #include <tickwire/portable_math.hpp>
 
