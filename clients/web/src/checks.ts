@@ -37,3 +37,17 @@ export function onlyKeys(value: unknown, known: readonly string[], what: string)
     throw new TypeError(`${what} has no "${unknown}"; it has ${known.join(", ") || "no properties"}`);
   }
 }
+
+export function optional(value: unknown, what: string): number | undefined {
+  return value === undefined ? undefined : finite(value, what);
+}
+
+export function whole(value: unknown, what: string): number {
+  expect(Number.isSafeInteger(value) && (value as number) >= 0, what, "a whole number from 0 up", value);
+  return value as number;
+}
+
+export function oneOf<T extends string>(value: unknown, choices: readonly T[], what: string): T {
+  if (!choices.includes(value as T)) expect(false, what, `one of ${choices.join(", ")}`, value);
+  return value as T;
+}

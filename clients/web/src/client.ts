@@ -4,8 +4,10 @@ import { Connection } from "./connection.js";
 import { type ClientStats, type ConnectionState, Core } from "./core.js";
 import { loadEngine } from "./engine.js";
 import type { AnyGame, Game, Scene } from "./game.js";
+import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
 import type { RoomInfo } from "./schema.js";
+import type { Smoothing } from "./smoothing.js";
 import { socketUrl } from "./socket.js";
 
 /** How far ahead a frame may be sampled, as for the moment at which a headset will show it. */
@@ -37,6 +39,12 @@ export interface Client<G extends Game = AnyGame> {
    * last scene.
    */
   sample(now?: number): Scene<G>;
+
+  /** Replaces all smoothing settings. Throws, and changes nothing, if one is unfit. */
+  setSmoothing(smoothing: Smoothing): void;
+
+  /** Likewise for the simulated network, which `{}` switches off. Messages under way keep their times. */
+  setNetwork(network: NetworkConditions): void;
 
   /** Returns a function that removes the listener. */
   on<Name extends keyof ClientEvents>(name: Name, listener: (event: ClientEvents[Name]) => void): () => void;
@@ -73,6 +81,14 @@ class RoomClient<G extends Game> implements Client<G> {
 
   setInput(changes: Partial<G["input"]>): void {
     this.#core.setInput(changes as object);
+  }
+
+  setSmoothing(smoothing: Smoothing): void {
+    this.#core.setSmoothing(smoothing);
+  }
+
+  setNetwork(network: NetworkConditions): void {
+    this.#core.setNetwork(network);
   }
 
   sample(now = performance.now()): Scene<G> {

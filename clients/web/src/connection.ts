@@ -36,10 +36,10 @@ export class Connection {
     while (core.commands.length > 0) this.#carryOut(core.commands.shift() as Command);
     // Waking early does no harm, so a deadline that moves later leaves the timer alone.
     if (core.deadline < this.#wakeAt) this.#setTimer();
+    if (core.end && core.deadline === Number.POSITIVE_INFINITY) clearTimeout(this.#timer);
     if (core.state === this.#state) return;
 
     this.#state = core.state;
-    if (core.end) clearTimeout(this.#timer);
     this.#onChange();
   }
 

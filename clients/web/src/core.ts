@@ -1,9 +1,11 @@
 import type { Closure } from "./closure.js";
 import type { Address, Engine } from "./engine.js";
 import { writeInput } from "./input.js";
+import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type ClientOptions, writeOptions } from "./options.js";
 import { SceneView } from "./scene.js";
 import { type RoomInfo, readRoomInfo } from "./schema.js";
+import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import type { OutputTape } from "./tape.js";
 import { parseServerMessage, readClientMessage, writeServerMessage } from "./wire.js";
 
@@ -11,9 +13,7 @@ const states = ["connecting", "joined", "closed"] as const;
 
 export type ConnectionState = (typeof states)[number];
 
-export interface ClientStats {
-  /** Smoothed. Zero until it has been measured. */
-  readonly roundTripMs: number;
+export interface ClientStats extends SmoothingStats {
   readonly snapshots: number;
   /** Left out by the server, because this client had fallen behind. */
   readonly snapshotsSkipped: number;
@@ -36,10 +36,10 @@ function readCommand(tape: OutputTape): Command {
 }
 
 /**
- * C++'s ClientCore, with messages as bytes and times in milliseconds. Like it, this does no I/O: after each
+ * C++'s LinkedCore, with messages as bytes and times in milliseconds. Like it, this does no I/O: after each
  * call, and after `poll` at `deadline`, the caller carries out `commands`.
  *
- * On closing it frees its C++ half, and from then on nothing about it changes.
+ * Once closed, nothing about it changes. It frees its C++ half when its last command has crossed the link.
  */
 export class Core {
   readonly commands: Command[] = [];
@@ -55,10 +55,8 @@ export class Core {
 
   constructor(engine: Engine, options: ClientOptions) {
     engine.stage((tape) => writeOptions(tape, options));
-    const result = engine.result(engine.exports.client_create());
-    if (result.boolean()) throw new RangeError(result.text());
     this.#engine = engine;
-    this.#address = result.number();
+    this.#address = engine.checked(engine.exports.client_create()).number();
   }
 
   /** This, `setInput` and `sample` need a room that has been joined. */
@@ -79,10 +77,6 @@ export class Core {
     if (!message) return;
     this.#engine.stage((tape) => writeServerMessage(tape, message));
     this.#step("client_handle_message", now);
-    if (message.case === "welcome" && this.state === "joined") {
-      const room = readRoomInfo(this.#ask("client_room"));
-      this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema) };
-    }
   }
 
   handleClose({ code, reason }: Closure, now: number): void {
@@ -104,6 +98,16 @@ export class Core {
     if (result.boolean()) throw new TypeError(result.text());
   }
 
+  setSmoothing(smoothing: Smoothing): void {
+    this.#engine.stage((tape) => writeSmoothing(tape, smoothing));
+    if (!this.end) this.#engine.checked(this.#engine.exports.client_set_smoothing(this.#address));
+  }
+
+  setNetwork(network: NetworkConditions): void {
+    this.#engine.stage((tape) => writeNetwork(tape, network));
+    if (!this.end) this.#engine.checked(this.#engine.exports.client_set_network(this.#address));
+  }
+
   sample(now: number): SceneView {
     const { scene } = this.#afterJoining();
     if (this.end) {
@@ -120,7 +124,7 @@ export class Core {
     if (this.end) return this.end.stats;
     const tape = this.#ask("client_stats");
     return {
-      roundTripMs: tape.number(),
+      ...readSmoothingStats(tape),
       snapshots: tape.number(),
       snapshotsSkipped: tape.number(),
       keyframesRequested: tape.number(),
@@ -132,12 +136,13 @@ export class Core {
     return this.#joined;
   }
 
-  #ask(query: `client_${"set_input" | "room" | "stats" | "closure"}`): OutputTape {
+  #ask(query: `client_${"set_input" | "stats" | "closure"}`): OutputTape {
     return this.#engine.result(this.#engine.exports[query](this.#address));
   }
 
   #step(step: `client_${"poll" | "leave" | `handle_${"open" | "message" | "close"}`}`, now: number): void {
-    if (!this.end) this.#readReport(this.#engine.result(this.#engine.exports[step](this.#address, now)));
+    if (this.end && this.deadline === Number.POSITIVE_INFINITY) return;
+    this.#readReport(this.#engine.result(this.#engine.exports[step](this.#address, now)));
   }
 
   #readReport(tape: OutputTape): void {
@@ -145,9 +150,13 @@ export class Core {
     this.deadline = tape.boolean() ? tape.number() : Number.POSITIVE_INFINITY;
     this.state = states[tape.number()] as ConnectionState;
     this.avatar = tape.number();
+    if (tape.boolean()) {
+      const room = readRoomInfo(tape);
+      this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema) };
+    }
     if (this.state !== "closed") return;
 
-    this.end = { closure: readClosure(this.#ask("client_closure")), stats: this.stats() };
-    this.#engine.exports.client_destroy(this.#address);
+    this.end ??= { closure: readClosure(this.#ask("client_closure")), stats: this.stats() };
+    if (this.deadline === Number.POSITIVE_INFINITY) this.#engine.exports.client_destroy(this.#address);
   }
 }

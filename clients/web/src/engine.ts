@@ -4,10 +4,10 @@ import { packedModule } from "./wasm-binary.js";
 /** A place in the module's memory. */
 export type Address = number;
 
-type Query = (client: Address) => Address;
-type Step = (client: Address, nowMs: number) => Address;
+type Query = (object: Address) => Address;
+type Step = (object: Address, nowMs: number) => Address;
 
-/** Defined in wasm/client_exports.cpp. */
+/** Defined in wasm/*_exports.cpp. */
 interface Exports {
   memory: WebAssembly.Memory;
   _initialize(): void;
@@ -21,9 +21,33 @@ interface Exports {
   client_leave: Step;
   client_sample: Step;
   client_set_input: Query;
-  client_room: Query;
+  client_set_smoothing: Query;
+  client_set_network: Query;
   client_stats: Query;
   client_closure: Query;
+  interpolator_create(): Address;
+  interpolator_destroy: Query;
+  interpolator_push: Step;
+  interpolator_sample: Step;
+  interpolator_set_smoothing: Query;
+  interpolator_reset: Query;
+  interpolator_stats: Query;
+  link_create(): Address;
+  link_destroy: Query;
+  link_set: Query;
+  link_arrival_of: Step;
+}
+
+/** Turns "stall_every must be from 0 to 60 seconds" into "stallEveryMs must be from 0 to 60000". */
+function inTypeScriptTerms(error: string): string {
+  return error.replace(
+    /(\w+) must be from (\S+) to (\S+)( seconds)?/,
+    (_, name: string, min, max, inSeconds) => {
+      const key = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+      const scale = inSeconds ? 1000 : 1;
+      return `${key}${inSeconds ? "Ms" : ""} must be from ${min * scale} to ${max * scale}`;
+    },
+  );
 }
 
 /** The running WebAssembly module. All clients share one, because browsers allow only so many memories. */
@@ -51,10 +75,45 @@ export class Engine {
     return this.#output;
   }
 
+  /** Likewise, for a tape that begins with an optional error, which is thrown. */
+  checked(address: Address): OutputTape {
+    const tape = this.result(address);
+    if (tape.boolean()) throw new RangeError(inTypeScriptTerms(tape.text()));
+    return tape;
+  }
+
   #memory(): Float64Array {
     // Growing the memory empties every view of it.
     if (this.#output.cells.length === 0) this.#output.cells = new Float64Array(this.exports.memory.buffer);
     return this.#output.cells;
+  }
+}
+
+const forgotten = /* @__PURE__ */ new FinalizationRegistry<() => void>((destroy) => destroy());
+
+/** Owns a C++ object, until it is disposed of or collected as garbage. */
+export class Handle {
+  #address: Address;
+  readonly #destroy: () => void;
+
+  /** Makes the object from the arguments that have been staged. */
+  constructor(
+    readonly engine: Engine,
+    readonly type: "interpolator" | "link",
+  ) {
+    this.#address = engine.checked(engine.exports[`${type}_create`]()).number();
+    this.#destroy = engine.exports[`${type}_destroy`].bind(undefined, this.#address);
+    forgotten.register(this, this.#destroy, this);
+  }
+
+  get address(): Address {
+    if (this.#address === 0) throw new Error(`the ${this.type} has been disposed of`);
+    return this.#address;
+  }
+
+  dispose(): void {
+    if (forgotten.unregister(this)) this.#destroy();
+    this.#address = 0;
   }
 }
 

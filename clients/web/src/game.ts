@@ -55,6 +55,8 @@ export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = key
 export interface Scene<G extends Game = AnyGame> {
   /** The moment of the server's timeline that is shown, in frames. */
   readonly time: number;
+  /** Whether `time` jumped in this frame, as after a long stall or a restart: the moment to cut trails. */
+  readonly resynced: boolean;
   readonly room: Readonly<G["room"]>;
   /** In ascending order of id. An entity is the same object from its spawn to its despawn. */
   readonly entities: readonly Entity<G>[];

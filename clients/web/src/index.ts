@@ -1,6 +1,11 @@
 export { type Client, type ClientEvents, connect } from "./client.js";
 export { CloseCode, type Closure, ConnectionError } from "./closure.js";
 export type { ClientStats, ConnectionState } from "./core.js";
+export type { Described, Description, Properties } from "./description.js";
 export type { AnyGame, Entity, Game, Quaternion, Scene, Value, Vec2, Vec3 } from "./game.js";
-export type { ClientOptions, Smoothing } from "./options.js";
+export { createInterpolator, type Interpolator, type InterpolatorOptions } from "./interpolator.js";
+export { createLink, type Link, type NetworkConditions } from "./network.js";
+export type { ClientOptions } from "./options.js";
 export type { Kind, Property, RoomInfo, Schema } from "./schema.js";
+export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
+export type { EntityState, State } from "./state.js";

@@ -29,7 +29,7 @@ function writeItem(tape: InputTape, property: Property, value: unknown, what: st
   }
 }
 
-function writeValue(tape: InputTape, property: Property, value: unknown, what: string): void {
+export function writeValue(tape: InputTape, property: Property, value: unknown, what: string): void {
   if (!property.list) {
     if (isBlob(property)) tape.number(BlobForm.data);
     writeItem(tape, property, value, what);

@@ -11,6 +11,7 @@ interface Identity {
 /** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
 export class SceneView {
   time = 0;
+  resynced = false;
   readonly room = {};
   readonly entities: Identity[] = [];
   readonly spawned: Identity[] = [];
@@ -32,6 +33,7 @@ export class SceneView {
 
   /** Moves on to a frame in which nothing has changed. */
   hold(): void {
+    this.resynced = false;
     if (this.spawned.length > 0) this.spawned.length = 0;
     if (this.despawned.length > 0) this.despawned.length = 0;
   }
@@ -39,6 +41,7 @@ export class SceneView {
   read(tape: OutputTape): void {
     this.hold();
     this.time = tape.number();
+    this.resynced = tape.boolean();
     this.#room.read(tape);
 
     if (tape.boolean()) this.#readRoster(tape);

@@ -1,7 +1,7 @@
-import type { OutputTape } from "./tape.js";
+import type { InputTape, OutputTape } from "./tape.js";
 
 /** In the order of their numbers on the wire, which start at 1. */
-const types = [
+export const types = [
   "scalar",
   "vec2",
   "vec3",
@@ -66,6 +66,25 @@ export function componentsOf({ type }: Property): readonly string[] {
 /** A property's key in JavaScript. No name in a schema has a `$`, so the escaped ones collide with nothing. */
 export function keyOf({ name }: Property): string {
   return ["id", "kind", "teleports", "__proto__"].includes(name) ? `$${name}` : name;
+}
+
+function writeKind(tape: InputTape, { name, properties }: Kind): void {
+  tape.text(name);
+  tape.list(properties, (property) => {
+    tape.text(property.name);
+    tape.number(types.indexOf(property.type) + 1);
+    tape.number(property.precision);
+    tape.number(property.list);
+    tape.number(property.min);
+    tape.number(property.max);
+  });
+}
+
+export function writeSchema(tape: InputTape, schema: Schema): void {
+  tape.list(schema.entities, (kind) => writeKind(tape, kind));
+  writeKind(tape, schema.room);
+  writeKind(tape, schema.input);
+  tape.list(schema.events, (kind) => writeKind(tape, kind));
 }
 
 function readKind(tape: OutputTape): Kind {

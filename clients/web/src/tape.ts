@@ -2,8 +2,10 @@
 
 const cellBytes = Float64Array.BYTES_PER_ELEMENT;
 
+const encoder = /* @__PURE__ */ new TextEncoder();
+
 export function encodeText(text: string): Uint8Array {
-  return new TextEncoder().encode(text);
+  return encoder.encode(text);
 }
 
 export function decodeText(bytes: Uint8Array): string {
@@ -13,6 +15,7 @@ export function decodeText(bytes: Uint8Array): string {
 /** Collects the arguments of a call. */
 export class InputTape {
   #cells = new Float64Array(256);
+  #bytes = new Uint8Array(this.#cells.buffer);
   #size = 0;
 
   /** Leaving the value out keeps the default of the C++ member that receives it. */
@@ -21,14 +24,24 @@ export class InputTape {
     this.#cells[position] = Number(value);
   }
 
+  optional(value: number | undefined): void {
+    this.number(value !== undefined);
+    if (value !== undefined) this.number(value);
+  }
+
   bytes(value: Uint8Array): void {
-    this.number(value.length);
-    const position = this.#extend(Math.ceil(value.length / cellBytes));
-    new Uint8Array(this.#cells.buffer).set(value, position * cellBytes);
+    const start = this.#extendByBytes(value.length);
+    this.#bytes.set(value, start);
   }
 
   text(value: string): void {
-    this.bytes(encodeText(value));
+    // Encoding costs many times more than copying a short name.
+    if (/[^ -~]/.test(value)) {
+      this.bytes(encodeText(value));
+      return;
+    }
+    const start = this.#extendByBytes(value.length);
+    for (let index = 0; index < value.length; index++) this.#bytes[start + index] = value.charCodeAt(index);
   }
 
   list<T>(items: readonly T[], write: (item: T) => void): void {
@@ -44,6 +57,12 @@ export class InputTape {
     return this.#cells.subarray(0, this.#size);
   }
 
+  /** Writes the length, and returns where in `#bytes` the content goes. */
+  #extendByBytes(length: number): number {
+    this.number(length);
+    return this.#extend(Math.ceil(length / cellBytes)) * cellBytes;
+  }
+
   #extend(count: number): number {
     const position = this.#size;
     this.#size += count;
@@ -51,6 +70,7 @@ export class InputTape {
       const larger = new Float64Array(2 * this.#size);
       larger.set(this.#cells);
       this.#cells = larger;
+      this.#bytes = new Uint8Array(larger.buffer);
     }
     return position;
   }

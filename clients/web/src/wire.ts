@@ -8,9 +8,9 @@ import {
   type Snapshot,
   type Welcome,
 } from "./generated/tickwire/v1/client_pb.js";
-import type { Kind, Property } from "./generated/tickwire/v1/schema_pb.js";
+import type { Property } from "./generated/tickwire/v1/schema_pb.js";
 import type { BlobSchema, ValuesSchema } from "./generated/tickwire/v1/state_pb.js";
-import { BlobForm } from "./schema.js";
+import { BlobForm, type Kind, types, writeSchema } from "./schema.js";
 import type { InputTape, OutputTape } from "./tape.js";
 
 export type Incoming = Exclude<ServerMessage["body"], { case: undefined }> | { case: "unreadable" };
@@ -30,28 +30,26 @@ export function parseServerMessage(data: Uint8Array | string): Incoming | undefi
   }
 }
 
-function writeKind(tape: InputTape, name: string, properties: Property[] = []): void {
-  tape.text(name);
-  tape.list(properties, (property) => {
-    tape.text(property.name);
-    tape.number(property.type);
-    tape.number(property.precision);
-    tape.number(property.list);
-    tape.number(property.min);
-    tape.number(property.max);
-  });
-}
-
-function writeKinds(tape: InputTape, kinds: Kind[] = []): void {
-  tape.list(kinds, (kind) => writeKind(tape, kind.name, kind.properties));
+/** A type of a later version has no name here, and C++ refuses it. */
+function kindOf({
+  name = "",
+  properties = [],
+}: {
+  name?: string;
+  properties?: Property[] | undefined;
+}): Kind {
+  return { name, properties: properties.map((each) => ({ ...each, type: types[each.type - 1] })) } as Kind;
 }
 
 function writeWelcome(tape: InputTape, welcome: Welcome): void {
   tape.text(welcome.room);
-  writeKinds(tape, welcome.schema?.entities);
-  writeKind(tape, "", welcome.schema?.room);
-  writeKind(tape, "", welcome.schema?.input);
-  writeKinds(tape, welcome.schema?.events);
+  const { entities = [], room, input, events = [] } = welcome.schema ?? {};
+  writeSchema(tape, {
+    entities: entities.map(kindOf),
+    room: kindOf({ properties: room }),
+    input: kindOf({ properties: input }),
+    events: events.map(kindOf),
+  });
   tape.number(welcome.tickRate);
   tape.number(welcome.sendEvery);
   tape.number(welcome.player);

@@ -1,0 +1,111 @@
+import * as check from "./checks.js";
+import type { AnyGame, Game, Quaternion } from "./game.js";
+import { writeValue } from "./input.js";
+import { componentsOf, isBlob, type Kind, keyOf, type Property, type Schema } from "./schema.js";
+import type { InputTape } from "./tape.js";
+
+/** An entity as it is pushed. Members that its kind does not declare are ignored. */
+export type EntityState<G extends Game = AnyGame> = {
+  [Name in keyof G["entities"]]: {
+    /** A whole number from 0 up. */
+    readonly id: number;
+    /** Raise it to make the entity jump instead of gliding. */
+    readonly teleports?: number;
+  } & (keyof G["entities"] extends Name ? { readonly kind?: Name } : { readonly kind: Name }) &
+    Readonly<G["entities"][Name]>;
+}[keyof G["entities"]];
+
+/** The whole world at one frame. An entity that is left out has despawned. */
+export interface State<G extends Game = AnyGame> {
+  /** How many ticks the server had simulated. */
+  readonly frame: number;
+  readonly entities: readonly EntityState<G>[];
+  /** Needed if the room has properties. */
+  readonly room?: Readonly<G["room"]>;
+}
+
+type Members = Record<string, unknown>;
+
+interface Field {
+  property: Property;
+  key: string;
+  /** Of a vector. 1 for a scalar or an angle, and 0 for a stepped type. */
+  width: number;
+}
+
+function fieldsOf({ properties }: Kind): Field[] {
+  // As a record stores them: the numbers, and then the blobs.
+  return [...properties.filter((property) => !isBlob(property)), ...properties.filter(isBlob)].map(
+    (property) => ({
+      property,
+      key: keyOf(property),
+      width: componentsOf(property).length || Number(property.type === "scalar" || property.type === "angle"),
+    }),
+  );
+}
+
+/** The common case, quickly. Returns false, having written nothing, for what `writeValue` must look at. */
+function writeSmoothed(tape: InputTape, width: number, value: unknown): boolean {
+  const { isFinite: finite } = Number;
+  if (width === 1 && finite(value)) {
+    tape.number(value as number);
+    return true;
+  }
+  if (width < 2 || !value) return false;
+  const { x, y } = value as Quaternion;
+  const z = width > 2 ? (value as Quaternion).z : 0;
+  const w = width > 3 ? (value as Quaternion).w : 0;
+  if (!(finite(x) && finite(y) && finite(z) && finite(w))) return false;
+  tape.number(x);
+  tape.number(y);
+  if (width > 2) tape.number(z);
+  if (width > 3) tape.number(w);
+  return true;
+}
+
+function writeRecord(tape: InputTape, fields: Field[], record: Members): void {
+  for (const { property, key, width } of fields) {
+    const value = record[key];
+    if (!writeSmoothed(tape, width, value)) writeValue(tape, property, value, key);
+  }
+}
+
+/** Checks states of one schema, and writes them as wasm/interpolator_exports.cpp reads them. */
+export class StateWriter {
+  readonly #names: string[];
+  readonly #kinds: Field[][];
+  readonly #room: Field[];
+
+  constructor(schema: Schema) {
+    this.#names = schema.entities.map(({ name }) => name);
+    this.#kinds = schema.entities.map(fieldsOf);
+    this.#room = fieldsOf(schema.room);
+  }
+
+  write(tape: InputTape, state: unknown): void {
+    const { frame, entities, room } = check.object(state, "the state");
+    tape.number(check.whole(frame, "state.frame"));
+    check.expect(Array.isArray(entities), "state.entities", "an array", entities);
+    // The place is named only after a mistake, which saves making a string for every entity.
+    let index = -1;
+    try {
+      if (this.#room.length > 0) writeRecord(tape, this.#room, check.object(room, "it"));
+      tape.number(entities.length);
+      for (index = 0; index < entities.length; index++) this.#writeEntity(tape, entities[index]);
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      throw new TypeError(`state.${index < 0 ? "room" : `entities[${index}]`}: ${error.message}`);
+    }
+  }
+
+  #writeEntity(tape: InputTape, value: unknown): void {
+    const entity = check.object(value, "it");
+    const names = this.#names;
+    const isImplied = entity.kind === undefined && names.length === 1;
+    const kind = isImplied ? 0 : names.indexOf(check.oneOf(entity.kind, names, "kind"));
+    tape.number(check.whole(entity.id, "id"));
+    tape.number(kind);
+    tape.number(check.whole(entity.teleports ?? 0, "teleports") % 2 ** 32);
+    writeRecord(tape, this.#kinds[kind] as Field[], entity);
+  }
+}
