@@ -1,0 +1,39 @@
+// What the benchmarks' command lines share.
+import { parseArgs } from "node:util";
+
+/** Rows of like objects, as a Markdown table with text to the left and numbers to the right. */
+function table(rows) {
+  const columns = Object.keys(rows[0]).map((key) => {
+    const isNumeric = typeof rows[0][key] === "number";
+    const decimals = rows.every((row) => Number.isInteger(row[key])) ? 0 : 2;
+    const cells = [key, ...rows.map((row) => (isNumeric ? row[key].toFixed(decimals) : row[key]))];
+    const width = Math.max(...cells.map((cell) => cell.length));
+    const [title, ...body] = cells.map((cell) => (isNumeric ? cell.padStart(width) : cell.padEnd(width)));
+    return [title, (isNumeric ? ":" : "").padStart(width, "-"), ...body];
+  });
+  return columns[0].map((_, line) => `| ${columns.map((column) => column[line]).join(" | ")} |`).join("\n");
+}
+
+export function wholeNumber(flags, name, least) {
+  const value = Number(flags[name]);
+  if (Number.isInteger(value) && value >= least) return value;
+  throw new Error(`--${name} must be a whole number from ${least} up, not "${flags[name]}"`);
+}
+
+export function rounded(value) {
+  return Number(value.toFixed(2));
+}
+
+/** Prints the rows that `measure(flags)` gives, as a table or as JSON. `options` are those of `parseArgs`. */
+export async function runBenchmark(options, measure) {
+  const known = { ...options, json: { type: "boolean" }, "no-rivals": { type: "boolean" } };
+  try {
+    const flags = parseArgs({ options: known }).values;
+    const rows = await measure(flags);
+    console.log(flags.json ? JSON.stringify(rows) : table(rows));
+  } catch (error) {
+    console.error(`error: ${error.message}`);
+    if (error.code?.startsWith("ERR_PARSE_ARGS")) console.error(`flags: --${Object.keys(known).join(" --")}`);
+    process.exitCode = 1;
+  }
+}
