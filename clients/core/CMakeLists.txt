@@ -1,3 +1,4 @@
 tickwire_library(client_core
-    SOURCES client_core.cpp input_sender.cpp round_trip.cpp snapshot_decoder.cpp
+    SOURCES client_core.cpp delay_trace.cpp input_sender.cpp link.cpp linked_core.cpp round_trip.cpp
+            snapshot_decoder.cpp trace_reader.cpp
     PUBLIC tickwire_interpolation)

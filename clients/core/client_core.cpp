@@ -63,6 +63,15 @@ std::optional<Error> ClientCore::set_input(const Record& input) {
     return std::nullopt;
 }
 
+std::optional<Error> ClientCore::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
+    if (auto error = check(smoothing)) return error;
+    if (auto error = interpolator_ ? interpolator_->set_smoothing(smoothing, kinds) : check(kinds))
+        return error;
+    options_.smoothing = smoothing;
+    options_.kind_smoothing = std::move(kinds);
+    return std::nullopt;
+}
+
 const Scene& ClientCore::sample(TimePoint now) {
     if (!interpolator_) return empty_scene_;
     if (state_ == ConnectionState::joined && !options_.spectator) epoch_->inputs.advance(input_, now);
@@ -75,6 +84,7 @@ void ClientCore::leave() {
 
 ClientStats ClientCore::stats() const {
     ClientStats stats = stats_;
+    if (interpolator_) static_cast<SmoothingStats&>(stats) = interpolator_->stats();
     stats.round_trip = round_trip_.smoothed();
     return stats;
 }
@@ -122,7 +132,7 @@ void ClientCore::handle(const wire::Snapshot& snapshot, TimePoint now) {
     }
     ++stats_.snapshots;
     std::optional<State> state = epoch_->decoder.decode(snapshot);
-    if (!state || interpolator_->push(*std::move(state), now, round_trip_.smoothed())) {
+    if (!state || interpolator_->push(*std::move(state), now)) {
         request_keyframe(now);
         return;
     }

@@ -44,6 +44,10 @@ public:
     /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
     [[nodiscard]] std::optional<Error> set_input(const Record& input);
 
+    /// Replaces all settings. Those that fail their `check` change nothing.
+    [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
+                                                     std::vector<KindSmoothing> kinds = {});
+
     /// What to draw. Inputs are produced only here, so a player who is not drawing stands still.
     /// The scene changes only in this call.
     const Scene& sample(TimePoint now);

@@ -17,7 +17,7 @@ struct Client::Impl {
         : session(Session::start(io, websocket_dialer(io, std::move(url)), std::move(options))) {}
 
     ~Impl() {
-        session->update(&ClientCore::leave);
+        session->update([](LinkedCore& linked) { linked.leave_at_once(now()); });
         keep_running.reset();
     }
 
@@ -39,11 +39,20 @@ bool Client::wait_until_joined(Duration timeout) const {
 }
 
 const Scene& Client::sample(TimePoint time) {
-    return impl_->session->update([time](ClientCore& core) -> const Scene& { return core.sample(time); });
+    return impl_->session->update([time](LinkedCore& linked) -> const Scene& { return linked.sample(time); });
 }
 
 std::optional<Error> Client::set_input(const Record& input) {
-    return impl_->session->update([&](ClientCore& core) { return core.set_input(input); });
+    return impl_->session->update([&](LinkedCore& linked) { return linked.core().set_input(input); });
+}
+
+std::optional<Error> Client::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
+    return impl_->session->update(
+        [&](LinkedCore& linked) { return linked.core().set_smoothing(smoothing, std::move(kinds)); });
+}
+
+std::optional<Error> Client::set_network(const NetworkConditions& conditions) {
+    return impl_->session->update([&](LinkedCore& linked) { return linked.set_network(conditions); });
 }
 
 ConnectionState Client::state() const {

@@ -15,7 +15,7 @@ std::shared_ptr<Session> Session::start(boost::asio::io_context& io, Dialer dial
 }
 
 Session::Session(boost::asio::io_context& io, Dialer dial, ClientOptions options)
-    : core_(std::move(options)), io_(io), dial_(std::move(dial)), timer_(io) {}
+    : linked_(std::move(options)), io_(io), dial_(std::move(dial)), timer_(io) {}
 
 Session::~Session() {
     if (transport_) transport_->close({CloseCode::going_away, ""});
@@ -23,13 +23,14 @@ Session::~Session() {
 
 ConnectionState Session::wait_while_connecting(Duration timeout) const {
     std::unique_lock lock{mutex_};
-    changed_.wait_for(lock, timeout, [this] { return core_.state() != ConnectionState::connecting; });
-    return core_.state();
+    changed_.wait_for(lock, timeout,
+                      [this] { return linked_.core().state() != ConnectionState::connecting; });
+    return linked_.core().state();
 }
 
 void Session::handle_open() {
     const std::scoped_lock lock{mutex_};
-    core_.handle_open(Client::now());
+    linked_.handle_open(Client::now());
     poll();
 }
 
@@ -37,14 +38,14 @@ void Session::handle_message(std::string_view bytes) {
     std::optional<wire::ServerMessage> message = wire::decode(bytes);
     if (!message) return;
     const std::scoped_lock lock{mutex_};
-    core_.handle_message(std::move(*message), Client::now());
+    linked_.handle_message(std::move(*message), Client::now());
     poll();
 }
 
 void Session::handle_close(Closure closure) {
     const std::scoped_lock lock{mutex_};
     transport_.reset();
-    core_.handle_close(std::move(closure), Client::now());
+    linked_.handle_close(std::move(closure), Client::now());
     poll();
 }
 
@@ -56,8 +57,8 @@ void Session::poll_soon() {
 }
 
 void Session::poll() {
-    while (const auto command = core_.poll(Client::now())) carry_out(*command);
-    wake_at(core_.deadline());
+    while (const auto command = linked_.poll(Client::now())) carry_out(*command);
+    wake_at(linked_.deadline());
     changed_.notify_all();
 }
 

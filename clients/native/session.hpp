@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/core/client_core.hpp"
+#include "clients/core/linked_core.hpp"
 #include "clients/native/transport.hpp"
 
 #include <boost/asio/io_context.hpp>
@@ -11,7 +11,7 @@
 
 namespace tickwire {
 
-/// Drives one ClientCore: tells it what its transport does, and carries out its commands. Any number of
+/// Drives one LinkedCore: tells it what its transport does, and carries out its commands. Any number of
 /// sessions can share an io_context that one thread runs. The public functions may be called from any
 /// thread; the last owner lets go on the io_context's thread, or when it is not running.
 class Session final : public std::enable_shared_from_this<Session>, private Transport::Listener {
@@ -27,15 +27,15 @@ public:
     template <class Function>
     auto inspect(Function function) const {
         const std::scoped_lock lock{mutex_};
-        return std::invoke(function, core_);
+        return std::invoke(function, linked_.core());
     }
 
-    /// Lets `function` change the core. Its commands are carried out soon after.
+    /// Lets `function` change the linked core. Its commands are carried out soon after.
     template <class Function>
     decltype(auto) update(Function function) {
         const std::scoped_lock lock{mutex_};
         poll_soon();
-        return std::invoke(function, core_);
+        return std::invoke(function, linked_);
     }
 
     /// Blocks, so not for the io_context's thread.
@@ -55,7 +55,7 @@ private:
 
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
-    ClientCore core_;
+    LinkedCore linked_;
 
     // Only the io_context's thread touches the rest.
     boost::asio::io_context& io_;

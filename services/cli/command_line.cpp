@@ -68,6 +68,24 @@ void add_serve(CLI::App& app, const Program& program) {
     });
 }
 
+void add_delay(CLI::App& command, const std::string& flag, Duration& delay, const std::string& description) {
+    const auto set = [&delay, flag](double ms) {
+        const bool is_in_range = ms >= 0 && ms <= 5000;
+        if (!is_in_range) throw CLI::ValidationError(flag, "must be from 0 to 5000 milliseconds");
+        delay = from_seconds(ms / 1000);
+    };
+    command.add_option_function<double>(flag, set, description);
+}
+
+void add_method(CLI::App& command, Method& method) {
+    static const std::map<std::string, Method> methods{
+        {"auto", Method::automatic}, {"interpolate", Method::interpolate}, {"lerp", Method::lerp},
+        {"queue", Method::queue},    {"reckon", Method::reckon},           {"spline", Method::spline}};
+    const auto set = [&method](const std::string& name) { method = methods.at(name); };
+    command.add_option_function<std::string>("--method", set, "How to smooth the motion; by default, auto")
+        ->check(CLI::IsMember(methods));
+}
+
 void add_watch(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("watch", "Join as a spectator, and print what is drawn as CSV");
     const auto options = std::make_shared<WatchOptions>();
@@ -75,6 +93,10 @@ void add_watch(CLI::App& app) {
     command.add_option("--game", options->game, "The game to watch")->required();
     command.add_option("--room", options->room, "The room to watch; by default, the game's name");
     command.add_option("--seconds", options->seconds, "How long to watch; by default, until Ctrl-C");
+    add_method(command, options->smoothing.method);
+    add_delay(command, "--latency", options->network.latency, "Simulated delay each way, in milliseconds");
+    add_delay(command, "--jitter", options->network.jitter,
+              "How much that delay varies either way, in milliseconds");
     command.callback([options] {
         const bool is_positive = options->seconds.value_or(1) > 0;
         if (!is_positive) throw CLI::ValidationError("--seconds", "must be more than 0");

@@ -124,7 +124,12 @@ std::string csv_rows(const Scene& scene, Duration time) {
 
 void watch(const WatchOptions& options) {
     handle_signals();
-    Client client{options.url, {.game = options.game, .room = options.room, .spectator = true}};
+    Client client{options.url,
+                  {.game = options.game,
+                   .room = options.room,
+                   .spectator = true,
+                   .smoothing = options.smoothing,
+                   .network = options.network}};
     while (stop_requested == 0 && !client.wait_until_joined(display.duration_of(1))) throw_if_closed(client);
 
     print("time_ms,entity,x,y\n");

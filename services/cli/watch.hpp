@@ -1,6 +1,8 @@
 #pragma once
 
+#include <tickwire/network.hpp>
 #include <tickwire/scene.hpp>
+#include <tickwire/smoothing.hpp>
 
 #include <optional>
 #include <string>
@@ -14,6 +16,8 @@ struct WatchOptions {
     std::string room;
     /// Counted from the join.
     std::optional<double> seconds;
+    Smoothing smoothing;
+    NetworkConditions network;
 };
 
 /// Joins as a spectator, and prints CSV to standard output 60 times a second until the time is up, SIGINT or

@@ -1,4 +1,5 @@
-add_executable(tickwire_wasm client_exports.cpp runtime.cpp scene_writer.cpp tape.cpp)
+add_executable(tickwire_wasm
+    client_exports.cpp interpolator_exports.cpp link_exports.cpp runtime.cpp scene_writer.cpp tape.cpp)
 tickwire_configure(tickwire_wasm)
 target_link_libraries(tickwire_wasm PRIVATE tickwire_client_core)
 # With the stack first, an overflow traps instead of overwriting data.

@@ -1,53 +1,48 @@
-// ClientCore as src/core.ts calls it. A function takes its arguments from the input tape, and returns the
-// address of the output tape, which lasts until the next call.
+// LinkedCore as src/core.ts calls it.
 
-#include "clients/web/wasm/fields.hpp"
+#include "clients/core/linked_core.hpp"
+#include "clients/web/wasm/exports.hpp"
 #include "clients/web/wasm/scene_writer.hpp"
 
-#include <bit>
-#include <cstdint>
 #include <utility>
-
-#define TICKWIRE_EXPORT(name) extern "C" [[clang::export_name(#name)]] const double* name
 
 namespace tickwire::web {
 namespace {
 
-// The module has one thread, and never calls out in the middle of a tape.
-constinit InputTape input;
-constinit OutputTape output;
-
 struct Client {
-    ClientCore core;
+    LinkedCore linked;
     SceneWriter scene;
     /// TypeScript sends only the properties that change.
     std::optional<Record> held_input;
+    /// Whose room TypeScript holds. Nothing else about a room changes.
+    std::optional<PlayerId> reported_player;
+
+    [[nodiscard]] ClientCore& core() { return linked.core(); }
 };
 
-TimePoint at(double now_ms) {
-    return TimePoint{from_milliseconds(now_ms)};
-}
-
-template <class T>
-const double* reply(const T& value) {
-    output.clear();
-    output.write(value);
-    return output.data();
+/// The room crosses when it is new.
+void append_room(Client& client) {
+    const RoomInfo* room = client.core().room();
+    const bool is_new =
+        room != nullptr && std::exchange(client.reported_player, room->player) != room->player;
+    output.write(is_new);
+    if (is_new) output.write(*room);
 }
 
 /// Ends every call that may give the core something to do, so that it takes no second call to find out.
-const double* append_report(ClientCore& core, double now_ms) {
-    while (const auto command = core.poll(at(now_ms))) output.write(command);
+const double* append_report(Client& client, double now_ms) {
+    while (const auto command = client.linked.poll(at(now_ms))) output.write(command);
     output.write(false);
-    output.write(core.deadline());
-    output.write(core.state());
-    output.write(core.avatar());
+    output.write(client.linked.deadline());
+    output.write(client.core().state());
+    output.write(client.core().avatar());
+    append_room(client);
     return output.data();
 }
 
-const double* report(ClientCore& core, double now_ms) {
+const double* report(Client& client, double now_ms) {
     output.clear();
-    return append_report(core, now_ms);
+    return append_report(client, now_ms);
 }
 
 /// Reads a list of properties, each as its index and its value.
@@ -68,14 +63,13 @@ TICKWIRE_EXPORT(reserve_input)(std::size_t cells) {
     return input.reserve(cells);
 }
 
-/// Gives an optional error, and failing that the client's address, which `client_destroy` frees.
 TICKWIRE_EXPORT(client_create)() {
     auto options = input.read<ClientOptions>();
-    if (const auto error = check(options.smoothing)) return reply(error);
-    output.clear();
-    output.write(false);
-    output.write(std::bit_cast<std::uintptr_t>(new Client{ClientCore{std::move(options)}}));
-    return output.data();
+    for (const auto& error :
+         {check(options.smoothing), check(options.kind_smoothing), check(options.network)}) {
+        if (error) return reply(error);
+    }
+    return reply_created(new Client{LinkedCore{std::move(options)}});
 }
 
 TICKWIRE_EXPORT(client_destroy)(Client* client) {
@@ -84,54 +78,59 @@ TICKWIRE_EXPORT(client_destroy)(Client* client) {
 }
 
 TICKWIRE_EXPORT(client_poll)(Client* client, double now_ms) {
-    return report(client->core, now_ms);
+    return report(*client, now_ms);
 }
 
 TICKWIRE_EXPORT(client_handle_open)(Client* client, double now_ms) {
-    client->core.handle_open(at(now_ms));
-    return report(client->core, now_ms);
+    client->linked.handle_open(at(now_ms));
+    return report(*client, now_ms);
 }
 
 TICKWIRE_EXPORT(client_handle_message)(Client* client, double now_ms) {
-    client->core.handle_message(input.read<wire::ServerMessage>(), at(now_ms));
-    return report(client->core, now_ms);
+    client->linked.handle_message(input.read<wire::ServerMessage>(), at(now_ms));
+    return report(*client, now_ms);
 }
 
 TICKWIRE_EXPORT(client_handle_close)(Client* client, double now_ms) {
-    client->core.handle_close(input.read<Closure>(), at(now_ms));
-    return report(client->core, now_ms);
+    client->linked.handle_close(input.read<Closure>(), at(now_ms));
+    return report(*client, now_ms);
 }
 
 TICKWIRE_EXPORT(client_leave)(Client* client, double now_ms) {
-    client->core.leave();
-    return report(client->core, now_ms);
+    client->core().leave();
+    return report(*client, now_ms);
 }
 
-/// This and the next two need a room that has been joined.
+/// This and the next need a room that has been joined.
 TICKWIRE_EXPORT(client_sample)(Client* client, double now_ms) {
     output.clear();
-    client->scene.write(client->core.sample(at(now_ms)), client->core.room()->schema, output);
-    return append_report(client->core, now_ms);
+    client->scene.write(client->linked.sample(at(now_ms)), client->core().room()->schema, output);
+    return append_report(*client, now_ms);
 }
 
 TICKWIRE_EXPORT(client_set_input)(Client* client) {
-    Record changed = client->held_input.value_or(Record{client->core.room()->schema.input});
+    Record changed = client->held_input.value_or(Record{client->core().room()->schema.input});
     read_changes(changed);
-    const auto error = client->core.set_input(changed);
+    const auto error = client->core().set_input(changed);
     if (!error) client->held_input = std::move(changed);
     return reply(error);
 }
 
-TICKWIRE_EXPORT(client_room)(const Client* client) {
-    return reply(*client->core.room());
+TICKWIRE_EXPORT(client_set_smoothing)(Client* client) {
+    const auto smoothing = input.read<Smoothing>();
+    return reply(client->core().set_smoothing(smoothing, input.read<std::vector<KindSmoothing>>()));
 }
 
-TICKWIRE_EXPORT(client_stats)(const Client* client) {
-    return reply(client->core.stats());
+TICKWIRE_EXPORT(client_set_network)(Client* client) {
+    return reply(client->linked.set_network(input.read<NetworkConditions>()));
 }
 
-TICKWIRE_EXPORT(client_closure)(const Client* client) {
-    return reply(client->core.closure());
+TICKWIRE_EXPORT(client_stats)(Client* client) {
+    return reply(client->core().stats());
+}
+
+TICKWIRE_EXPORT(client_closure)(Client* client) {
+    return reply(client->core().closure());
 }
 
 }  // namespace tickwire::web

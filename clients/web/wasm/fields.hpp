@@ -16,15 +16,40 @@ template <>
 inline constexpr auto fields<RoomInfo> =
     std::tuple{&RoomInfo::name, &RoomInfo::schema, &RoomInfo::rates, &RoomInfo::player};
 
+// src/smoothing.ts
+template <>
+inline constexpr auto fields<Smoothing> = std::tuple{&Smoothing::method,         &Smoothing::delay,
+                                                     &Smoothing::speed_property, &Smoothing::heading_property,
+                                                     &Smoothing::z_up,           &Smoothing::min_diff,
+                                                     &Smoothing::max_diff,       &Smoothing::wait_diff,
+                                                     &Smoothing::catch_up_diff,  &Smoothing::catch_up_rate,
+                                                     &Smoothing::max_slew,       &Smoothing::jitter_margin,
+                                                     &Smoothing::rate,           &Smoothing::hurry_rate,
+                                                     &Smoothing::hurry_above,    &Smoothing::queue_limit,
+                                                     &Smoothing::close_enough,   &Smoothing::max_guess,
+                                                     &Smoothing::ease,           &Smoothing::blend,
+                                                     &Smoothing::turn_blend,     &Smoothing::window,
+                                                     &Smoothing::quantile,       &Smoothing::max_wait,
+                                                     &Smoothing::lead,           &Smoothing::adapt_slew,
+                                                     &Smoothing::snap,           &Smoothing::drain};
+template <>
+inline constexpr auto fields<KindSmoothing> = std::tuple{&KindSmoothing::kind, &KindSmoothing::smoothing};
+template <>
+inline constexpr auto fields<SmoothingStats> =
+    std::tuple{&SmoothingStats::delay,        &SmoothingStats::jitter,   &SmoothingStats::round_trip,
+               &SmoothingStats::buffer_depth, &SmoothingStats::guessing, &SmoothingStats::stale};
+
+// src/network.ts
+template <>
+inline constexpr auto fields<NetworkConditions> =
+    std::tuple{&NetworkConditions::latency,     &NetworkConditions::jitter, &NetworkConditions::stall,
+               &NetworkConditions::stall_every, &NetworkConditions::trace,  &NetworkConditions::seed};
+
 // src/options.ts
 template <>
-inline constexpr auto fields<Smoothing> =
-    std::tuple{&Smoothing::method,        &Smoothing::delay,     &Smoothing::min_diff,
-               &Smoothing::max_diff,      &Smoothing::wait_diff, &Smoothing::catch_up_diff,
-               &Smoothing::catch_up_rate, &Smoothing::max_slew,  &Smoothing::jitter_margin};
-template <>
-inline constexpr auto fields<ClientOptions> = std::tuple{
-    &ClientOptions::game, &ClientOptions::room, &ClientOptions::spectator, &ClientOptions::smoothing};
+inline constexpr auto fields<ClientOptions> =
+    std::tuple{&ClientOptions::game,      &ClientOptions::room,           &ClientOptions::spectator,
+               &ClientOptions::smoothing, &ClientOptions::kind_smoothing, &ClientOptions::network};
 
 // src/core.ts
 template <>
@@ -34,9 +59,9 @@ inline constexpr auto fields<Closure> = std::tuple{&Closure::code, &Closure::rea
 template <>
 inline constexpr auto fields<ClientCore::Disconnect> = std::tuple{&ClientCore::Disconnect::closure};
 template <>
-inline constexpr auto fields<ClientStats> =
-    std::tuple{&ClientStats::round_trip, &ClientStats::snapshots, &ClientStats::snapshots_skipped,
-               &ClientStats::keyframes_requested};
+inline constexpr auto fields<ClientStats> = std::tuple_cat(
+    fields<SmoothingStats>,
+    std::tuple{&ClientStats::snapshots, &ClientStats::snapshots_skipped, &ClientStats::keyframes_requested});
 
 // src/wire.ts
 template <>

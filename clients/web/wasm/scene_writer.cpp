@@ -7,6 +7,7 @@ namespace tickwire::web {
 
 void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& tape) {
     tape.write(static_cast<double>(scene.time.frame) + scene.time.fraction);
+    tape.write(scene.resynced);
     write_values(scene.room, room_, tape);
 
     const bool roster_is_new = !std::ranges::equal(entities_, scene.entities, &Mirror::shows);

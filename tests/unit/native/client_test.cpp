@@ -185,7 +185,7 @@ protected:
 
 TEST_F(SessionTest, LeavesWithANormalCloseAndNoWorkPending) {
     EXPECT_CALL(*transport_, close(testing::Field(&Closure::code, CloseCode::normal)));
-    session_->update(&ClientCore::leave);
+    session_->update([](LinkedCore& linked) { linked.core().leave(); });
     io_.run();
 }
 

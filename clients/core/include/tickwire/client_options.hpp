@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/interpolator.hpp>
+#include <tickwire/network.hpp>
 
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ struct ClientOptions {
     Smoothing smoothing;
     /// Naming a kind that the game lacks closes the connection, with that as the reason.
     std::vector<KindSmoothing> kind_smoothing;
+    NetworkConditions network;
 };
 
 }  // namespace tickwire

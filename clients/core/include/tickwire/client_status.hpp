@@ -2,6 +2,7 @@
 
 #include <tickwire/closure.hpp>
 #include <tickwire/room_info.hpp>
+#include <tickwire/smoothing.hpp>
 
 #include <cstdint>
 
@@ -9,9 +10,8 @@ namespace tickwire {
 
 enum class ConnectionState { connecting, joined, closed };
 
-struct ClientStats {
-    /// Smoothed. Zero until it has been measured.
-    Duration round_trip{};
+/// Its round trip is smoothed, and zero until it has been measured.
+struct ClientStats : SmoothingStats {
     std::uint64_t snapshots = 0;
     /// Left out by the server, because this client had fallen behind.
     std::uint64_t snapshots_skipped = 0;

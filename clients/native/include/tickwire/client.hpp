@@ -20,7 +20,8 @@ namespace tickwire {
 class Client {
 public:
     /// Starts to join, and returns at once. `url` is the server's base: ws, wss, http or https, with any path
-    /// prefix and query. Throws std::invalid_argument if it is none of those.
+    /// prefix and query. Throws std::invalid_argument if it is none of those, and std::logic_error for
+    /// settings that fail their `check`.
     Client(std::string_view url, ClientOptions options);
 
     /// Leaves the room. Waits up to a second for the server to answer.
@@ -43,6 +44,13 @@ public:
 
     /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
     [[nodiscard]] std::optional<Error> set_input(const Record& input);
+
+    /// Replaces all smoothing settings. Those that fail their `check` change nothing.
+    [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
+                                                     std::vector<KindSmoothing> kinds = {});
+
+    /// Likewise for the simulated network, which `{}` switches off. Messages under way keep their times.
+    [[nodiscard]] std::optional<Error> set_network(const NetworkConditions& conditions);
 
     [[nodiscard]] ConnectionState state() const;
     /// Nothing until joined.

@@ -1,0 +1,85 @@
+// Interpolator as src/interpolator.ts calls it.
+
+#include "clients/web/wasm/exports.hpp"
+#include "clients/web/wasm/scene_writer.hpp"
+
+#include <utility>
+
+namespace tickwire::web {
+namespace {
+
+struct Standalone {
+    Schema schema;
+    Interpolator interpolator;
+    SceneWriter scene;
+};
+
+void read_values(Record& record) {
+    for (double& number : record.numbers()) input.read(number);
+    for (Blob& blob : record.blobs()) input.read(blob);
+}
+
+/// As src/state.ts writes it.
+State read_state(const Schema& schema) {
+    State state{.frame = input.read<Frame>(), .room = Record{schema.room}};
+    read_values(state.room);
+    const auto count = input.read<std::size_t>();
+    state.entities.reserve(count);
+    while (state.entities.size() < count) {
+        const auto id = input.read<EntityId>();
+        const Kind& kind = schema.entities[input.read<std::size_t>()];
+        read_values(state.entities.emplace_back(id, kind, input.read<std::uint32_t>()));
+    }
+    return state;
+}
+
+std::optional<Error> check_rates(Rates rates) {
+    if (rates.is_valid()) return std::nullopt;
+    return Error{"tickRate must be from 1 to 1000, and sendEvery from 1 to tickRate"};
+}
+
+}  // namespace
+
+TICKWIRE_EXPORT(interpolator_create)() {
+    const auto schema = input.read<Schema>();
+    const auto rates = input.read<Rates>();
+    const auto smoothing = input.read<Smoothing>();
+    const auto kinds = input.read<std::vector<KindSmoothing>>();
+    for (const auto& error : {check(schema), check_rates(rates), check(smoothing), check(kinds, schema)}) {
+        if (error) return reply(error);
+    }
+    return reply_created(new Standalone{schema, Interpolator{schema, rates, smoothing, kinds}});
+}
+
+TICKWIRE_EXPORT(interpolator_destroy)(Standalone* self) {
+    delete self;
+    return nullptr;
+}
+
+TICKWIRE_EXPORT(interpolator_push)(Standalone* self, double now_ms) {
+    State state = read_state(self->schema);
+    return reply(
+        self->interpolator.push(std::move(state), at(now_ms), input.read<std::optional<Duration>>()));
+}
+
+TICKWIRE_EXPORT(interpolator_sample)(Standalone* self, double now_ms) {
+    output.clear();
+    self->scene.write(self->interpolator.sample(at(now_ms)), self->schema, output);
+    return output.data();
+}
+
+TICKWIRE_EXPORT(interpolator_set_smoothing)(Standalone* self) {
+    const auto smoothing = input.read<Smoothing>();
+    return reply(self->interpolator.set_smoothing(smoothing, input.read<std::vector<KindSmoothing>>()));
+}
+
+TICKWIRE_EXPORT(interpolator_reset)(Standalone* self) {
+    self->interpolator.reset();
+    return nullptr;
+}
+
+TICKWIRE_EXPORT(interpolator_stats)(const Standalone* self) {
+    return reply(self->interpolator.stats());
+}
+
+}  // namespace tickwire::web

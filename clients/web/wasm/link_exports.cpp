@@ -1,0 +1,29 @@
+// Link as src/network.ts calls it.
+
+#include "clients/core/link.hpp"
+#include "clients/web/wasm/exports.hpp"
+
+#include <memory>
+
+namespace tickwire::web {
+
+TICKWIRE_EXPORT(link_create)() {
+    auto link = std::make_unique<Link>();
+    if (const auto error = link->set(input.read<NetworkConditions>())) return reply(error);
+    return reply_created(link.release());
+}
+
+TICKWIRE_EXPORT(link_destroy)(Link* link) {
+    delete link;
+    return nullptr;
+}
+
+TICKWIRE_EXPORT(link_set)(Link* link) {
+    return reply(link->set(input.read<NetworkConditions>()));
+}
+
+TICKWIRE_EXPORT(link_arrival_of)(Link* link, double sent_ms) {
+    return reply(link->arrival_of(at(sent_ms)));
+}
+
+}  // namespace tickwire::web
