@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/core/link.hpp"
+#include "clients/core/simulated_link.hpp"
 
 #include <algorithm>
 #include <list>
@@ -20,9 +20,9 @@ public:
         Item item;
     };
 
-    explicit DelayLine(Link::Direction direction) : direction_(direction) {}
+    explicit DelayLine(SimulatedLink::Direction direction) : direction_(direction) {}
 
-    void push(Item item, TimePoint now, Link& link) {
+    void push(Item item, TimePoint now, SimulatedLink& link) {
         // A frame may be sampled for a time to come, and that must not hold back what is sent before then.
         const bool is_direct = items_.empty() && link.is_perfect();
         items_.push_back({is_direct ? now : link.arrival_of(now, direction_), std::move(item)});
@@ -47,7 +47,7 @@ public:
     void clear() { items_.clear(); }
 
 private:
-    Link::Direction direction_;
+    SimulatedLink::Direction direction_;
     std::list<Arrival> items_;
 };
 

@@ -3,8 +3,8 @@
 namespace tickwire {
 namespace {
 
-Link link_with(const NetworkConditions& conditions) {
-    Link link;
+SimulatedLink link_with(const NetworkConditions& conditions) {
+    SimulatedLink link;
     if (const auto error = link.set(conditions)) misuse(error->message);
     return link;
 }

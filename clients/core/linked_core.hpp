@@ -44,10 +44,10 @@ private:
     void deliver(TimePoint now);
     void collect_commands(TimePoint now);
 
-    Link link_;
+    SimulatedLink link_;
     ClientCore core_;
-    DelayLine<Event> inbound_{Link::Direction::down};
-    DelayLine<ClientCore::Command> outbound_{Link::Direction::up};
+    DelayLine<Event> inbound_{SimulatedLink::Direction::down};
+    DelayLine<ClientCore::Command> outbound_{SimulatedLink::Direction::up};
     /// While there is one, the shell's socket is one that the core has given up.
     int disconnects_under_way_ = 0;
 };

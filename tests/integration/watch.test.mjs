@@ -147,6 +147,17 @@ describe("tickwire watch", () => {
     assert.ok(times.every((ms, i) => ms < 1000 && (i === 0 || ms > times[i - 1])));
   });
 
+  test("takes a method and a simulated network", async () => {
+    const flags = ["--method", "interpolate", "--latency", "150", "--jitter", "20"];
+    const start = performance.now();
+    const run = await drawing(watch([server.wsUrl, ...playback, ...flags]));
+    assert.ok(performance.now() - start > 4 * 130, "joining takes two round trips");
+    await interrupt(run);
+
+    await assertFails(watch([server.wsUrl, ...playback, "--method", "magic"]), /--method: magic not in/);
+    await assertFails(watch([server.wsUrl, ...playback, "--latency", "nan"]), /--latency: must be from 0/);
+  });
+
   test("ends cleanly when its reader goes away", async () => {
     const run = await drawing(watch([server.wsUrl, ...playback]));
     run.child.stdout.destroy();

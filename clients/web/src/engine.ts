@@ -41,7 +41,7 @@ interface Exports {
 /** Turns "stall_every must be from 0 to 60 seconds" into "stallEveryMs must be from 0 to 60000". */
 function inTypeScriptTerms(error: string): string {
   return error.replace(
-    /(\w+) must be from (\S+) to (\S+)( seconds)?/,
+    /(\w+) must be from (-?\d+) to (\d+)( seconds)?/,
     (_, name: string, min, max, inSeconds) => {
       const key = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
       const scale = inSeconds ? 1000 : 1;

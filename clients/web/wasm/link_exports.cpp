@@ -1,6 +1,6 @@
-// Link as src/network.ts calls it.
+// SimulatedLink as src/network.ts calls it.
 
-#include "clients/core/link.hpp"
+#include "clients/core/simulated_link.hpp"
 #include "clients/web/wasm/exports.hpp"
 
 #include <memory>
@@ -8,21 +8,21 @@
 namespace tickwire::web {
 
 TICKWIRE_EXPORT(link_create)() {
-    auto link = std::make_unique<Link>();
+    auto link = std::make_unique<SimulatedLink>();
     if (const auto error = link->set(input.read<NetworkConditions>())) return reply(error);
     return reply_created(link.release());
 }
 
-TICKWIRE_EXPORT(link_destroy)(Link* link) {
+TICKWIRE_EXPORT(link_destroy)(SimulatedLink* link) {
     delete link;
     return nullptr;
 }
 
-TICKWIRE_EXPORT(link_set)(Link* link) {
+TICKWIRE_EXPORT(link_set)(SimulatedLink* link) {
     return reply(link->set(input.read<NetworkConditions>()));
 }
 
-TICKWIRE_EXPORT(link_arrival_of)(Link* link, double sent_ms) {
+TICKWIRE_EXPORT(link_arrival_of)(SimulatedLink* link, double sent_ms) {
     return reply(link->arrival_of(at(sent_ms)));
 }
 

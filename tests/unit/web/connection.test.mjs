@@ -48,10 +48,10 @@ test("names a mistake in its arguments without connecting", async (t) => {
     [undefined, /options must be an object/],
     [{}, /options.game must be a string, not undefined/],
     [{ game: "pong", spectate: true }, /options has no "spectate"/],
-    [{ game: "pong", smoothing: { delay: 100 } }, /smoothing has no "delay"; it has method, delayMs/],
-    [{ game: "pong", smoothing: { method: "magic" } }, /smoothing.method must be interpolate/],
+    [{ game: "pong", smoothing: { delay: 100 } }, /smoothing has no "delay"; it has kinds, method, delayMs/],
+    [{ game: "pong", smoothing: { method: "magic" } }, /smoothing.method must be one of interpolate, lerp/],
     [{ game: "pong", smoothing: { maxSlew: NaN } }, /smoothing.maxSlew must be a finite number, not NaN/],
-    [{ game: "pong", smoothing: { delayMs: 1e300 } }, /delay must be from 0 to 10 seconds/],
+    [{ game: "pong", smoothing: { delayMs: 1e300 } }, /delayMs must be from 0 to 10000/],
   ]) {
     await assert.rejects(connect(server.url, options), message);
   }

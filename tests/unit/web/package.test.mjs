@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
 import ts from "typescript";
 import { startFakeServer } from "./fake_server.mjs";
 
@@ -21,11 +22,19 @@ test("the browser bundle is at most 80 KB gzipped, with its WebAssembly", async 
   assert.ok(length <= 80_000, `it is ${length} bytes`);
 });
 
+test("the interpolator bundles without the socket and protobuf", async () => {
+  const stdin = { contents: 'export { createInterpolator } from "tickwire";', resolveDir: root };
+  const { metafile } = await build({ stdin, bundle: true, format: "esm", write: false, metafile: true });
+  const files = Object.keys(Object.values(metafile.outputs)[0].inputs).join(" ");
+  assert.match(files, /interpolator/);
+  assert.doesNotMatch(files, /socket|protobuf|generated/);
+});
+
 test("importing starts nothing and needs no DOM", async () => {
   const source = `
     globalThis.WebAssembly = globalThis.setTimeout = undefined;
     console.log(Object.keys(await import("tickwire")).join());`;
-  assert.equal(await runModule(source), "CloseCode,ConnectionError,connect");
+  assert.equal(await runModule(source), "CloseCode,ConnectionError,connect,createInterpolator,createLink");
 });
 
 test("joins without making code from strings, and lets the process end on leaving", async (t) => {
@@ -39,17 +48,21 @@ test("joins without making code from strings, and lets the process end on leavin
   assert.equal(await runModule(source, ["--disallow-code-generation-from-strings"]), "hall");
 });
 
-test("the README's example compiles, and the types catch mistakes", async () => {
-  const [, example] = /```ts\n(.*?)```/s.exec(await readFile(`${root}clients/web/README.md`, "utf8"));
+test("the README's examples compile, and the types catch mistakes", async () => {
+  const readme = await readFile(`${root}clients/web/README.md`, "utf8");
+  const examples = [...readme.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code).join("");
   const file = `${root}build/readme_example.mts`;
   await writeFile(
     file,
-    `${example}
+    `${examples}
     declare function draw(x: number, y: number): void;
     // @ts-expect-error
     client.setInput({ jump: true });
     // @ts-expect-error
-    client.sample().entities.find((entity) => entity.kind === "dragon");`,
+    client.sample().entities.find((entity) => entity.kind === "dragon");
+    // @ts-expect-error
+    interpolator.push({ frame: 0, entities: [{ id: 1, position: 5, name: "" }] });
+    (await createInterpolator<Arena>({ entities: { player: { position: "vec2" } } })).sample().find(1)?.position.x;`,
   );
   const options = {
     strict: true,

@@ -6,7 +6,7 @@ import { Core } from "../../../clients/web/dist/core.js";
 import { loadEngine } from "../../../clients/web/dist/engine.js";
 
 const writer = fileURLToPath(new URL("../../../build/tests/bin/write_transcript", import.meta.url));
-const transcript = execFileSync(writer, { encoding: "utf8", maxBuffer: 1 << 26 })
+const transcript = execFileSync(writer, { encoding: "utf8", maxBuffer: 1 << 27 })
   .trimEnd()
   .split("\n")
   .map((line) => {
@@ -16,10 +16,15 @@ const transcript = execFileSync(writer, { encoding: "utf8", maxBuffer: 1 << 26 }
 
 /** Gives the WebAssembly client what the native one was given, and calls `inspect` with each scene. */
 async function replay(inspect) {
-  const core = new Core(await loadEngine(), { game: "churn", smoothing: { delayMs: 70, maxSlew: 0.08 } });
+  const core = new Core(await loadEngine(), {
+    game: "churn",
+    smoothing: { method: "interpolate", delayMs: 70, maxSlew: 0.08 },
+  });
   core.handleOpen(transcript[0].now);
   for (const { what, now, words } of transcript) {
     if (what === "message") core.handleMessage(Buffer.from(words[0].slice(1), "hex"), now);
+    else if (what === "method")
+      core.setSmoothing({ method: words[0], kinds: { awkward: { method: "lerp" } } });
     else inspect(core.sample(now), words);
   }
   assert.equal(core.state, "joined");
@@ -45,11 +50,16 @@ function spellEntity(label, entity) {
   return [label, `${entity.id}`, entity.kind, `${entity.teleports}`, ...values];
 }
 
-test("WebAssembly draws the same bits as the native client", async () => {
+test("WebAssembly draws the same bits as the native client, by every method", async () => {
   const seen = { scenes: 0, kinds: new Set(), despawns: 0, teleports: 0 };
   await replay((scene, expected) => {
     const words = [
-      ...spell({ time: scene.time, tide: scene.room.tide, phase: scene.room.phase }),
+      ...spell({
+        time: scene.time,
+        resynced: scene.resynced,
+        tide: scene.room.tide,
+        phase: scene.room.phase,
+      }),
       ...scene.entities.flatMap((entity) => spellEntity("entity", entity)),
       ...scene.spawned.flatMap(({ id }) => ["spawned", `${id}`]),
       ...scene.despawned.flatMap((entity) => spellEntity("despawned", entity)),

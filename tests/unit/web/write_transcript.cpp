@@ -2,6 +2,7 @@
 //
 //     message MICROSECONDS HEX
 //     sample MICROSECONDS SCENE
+//     method MICROSECONDS NAME
 //
 // transcript.test.mjs gives the WebAssembly client the same, and spells its scenes in the same way.
 
@@ -27,6 +28,10 @@ const Kind awkward{"awkward",
                     Field<Vec2>{"__proto__"}, Field<bool>{"constructor"}}};
 const Schema schema{.entities = {body, awkward},
                     .room = {Field<double>{"tide"}, Field<std::string>{"phase"}}};
+
+const std::vector<std::pair<std::string, Method>> methods{
+    {"interpolate", Method::interpolate}, {"lerp", Method::lerp},     {"queue", Method::queue},
+    {"reckon", Method::reckon},           {"spline", Method::spline}, {"auto", Method::automatic}};
 
 /// Changes everything at random.
 class Churn final : public Game {
@@ -117,6 +122,7 @@ void print(const char* label, const Entity& entity) {
 
 void print(const Scene& scene) {
     print(static_cast<double>(scene.time.frame) + scene.time.fraction);
+    print(scene.resynced ? 1.0 : 0.0);
     print(scene.room);
     for (const Entity& entity : scene.entities) print("entity", entity);
     for (const EntityId id : scene.spawned) std::cout << " spawned " << id;
@@ -126,7 +132,8 @@ void print(const Scene& scene) {
 void play() {
     Match match{{"churn", schema, [](World& world) { return std::make_unique<Churn>(world); }}};
     VirtualClient& client =
-        match.join({.smoothing = {.delay = 70ms, .max_slew = 0.08}}, {.latency = 60ms, .jitter = 40ms});
+        match.join({.smoothing = {.method = Method::interpolate, .delay = 70ms, .max_slew = 0.08}},
+                   {.latency = 60ms, .jitter = 40ms});
     const auto print_line = [&](const char* what, const auto& content) {
         std::cout << what << ' ' << match.now().time_since_epoch().count();
         print(content);
@@ -140,11 +147,20 @@ void play() {
         deliver(bytes);
     };
 
-    match.run_for(4s);
-    client.socket().downlink.stall(600ms);
-    match.run_for(3s);
-    client.frames_per_second = 144;
-    match.run_for(3s);
+    match.run_for(1s);
+    for (const auto& [name, method] : methods) {
+        std::cout << "method " << match.now().time_since_epoch().count() << ' ' << name << '\n';
+        const Smoothing smoothing{.method = method};
+        if (const auto error =
+                client.core().set_smoothing(smoothing, {{"awkward", {.method = Method::lerp}}})) {
+            misuse(error->message);
+        }
+        client.frames_per_second = 60;
+        match.run_for(1s);
+        client.socket().downlink.stall(600ms);
+        client.frames_per_second = 144;
+        match.run_for(1500ms);
+    }
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace tickwire {
 
 /// Says when messages cross a simulated network, and holds none. Both directions meet the same stalls and
 /// the same trace, and each has jitter of its own. It starts out perfect.
-class Link {
+class SimulatedLink {
 public:
     enum class Direction { down, up };
 

@@ -1,4 +1,4 @@
-#include "clients/core/link.hpp"
+#include "clients/core/simulated_link.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -37,10 +37,10 @@ std::optional<Error> check_durations(const NetworkConditions& conditions) {
 }  // namespace
 
 std::optional<Error> check(const NetworkConditions& conditions) {
-    return Link{}.set(conditions);
+    return SimulatedLink{}.set(conditions);
 }
 
-std::optional<Error> Link::set(const NetworkConditions& conditions) {
+std::optional<Error> SimulatedLink::set(const NetworkConditions& conditions) {
     if (auto error = check_durations(conditions)) return error;
     if (conditions.trace) {
         auto result = read_trace(*conditions.trace);
@@ -59,7 +59,7 @@ std::optional<Error> Link::set(const NetworkConditions& conditions) {
     return std::nullopt;
 }
 
-TimePoint Link::arrival_of(TimePoint sent, Direction direction) {
+TimePoint SimulatedLink::arrival_of(TimePoint sent, Direction direction) {
     const auto stream = static_cast<std::size_t>(direction);
     Lane& lane = lanes_[stream];
     if (!origin_) origin_ = sent;
@@ -72,17 +72,17 @@ TimePoint Link::arrival_of(TimePoint sent, Direction direction) {
     return lane.last_arrival;
 }
 
-bool Link::is_perfect() const {
+bool SimulatedLink::is_perfect() const {
     return !trace_ && conditions_.latency + conditions_.jitter + conditions_.stall == Duration{};
 }
 
-Duration Link::draw(Duration most, std::uint64_t stream, std::uint64_t index) const {
+Duration SimulatedLink::draw(Duration most, std::uint64_t stream, std::uint64_t index) const {
     const std::uint64_t bits = mix(mix(mix(conditions_.seed) + stream) + index);
     return Duration{static_cast<Duration::rep>(bits % (static_cast<std::uint64_t>(most.count()) + 1))};
 }
 
 /// Each stretch of `stall_every` holds one stall, at a random place. So stalls do not depend on the traffic.
-Duration Link::rest_of_stall(Duration time) const {
+Duration SimulatedLink::rest_of_stall(Duration time) const {
     if (conditions_.stall == Duration{}) return {};
     const auto stretch = static_cast<std::uint64_t>(time / conditions_.stall_every);
     const Duration start = draw(conditions_.stall_every - conditions_.stall, stall_stream, stretch);

@@ -1,0 +1,1 @@
+tickwire_test(network SOURCES linked_core_test.cpp LIBRARIES tickwire_client_core)
