@@ -96,7 +96,7 @@ public:
             return std::nullopt;
         }
         const Cells cells = split(line, separator_);
-        if (std::ranges::all_of(cells, &std::string::empty) || cells[0].starts_with('#')) return std::nullopt;
+        if (std::ranges::all_of(cells, &std::string::empty)) return std::nullopt;
         if (cells.size() <= std::max(send_column_, delay_column_)) return "it has too few cells";
         for (std::size_t i = columns_; i < cells.size(); ++i) {
             if (!cells[i].empty()) return "it has more cells than the header; write decimals with a point";

@@ -76,6 +76,7 @@ test("unfit conditions are refused by name, and change nothing", async () => {
     [rows("0,\r\n"), /no row has a delay_ms/],
     [rows("0,1\r\n\r\n5,soon"), /line 4: delay_ms 'soon' is not a number/],
     [rows("0,-1"), /line 2: delay_ms '-1'/],
+    [rows("#N/A,1"), /line 2: send_ms '#n\/a'/],
     [rows("0,1e999"), /line 2: delay_ms '1e999'/],
     [rows('0,1.5\n"1,000",2'), /line 3: send_ms '1,000' is not a number/],
     [rows("9,1\n5,1"), /line 3: send_ms goes backwards/],
