@@ -9,6 +9,7 @@ import {
 } from "tickwire";
 import { find, setText } from "./dom.js";
 import { type Notice, showNotice } from "./notice.js";
+import { offerStats } from "./stats.js";
 
 const stateNames = { joined: "Connected", closed: "Offline" };
 
@@ -41,6 +42,7 @@ export async function join<G extends Game>(
   try {
     const client = await connect<G>(server, { room, ...options });
     showState("joined");
+    offerStats(client);
     client.on("close", (closure) => showClosed({ title: "Disconnected", detail: explain(closure) }));
     return client;
   } catch (error) {

@@ -6,6 +6,7 @@ export type { AnyGame, Entity, Game, Quaternion, Scene, Value, Vec2, Vec3 } from
 export { createInterpolator, type Interpolator, type InterpolatorOptions } from "./interpolator.js";
 export { createLink, type Link, type NetworkConditions } from "./network.js";
 export type { ClientOptions } from "./options.js";
+export { showStats } from "./overlay.js";
 export type { Kind, Property, RoomInfo, Schema } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
 export type { EntityState, State } from "./state.js";

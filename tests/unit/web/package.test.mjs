@@ -34,7 +34,10 @@ test("importing starts nothing and needs no DOM", async () => {
   const source = `
     globalThis.WebAssembly = globalThis.setTimeout = undefined;
     console.log(Object.keys(await import("tickwire")).join());`;
-  assert.equal(await runModule(source), "CloseCode,ConnectionError,connect,createInterpolator,createLink");
+  assert.equal(
+    await runModule(source),
+    "CloseCode,ConnectionError,connect,createInterpolator,createLink,showStats",
+  );
 });
 
 test("joins without making code from strings, and lets the process end on leaving", async (t) => {
@@ -62,7 +65,7 @@ test("the README's examples compile, and the types catch mistakes", async () => 
     client.sample().entities.find((entity) => entity.kind === "dragon");
     // @ts-expect-error
     interpolator.push({ frame: 0, entities: [{ id: 1, position: 5, name: "" }] });
-    (await createInterpolator<Arena>({ entities: { player: { position: "vec2" } } })).sample().find(1)?.position.x;`,
+    (await createInterpolator<Arena>({ entities: { fighter: { position: "vec2" } } })).sample().find(1)?.position.x;`,
   );
   const options = {
     strict: true,

@@ -1,0 +1,14 @@
+import { type Client, type Game, showStats } from "tickwire";
+
+/** Lets the I key toggle the statistics overlay, which starts out shown if the address has `?stats`. */
+export function offerStats<G extends Game>(client: Client<G>): void {
+  let hide: (() => void) | undefined;
+  const toggle = () => {
+    hide?.();
+    hide = hide ? undefined : showStats(client);
+  };
+  if (new URLSearchParams(location.search).has("stats")) toggle();
+  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+    if (key.toLowerCase() === "i" && !(repeat || ctrlKey || metaKey || altKey)) toggle();
+  });
+}
