@@ -1,0 +1,71 @@
+import type { Vec2 } from "tickwire";
+import { beginFrame } from "../../web/canvas.js";
+import { create, find, setText } from "../../web/dom.js";
+import { tint } from "../../web/paint.js";
+import { LagMeter } from "./lag.js";
+import type { Lane } from "./lanes.js";
+import { field } from "./motions.js";
+import { drawPicture, fieldView, type Moment, plotMs } from "./picture.js";
+import type { Server } from "./server.js";
+
+/** A number that changed on every frame could not be read. */
+const readingEveryMs = 400;
+
+const distance = (a: Vec2, b: Vec2) => Math.hypot(a.x - b.x, a.y - b.y);
+const within = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+
+/** Shows one lane on the page: its picture, its plots and its lag. */
+export class Card {
+  readonly #canvas = create("canvas");
+  readonly #reading = Object.assign(create("span"), { className: "lag" });
+  readonly #meter: LagMeter;
+  /** The last `plotMs`. */
+  readonly #moments: Moment[] = [];
+  #readAtMs = 0;
+
+  constructor(
+    readonly lane: Lane,
+    readonly server: Server,
+  ) {
+    this.#meter = new LagMeter(server);
+    const title = create("h2", lane.name);
+    title.style.color = tint(lane.hue, 1, 72);
+    const card = Object.assign(create("section"), { className: "card" });
+    card.setAttribute("aria-label", lane.name);
+    card.append(title, this.#reading, create("p", lane.explanation), this.#canvas);
+    find("#cards").append(card);
+    this.#canvas.addEventListener("pointerdown", (event) => this.#point(event));
+    this.#canvas.addEventListener("pointermove", (event) => this.#point(event));
+  }
+
+  draw(nowMs: number): void {
+    const truth = this.server.poseAt(nowMs);
+    this.#record(nowMs, truth.position);
+    drawPicture(beginFrame(this.#canvas, nowMs), this.#moments, truth, this.lane.hue);
+    if (nowMs - this.#readAtMs < readingEveryMs) return;
+    this.#readAtMs = nowMs;
+    setText(this.#reading, `${this.#meter.lagMs} ms behind`);
+  }
+
+  #record(nowMs: number, truth: Vec2): void {
+    const drawn = this.lane.sample(nowMs);
+    const last = this.#moments.at(-1);
+    if (!drawn || last?.timeMs === nowMs) return;
+    const elapsedMs = nowMs - (last?.timeMs ?? 0);
+    const speed = (from: Vec2, to: Vec2) => (last ? (1000 * distance(from, to)) / elapsedMs : 0);
+    this.#moments.push({
+      ...drawn,
+      timeMs: nowMs,
+      speed: speed(last?.position ?? drawn.position, drawn.position),
+      trueSpeed: speed(this.server.poseAt(nowMs - elapsedMs).position, truth),
+    });
+    while (this.#moments[0] && nowMs - this.#moments[0].timeMs > plotMs) this.#moments.shift();
+    this.#meter.add(drawn.position, nowMs, elapsedMs);
+  }
+
+  #point({ offsetX, offsetY }: PointerEvent): void {
+    const view = fieldView({ x: this.#canvas.clientWidth, y: this.#canvas.clientHeight });
+    const { x, y } = view.toWorld({ x: offsetX, y: offsetY });
+    this.server.pointer = { x: within(x, field.left, field.right), y: within(y, field.top, field.bottom) };
+  }
+}

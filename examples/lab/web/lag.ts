@@ -1,0 +1,26 @@
+import type { Vec2 } from "tickwire";
+import { historyMs, type Server } from "./server.js";
+
+const stepMs = 10;
+/** How long a frame counts for. */
+const memoryMs = 700;
+
+/** Finds the time shift that best lays what was lately drawn on the true motion. */
+export class LagMeter {
+  /** For each multiple of `stepMs`, a fading sum of squared distances. */
+  readonly #misfits = new Float64Array(historyMs / stepMs);
+
+  constructor(readonly server: Server) {}
+
+  get lagMs(): number {
+    return stepMs * this.#misfits.indexOf(Math.min(...this.#misfits));
+  }
+
+  add(drawn: Vec2, nowMs: number, elapsedMs: number): void {
+    const kept = Math.exp(-elapsedMs / memoryMs);
+    this.#misfits.forEach((misfit, index) => {
+      const { x, y } = this.server.poseAt(nowMs - index * stepMs).position;
+      this.#misfits[index] = misfit * kept + (drawn.x - x) ** 2 + (drawn.y - y) ** 2;
+    });
+  }
+}

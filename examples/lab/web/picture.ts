@@ -1,0 +1,106 @@
+import type { Vec2 } from "tickwire";
+import type { Frame } from "../../web/canvas.js";
+import { circle, drawGrid, drawMarker, tint } from "../../web/paint.js";
+import { View } from "../../web/view.js";
+import type { Drawn } from "./lanes.js";
+import { field } from "./motions.js";
+import type { Pose } from "./server.js";
+
+/** What one lane drew in one frame. Speeds are in metres a second. */
+export interface Moment extends Drawn {
+  timeMs: number;
+  speed: number;
+  trueSpeed: number;
+}
+
+export const plotMs = 4000;
+const trailMs = 1600;
+const markerRadius = 0.42;
+const plotHeightPx = 46;
+const captionHeightPx = 16;
+const topSpeed = 24;
+const [ghostColour, mutedColour] = ["#e4eaf6b0", "#8f9dbb"];
+
+/** The field takes what the two plots leave of a canvas. */
+export function fieldView(screen: Vec2): View {
+  return new View(field, { x: screen.x, y: screen.y - 2 * plotHeightPx }, 3);
+}
+
+function drawField({ context, screen, nowMs }: Frame, moments: Moment[], truth: Pose, hue: number): void {
+  const view = fieldView(screen);
+  const radius = markerRadius * view.pixelsPerMetre;
+  drawGrid(context, view, field, 1.5, "#7f9cf514");
+  view.inWorld(context, () => {
+    context.beginPath();
+    context.roundRect(field.left, field.top, field.right - field.left, field.bottom - field.top, 0.4);
+    context.strokeStyle = "#7189c955";
+    context.lineWidth = 0.06;
+    context.stroke();
+  });
+
+  context.fillStyle = tint(hue);
+  for (const { timeMs, position } of moments) {
+    const strength = 1 - (nowMs - timeMs) / trailMs;
+    if (strength <= 0) continue;
+    context.globalAlpha = strength;
+    circle(context, view.toScreen(position), 0.18 * radius);
+    context.fill();
+  }
+  context.globalAlpha = 1;
+
+  context.strokeStyle = ghostColour;
+  context.lineWidth = 1.5;
+  circle(context, view.toScreen(truth.position), radius + 1.5);
+  context.stroke();
+
+  const { position, heading } = moments.at(-1) ?? truth;
+  drawMarker(context, { position: view.toScreen(position), heading }, radius, hue);
+}
+
+/** A captioned strip, in which time runs to the right. */
+class Plot {
+  constructor(
+    readonly frame: Frame,
+    readonly moments: Moment[],
+    readonly top: number,
+  ) {}
+
+  caption(text: string): void {
+    const { context, screen } = this.frame;
+    context.fillStyle = "#0a0f1d";
+    context.fillRect(0, this.top + captionHeightPx, screen.x, plotHeightPx - captionHeightPx);
+    context.fillStyle = mutedColour;
+    context.font = "10px system-ui, sans-serif";
+    context.fillText(text, 0, this.top + captionHeightPx - 4);
+  }
+
+  /** `heightOf` gives 0 for the bottom and 1 for the top. More is cut off. */
+  line(colour: string, heightOf: (moment: Moment) => number): void {
+    const { context, screen, nowMs } = this.frame;
+    const range = plotHeightPx - captionHeightPx - 2;
+    context.beginPath();
+    for (const moment of this.moments) {
+      const x = screen.x * (1 - (nowMs - moment.timeMs) / plotMs);
+      context.lineTo(x, this.top + plotHeightPx - 1 - range * Math.min(heightOf(moment), 1));
+    }
+    context.strokeStyle = colour;
+    context.lineWidth = 1;
+    context.stroke();
+  }
+}
+
+export function drawPicture(frame: Frame, moments: Moment[], truth: Pose, hue: number): void {
+  drawField(frame, moments, truth, hue);
+
+  const speed = new Plot(frame, moments, frame.screen.y - 2 * plotHeightPx);
+  speed.caption("Drawn speed");
+  speed.line(`${mutedColour}80`, (moment) => moment.trueSpeed / topSpeed);
+  speed.line(tint(hue), (moment) => moment.speed / topSpeed);
+
+  const buffer = new Plot(frame, moments, frame.screen.y - plotHeightPx);
+  const depth = moments.at(-1)?.bufferDepth;
+  buffer.caption(depth === undefined ? "No buffer" : `Buffer depth: ${depth}`);
+  if (depth === undefined) return;
+  const deepest = Math.max(4, ...moments.map((moment) => moment.bufferDepth ?? 0));
+  buffer.line(tint(hue), (moment) => (moment.bufferDepth ?? 0) / deepest);
+}

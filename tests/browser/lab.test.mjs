@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { after, before, describe, it } from "node:test";
+import { eventually, startServer } from "../support/server.mjs";
+import { launchBrowser, patience, Tab } from "./browser.mjs";
+
+const lanes = ["The server", "Raw snapshots", "lerp", "queue", "reckon", "interpolate", "spline", "auto"];
+
+/** Runs in the page: where each card's marker stands in each of the next frames. Only markers are rotated. */
+function recordMarkers(count) {
+  const { prototype } = CanvasRenderingContext2D;
+  const { rotate } = prototype;
+  const paths = {};
+  return new Promise((resolve) => {
+    prototype.rotate = function (angle) {
+      const name = this.canvas.parentElement.ariaLabel;
+      const { e: x, f: y } = this.getTransform();
+      paths[name] ??= [];
+      paths[name].push({ x, y });
+      rotate.call(this, angle);
+      if (name !== "auto" || paths.auto.length < count) return;
+      prototype.rotate = rotate;
+      resolve(paths);
+    };
+  });
+}
+
+function shareStanding(path) {
+  const standing = path.slice(1).filter(({ x, y }, index) => x === path[index].x && y === path[index].y);
+  return standing.length / (path.length - 1);
+}
+
+let server;
+let browser;
+
+async function openLab(test, viewport = { width: 800, height: 600 }) {
+  const tab = await Tab.open(test, browser, `${server.httpUrl}/lab`, { viewport });
+  const { page } = tab;
+  const card = (name) => page.getByRole("region", { name, exact: true });
+  await card("auto").getByText("behind").waitFor();
+  return {
+    tab,
+    page,
+    card,
+    choose: (name) => page.getByRole("button", { name }).click(),
+    lagOf: async (name) => Number.parseInt(await card(name).locator(".lag").innerText(), 10),
+    markers: (count) => page.evaluate(recordMarkers, count),
+  };
+}
+
+describe("smoothing in a browser", () => {
+  before(async () => {
+    [server, browser] = await Promise.all([startServer(), launchBrowser()]);
+  });
+  after(() => Promise.all([browser?.close(), server?.stop()]));
+
+  it("the lab shows that six snapshots a second need smoothing, and a delay", async (t) => {
+    const { tab, page, choose, markers } = await openLab(t);
+    assert.deepEqual(await page.locator(".card h2").allInnerTexts(), lanes);
+
+    await choose("Classic 6 a second");
+    await eventually(async () => {
+      const paths = await markers(40);
+      const smoothed = Math.max(shareStanding(paths.auto), shareStanding(paths.interpolate));
+      return shareStanding(paths["Raw snapshots"]) > 0.3 && smoothed < 0.05;
+    }, patience);
+
+    await page.getByLabel("Fixed delay").press("Home");
+    assert.equal(await page.locator("#presets [aria-pressed=true]").count(), 0);
+    await eventually(async () => shareStanding((await markers(40)).interpolate) > 0.3, patience);
+    assert.deepEqual(tab.problems, []);
+  });
+
+  it("the lab's lag follows the latency, and it survives every slider's extremes", async (t) => {
+    const { tab, page, choose, lagOf, markers } = await openLab(t);
+    await choose("Satellite");
+    await eventually(async () => (await lagOf("auto")) >= 300, patience);
+    assert.equal(await lagOf("The server"), 0);
+
+    for (const key of ["End", "Home"]) {
+      for (const slider of await page.getByRole("slider").all()) await slider.press(key);
+      await markers(10);
+    }
+    await choose("Fibre");
+    await eventually(async () => (await lagOf("auto")) < 150, patience);
+    assert.deepEqual(tab.problems, []);
+  });
+
+  it("the lab fits a phone, and every method comes to rest under the pointer", async (t) => {
+    const { page, card, choose, markers } = await openLab(t, { width: 360, height: 700 });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+
+    await choose("Follow my pointer");
+    await card("lerp")
+      .locator("canvas")
+      .hover({ position: { x: 40, y: 50 } });
+    await eventually(async () => {
+      const paths = await markers(1);
+      return lanes.every((name) => Math.abs(paths[name][0].x - 40) < 2);
+    }, patience);
+  });
+
+  it("the overlay shows live statistics under a strict policy, and a key toggles it", async (t) => {
+    const tab = await Tab.open(t, browser, `${server.httpUrl}/?stats`);
+    const overlay = tab.page.getByRole("group", { name: "Network statistics" });
+    const readings =
+      /Delay\s+[1-9]\d* ms\s+Jitter\s+\d+ ms\s+Round trip\s+\d+ ms\s+Buffer depth\s+\d+\s+Guessing\s+\d+%/;
+    await eventually(async () => readings.test(await overlay.innerText()), patience);
+    assert.equal(await overlay.evaluate((panel) => getComputedStyle(panel).position), "fixed");
+
+    await tab.page.keyboard.press("i");
+    assert.equal(await overlay.count(), 0);
+    await tab.page.keyboard.press("i");
+    assert.equal(await overlay.count(), 1);
+    assert.deepEqual(tab.problems, []);
+  });
+
+  it("the overlay of an interpolator goes when it is disposed of", async (t) => {
+    const { page } = await Tab.open(t, browser, `${server.httpUrl}/playback`);
+    await page.locator("footer").waitFor();
+    const interpolator = await page.evaluateHandle(async () => {
+      const { createInterpolator, showStats } = await import("/tickwire.js");
+      const made = await createInterpolator({ entities: { ball: { position: "vec2" } } });
+      made.push({ frame: 0, entities: [] }, 0, 123);
+      showStats(made);
+      return made;
+    });
+    await page.getByText("123 ms").waitFor();
+    await interpolator.evaluate((made) => made.dispose());
+    await page.getByText("123 ms").waitFor({ state: "detached" });
+  });
+});
