@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { generatedMotions, jitteryNetwork } from "./smoothness/generated.mjs";
+import { score } from "./smoothness/score.mjs";
+
+const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+const run = promisify(execFile);
+
+/** Not through scripts/bench, which might rebuild the package under the other tests. */
+async function bench(name, ...flags) {
+  return (await run(process.execPath, [beside(`${name}/main.mjs`), "--no-rivals", ...flags])).stdout;
+}
+
+function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "tickwire-bench-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+test("smoothness scores and plots every method", async (t) => {
+  const plot = join(scratchFolder(t), "plot.svg");
+  const rows = JSON.parse(await bench("smoothness", "--seconds", "6", "--json", "--plot", plot));
+  assert.equal(rows.length, 7);
+  assert.equal(new Set(rows.map((row) => row.wobblePercent)).size, rows.length, "each draws differently");
+  for (const { traces, contender, ...figures } of rows) {
+    assert.ok(Object.values(figures).every(Number.isFinite), contender);
+    assert.ok(readFileSync(plot, "utf8").includes(`>${contender}<`));
+  }
+});
+
+test("smoothness reads recorded networks, and names a file that is not one", async (t) => {
+  const folder = scratchFolder(t);
+  const flags = ["--seconds", "5", "--only", "lerp", "--by", "network", "--network", folder];
+  writeFileSync(join(folder, "home.csv"), "send_ms,delay_ms\n0,20\n500,\n510,30\n1000,25\n");
+  assert.match(await bench("smoothness", ...flags), /^\| home +\| Tickwire lerp \|/m);
+
+  writeFileSync(join(folder, "dead.csv"), "send_ms,delay_ms\n0,\n500,\n");
+  await assert.rejects(bench("smoothness", ...flags), { stdout: "", stderr: /dead\.csv needs rows/ });
+});
+
+test("the scoring finds that raw snapshots glitch, and are half an interval old", async () => {
+  const raw = {
+    create() {
+      let newest;
+      return {
+        push({ entities }) {
+          newest = entities;
+        },
+        sample: () => newest,
+      };
+    },
+  };
+  const [, racing] = generatedMotions(1, 10_000);
+  const figures = await score(raw, racing, jitteryNetwork(1, 10, 0), { sendEvery: 6, renderHz: 240 });
+  assert.ok(Math.abs(figures.lagMs - 50) < 5, `lag ${figures.lagMs}`);
+  assert.ok(figures.glitchPercent > 95, `glitches ${figures.glitchPercent}`);
+});
+
+test("sampling measures both sizes", async () => {
+  const rows = JSON.parse(await bench("sampling", "--rounds", "1", "--json"));
+  assert.deepEqual(
+    rows.map((row) => row.entities),
+    [1000, 10_000],
+  );
+});
+
+test("an unknown benchmark gets a list of the known ones", async () => {
+  await assert.rejects(run(beside("../../scripts/bench"), ["speed"]), {
+    stdout: "",
+    stderr: /no benchmark is named "speed".*sampling.*smoothness/,
+  });
+});
