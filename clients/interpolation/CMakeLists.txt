@@ -1,5 +1,6 @@
 tickwire_library(interpolation
     SOURCES
-        admission.cpp arrival_history.cpp frame_clock.cpp interpolator.cpp playhead.cpp scene.cpp
-        smoothing.cpp stage.cpp state_buffer.cpp
+        adaptive_delay.cpp admission.cpp arrival_history.cpp chase.cpp correction.cpp displacement.cpp
+        frame_clock.cpp guess.cpp interpolator.cpp lane.cpp motion.cpp playhead.cpp reckon.cpp scene.cpp
+        smoothing.cpp spline.cpp stage.cpp state_buffer.cpp
     PUBLIC tickwire_codec)

@@ -1,9 +1,5 @@
 #include "clients/interpolation/arrival_history.hpp"
 
-#include <algorithm>
-#include <array>
-#include <span>
-
 namespace tickwire {
 
 void ArrivalHistory::record(Frame frame, TimePoint now) {
@@ -11,17 +7,21 @@ void ArrivalHistory::record(Frame frame, TimePoint now) {
     arrivals_.push_back({frame, now});
 }
 
-ArrivalHistory::Lateness ArrivalHistory::lateness() const {
+ArrivalHistory::Lateness ArrivalHistory::lateness(Duration window, std::size_t most) const {
     const Arrival& newest = arrivals_.back();
-    std::array<double, capacity> storage{};
-    const std::span values{storage.data(), arrivals_.size()};
-    std::ranges::transform(arrivals_, values.begin(), [&](const Arrival& arrival) {
-        return rates_.frames_in(arrival.time - newest.time) -
-               static_cast<double>(arrival.frame - newest.frame);
-    });
-    std::ranges::sort(values);
-    // Of two middle values the faster is the truer: a network can hold a message back, but not hurry it.
-    return {.median = values[(values.size() - 1) / 2], .worst = values.back()};
+    Lateness lateness;
+    for (auto arrival = arrivals_.rbegin(); arrival != arrivals_.rend(); ++arrival) {
+        if (lateness.count == most || newest.time - arrival->time > window) break;
+        const double value = rates_.frames_in(arrival->time - newest.time) -
+                             static_cast<double>(arrival->frame - newest.frame);
+        // For so few values an insertion is quick, and it is far less code in WebAssembly than a sort.
+        std::size_t place = lateness.count++;
+        for (; place > 0 && lateness.values[place - 1] > value; --place) {
+            lateness.values[place] = lateness.values[place - 1];
+        }
+        lateness.values[place] = value;
+    }
+    return lateness;
 }
 
 }  // namespace tickwire

@@ -2,6 +2,7 @@
 
 #include <tickwire/time.hpp>
 
+#include <array>
 #include <cstddef>
 #include <deque>
 
@@ -10,21 +11,28 @@ namespace tickwire {
 /// Measures how unevenly the last few states arrived.
 class ArrivalHistory {
 public:
+    static constexpr std::size_t capacity = 256;
+
     /// In frames: how much longer states took on their way than the newest did. Negative if they were faster.
     struct Lateness {
-        double median = 0;
-        double worst = 0;
-    };
+        /// Ascending.
+        std::array<double, capacity> values{};
+        std::size_t count = 0;
 
-    static constexpr std::size_t capacity = 16;
+        /// Of two neighbours the faster is the truer: a network can hold a message back, but not hurry it.
+        [[nodiscard]] double quantile(double share) const {
+            return values[static_cast<std::size_t>(share * static_cast<double>(count - 1))];
+        }
+        [[nodiscard]] double median() const { return quantile(0.5); }
+    };
 
     explicit ArrivalHistory(Rates rates) : rates_(rates) {}
 
     void record(Frame frame, TimePoint now);
     void clear() { arrivals_.clear(); }
 
-    /// Needs at least one arrival.
-    [[nodiscard]] Lateness lateness() const;
+    /// Of the newest arrival, which must exist, and those within `window` of it: `most` in all.
+    [[nodiscard]] Lateness lateness(Duration window, std::size_t most = capacity) const;
 
 private:
     struct Arrival {

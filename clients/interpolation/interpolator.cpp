@@ -1,10 +1,9 @@
 #include <tickwire/interpolator.hpp>
 
 #include "clients/interpolation/admission.hpp"
-#include "clients/interpolation/playhead.hpp"
+#include "clients/interpolation/lane.hpp"
+#include "clients/interpolation/motion.hpp"
 #include "clients/interpolation/stage.hpp"
-#include "clients/interpolation/state_buffer.hpp"
-#include "proto/codec/blend.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -12,98 +11,246 @@
 namespace tickwire {
 namespace {
 
-/// The scene must hold the segment's earlier state. Entities without a successor stay as they are in it.
-void interpolate(Scene& scene, const StateBuffer::Segment& segment) {
-    if (segment.later == nullptr) return;
-    const auto& [from, successors] = *segment.earlier;
-    blend(scene.room, from.room, segment.later->state.room, segment.progress);
-    for (std::size_t i = 0; i < successors.size(); ++i) {
-        if (const Entity* to = successors[i])
-            blend(scene.entities[i], from.entities[i], *to, segment.progress);
-    }
+constexpr Duration jitter_window = std::chrono::seconds{3};
+constexpr double jitter_quantile = 0.9;
+
+/// Thousands of years either way, within which no difference of two times overflows.
+TimePoint in_range(TimePoint time) {
+    constexpr Duration limit = Duration::max() / 8;
+    return std::clamp(time, TimePoint{-limit}, TimePoint{limit});
 }
 
 }  // namespace
 
 class Interpolator::Impl {
 public:
-    Impl(Schema schema, Rates rates, const Smoothing& smoothing)
-        : schema_(std::move(schema)), rates_(rates), playhead_(rates, smoothing), stage_(schema_.room) {}
+    Impl(Schema schema, Rates rates)
+        : schema_(std::move(schema)),
+          rates_(rates),
+          lanes_{Lane{rates, {}}},
+          lane_of_kind_(schema_.entities.size() + 1),
+          arrivals_(rates),
+          stage_(schema_.room) {}
 
-    std::optional<Error> push(State state, TimePoint now) {
+    std::optional<Error> push(State state, TimePoint now, std::optional<Duration> round_trip) {
         if (auto error = admit(state, schema_)) return error;
+        if (has_ended_) begin_epoch();
         if (!states_.is_news(state.frame)) return std::nullopt;
 
-        playhead_.handle_arrival(state.frame, now);
-        states_.append(std::move(state));
-        // The estimate is never left further behind than `max_diff`, which bounds the buffer. One interval
-        // more is kept, for a sample whose time is from just before this arrival.
-        states_.discard_before(playhead_.estimate(now) - rates_.send_every);
+        round_trip_ = round_trip.value_or(round_trip_);
+        last_arrival_ = now;
+        arrivals_.record(state.frame, now);
+        accept(std::move(state), now);
+
+        std::size_t spent = states_.size();
+        for (const Lane& lane : lanes_) spent = std::min(spent, lane.spent_states(states_, now));
+        states_.drop_oldest(spent);
         return std::nullopt;
     }
 
     Scene& sample(TimePoint now) {
-        stage_.begin_scene();
-        if (!states_.empty()) draw(advance(now));
-        return stage_.scene();
+        Scene& scene = stage_.scene();
+        if (states_.empty()) {
+            scene.room = blank_room_;
+            return scene;
+        }
+        if (has_ended_) now = last_sample_.value_or(last_arrival_);
+
+        for (std::size_t i = 0; i < lanes_.size(); ++i) moments_[i] = lanes_[i].advance(states_, now);
+        keep_time(scene, now);
+        gather_cast();
+        stage_.show(cast_);
+
+        const Sample& room = shown(moments_.front()).front();
+        draw(scene.room = *room.record, room, moments_.front());
+        for (std::size_t i = 0; i < cast_.size(); ++i) {
+            const Sample& sample = *cast_[i];
+            draw(scene.entities[i] = sample.entity(), sample, moments_[lane_of(sample)]);
+        }
+        return scene;
     }
 
-    void reset() {
-        playhead_.reset();
-        states_.clear();
-        drawn_time_ = {};
-        staged_frame_.reset();
+    std::optional<Error> set_smoothing(const Smoothing& smoothing, const std::vector<KindSmoothing>& kinds) {
+        if (auto error = check(smoothing)) return error;
+        if (auto error = check(kinds, schema_)) return error;
+
+        // Each lane carries on from the timeline that its kind was on.
+        std::vector<Lane> lanes{lanes_.front()};
+        lanes.front().retune(smoothing);
+        for (std::size_t kind = 0; kind < lane_of_kind_.size(); ++kind) {
+            const Lane& previous = lanes_[std::exchange(lane_of_kind_[kind], 0)];
+            for (const KindSmoothing& entry : kinds) {
+                if (kind == schema_.entities.size() || entry.kind != schema_.entities[kind].name()) continue;
+                lane_of_kind_[kind] = lanes.size();
+                lanes.emplace_back(previous).retune(entry.smoothing);
+            }
+            if (lanes[lane_of_kind_[kind]].method() != previous.method()) forget_corrections(kind);
+        }
+        lanes_ = std::move(lanes);
+        moments_ = std::vector<Moment>(lanes_.size());
+        return std::nullopt;
     }
 
-    [[nodiscard]] std::size_t buffered_states() const { return states_.size(); }
+    [[nodiscard]] SmoothingStats stats() const {
+        SmoothingStats stats{.round_trip = round_trip_, .guessing = guessing_};
+        if (states_.empty()) return stats;
+
+        const Lane& lane = lanes_.front();
+        const TimePoint now = std::max(last_sample_.value_or(last_arrival_), last_arrival_);
+        const Moment moment = lane.peek(states_, now);
+        const ArrivalHistory::Lateness lateness = arrivals_.lateness(jitter_window);
+        if (is_delayed(lane.method())) {
+            const FrameTime typical = FrameTime{moment.newest} + (moment.since_arrival - lateness.median());
+            stats.delay = duration_of(typical - moment.time);
+        }
+        stats.jitter = duration_of(lateness.quantile(jitter_quantile) - lateness.median());
+        stats.buffer_depth = states_.size() - 1 - states_.index_at(moment.time);
+        stats.stale = moment.overrun >= std::max(lane.horizon(), 2.0 * rates_.send_every);
+        return stats;
+    }
+
+    void reset() { has_ended_ = true; }
+
+    [[nodiscard]] std::size_t buffered_states() const { return has_ended_ ? 0 : states_.size(); }
 
 private:
-    /// When the estimate is set back, the picture waits for it, so that nothing happens twice.
-    FrameTime advance(TimePoint now) {
-        drawn_time_ = states_.clamp(std::max(playhead_.estimate(now), drawn_time_));
-        return drawn_time_;
+    [[nodiscard]] std::size_t lane_of(const Sample& sample) const {
+        return lane_of_kind_[sample.track->kind];
+    }
+    [[nodiscard]] std::span<Sample> shown(const Moment& moment) {
+        return states_.samples(states_.index_at(std::min(moment.time, FrameTime{moment.newest})));
     }
 
-    void draw(FrameTime time) {
-        const StateBuffer::Segment segment = states_.around(time);
-        if (const State& earlier = segment.earlier->state; staged_frame_ != earlier.frame) {
-            stage_.show(earlier);
-            staged_frame_ = earlier.frame;
+    [[nodiscard]] Duration duration_of(double frames) const {
+        constexpr double longest_seconds = 1e9;
+        return from_seconds(std::clamp(frames / rates_.tick_rate, -longest_seconds, longest_seconds));
+    }
+
+    void begin_epoch() {
+        for (Lane& lane : lanes_) lane.reset();
+        states_.clear();
+        arrivals_.clear();
+        has_ended_ = false;
+        is_new_epoch_ = true;
+    }
+
+    void accept(State state, TimePoint now) {
+        const bool is_first = states_.empty();
+        for (std::size_t i = 0; i < lanes_.size(); ++i) {
+            if (!is_first) moments_[i] = lanes_[i].peek(states_, now);
+            lanes_[i].handle_arrival(state.frame, now);
         }
-        stage_.scene().time = time;
-        interpolate(stage_.scene(), segment);
+        states_.append(std::move(state), schema_.entities);
+        if (is_first) return;
+
+        for (Sample& sample : states_.samples(states_.size() - 1)) {
+            if (lanes_[lane_of(sample)].method() == Method::automatic) learn(sample, rates_);
+        }
+        for (std::size_t i = 0; i < lanes_.size(); ++i) {
+            const Moment after = lanes_[i].peek(states_, now);
+            for (const Sample& sample : shown(moments_[i])) {
+                if (lane_of(sample) == i) reviser_.revise(sample, moments_[i], after);
+            }
+        }
+    }
+
+    void keep_time(Scene& scene, TimePoint now) {
+        const Moment& moment = moments_.front();
+        const bool has_jumped =
+            std::exchange(is_new_epoch_, false) || moment.time - scene.time > rates_.tick_rate;
+        scene.resynced = last_sample_ && has_jumped;
+        scene.time = moment.time;
+
+        const double elapsed = rates_.frames_in(now - last_sample_.value_or(now));
+        const double guessed =
+            std::min(moment.overrun, lanes_.front().horizon()) - std::max(moment.overrun - elapsed, 0.0);
+        guessing_ += duration_of(std::max(guessed, 0.0));
+        last_sample_ = now;
+    }
+
+    /// Merges the lanes' entities by id. An id that changes kind may be in two lanes, and is shown once.
+    void gather_cast() {
+        cast_.clear();
+        for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+            cast_.swap(gathered_);
+            cast_.clear();
+            auto other = gathered_.begin();
+            for (const Sample& sample : shown(moments_[lane]).subspan(1)) {
+                if (lane_of(sample) != lane) continue;
+                const EntityId id = sample.entity().id();
+                while (other != gathered_.end() && (*other)->entity().id() <= id) cast_.push_back(*other++);
+                if (cast_.empty() || cast_.back()->entity().id() != id) cast_.push_back(&sample);
+            }
+            while (other != gathered_.end()) cast_.push_back(*other++);
+        }
+        gathered_.reserve(cast_.size());
+    }
+
+    /// One method's corrections mean nothing to another.
+    void forget_corrections(std::size_t kind) {
+        for (std::size_t index = 0; index < states_.size(); ++index) {
+            for (const Sample& sample : states_.samples(index)) {
+                if (sample.track->kind != kind) continue;
+                std::ranges::fill(sample.track->corrections, Correction{});
+                sample.track->waiting = 1;
+            }
+        }
     }
 
     Schema schema_;
     Rates rates_;
-    Playhead playhead_;
+    /// The room's comes first.
+    std::vector<Lane> lanes_;
+    /// By `Track::kind`.
+    std::vector<std::size_t> lane_of_kind_;
     StateBuffer states_;
+    ArrivalHistory arrivals_;
+    Reviser reviser_;
     Stage stage_;
-    FrameTime drawn_time_;
-    /// Of the state whose entities and stepped values the scene holds.
-    std::optional<Frame> staged_frame_;
+    Record blank_room_{schema_.room};
+
+    /// These three mean nothing between calls, and are kept for their capacity.
+    std::vector<Moment> moments_;
+    std::vector<const Sample*> cast_;
+    std::vector<const Sample*> gathered_;
+
+    /// The states are those of an epoch that is over, and stay until the next begins.
+    bool has_ended_ = false;
+    bool is_new_epoch_ = false;
+    TimePoint last_arrival_;
+    std::optional<TimePoint> last_sample_;
+    Duration round_trip_{};
+    Duration guessing_{};
 };
 
 Interpolator::Interpolator(Schema schema, Rates rates, const Smoothing& smoothing,
                            const std::vector<KindSmoothing>& kinds) {
     if (const auto error = check(schema)) misuse(error->message);
-    if (const auto error = check(smoothing)) misuse(error->message);
-    if (const auto error = check(kinds, schema)) misuse(error->message);
     if (!rates.is_valid())
         misuse("rates: tick_rate must be from 1 to 1000, and send_every from 1 to tick_rate");
-    impl_ = std::make_unique<Impl>(std::move(schema), rates, smoothing);
+    impl_ = std::make_unique<Impl>(std::move(schema), rates);
+    if (const auto error = set_smoothing(smoothing, kinds)) misuse(error->message);
 }
 
 Interpolator::Interpolator(Interpolator&& other) noexcept = default;
 Interpolator& Interpolator::operator=(Interpolator&& other) noexcept = default;
 Interpolator::~Interpolator() = default;
 
-std::optional<Error> Interpolator::push(State state, TimePoint now, std::optional<Duration> /*round_trip*/) {
-    return impl_->push(std::move(state), now);
+std::optional<Error> Interpolator::push(State state, TimePoint now, std::optional<Duration> round_trip) {
+    return impl_->push(std::move(state), in_range(now), round_trip);
 }
 
 Scene& Interpolator::sample(TimePoint now) {
-    return impl_->sample(now);
+    return impl_->sample(in_range(now));
+}
+
+std::optional<Error> Interpolator::set_smoothing(const Smoothing& smoothing,
+                                                 const std::vector<KindSmoothing>& kinds) {
+    return impl_->set_smoothing(smoothing, kinds);
+}
+
+SmoothingStats Interpolator::stats() const {
+    return impl_->stats();
 }
 
 void Interpolator::reset() {

@@ -1,5 +1,7 @@
 #include "clients/interpolation/playhead.hpp"
 
+#include "clients/interpolation/adaptive_delay.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,51 +11,83 @@ namespace {
 /// Small errors are spread over this long, so that a millisecond of noise changes speeds by only 0.2%.
 constexpr Duration settling_time = std::chrono::milliseconds{500};
 
+/// For this long after a start, arrivals may be the tail of a backlog and say nothing of the network.
+constexpr Duration backlog_time = std::chrono::seconds{1};
+
+/// How many arrivals a fixed delay is timed by.
+constexpr std::size_t recent_arrivals = 16;
+
 constexpr double standstill = 1;
+
+double fixed_delay(const Smoothing& smoothing, Rates rates) {
+    if (smoothing.delay) return rates.frames_in(*smoothing.delay);
+    // A curve's shape depends on the state after the one that it ends at.
+    return rates.send_every * (smoothing.method == Method::spline ? 2 : 1);
+}
 
 }  // namespace
 
-Playhead::Playhead(Rates rates, const Smoothing& smoothing)
-    : rates_(rates),
-      smoothing_(smoothing),
-      delay_frames_(smoothing.delay ? rates.frames_in(*smoothing.delay) : rates.send_every),
-      arrivals_(rates),
-      clock_(rates) {}
+void Playhead::handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing) {
+    if (smoothing.method == Method::automatic) {
+        adapt_delay(frame, now, smoothing);
+    } else if (is_delayed(smoothing.method)) {
+        keep_delay(frame, now, smoothing);
+    } else {
+        clock_.set({frame}, now);
+    }
+}
 
-void Playhead::handle_arrival(Frame frame, TimePoint now) {
-    const FrameTime target = FrameTime{frame} - delay_frames_;
+void Playhead::keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing) {
+    const FrameTime target = FrameTime{frame} - fixed_delay(smoothing, rates_);
     const double behind_frames = target - clock_.at(now);
     const double diff = 1 + behind_frames / rates_.send_every;
 
-    const bool lost = !started_ || diff < smoothing_.min_diff || diff > smoothing_.max_diff;
-    const bool ahead = diff < smoothing_.wait_diff;
-    const bool behind = diff > smoothing_.catch_up_diff;
-    started_ = true;
+    const bool lost = !started_ || diff < smoothing.min_diff || diff > smoothing.max_diff;
+    const bool ahead = diff < smoothing.wait_diff;
+    const bool behind = diff > smoothing.catch_up_diff;
 
     // The network has changed, and what was measured before would pull against the correction.
     if (lost || ahead || behind) arrivals_.clear();
     arrivals_.record(frame, now);
 
     if (lost) {
+        started_ = now;
         clock_.set(target, now);
     } else if (ahead) {
         clock_.steer(behind_frames, standstill, now);
     } else if (behind) {
-        clock_.steer(behind_frames, smoothing_.catch_up_rate - 1, now);
+        clock_.steer(behind_frames, smoothing.catch_up_rate - 1, now);
     } else {
-        follow_drift(behind_frames, now);
+        // A delay of one interval has no slack. Timed by the typical state, every second one would come a
+        // moment too late and the picture would stutter. So it is timed by the slowest, as far as the margin
+        // allows.
+        const ArrivalHistory::Lateness lateness = arrivals_.lateness(Duration::max(), recent_arrivals);
+        const double wait =
+            std::min(lateness.quantile(1), lateness.median() + rates_.frames_in(smoothing.jitter_margin));
+        settle(behind_frames - wait, smoothing.max_slew, now);
     }
 }
 
-void Playhead::follow_drift(double behind_frames, TimePoint now) {
-    // A delay of one interval has no slack. Timed by the typical state, every second one would come a moment
-    // too late and the picture would stutter. So it is timed by the slowest, as far as the margin allows.
-    const auto [median, worst] = arrivals_.lateness();
-    const double lateness = std::min(worst, median + rates_.frames_in(smoothing_.jitter_margin));
+void Playhead::adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothing) {
+    const auto target = [&] { return FrameTime{frame} - adaptive_delay(arrivals_, smoothing, rates_); };
+    arrivals_.record(frame, now);
+    const double behind_frames = target() - clock_.at(now);
 
-    const double correction = behind_frames - lateness;
-    const double slew = std::min(std::abs(correction) / rates_.frames_in(settling_time), smoothing_.max_slew);
-    clock_.steer(correction, slew, now);
+    const bool lost = !started_ || std::abs(behind_frames) > rates_.frames_in(smoothing.snap);
+    if (lost) started_ = now;
+    const bool in_backlog =
+        now - *started_ < backlog_time && FrameTime{frame} - clock_.at(now) > 2 * rates_.send_every;
+    if (lost || in_backlog) {
+        arrivals_.clear();
+        arrivals_.record(frame, now);
+        clock_.set(target(), now);
+    } else {
+        settle(behind_frames, smoothing.adapt_slew, now);
+    }
+}
+
+void Playhead::settle(double frames, double max_slew, TimePoint now) {
+    clock_.steer(frames, std::min(std::abs(frames) / rates_.frames_in(settling_time), max_slew), now);
 }
 
 }  // namespace tickwire

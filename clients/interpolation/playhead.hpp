@@ -7,30 +7,36 @@
 
 namespace tickwire {
 
-/// Decides which moment of the server's timeline to draw: a fixed delay behind the arriving states.
+/// Whether the method draws a delayed timeline. The others start from the newest state.
+[[nodiscard]] constexpr bool is_delayed(Method method) {
+    return method == Method::interpolate || method == Method::spline || method == Method::automatic;
+}
+
+/// Decides which moment of the server's timeline to draw.
 class Playhead {
 public:
-    Playhead(Rates rates, const Smoothing& smoothing);
+    explicit Playhead(Rates rates) : rates_(rates), arrivals_(rates), clock_(rates) {}
 
     /// Frames must ascend.
-    void handle_arrival(Frame frame, TimePoint now);
+    void handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing);
 
     /// Meaningful from the first arrival on. It runs past the newest state when the next is late, and jumps
     /// either way when an arrival is far from where it was expected.
     [[nodiscard]] FrameTime estimate(TimePoint now) const { return clock_.at(now); }
 
     /// Forgets the timeline, so that the next arrival is the first.
-    void reset() { started_ = false; }
+    void reset() { started_.reset(); }
 
 private:
-    void follow_drift(double behind_frames, TimePoint now);
+    void keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing);
+    void adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothing);
+    void settle(double frames, double max_slew, TimePoint now);
 
     Rates rates_;
-    Smoothing smoothing_;
-    double delay_frames_;
     ArrivalHistory arrivals_;
     FrameClock clock_;
-    bool started_ = false;
+    /// When the estimate last started afresh.
+    std::optional<TimePoint> started_;
 };
 
 }  // namespace tickwire

@@ -16,21 +16,17 @@ bool is_same(const Entity& a, const Entity& b) {
 
 Stage::Stage(const Kind& room) : scene_{.room = Record{room}} {}
 
-void Stage::begin_scene() {
+void Stage::show(Cast cast) {
     scene_.spawned.clear();
     scene_.despawned.clear();
+    if (!std::ranges::equal(scene_.entities, cast, is_same, {}, &Sample::entity)) recast(cast);
 }
 
-void Stage::show(const State& state) {
-    if (!std::ranges::equal(scene_.entities, state.entities, is_same)) recast(state.entities);
-    std::ranges::copy(state.entities, scene_.entities.begin());
-    scene_.room = state.room;
-}
-
-void Stage::recast(std::span<const Entity> cast) {
+void Stage::recast(Cast cast) {
     previous_.swap(scene_.entities);
     auto old = previous_.begin();
-    for (const Entity& entity : cast) {
+    for (const Sample* sample : cast) {
+        const Entity& entity = sample->entity();
         while (old != previous_.end() && old->id() <= entity.id() && !is_same(*old, entity)) {
             scene_.despawned.push_back(std::move(*old++));
         }

@@ -1,8 +1,6 @@
 #include "clients/interpolation/state_buffer.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <span>
 #include <utility>
 
 namespace tickwire {
@@ -12,39 +10,67 @@ bool continues(const Entity& before, const Entity& after) {
     return after.id() == before.id() && after.teleports() == before.teleports() && after.is(before.kind());
 }
 
-void link(StateBuffer::Entry& earlier, std::span<const Entity> later) {
-    auto candidate = later.begin();
-    std::ranges::transform(earlier.state.entities, earlier.successors.begin(), [&](const Entity& entity) {
-        while (candidate != later.end() && candidate->id() < entity.id()) ++candidate;
-        return candidate != later.end() && continues(entity, *candidate) ? &*candidate : nullptr;
-    });
+void join(Sample& earlier, Sample& later) {
+    earlier.later = &later;
+    later.earlier = &earlier;
+    later.track = earlier.track;
+}
+
+void link(std::span<Sample> earlier, std::span<Sample> later) {
+    join(earlier.front(), later.front());
+    auto candidate = later.begin() + 1;
+    for (Sample& sample : earlier.subspan(1)) {
+        while (candidate != later.end() && candidate->entity().id() < sample.entity().id()) ++candidate;
+        if (candidate != later.end() && continues(sample.entity(), candidate->entity()))
+            join(sample, *candidate);
+    }
+}
+
+void start_track(Sample& sample, std::size_t kind) {
+    sample.track = std::make_shared<Track>();
+    sample.track->kind = kind;
+    sample.track->corrections = std::vector<Correction>(sample.habits.size());
 }
 
 }  // namespace
 
-void StateBuffer::append(State state) {
-    std::vector<const Entity*> successors(state.entities.size());
-    entries_.push_back({std::move(state), std::move(successors)});
-    if (size() > 1) link(entries_[size() - 2], entries_.back().state.entities);
-}
-
-void StateBuffer::discard_before(FrameTime time) {
-    while (size() > 1 && entries_[1].state.frame <= time.frame) entries_.pop_front();
-}
-
-FrameTime StateBuffer::clamp(FrameTime time) const {
-    return std::clamp(time, FrameTime{entries_.front().state.frame}, FrameTime{entries_.back().state.frame});
-}
-
-StateBuffer::Segment StateBuffer::around(FrameTime time) const {
+std::size_t StateBuffer::index_at(FrameTime time) const {
     const auto frame_of = [](const Entry& entry) { return entry.state.frame; };
-    const auto later = std::ranges::upper_bound(entries_, time.frame, {}, frame_of);
-    const Entry& earlier = *std::prev(later);
-    if (later == entries_.end()) return {.earlier = &earlier};
+    const auto later =
+        std::ranges::upper_bound(entries_.begin() + 1, entries_.end(), time.frame, {}, frame_of);
+    return static_cast<std::size_t>(later - entries_.begin()) - 1;
+}
 
-    const FrameTime start{earlier.state.frame};
-    const FrameTime end{later->state.frame};
-    return {.earlier = &earlier, .later = &*later, .progress = (time - start) / (end - start)};
+void StateBuffer::append(State state, std::span<const Kind> kinds) {
+    std::size_t numbers = state.room.numbers().size();
+    for (const Entity& entity : state.entities) numbers += entity.numbers().size();
+    std::vector<Sample> samples(state.entities.size() + 1);
+    entries_.push_back({std::move(state), std::move(samples), std::vector<Habit>(numbers)});
+
+    Entry& entry = entries_.back();
+    std::span unused{entry.habits};
+    for (std::size_t i = 0; i < entry.samples.size(); ++i) {
+        Sample& sample = entry.samples[i];
+        sample.record = i == 0 ? &entry.state.room : &entry.state.entities[i - 1];
+        sample.frame = entry.state.frame;
+        sample.habits = unused.first(sample.record->numbers().size());
+        unused = unused.subspan(sample.habits.size());
+    }
+
+    if (size() > 1) {
+        link(entries_[size() - 2].samples, entry.samples);
+    } else {
+        start_track(entry.samples.front(), kinds.size());
+    }
+    for (Sample& sample : entry.samples) {
+        if (!sample.track) start_track(sample, *index_of(sample.record->kind(), kinds));
+    }
+}
+
+void StateBuffer::drop_oldest(std::size_t count) {
+    if (count == 0) return;
+    for (; count > 0; --count) entries_.pop_front();
+    for (Sample& sample : entries_.front().samples) sample.earlier = nullptr;
 }
 
 }  // namespace tickwire

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <tickwire/state.hpp>
+#include "clients/interpolation/sample.hpp"
 
 #include <cstddef>
 #include <deque>
+#include <span>
 #include <vector>
 
 namespace tickwire {
@@ -11,40 +12,33 @@ namespace tickwire {
 /// Received states in order of frame. Entities are matched up once, on arrival, so drawing needs no search.
 class StateBuffer {
 public:
-    struct Entry {
-        State state;
-        /// For each entity, itself in the following entry. Null where its path ends: it despawns or
-        /// teleports, or nothing follows yet.
-        std::vector<const Entity*> successors;
-    };
-
-    /// A moment's place among the states. The pointers last until the buffer changes.
-    struct Segment {
-        const Entry* earlier = nullptr;
-        /// Null at the newest state.
-        const Entry* later = nullptr;
-        /// The share of the way to the later state.
-        double progress = 0;
-    };
-
     [[nodiscard]] bool empty() const { return entries_.empty(); }
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
-    [[nodiscard]] bool is_news(Frame frame) const { return empty() || frame > entries_.back().state.frame; }
+    [[nodiscard]] bool is_news(Frame frame) const { return empty() || frame > newest(); }
 
-    /// The state must be news, with its entities in ascending order of id.
-    void append(State state);
+    /// The buffer must not be empty for these.
+    [[nodiscard]] Frame oldest() const { return entries_.front().state.frame; }
+    [[nodiscard]] Frame newest() const { return entries_.back().state.frame; }
+    /// Of the last state at or before `time`, or else of the oldest.
+    [[nodiscard]] std::size_t index_at(FrameTime time) const;
 
-    /// Drops the states that are not needed to draw `time` or anything later.
-    void discard_before(FrameTime time);
+    /// The room's, and then the entities' in ascending order of id. They last until their state is dropped.
+    [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index].samples; }
+
+    /// The state must be news, with entities of these kinds in ascending order of id.
+    void append(State state, std::span<const Kind> kinds);
+
+    /// At least one state must remain.
+    void drop_oldest(std::size_t count);
     void clear() { entries_.clear(); }
 
-    /// The nearest moment that the states cover. The buffer must not be empty.
-    [[nodiscard]] FrameTime clamp(FrameTime time) const;
-
-    /// For a moment that the states cover.
-    [[nodiscard]] Segment around(FrameTime time) const;
-
 private:
+    struct Entry {
+        State state;
+        std::vector<Sample> samples;
+        std::vector<Habit> habits;
+    };
+
     std::deque<Entry> entries_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <tickwire/math.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -32,6 +33,9 @@ constexpr std::array<double, Terms> alternating_series(auto divisor) {
 constexpr auto sine_series = alternating_series<9>([](int n) { return factorial(2 * n + 1); });
 constexpr auto cosine_series = alternating_series<9>([](int n) { return factorial(2 * n); });
 constexpr auto arc_tangent_series = alternating_series<20>([](int n) { return 2.0 * n + 1; });
+
+/// In -x, for |x| up to half of ln 2.
+constexpr auto exponential_series = alternating_series<14>(factorial);
 
 template <std::size_t Terms>
 double evaluate(const std::array<double, Terms>& coefficients, double z) {
@@ -83,6 +87,31 @@ double atan2(double y, double x) {
     const double run = std::abs(x);
     const double acute = rise <= run ? arc_tangent(rise / run) : pi / 2 - arc_tangent(run / rise);
     return std::copysign(x < 0 ? pi - acute : acute, y);
+}
+
+double exp(double x) {
+    // The first part of ln 2 has so few bits that its product with `doublings` is exact.
+    constexpr std::array ln2_parts{0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
+    constexpr double beyond_range = 800;
+
+    if (std::isnan(x)) return x;
+    x = std::clamp(x, -beyond_range, beyond_range);
+    const double doublings = std::floor(x * std::numbers::log2e + 0.5);
+    for (const double part : ln2_parts) x -= doublings * part;
+    return std::ldexp(evaluate(exponential_series, -x), static_cast<int>(doublings));
+}
+
+double log(double x) {
+    // The logarithm of a mantissa near 1 is twice an inverse hyperbolic tangent, whose series
+    // is the arc tangent's without the changes of sign.
+    int doublings = 0;
+    double mantissa = std::frexp(x, &doublings);
+    if (mantissa < std::numbers::sqrt2 / 2) {
+        mantissa *= 2;
+        --doublings;
+    }
+    const double ratio = (mantissa - 1) / (mantissa + 1);
+    return doublings * std::numbers::ln2 + 2 * ratio * evaluate(arc_tangent_series, -ratio * ratio);
 }
 
 }  // namespace tickwire::portable

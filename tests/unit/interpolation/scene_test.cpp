@@ -70,7 +70,7 @@ protected:
     Record room{Kind{x, health}};
     Interpolator interpolator{{.entities = {ship, rock}, .room = room.kind()},
                               {.tick_rate = 1000, .send_every = 50},
-                              {.delay = delay}};
+                              {.method = Method::interpolate, .delay = delay}};
 };
 
 using Values = Drawn;

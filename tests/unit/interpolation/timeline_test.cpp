@@ -38,7 +38,7 @@ TEST(Timeline, ShowsTheFirstStateAtOnceAndThenRunsOneIntervalBehind) {
 }
 
 TEST(Timeline, DrawsAcrossASkippedState) {
-    Viewer viewer{{.rates = round_rates, .smoothing = {.delay = 200ms}}};
+    Viewer viewer{{.rates = round_rates, .smoothing = {.method = Method::interpolate, .delay = 200ms}}};
     viewer.receive(0, 0ms);
     viewer.receive(20, 200ms);
     EXPECT_EQ(viewer.draw(250ms), 5);
@@ -61,7 +61,7 @@ TEST(Timeline, DrawsAMomentFromJustBeforeTheLastArrival) {
 }
 
 TEST(Timeline, CatchesUpAtItsRateWhenWellBehind) {
-    Viewer viewer{{.rates = round_rates, .smoothing = {.catch_up_rate = 3}}};
+    Viewer viewer{{.rates = round_rates, .smoothing = {.method = Method::interpolate, .catch_up_rate = 3}}};
     viewer.receive(0, 0ms);
     viewer.receive(30, 100ms);  // The estimate is 0: a diff of 3, and 20 frames to gain.
     EXPECT_EQ(viewer.draw(100ms), 0);
@@ -72,7 +72,7 @@ TEST(Timeline, CatchesUpAtItsRateWhenWellBehind) {
 }
 
 TEST(Timeline, WaitsWhenAhead) {
-    Viewer viewer{{.rates = round_rates, .smoothing = {.delay = 300ms}}};
+    Viewer viewer{{.rates = round_rates, .smoothing = {.method = Method::interpolate, .delay = 300ms}}};
     viewer.receive(0, 0ms);
     viewer.receive(30, 450ms);  // 150 ms late.
     EXPECT_EQ(viewer.draw(450ms), 15);
@@ -99,7 +99,7 @@ TEST(Timeline, StartsAgainOnlyBelowMinDiff) {
 }
 
 TEST(Timeline, StopsAndJumpsWithoutADelay) {
-    Viewer viewer{{.rates = round_rates, .smoothing = {.delay = 0ms}}};
+    Viewer viewer{{.rates = round_rates, .smoothing = {.method = Method::interpolate, .delay = 0ms}}};
     viewer.receive(0, 0ms);
     EXPECT_EQ(viewer.draw(99ms), 0);
     viewer.receive(10, 100ms);
@@ -108,7 +108,7 @@ TEST(Timeline, StopsAndJumpsWithoutADelay) {
 }
 
 TEST(Timeline, KeepsADelayOfManyIntervals) {
-    Viewer viewer{{.smoothing = {.delay = 1s}}};
+    Viewer viewer{{.smoothing = {.method = Method::interpolate, .delay = 1s}}};
     viewer.wait(2s);
     EXPECT_THAT(viewer.watch(2s), Each(DoubleNear(1, tolerance)));
     EXPECT_NEAR(viewer.lag_ms(), 1020, tolerance);
@@ -157,15 +157,16 @@ TEST(Timeline, RecoversFromAStallWithoutGoingBack) {
 }
 
 TEST(Timeline, RecoversWhenTheServerLosesTime) {
-    Viewer viewer{
-        {.smoothing = {.delay = 80ms}, .latency = [](Duration sent) { return sent < 2s ? 20ms : 2020ms; }}};
+    Viewer viewer{{.smoothing = {.method = Method::interpolate, .delay = 80ms},
+                   .latency = [](Duration sent) { return sent < 2s ? 20ms : 2020ms; }}};
     viewer.wait(1s);
     EXPECT_THAT(viewer.watch(5s), Each(Ge(0)));
     EXPECT_NEAR(viewer.lag_ms() - 2000, 100, 1);
 }
 
 TEST(Timeline, NeverGoesBackOnAWildLink) {
-    Viewer viewer{{.smoothing = {.delay = 300ms}, .latency = noisy_latency(500ms, 500ms)}};
+    Viewer viewer{{.smoothing = {.method = Method::interpolate, .delay = 300ms},
+                   .latency = noisy_latency(500ms, 500ms)}};
     viewer.wait(2s);
     EXPECT_THAT(viewer.watch(60s), Each(Ge(0)));
 }

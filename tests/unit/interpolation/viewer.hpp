@@ -14,7 +14,7 @@ namespace tickwire {
 
 struct Conditions {
     Rates rates;
-    Smoothing smoothing;
+    Smoothing smoothing{.method = Method::interpolate};
     /// How long a state sent at the given time is on its way. States stay in order, as over TCP.
     std::function<Duration(Duration)> latency = [](Duration) { return std::chrono::milliseconds{20}; };
     Frame first_frame = 0;

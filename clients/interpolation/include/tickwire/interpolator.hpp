@@ -17,7 +17,8 @@ namespace tickwire {
 class Interpolator {
 public:
     /// A schema or settings that fail their `check`, or rates that are not valid, are a `misuse`.
-    Interpolator(Schema schema, Rates rates, const Smoothing& smoothing = {}, const std::vector<KindSmoothing>& kinds = {});
+    Interpolator(Schema schema, Rates rates, const Smoothing& smoothing = {},
+                 const std::vector<KindSmoothing>& kinds = {});
     Interpolator(Interpolator&& other) noexcept;
     Interpolator& operator=(Interpolator&& other) noexcept;
     ~Interpolator();
@@ -29,8 +30,8 @@ public:
                                             std::optional<Duration> round_trip = {});
 
     /// What to draw at `now`: an empty scene until the first state. Its time never moves backwards within an
-    /// epoch. The reference lasts as long as the interpolator, and follows it when it is moved. The caller may
-    /// overwrite the values of the room and the entities: the next call draws them afresh.
+    /// epoch. The reference lasts as long as the interpolator, and follows it when it is moved. The caller
+    /// may overwrite the values of the room and the entities: the next call draws them afresh.
     Scene& sample(TimePoint now);
 
     /// Replaces all settings, and keeps the states. Settings that fail their `check` change nothing.

@@ -19,7 +19,8 @@ enum class Method {
     queue,
     /// Carries on from the newest state at its velocity, and blends the error away when the next arrives.
     reckon,
-    /// Draws a cubic curve through the states, a fixed delay behind the newest, and guesses when they run out.
+    /// Draws a cubic curve through the states, a fixed delay behind the newest, and guesses when they run
+    /// out.
     spline,
     /// Fits its delay to the network, guesses a little way ahead, and hides its corrections.
     automatic,

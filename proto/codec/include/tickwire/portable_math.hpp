@@ -11,4 +11,10 @@ namespace tickwire::portable {
 /// The direction of the finite vector (x, y), from -pi to pi and within 1e-15. That of the zero vector is 0.
 [[nodiscard]] double atan2(double y, double x);
 
+/// Within a relative 1e-15.
+[[nodiscard]] double exp(double x);
+
+/// The natural logarithm of a finite number above zero, within a relative 1e-15.
+[[nodiscard]] double log(double x);
+
 }  // namespace tickwire::portable

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tickwire/math.hpp>
+#include <tickwire/smoothing.hpp>
+
+#include <optional>
+
+namespace tickwire {
+
+/// How far a property was drawn from its path when a state changed that path. It drains away, so that the
+/// picture does not jump. Spans of time are in frames.
+struct Correction {
+    Vec3 offset;
+    /// If it has one, it follows a cubic that starts at this velocity and lands at rest. Otherwise it drains
+    /// at a constant speed.
+    std::optional<Vec3> velocity;
+    double duration = 0;
+    /// At the last arrival.
+    double age = 0;
+
+    [[nodiscard]] double frames_left(double since_arrival) const { return duration - age - since_arrival; }
+
+    /// What is left of the offset.
+    [[nodiscard]] Vec3 at(double since_arrival) const;
+};
+
+/// As `automatic` does it: slowly enough to hide in the entity's own motion, unless that would take too long.
+[[nodiscard]] Correction drain(Vec3 offset, double typical_speed, const Smoothing& smoothing, Rates rates);
+
+}  // namespace tickwire

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "clients/interpolation/correction.hpp"
+#include "clients/interpolation/guess.hpp"
+
+#include <tickwire/state.hpp>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace tickwire {
+
+/// What smoothing remembers of one unbroken path, from a spawn or teleport to the next teleport or despawn.
+/// It changes only when a state arrives, so what is drawn does not depend on the display's rate.
+struct Track {
+    /// The index among the schema's kinds. The room comes after the last.
+    std::size_t kind = 0;
+    /// By `Slot::offset`.
+    std::vector<Correction> corrections;
+    /// How many samples, counted back from the newest, a chase had yet to reach at the last arrival.
+    int waiting = 1;
+};
+
+/// An entity or the room in one state, linked to its neighbours on the same track.
+struct Sample {
+    const Record* record = nullptr;
+    /// Where on the timeline it lies.
+    Frame frame = 0;
+    /// Null where the track or the buffer ends.
+    Sample* earlier = nullptr;
+    Sample* later = nullptr;
+    std::shared_ptr<Track> track;
+    /// By `Slot::offset`.
+    std::span<Habit> habits;
+
+    /// Not for the room's sample.
+    [[nodiscard]] const Entity& entity() const { return static_cast<const Entity&>(*record); }
+    [[nodiscard]] std::span<const Slot> slots() const { return record->kind().slots(); }
+
+    /// The mean since the earlier sample, per frame. Zero if there is none.
+    [[nodiscard]] Vec3 velocity(const Slot& slot) const {
+        if (earlier == nullptr) return {};
+        return displacement(*earlier->record, *record, slot) *
+               (1 / static_cast<double>(frame - earlier->frame));
+    }
+};
+
+}  // namespace tickwire

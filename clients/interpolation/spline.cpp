@@ -1,0 +1,37 @@
+#include "clients/interpolation/spline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tickwire {
+namespace {
+
+/// A cubic is monotonic if neither end is over three times as steep as its chord (Fritsch and Carlson).
+double tangent(double in, double out) {
+    if ((in < 0) != (out < 0)) return 0;
+    const double steepest = 3 * std::min(std::abs(in), std::abs(out));
+    return std::clamp((in + out) / 2, -steepest, steepest);
+}
+
+Vec3 tangent(Vec3 in, Vec3 out) {
+    return {tangent(in.x, out.x), tangent(in.y, out.y), tangent(in.z, out.z)};
+}
+
+}  // namespace
+
+void follow_spline(Record& drawn, const Sample& from, const Moment& moment) {
+    const Sample& to = *from.later;
+    const Sample* next = moment.after(to);
+    const auto frames = static_cast<double>(to.frame - from.frame);
+    const double t = moment.progress(from);
+    for (const Slot& slot : from.slots()) {
+        if (!slot.is_smoothed()) continue;
+        const Vec3 chord = to.velocity(slot);
+        const Vec3 start = from.earlier != nullptr ? tangent(from.velocity(slot), chord) : chord;
+        const Vec3 end = next != nullptr ? tangent(chord, next->velocity(slot)) : chord;
+        const Vec3 bulge = (start - chord) * (1 - t) - (end - chord) * t;
+        displace(drawn, slot, (chord + bulge * (1 - t)) * (t * frames));
+    }
+}
+
+}  // namespace tickwire

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "clients/interpolation/moment.hpp"
+
+namespace tickwire {
+
+/// Moves `drawn`, a copy of `from`, along a cubic toward the sample that follows. Its velocity at each sample
+/// matches the next curve's, and no component leaves the range of the two samples.
+void follow_spline(Record& drawn, const Sample& from, const Moment& moment);
+
+}  // namespace tickwire
