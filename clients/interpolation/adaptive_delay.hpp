@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/interpolation/arrival_history.hpp"
+#include "clients/interpolation/brake.hpp"
 
 #include <tickwire/smoothing.hpp>
 
@@ -8,5 +9,9 @@ namespace tickwire {
 
 /// How many frames behind the state that has just arrived `automatic` aims to draw.
 [[nodiscard]] double adaptive_delay(const ArrivalHistory& arrivals, const Smoothing& smoothing, Rates rates);
+
+/// How far past that state it may run, given where it stands now and how steadily its entities move.
+[[nodiscard]] Brake adaptive_brake(double start, double steady_intervals, const Smoothing& smoothing,
+                                   Rates rates);
 
 }  // namespace tickwire

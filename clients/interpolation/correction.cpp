@@ -9,11 +9,10 @@ Vec3 Correction::at(double since_arrival) const {
     return (offset * (3 - 2 * left) + *velocity * (duration * (1 - left))) * (left * left);
 }
 
-Correction drain(Vec3 offset, double typical_speed, const Smoothing& smoothing, Rates rates) {
-    const double distance = length(offset);
-    const double speed = smoothing.drain * typical_speed;
-    const double longest = rates.frames_in(smoothing.blend);
-    return {.offset = offset, .duration = distance < speed * longest ? distance / speed : longest};
+Correction drain(Vec3 offset, double frames) {
+    if (frames <= 0) return {};
+    // This cubic is offset * (1 - t / duration)³: much like an exponential decay, but with an end.
+    return {.offset = offset, .velocity = offset * (-1 / frames), .duration = 3 * frames};
 }
 
 }  // namespace tickwire

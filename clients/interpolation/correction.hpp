@@ -1,7 +1,6 @@
 #pragma once
 
 #include <tickwire/math.hpp>
-#include <tickwire/smoothing.hpp>
 
 #include <optional>
 
@@ -24,7 +23,7 @@ struct Correction {
     [[nodiscard]] Vec3 at(double since_arrival) const;
 };
 
-/// As `automatic` does it: slowly enough to hide in the entity's own motion, unless that would take too long.
-[[nodiscard]] Correction drain(Vec3 offset, double typical_speed, const Smoothing& smoothing, Rates rates);
+/// Drains ever more slowly, with about a third left after `frames`. So a small error never shows as speed.
+[[nodiscard]] Correction drain(Vec3 offset, double frames);
 
 }  // namespace tickwire

@@ -136,22 +136,31 @@ private:
 
     void accept(State state, TimePoint now) {
         const bool is_first = states_.empty();
-        for (std::size_t i = 0; i < lanes_.size(); ++i) {
-            if (!is_first) moments_[i] = lanes_[i].peek(states_, now);
-            lanes_[i].handle_arrival(state.frame, now);
-        }
+        for (std::size_t i = 0; i < lanes_.size() && !is_first; ++i)
+            moments_[i] = lanes_[i].peek(states_, now);
         states_.append(std::move(state), schema_.entities);
+        for (std::size_t i = 0; i < lanes_.size(); ++i)
+            lanes_[i].handle_arrival(states_.newest(), now, study(i));
         if (is_first) return;
 
-        for (Sample& sample : states_.samples(states_.size() - 1)) {
-            if (lanes_[lane_of(sample)].method() == Method::automatic) learn(sample, rates_);
-        }
         for (std::size_t i = 0; i < lanes_.size(); ++i) {
             const Moment after = lanes_[i].peek(states_, now);
             for (const Sample& sample : shown(moments_[i])) {
                 if (lane_of(sample) == i) reviser_.revise(sample, moments_[i], after);
             }
         }
+    }
+
+    /// Learns from the newest state, if the lane has a use for that.
+    Steadiness study(std::size_t lane) {
+        Steadiness steadiness;
+        if (lanes_[lane].method() != Method::automatic) return steadiness;
+        for (Sample& sample : states_.samples(states_.size() - 1)) {
+            if (lane_of(sample) != lane) continue;
+            learn(sample, rates_);
+            steadiness.add(sample);
+        }
+        return steadiness;
     }
 
     void keep_time(Scene& scene, TimePoint now) {

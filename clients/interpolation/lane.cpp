@@ -21,8 +21,8 @@ std::size_t history(const Smoothing& smoothing) {
 Lane::Lane(Rates rates, Smoothing smoothing)
     : rates_(rates), smoothing_(std::move(smoothing)), playhead_(rates) {}
 
-void Lane::handle_arrival(Frame frame, TimePoint now) {
-    playhead_.handle_arrival(frame, now, smoothing_);
+void Lane::handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness) {
+    playhead_.handle_arrival(frame, now, smoothing_, steadiness.intervals());
     last_arrival_ = now;
 }
 
@@ -32,12 +32,12 @@ Moment Lane::peek(const StateBuffer& states, TimePoint now) const {
     if (!is_delayed(method()))
         return {&smoothing_, rates_, newest, newest.frame, since_arrival, since_arrival};
 
-    const FrameTime time = std::max({playhead_.estimate(now), drawn_time_, FrameTime{states.oldest()}});
+    const FrameTime time = std::max({playhead_.braked(now), drawn_time_, FrameTime{states.oldest()}});
     return {.smoothing = &smoothing_,
             .rates = rates_,
             .time = std::min(time, newest + horizon()),
             .newest = newest.frame,
-            .overrun = std::max(time - newest, 0.0),
+            .overrun = std::max(std::max(time, playhead_.estimate(now)) - newest, 0.0),
             .since_arrival = since_arrival};
 }
 
@@ -48,8 +48,8 @@ Moment Lane::advance(const StateBuffer& states, TimePoint now) {
 }
 
 double Lane::horizon() const {
-    const bool guesses =
-        method() == Method::reckon || method() == Method::spline || method() == Method::automatic;
+    if (const auto& brake = playhead_.brake()) return std::max(brake->reach, brake->start);
+    const bool guesses = method() == Method::reckon || method() == Method::spline;
     return guesses ? guess_horizon(smoothing_, rates_) : 0;
 }
 

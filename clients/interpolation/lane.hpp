@@ -13,7 +13,7 @@ public:
 
     [[nodiscard]] Method method() const { return smoothing_.method; }
 
-    void handle_arrival(Frame frame, TimePoint now);
+    void handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness);
 
     /// What it would draw at `now`. The buffer must not be empty, and the result must not outlive the lane.
     [[nodiscard]] Moment peek(const StateBuffer& states, TimePoint now) const;

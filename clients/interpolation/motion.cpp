@@ -22,6 +22,17 @@ bool is_negligible(Vec3 change) {
     return dot(change, change) < 1e-18;
 }
 
+/// Under `automatic` it is the playhead that slows to a stop, and under `spline` the entity.
+void extend_path(Record& drawn, const Sample& newest, const Moment& moment) {
+    const bool by_habit = moment.smoothing->method == Method::automatic;
+    const double frames = by_habit ? moment.time - FrameTime{newest.frame} : guessed_frames(moment);
+    for (const Slot& slot : newest.slots()) {
+        if (!slot.is_smoothed()) continue;
+        guess(drawn, newest, slot,
+              by_habit ? newest.habits[slot.offset].travel(frames) : newest.velocity(slot) * frames);
+    }
+}
+
 /// Where the samples alone put it. A track that is known to end waits at its last sample.
 void follow_path(Record& drawn, const Sample& sample, const Moment& moment) {
     const Method method = moment.smoothing->method;
@@ -34,10 +45,7 @@ void follow_path(Record& drawn, const Sample& sample, const Moment& moment) {
             blend(drawn, *sample.record, *next->record, moment.progress(sample));
         }
     } else if (method != Method::interpolate && sample.frame == moment.newest) {
-        const double frames = guessed_frames(moment);
-        for (const Slot& slot : sample.slots()) {
-            if (slot.is_smoothed()) guess(drawn, sample, slot, frames);
-        }
+        extend_path(drawn, sample, moment);
     }
 }
 
@@ -51,12 +59,6 @@ void trace(Record& path, const Sample& sample, Moment moment, double frames) {
     const Sample& reached = *moment.seek(sample);
     path = *reached.record;
     follow_path(path, reached, moment);
-}
-
-const Sample& newest_of(const Sample& sample) {
-    const Sample* newest = &sample;
-    while (newest->later != nullptr) newest = newest->later;
-    return *newest;
 }
 
 }  // namespace
@@ -113,8 +115,7 @@ void Reviser::revise(const Sample& shown, const Moment& before, const Moment& af
             const Duration span = is_turn(slot) ? smoothing.turn_blend : smoothing.blend;
             correction = {.offset = offset, .duration = after.rates.frames_in(span)};
         } else {
-            correction =
-                drain(offset, newest_of(*sample).habits[slot.offset].typical_speed, smoothing, after.rates);
+            correction = drain(offset, after.rates.frames_in(smoothing.blend));
         }
     }
 }

@@ -11,6 +11,12 @@ namespace {
 /// Small errors are spread over this long, so that a millisecond of noise changes speeds by only 0.2%.
 constexpr Duration settling_time = std::chrono::milliseconds{500};
 
+/// Likewise for an adaptive delay, whose target moves much more.
+constexpr Duration adapting_time = std::chrono::seconds{1};
+
+/// Lag beyond this, after a long stall, is worse than the sight of hurrying.
+constexpr Duration bearable_lag = std::chrono::milliseconds{400};
+
 /// For this long after a start, arrivals may be the tail of a backlog and say nothing of the network.
 constexpr Duration backlog_time = std::chrono::seconds{1};
 
@@ -27,14 +33,25 @@ double fixed_delay(const Smoothing& smoothing, Rates rates) {
 
 }  // namespace
 
-void Playhead::handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing) {
+void Playhead::handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing,
+                              double steady_intervals) {
+    // Time that was lost to braking is made up for by steering, and not by a jump.
+    if (brake_) clock_.set(braked(now), now);
+    brake_.reset();
+    newest_ = frame;
     if (smoothing.method == Method::automatic) {
         adapt_delay(frame, now, smoothing);
+        brake_ = adaptive_brake(clock_.at(now) - FrameTime{frame}, steady_intervals, smoothing, rates_);
     } else if (is_delayed(smoothing.method)) {
         keep_delay(frame, now, smoothing);
     } else {
         clock_.set({frame}, now);
     }
+}
+
+FrameTime Playhead::braked(TimePoint now) const {
+    if (!brake_) return estimate(now);
+    return FrameTime{newest_} + brake_->apply(estimate(now) - FrameTime{newest_});
 }
 
 void Playhead::keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing) {
@@ -64,7 +81,7 @@ void Playhead::keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing
         const ArrivalHistory::Lateness lateness = arrivals_.lateness(Duration::max(), recent_arrivals);
         const double wait =
             std::min(lateness.quantile(1), lateness.median() + rates_.frames_in(smoothing.jitter_margin));
-        settle(behind_frames - wait, smoothing.max_slew, now);
+        settle(behind_frames - wait, settling_time, smoothing.max_slew, now);
     }
 }
 
@@ -81,13 +98,16 @@ void Playhead::adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothin
         arrivals_.clear();
         arrivals_.record(frame, now);
         clock_.set(target(), now);
+    } else if (const double excess = behind_frames - rates_.frames_in(bearable_lag);
+               excess > rates_.send_every) {
+        clock_.steer(excess, smoothing.catch_up_rate - 1, now);
     } else {
-        settle(behind_frames, smoothing.adapt_slew, now);
+        settle(behind_frames, adapting_time, smoothing.adapt_slew, now);
     }
 }
 
-void Playhead::settle(double frames, double max_slew, TimePoint now) {
-    clock_.steer(frames, std::min(std::abs(frames) / rates_.frames_in(settling_time), max_slew), now);
+void Playhead::settle(double frames, Duration span, double max_slew, TimePoint now) {
+    clock_.steer(frames, std::min(std::abs(frames) / rates_.frames_in(span), max_slew), now);
 }
 
 }  // namespace tickwire

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/interpolation/arrival_history.hpp"
+#include "clients/interpolation/brake.hpp"
 #include "clients/interpolation/frame_clock.hpp"
 
 #include <tickwire/smoothing.hpp>
@@ -17,12 +18,17 @@ class Playhead {
 public:
     explicit Playhead(Rates rates) : rates_(rates), arrivals_(rates), clock_(rates) {}
 
-    /// Frames must ascend.
-    void handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing);
+    /// Frames must ascend. `steady_intervals` is from the `Steadiness` of the entities that it times.
+    void handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing, double steady_intervals);
 
     /// Meaningful from the first arrival on. It runs past the newest state when the next is late, and jumps
     /// either way when an arrival is far from where it was expected.
     [[nodiscard]] FrameTime estimate(TimePoint now) const { return clock_.at(now); }
+
+    /// The estimate, held back under `automatic` as it runs further past the newest state.
+    [[nodiscard]] FrameTime braked(TimePoint now) const;
+    /// Set under `automatic`.
+    [[nodiscard]] const std::optional<Brake>& brake() const { return brake_; }
 
     /// Forgets the timeline, so that the next arrival is the first.
     void reset() { started_.reset(); }
@@ -30,11 +36,13 @@ public:
 private:
     void keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing);
     void adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothing);
-    void settle(double frames, double max_slew, TimePoint now);
+    void settle(double frames, Duration span, double max_slew, TimePoint now);
 
     Rates rates_;
     ArrivalHistory arrivals_;
     FrameClock clock_;
+    Frame newest_ = 0;
+    std::optional<Brake> brake_;
     /// When the estimate last started afresh.
     std::optional<TimePoint> started_;
 };

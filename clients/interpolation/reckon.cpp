@@ -43,7 +43,7 @@ void reckon(Record& drawn, const Sample& newest, const Moment& moment) {
         if (&slot == drive.position) {
             displace(drawn, slot, velocity(newest, drive, moment) * frames);
         } else if (slot.is_smoothed() && !is_turn(slot) && &slot != drive.speed) {
-            guess(drawn, newest, slot, frames);
+            guess(drawn, newest, slot, newest.velocity(slot) * frames);
         }
     }
 }

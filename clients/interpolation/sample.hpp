@@ -2,6 +2,7 @@
 
 #include "clients/interpolation/correction.hpp"
 #include "clients/interpolation/guess.hpp"
+#include "clients/interpolation/habit.hpp"
 
 #include <tickwire/state.hpp>
 

@@ -47,7 +47,7 @@ std::optional<Error> check(const Smoothing& smoothing) {
         Setting{"hurry_above", static_cast<double>(smoothing.hurry_above), 0, longest_queue},
         Setting{"queue_limit", static_cast<double>(smoothing.queue_limit), 1, longest_queue},
         Setting{"close_enough", smoothing.close_enough, 0, 1'000'000},
-        timed("max_guess", smoothing.max_guess),
+        timed("max_guess", smoothing.max_guess.value_or(Duration{})),
         timed("ease", smoothing.ease),
         timed("blend", smoothing.blend),
         timed("turn_blend", smoothing.turn_blend),
@@ -57,7 +57,6 @@ std::optional<Error> check(const Smoothing& smoothing) {
         timed("lead", smoothing.lead),
         Setting{"adapt_slew", smoothing.adapt_slew, 0, 1},
         timed("snap", smoothing.snap),
-        Setting{"drain", smoothing.drain, 0, fastest_rate},
     };
     for (const auto& [name, value, min, max, unit] : settings) {
         if (value >= min && value <= max) continue;

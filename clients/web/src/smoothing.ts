@@ -84,8 +84,6 @@ interface AutoSettings {
   adaptSlew?: number;
   /** Further than this from that delay, it jumps. */
   snapMs?: number;
-  /** An error drains at this share of the entity's typical speed, or faster if it would outlast `blendMs`. */
-  drain?: number;
 }
 
 /** A method ignores the settings of the others. */
@@ -135,7 +133,6 @@ const numbers = [
   "hurryAbove",
   "queueLimit",
   "closeEnough",
-  "maxGuessMs",
   "easeMs",
   "blendMs",
   "turnBlendMs",
@@ -145,15 +142,15 @@ const numbers = [
   "leadMs",
   "adaptSlew",
   "snapMs",
-  "drain",
 ] as const;
 
-const others = ["method", "delayMs", "speedProperty", "headingProperty", "zUp"];
+const others = ["method", "delayMs", "maxGuessMs", "speedProperty", "headingProperty", "zUp"];
 
 function writeSettings(tape: InputTape, settings: SmoothingSettings, what: string): void {
   const { method = "auto", speedProperty = "speed", headingProperty = "heading", zUp = false } = settings;
   tape.number(methods.indexOf(check.oneOf(method, methods, `${what}.method`)));
   tape.optional(check.optional(settings.delayMs, `${what}.delayMs`));
+  tape.optional(check.optional(settings.maxGuessMs, `${what}.maxGuessMs`));
   tape.text(check.text(speedProperty, `${what}.speedProperty`));
   tape.text(check.text(headingProperty, `${what}.headingProperty`));
   tape.number(check.boolean(zUp, `${what}.zUp`));

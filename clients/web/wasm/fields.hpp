@@ -18,20 +18,33 @@ inline constexpr auto fields<RoomInfo> =
 
 // src/smoothing.ts
 template <>
-inline constexpr auto fields<Smoothing> = std::tuple{&Smoothing::method,         &Smoothing::delay,
-                                                     &Smoothing::speed_property, &Smoothing::heading_property,
-                                                     &Smoothing::z_up,           &Smoothing::min_diff,
-                                                     &Smoothing::max_diff,       &Smoothing::wait_diff,
-                                                     &Smoothing::catch_up_diff,  &Smoothing::catch_up_rate,
-                                                     &Smoothing::max_slew,       &Smoothing::jitter_margin,
-                                                     &Smoothing::rate,           &Smoothing::hurry_rate,
-                                                     &Smoothing::hurry_above,    &Smoothing::queue_limit,
-                                                     &Smoothing::close_enough,   &Smoothing::max_guess,
-                                                     &Smoothing::ease,           &Smoothing::blend,
-                                                     &Smoothing::turn_blend,     &Smoothing::window,
-                                                     &Smoothing::quantile,       &Smoothing::max_wait,
-                                                     &Smoothing::lead,           &Smoothing::adapt_slew,
-                                                     &Smoothing::snap,           &Smoothing::drain};
+inline constexpr auto fields<Smoothing> = std::tuple{&Smoothing::method,
+                                                     &Smoothing::delay,
+                                                     &Smoothing::max_guess,
+                                                     &Smoothing::speed_property,
+                                                     &Smoothing::heading_property,
+                                                     &Smoothing::z_up,
+                                                     &Smoothing::min_diff,
+                                                     &Smoothing::max_diff,
+                                                     &Smoothing::wait_diff,
+                                                     &Smoothing::catch_up_diff,
+                                                     &Smoothing::catch_up_rate,
+                                                     &Smoothing::max_slew,
+                                                     &Smoothing::jitter_margin,
+                                                     &Smoothing::rate,
+                                                     &Smoothing::hurry_rate,
+                                                     &Smoothing::hurry_above,
+                                                     &Smoothing::queue_limit,
+                                                     &Smoothing::close_enough,
+                                                     &Smoothing::ease,
+                                                     &Smoothing::blend,
+                                                     &Smoothing::turn_blend,
+                                                     &Smoothing::window,
+                                                     &Smoothing::quantile,
+                                                     &Smoothing::max_wait,
+                                                     &Smoothing::lead,
+                                                     &Smoothing::adapt_slew,
+                                                     &Smoothing::snap};
 template <>
 inline constexpr auto fields<KindSmoothing> = std::tuple{&KindSmoothing::kind, &KindSmoothing::smoothing};
 template <>

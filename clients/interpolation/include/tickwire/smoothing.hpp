@@ -45,7 +45,8 @@ struct Smoothing {
     double wait_diff = 0;
     /// Above this diff, the estimate runs at `catch_up_rate`. From 1 to 100.
     double catch_up_diff = 2;
-    /// A multiple of real time, from 1 to 100. Typically 2 or 3.
+    /// A multiple of real time, from 1 to 100. Typically 2 or 3. `automatic` hurries at it after a long
+    /// stall.
     double catch_up_rate = 2;
     /// Between those two diffs, how much faster or slower than real time the estimate may run to follow a
     /// drifting clock or latency. From 0 to 1, and typically 0.05 to 0.1.
@@ -70,10 +71,12 @@ struct Smoothing {
 
     /// How much travel may be guessed past the newest state. At zero nothing is drawn ahead of the data, and
     /// `automatic` lengthens its delay to suit.
-    Duration max_guess = std::chrono::milliseconds{250};
+    /// If unset, 250 ms; `automatic` goes up to 750 ms, but only for motion that has proved steady.
+    std::optional<Duration> max_guess;
     /// How long a guess takes to slow to a stop. Half of this counts toward `max_guess`.
     Duration ease = std::chrono::milliseconds{100};
-    /// How long it takes to work off the error that an arriving state reveals.
+    /// How long it takes to work off the error that an arriving state reveals. `automatic` works off
+    /// two thirds in this time, and the rest ever more gently.
     Duration blend = std::chrono::milliseconds{200};
 
     // `reckon`
@@ -90,21 +93,18 @@ struct Smoothing {
     // `automatic`
 
     /// How long the arrival of a state is remembered.
-    Duration window = std::chrono::seconds{3};
+    Duration window = std::chrono::seconds{8};
     /// The share of those states that the delay waits for. From 0 to 1.
-    double quantile = 0.9;
+    double quantile = 0.85;
     /// The most that it waits beyond their median, in send intervals, so that a rare stall buys no lasting
     /// lag. Up to 100.
     double max_wait = 2;
     /// How much of the delay it trades for guessing.
-    Duration lead = std::chrono::milliseconds{30};
+    Duration lead = std::chrono::milliseconds{35};
     /// How much faster or slower than real time it may run to reach that delay. From 0 to 1.
-    double adapt_slew = 0.1;
+    double adapt_slew = 0.25;
     /// Further than this from that delay, it jumps.
-    Duration snap = std::chrono::seconds{1};
-    /// An error drains at this share of the entity's typical speed, or faster if it would outlast `blend`.
-    /// Up to 100.
-    double drain = 0.3;
+    Duration snap = std::chrono::milliseconds{1500};
 
     friend bool operator==(const Smoothing&, const Smoothing&) = default;
 };
