@@ -12,7 +12,8 @@ Vec3 Correction::at(double since_arrival) const {
 Correction drain(Vec3 offset, double frames) {
     if (frames <= 0) return {};
     // This cubic is offset * (1 - t / duration)³: much like an exponential decay, but with an end.
-    return {.offset = offset, .velocity = offset * (-1 / frames), .duration = 3 * frames};
+    const double duration = 4 * frames;
+    return {.offset = offset, .velocity = offset * (-3 / duration), .duration = duration};
 }
 
 }  // namespace tickwire

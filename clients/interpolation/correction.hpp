@@ -23,7 +23,8 @@ struct Correction {
     [[nodiscard]] Vec3 at(double since_arrival) const;
 };
 
-/// Drains ever more slowly, with about a third left after `frames`. So a small error never shows as speed.
+/// Over half has drained after `frames`, and the rest ever more slowly, so a small error never shows as
+/// speed.
 [[nodiscard]] Correction drain(Vec3 offset, double frames);
 
 }  // namespace tickwire

@@ -76,7 +76,7 @@ struct Smoothing {
     /// How long a guess takes to slow to a stop. Half of this counts toward `max_guess`.
     Duration ease = std::chrono::milliseconds{100};
     /// How long it takes to work off the error that an arriving state reveals. `automatic` works off
-    /// two thirds in this time, and the rest ever more gently.
+    /// over half in this time, and the rest ever more gently.
     Duration blend = std::chrono::milliseconds{200};
 
     // `reckon`
