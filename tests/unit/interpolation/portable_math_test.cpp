@@ -36,6 +36,15 @@ TEST(PortableMath, ArcTangentAgreesWithTheStandardLibrary) {
     }
 }
 
+TEST(PortableMath, ExponentialAndLogarithmAgreeWithTheStandardLibrary) {
+    for (int i = -5000; i <= 5000; ++i) {
+        const double power = std::exp(i * 0.137);
+        ASSERT_NEAR(portable::exp(i * 0.137), power, 1e-15 * power) << i;
+        ASSERT_NEAR(portable::log(power), std::log(power), 1e-15 * std::abs(std::log(power))) << i;
+    }
+    EXPECT_EQ(portable::exp(-1e300), 0);
+}
+
 TEST(PortableMath, IsExactAlongTheAxes) {
     EXPECT_EQ(portable::sin(0), 0);
     EXPECT_EQ(portable::cos(0), 1);
