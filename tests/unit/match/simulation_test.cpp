@@ -27,7 +27,7 @@ TEST(FixedStep, RunsNothingBeforeItsDeadline) {
 }
 
 TEST_F(Rooms, CatchUpAtMostFiveTicksAfterAStallAndCountTheRest) {
-    auto& client = joined({.smoothing = {.delay = 100ms}});
+    auto& client = joined({.smoothing = {.method = Method::interpolate, .delay = 100ms}});
     const auto before = match.simulation().stats();
     match.stall_simulation(2s);
     match.run_for(2s);
