@@ -4,6 +4,7 @@ tickwire_library(codec
         blend.cpp
         blob_coding.cpp
         chunk.cpp
+        owned.cpp
         portable_math.cpp
         quantize.cpp
         record.cpp

@@ -1,5 +1,7 @@
 #include <tickwire/schema.hpp>
 
+#include "proto/codec/owned.hpp"
+
 #include <tickwire/limits.hpp>
 #include <tickwire/math.hpp>
 
@@ -103,6 +105,9 @@ bool is_valid_name(std::string_view name) {
 
 std::optional<Error> check(const Schema& schema) {
     if (auto error = check_kinds(schema.entities, "entity")) return error;
+    const bool is_misplaced = has_secrets(schema.room) || has_secrets(schema.input) ||
+                              std::ranges::any_of(schema.events, has_secrets);
+    if (is_misplaced) return Error{"only an entity's properties can be owner-only"};
     if (auto error = check_properties(schema.room, "room")) return error;
     if (auto error = check_properties(schema.input, "input")) return error;
     return check_kinds(schema.events, "event");

@@ -13,6 +13,7 @@ void write(const Kind& kind, Properties& properties) {
         message.set_type(static_cast<v1::Type>(property.type));
         message.set_precision(property.precision);
         message.set_list(property.list);
+        message.set_owner_only(property.owner_only);
         if (property.min != -unbounded) message.set_min(property.min);
         if (property.max != unbounded) message.set_max(property.max);
     }
@@ -26,7 +27,7 @@ void write(const std::vector<Kind>& kinds, Kinds& messages) {
     }
 }
 
-void write(std::span<const Blob> blobs, v1::Values& values) {
+void write(std::span<const Blob> blobs, auto& values) {
     for (const Blob& blob : blobs) {
         v1::Blob& message = *values.add_blobs();
         if (const auto* integers = std::get_if<std::vector<std::int64_t>>(&blob)) {
@@ -47,7 +48,8 @@ Kind read(const std::string& name, const Properties& messages) {
                               .precision = message.precision(),
                               .list = message.list(),
                               .min = message.has_min() ? message.min() : -unbounded,
-                              .max = message.has_max() ? message.max() : unbounded});
+                              .max = message.has_max() ? message.max() : unbounded,
+                              .owner_only = message.owner_only()});
     }
     return {name, properties};
 }
@@ -100,6 +102,18 @@ Blob from_proto(const v1::Blob& message) {
     if (message.has_integers()) return std::vector<std::int64_t>(integers.begin(), integers.end());
     if (message.has_strings()) return std::vector<std::string>(strings.begin(), strings.end());
     return message.data();
+}
+
+void to_proto(const Owned& owned, v1::Owned& message) {
+    message.set_id(owned.id);
+    message.mutable_numbers()->Add(owned.numbers.begin(), owned.numbers.end());
+    write(owned.blobs, message);
+}
+
+Owned from_proto(const v1::Owned& message) {
+    Owned owned{.id = message.id(), .numbers = {message.numbers().begin(), message.numbers().end()}};
+    for (const v1::Blob& blob : message.blobs()) owned.blobs.push_back(from_proto(blob));
+    return owned;
 }
 
 void to_proto(const Record& record, v1::Values& message) {

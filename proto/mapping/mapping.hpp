@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/codec/owned.hpp"
 #include "proto/codec/quantize.hpp"
 
 #include <tickwire/room_info.hpp>
@@ -8,7 +9,6 @@
 
 #include <optional>
 #include <string_view>
-#include <utility>
 
 // Between protobuf's generated messages and the plain types, which must also build without libprotobuf.
 
@@ -26,16 +26,12 @@ void to_proto(const RoomInfo& room, v1::Welcome& message);
 /// The result has not been checked.
 [[nodiscard]] RoomInfo from_proto(const v1::Welcome& message);
 
-/// A gateway and one of its connections.
-using MemberKey = std::pair<std::uint64_t, std::uint64_t>;
-
-[[nodiscard]] inline MemberKey key_of(const v1::MemberId& member) {
-    return {member.gateway(), member.connection()};
-}
-
 void to_proto(const Quantized& values, v1::Values& message);
 [[nodiscard]] Quantized from_proto(const v1::Values& message);
 [[nodiscard]] Blob from_proto(const v1::Blob& message);
+
+void to_proto(const Owned& owned, v1::Owned& message);
+[[nodiscard]] Owned from_proto(const v1::Owned& message);
 
 /// Quantizes. The record must have passed `check`.
 void to_proto(const Record& record, v1::Values& message);

@@ -5,7 +5,7 @@
 
 namespace tickwire {
 
-/// WebSocket close codes. Trying again may help after those from 4100 up, and after 1001 and 1006.
+/// WebSocket close codes.
 enum class CloseCode : std::uint16_t {
     normal = 1000,
     going_away = 1001,
@@ -20,11 +20,26 @@ enum class CloseCode : std::uint16_t {
     unknown_game = 4004,
     room_full = 4005,
     room_closed = 4006,
+    room_locked = 4007,
+    /// By the game, which gives the reason.
+    refused = 4008,
+    kicked = 4009,
+    /// The seat to be resumed is no longer held.
+    seat_expired = 4010,
+    /// Another connection has resumed this seat.
+    replaced = 4011,
 
     timed_out = 4100,
     too_slow = 4101,
     unavailable = 4102,
 };
+
+/// Whether trying again may help. The codes up to 1014 are those of a server or proxy in trouble.
+[[nodiscard]] constexpr bool is_temporary(CloseCode code) {
+    const auto number = static_cast<int>(code);
+    return code == CloseCode::going_away || code == CloseCode::lost || (number >= 1011 && number <= 1014) ||
+           (number >= 4100 && number < 4200);
+}
 
 /// Why a connection ended.
 struct Closure {

@@ -63,8 +63,9 @@ struct Field {
     double precision = default_precision(type);
     double min = -unbounded;
     double max = unbounded;
+    bool owner_only = false;
 
-    operator Property() const { return {std::string{name}, type, precision, list, min, max}; }
+    operator Property() const { return {std::string{name}, type, precision, list, min, max, owner_only}; }
 };
 
 }  // namespace tickwire

@@ -18,6 +18,10 @@ inline constexpr std::size_t list_items = 256;
 /// Of frames, ids, integers and quantized numbers: the largest that JavaScript holds exactly.
 inline constexpr std::int64_t integer = (std::int64_t{1} << 53) - 1;
 inline constexpr std::size_t inputs_per_message = 128;
+inline constexpr std::size_t events_per_message = 32;
+inline constexpr std::size_t join_options = 32;
+/// Of the events that wait for a client, in the server and again in the client.
+inline constexpr std::size_t event_backlog = 4096;
 /// Of a whole state as protobuf.
 inline constexpr std::size_t state_bytes = std::size_t{4} * 1024 * 1024;
 inline constexpr std::size_t client_message_bytes = std::size_t{64} * 1024;

@@ -30,6 +30,7 @@ public:
     explicit Record(Kind kind);
 
     [[nodiscard]] const Kind& kind() const { return kind_; }
+    [[nodiscard]] bool is(const Kind& other) const { return kind_ == other; }
 
     /// Asking for a field that the kind lacks, or has with another type, is a `misuse`.
     template <class T>

@@ -15,4 +15,14 @@ struct RoomInfo {
     PlayerId player = 0;
 };
 
+/// An open room, as it was at most a second ago.
+struct RoomListing {
+    std::string game;
+    std::string name;
+    /// Including those who are joining, or may still resume.
+    std::size_t players = 0;
+    std::size_t capacity = 0;
+    bool locked = false;
+};
+
 }  // namespace tickwire

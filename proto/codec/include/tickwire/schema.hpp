@@ -30,6 +30,8 @@ struct Property {
     /// Each number of the property is clamped to this range when it is sent.
     double min = -unbounded;
     double max = unbounded;
+    /// Sent only to the player who owns the entity. All others see zero, or empty.
+    bool owner_only = false;
 
     friend bool operator==(const Property&, const Property&) = default;
 

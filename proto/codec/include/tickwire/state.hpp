@@ -22,7 +22,6 @@ public:
         : Record(std::move(kind)), id_(id), teleports_(teleports) {}
 
     [[nodiscard]] EntityId id() const { return id_; }
-    [[nodiscard]] bool is(const Kind& other) const { return kind() == other; }
 
     /// Makes clients jump to the values that it has now, instead of gliding there.
     void teleport() { ++teleports_; }

@@ -1,0 +1,60 @@
+#include "proto/codec/owned.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// Stepped values are exact in the public state already.
+bool is_for_owner(const Property& property) {
+    return property.owner_only || property.is_smoothed();
+}
+
+}  // namespace
+
+Owned owned_part(const Entity& entity) {
+    Owned owned{.id = entity.id()};
+    for (const Kind::Slot& slot : entity.kind().slots()) {
+        if (!is_for_owner(slot)) continue;
+        if (slot.is_blob()) owned.blobs.push_back(entity.blobs()[slot.offset]);
+        for (std::size_t i = 0; i < slot.width(); ++i)
+            owned.numbers.push_back(entity.numbers()[slot.offset + i]);
+    }
+    return owned;
+}
+
+bool reveal(Entity& entity, const Owned& owned) {
+    const Owned shape = owned_part(entity);
+    if (owned.numbers.size() != shape.numbers.size() || owned.blobs.size() != shape.blobs.size())
+        return false;
+
+    Entity revealed = entity;
+    auto number = owned.numbers.begin();
+    auto blob = owned.blobs.begin();
+    for (const Kind::Slot& slot : entity.kind().slots()) {
+        if (!is_for_owner(slot)) continue;
+        if (slot.is_blob()) revealed.blobs()[slot.offset] = *blob++;
+        for (std::size_t i = 0; i < slot.width(); ++i) revealed.numbers()[slot.offset + i] = *number++;
+    }
+    if (check(revealed)) return false;
+    entity = std::move(revealed);
+    return true;
+}
+
+bool has_secrets(const Kind& kind) {
+    return std::ranges::any_of(kind.slots(), &Property::owner_only);
+}
+
+Entity without_secrets(Entity entity) {
+    const Record blank{entity.kind()};
+    for (const Kind::Slot& slot : entity.kind().slots()) {
+        if (!slot.owner_only) continue;
+        if (slot.is_blob()) entity.blobs()[slot.offset] = blank.blobs()[slot.offset];
+        for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i)
+            entity.numbers()[i] = blank.numbers()[i];
+    }
+    return entity;
+}
+
+}  // namespace tickwire
