@@ -1,1 +1,1 @@
-tickwire_library(bus SOURCES local_bus.cpp PUBLIC tickwire_codec)
+tickwire_library(bus SOURCES event_log.cpp local_bus.cpp PUBLIC tickwire_codec)

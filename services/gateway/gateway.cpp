@@ -13,18 +13,30 @@
 namespace tickwire {
 namespace {
 
+Closure too_many(const char* message, std::size_t limit, const char* items) {
+    return {CloseCode::malformed_message,
+            std::string{message} + " holds at most " + std::to_string(limit) + " " + items};
+}
+
 std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Update& update) {
     if (!visitor.was_welcomed) return Closure{CloseCode::out_of_turn, "an Update came before the Welcome"};
-    if (!update.has_inputs()) return std::nullopt;
-    if (visitor.is_spectator) return Closure{CloseCode::out_of_turn, "a spectator cannot send inputs"};
-    if (std::cmp_greater(update.inputs().items_size(), limits::inputs_per_message)) {
-        return Closure{CloseCode::malformed_message,
-                       "an Update holds at most " + std::to_string(limits::inputs_per_message) + " inputs"};
+    if (visitor.join.spectator() && (update.has_inputs() || update.has_events())) {
+        return Closure{CloseCode::out_of_turn, "a spectator cannot send inputs or events"};
     }
-    if (std::cmp_greater(update.inputs().first(), limits::integer)) {
-        return Closure{CloseCode::malformed_message, "an input's number is too large"};
+    if (std::cmp_greater(update.inputs().items_size(), limits::inputs_per_message)) {
+        return too_many("an Update", limits::inputs_per_message, "inputs");
+    }
+    if (std::cmp_greater(update.events().items_size(), limits::events_per_message)) {
+        return too_many("an Update", limits::events_per_message, "events");
+    }
+    if (std::cmp_greater(std::max(update.inputs().first(), update.events().first()), limits::integer)) {
+        return Closure{CloseCode::malformed_message, "the number of an input or event is too large"};
     }
     return std::nullopt;
+}
+
+bool takes_any_room(const v1::Join& join) {
+    return join.room().empty() && !join.spectator() && !join.has_resume();
 }
 
 }  // namespace
@@ -32,8 +44,9 @@ std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Updat
 Gateway::Gateway(Bus& bus, Options options)
     : bus_(bus),
       options_(options),
-      catalog_(bus.subscribe(subjects::catalog,
-                             [this](std::string_view payload, TimePoint) { handle_catalog(payload); })) {
+      catalog_(bus.subscribe(subjects::catalog, [this](std::string_view payload, TimePoint) {
+          directory_.handle_catalog(payload);
+      })) {
     bus_.publish(subjects::catalog_request, {});
 }
 
@@ -64,18 +77,16 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
     }
 }
 
-void Gateway::handle_close(ConnectionId id, TimePoint /*now*/) {
-    const auto node = visitors_.extract(id);
-    if (node && node.mapped()->feed != nullptr) node.mapped()->feed->remove(*node.mapped());
+void Gateway::handle_close(ConnectionId id, CloseCode code) {
+    // A browser sends `going_away` for a page that is being closed, and will not be back.
+    forget(id, is_temporary(code) && code != CloseCode::going_away);
 }
 
 void Gateway::close(ConnectionId id, const Closure& closure) {
-    const auto node = visitors_.extract(id);
-    if (!node) return;
-    const Visitor& visitor = *node.mapped();
-    if (visitor.feed != nullptr) visitor.feed->remove(visitor);
-    ++counters_.closures[closure.code];
-    visitor.peer->close(closure);
+    if (const auto visitor = forget(id, is_temporary(closure.code))) {
+        ++counters_.closures[closure.code];
+        visitor->peer->close(closure);
+    }
 }
 
 void Gateway::close_all(const Closure& closure) {
@@ -96,7 +107,7 @@ void Gateway::advance(TimePoint now) {
 }
 
 bool Gateway::is_ready() const {
-    return !games_.empty();
+    return !directory_.games().empty();
 }
 
 GatewayStats Gateway::stats() const {
@@ -112,16 +123,31 @@ void Gateway::handle_join(Visitor& visitor, const v1::Join& join, TimePoint now)
     } else if (const auto refusal = refusal_of(join)) {
         close(visitor.id, *refusal);
     } else {
-        visitor.is_spectator = join.spectator();
-        visitor.wants_plain_states = join.plain_states();
-        feed_for({join.game(), join.room().empty() ? join.game() : join.room()}).add(visitor, now);
+        visitor.join = join;
+        const RoomAddress named{join.game(), join.room().empty() ? join.game() : join.room()};
+        feed_for(takes_any_room(join) ? directory_.choose(join.game()) : named).add(visitor, now);
     }
 }
 
-void Gateway::handle_catalog(std::string_view payload) {
-    if (const auto catalog = parse<v1::Catalog>(payload)) {
-        games_.insert(catalog->games().begin(), catalog->games().end());
+void Gateway::handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now) {
+    const bool is_turned_away =
+        closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
+    if (!is_turned_away || !takes_any_room(visitor.join)) {
+        close(visitor.id, closure);
+        return;
     }
+    directory_.avoid(visitor.feed->address());
+    visitor.feed->remove(visitor, false);
+    feed_for(directory_.choose(visitor.join.game())).add(visitor, now);
+}
+
+std::unique_ptr<Visitor> Gateway::forget(ConnectionId id, bool keeps_seat) {
+    auto node = visitors_.extract(id);
+    if (!node) return nullptr;
+    Visitor& visitor = *node.mapped();
+    // Without a Welcome the client has no token, and could not claim a seat that was held for it.
+    if (visitor.feed != nullptr) visitor.feed->remove(visitor, keeps_seat && visitor.join.has_resume());
+    return std::move(node.mapped());
 }
 
 std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
@@ -136,10 +162,12 @@ std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
     if (!join.room().empty() && !is_valid_name(join.room())) {
         return Closure{CloseCode::invalid_name, std::string{"bad room name: "} + name_rule};
     }
+    if (std::cmp_greater(join.options_size(), limits::join_options))
+        return too_many("a Join", limits::join_options, "options");
     if (!is_ready()) return Closure{CloseCode::unavailable, "no simulation is running"};
-    if (games_.contains(join.game())) return std::nullopt;
+    if (directory_.games().contains(join.game())) return std::nullopt;
     std::string reason = "there is no game '" + join.game() + "'; this server has:";
-    for (const std::string& game : games_) reason += " " + game;
+    for (const std::string& game : directory_.games()) reason += " " + game;
     return Closure{CloseCode::unknown_game, reason};
 }
 
@@ -159,8 +187,8 @@ std::optional<Closure> Gateway::time_limit_of(const Visitor& visitor, TimePoint 
 RoomFeed& Gateway::feed_for(const RoomAddress& address) {
     std::unique_ptr<RoomFeed>& feed = feeds_[address];
     if (!feed) {
-        const auto closer = [this](ConnectionId id, const Closure& closure) { close(id, closure); };
-        feed = std::make_unique<RoomFeed>(RoomFeed::Context{bus_, options_.id, counters_, closer}, address);
+        const auto dismiss = std::bind_front(&Gateway::handle_dismissal, this);
+        feed = std::make_unique<RoomFeed>(RoomFeed::Context{bus_, options_.id, counters_, dismiss}, address);
     }
     return *feed;
 }

@@ -2,6 +2,7 @@
 
 #include "services/bus/bus.hpp"
 #include "services/bus/subjects.hpp"
+#include "services/gateway/directory.hpp"
 #include "services/gateway/peer.hpp"
 #include "services/gateway/stats.hpp"
 
@@ -9,7 +10,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string_view>
 #include <unordered_map>
 
@@ -44,7 +44,8 @@ public:
     [[nodiscard]] ConnectionId handle_open(Peer& peer, TimePoint now);
     /// These two ignore a connection that the gateway has closed.
     void handle_message(ConnectionId id, std::string_view message, TimePoint now);
-    void handle_close(ConnectionId id, TimePoint now);
+    /// The code is from the client's close frame, or `lost`. It decides whether a seat is held for a resume.
+    void handle_close(ConnectionId id, CloseCode code);
 
     /// Ends a connection for a reason that only the shell can see, such as a text message.
     void close(ConnectionId id, const Closure& closure);
@@ -56,10 +57,14 @@ public:
     /// Whether a simulation has been heard from, so that clients can join.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
+    /// In order of game, then name.
+    [[nodiscard]] std::vector<RoomListing> rooms() const { return directory_.rooms(); }
 
 private:
     void handle_join(Visitor& visitor, const v1::Join& join, TimePoint now);
-    void handle_catalog(std::string_view payload);
+    void handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now);
+    /// Null if the connection is not known.
+    std::unique_ptr<Visitor> forget(ConnectionId id, bool keeps_seat);
     [[nodiscard]] std::optional<Closure> refusal_of(const v1::Join& join) const;
     [[nodiscard]] std::optional<Closure> time_limit_of(const Visitor& visitor, TimePoint now) const;
     [[nodiscard]] RoomFeed& feed_for(const RoomAddress& address);
@@ -67,7 +72,7 @@ private:
     Bus& bus_;
     Options options_;
     GatewayStats counters_;
-    std::set<std::string> games_;
+    Directory directory_;
     ConnectionId last_connection_ = 0;
     std::unordered_map<ConnectionId, std::unique_ptr<Visitor>> visitors_;
     /// A feed that has emptied stays until the next `advance`.

@@ -3,6 +3,12 @@
 #include "services/gateway/peer.hpp"
 #include "services/gateway/send_window.hpp"
 
+#include <tickwire/state.hpp>
+
+#include <tickwire/v1/client.pb.h>
+
+#include <string>
+
 namespace tickwire {
 
 class RoomFeed;
@@ -18,15 +24,19 @@ struct Visitor {
     TimePoint last_progress{};
 
     // From the Join onward.
+    v1::Join join;
     RoomFeed* feed = nullptr;
-    bool is_spectator = false;
-    bool wants_plain_states = false;
     TimePoint next_knock{};
 
     // From the first Welcome onward.
     bool was_welcomed = false;
+    PlayerId player = 0;
     bool needs_keyframe = true;
     SendWindow window;
+    /// The room's events up to this number have been sent, or are in `missed_events`.
+    std::uint64_t last_event = 0;
+    /// From before a resume. They go with the next snapshot.
+    std::string missed_events;
 };
 
 }  // namespace tickwire

@@ -1,23 +1,44 @@
 #include "services/simulation/game_runner.hpp"
 
+#include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "services/simulation/backstage.hpp"
 
 #include <stdexcept>
 
 namespace tickwire {
+namespace {
+
+std::optional<FrameTime> seen_at(const v1::Input& input) {
+    if (input.seen() == 0) return std::nullopt;
+    return FrameTime{static_cast<Frame>(input.seen() / seen_per_frame),
+                     static_cast<double>(input.seen() % seen_per_frame) / seen_per_frame};
+}
+
+}  // namespace
 
 GameRunner::GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters)
     : schema_(definition.schema),
       counters_(counters),
-      neutral_input_(as_received(Record{schema_.input})),
-      world_(schema_, rates),
+      neutral_input_{as_received(Record{schema_.input})},
+      world_(schema_, rates, definition.max_rewind),
       game_(definition.create(world_)) {
     if (!game_) misuse("create returned no Game");
 }
 
-void GameRunner::join(PlayerId id) {
-    Seat& seat = seats_.emplace(id, Seat{{.id = id}, InputQueue{world_.rates()}}).first->second;
-    game_->join(seat.player);
+void GameRunner::admit(MemberKey member, const v1::Join& join) {
+    JoinRequest request;
+    for (const auto& option : join.options()) request.options.emplace(option.first, option.second);
+    request.is_spectator = join.spectator();
+    request.answer_ = [this, member](const JoinOptions& options, std::optional<std::string> refusal) {
+        world_.backstage_->commands.emplace_back(command::Answer{member, options, std::move(refusal)});
+    };
+    game_->admit(std::move(request));
+}
+
+void GameRunner::join(PlayerId id, JoinOptions options) {
+    Seat seat{{.id = id, .options = std::move(options)}, InputQueue{world_.rates()}};
+    game_->join(seats_.emplace(id, std::move(seat)).first->second.player);
 }
 
 void GameRunner::leave(PlayerId id) {
@@ -25,13 +46,34 @@ void GameRunner::leave(PlayerId id) {
     seats_.erase(id);
 }
 
+void GameRunner::leave_all() {
+    while (!seats_.empty()) leave(seats_.begin()->first);
+}
+
 void GameRunner::handle_inputs(PlayerId id, const v1::Inputs& inputs) {
     InputQueue& queue = seats_.at(id).inputs;
     std::uint64_t number = inputs.first();
     for (const v1::Input& input : inputs.items()) {
         std::optional<Record> values = dequantize(schema_.input, from_proto(input.values()));
-        counters_.inputs_refused += values ? queue.push(number, *std::move(values)) : 1;
+        counters_.inputs_refused += values ? queue.push(number, {*std::move(values), seen_at(input)}) : 1;
         ++number;
+    }
+}
+
+void GameRunner::handle_events(PlayerId id, const v1::Events& events) {
+    Seat& seat = seats_.at(id);
+    std::uint64_t number = events.first();
+    for (const v1::Event& event : events.items()) {
+        if (number++ != seat.last_event + 1) continue;
+        ++seat.last_event;
+        const auto values = event.kind() < schema_.events.size()
+                                ? dequantize(schema_.events[event.kind()], from_proto(event.values()))
+                                : std::nullopt;
+        if (values) {
+            game_->handle_event(seat.player, *values);
+        } else {
+            ++counters_.inputs_refused;
+        }
     }
 }
 
@@ -39,13 +81,22 @@ void GameRunner::tick(Frame frame) {
     world_.frame_ = frame;
     for (auto& [id, seat] : seats_) {
         const InputQueue::Turn turn = seat.inputs.tick();
-        for (int i = 0; i < turn.inputs; ++i) game_->apply_input(seat.player, seat.inputs.pop());
-        if (turn.is_idle) game_->apply_input(seat.player, neutral_input_);
+        for (int i = 0; i < turn.inputs; ++i) apply(seat.player, seat.inputs.pop());
+        if (turn.is_idle) apply(seat.player, neutral_input_);
     }
     game_->tick();
+    world_.backstage_->completed = frame;
 }
 
-void GameRunner::write_state(v1::State& state) const {
+bool GameRunner::has_commands() const {
+    return !world_.backstage_->commands.empty();
+}
+
+std::vector<command::Any> GameRunner::take_commands() {
+    return std::exchange(world_.backstage_->commands, {});
+}
+
+void GameRunner::take_snapshot(v1::State& state) {
     state.set_frame(static_cast<std::uint64_t>(world_.frame()));
     if (const auto error = check(world_.room())) throw std::runtime_error("the room's " + error->message);
     to_proto(world_.room(), *state.mutable_room());
@@ -53,14 +104,39 @@ void GameRunner::write_state(v1::State& state) const {
         if (const auto error = check(entity)) {
             throw std::runtime_error("entity " + std::to_string(id) + ": " + error->message);
         }
-        to_proto(schema_, entity, *state.add_entities());
+        if (has_secrets(entity.kind())) {
+            to_proto(schema_, without_secrets(entity), *state.add_entities());
+        } else {
+            to_proto(schema_, entity, *state.add_entities());
+        }
+    }
+    world_.backstage_->history.record(world_.frame(), world_.entities());
+    std::erase_if(world_.backstage_->ownerships,
+                  [this](auto held) { return world_.find(held.second) == nullptr; });
+}
+
+void GameRunner::write_personal(PlayerId id, v1::Personal& personal) {
+    Seat& seat = seats_.at(id);
+    personal.set_last_input(seat.inputs.last_settled());
+    personal.set_spare_inputs(static_cast<std::uint32_t>(seat.inputs.take_least_spare()));
+    personal.set_last_event_handled(seat.last_event);
+    if (const Entity* avatar = world_.find(seat.player.avatar)) {
+        personal.set_avatar(avatar->id());
+        to_proto(owned_part(*avatar), *personal.add_owned());
+    }
+    const auto& ownerships = world_.backstage_->ownerships;
+    for (auto held = ownerships.lower_bound({id, 0}); held != ownerships.end() && held->first == id; ++held) {
+        const Entity& entity = world_.at(held->second);
+        if (entity.id() != seat.player.avatar && has_secrets(entity.kind())) {
+            to_proto(owned_part(entity), *personal.add_owned());
+        }
     }
 }
 
-void GameRunner::write_personal(PlayerId id, v1::Personal& personal) const {
-    const Seat& seat = seats_.at(id);
-    personal.set_avatar(seat.player.avatar);
-    personal.set_last_input(seat.inputs.last_settled());
+void GameRunner::apply(Player& player, const InputQueue::Input& input) {
+    const FrameTime present{world_.frame()};
+    player.seen = std::min(input.seen.value_or(present), present);
+    game_->apply_input(player, input.values);
 }
 
 }  // namespace tickwire

@@ -1,45 +1,59 @@
 #pragma once
 
+#include "services/simulation/commands.hpp"
 #include "services/simulation/input_queue.hpp"
 #include "services/simulation/stats.hpp"
 
 #include <tickwire/game.hpp>
 
-#include <tickwire/v1/state.pb.h>
+#include <tickwire/v1/client.pb.h>
 
 #include <map>
 #include <memory>
+#include <vector>
 
 namespace tickwire {
 
-/// Runs one Game: feeds it its players' inputs, steps it, and writes its world as protobuf.
+/// Runs one Game: feeds it its players' inputs and events, steps it, and writes its world as protobuf.
 /// Whatever the Game throws passes through.
 class GameRunner {
 public:
     /// The definition and the counters must outlive this.
     GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters);
 
-    void join(PlayerId id);
+    /// The answer comes as a command.
+    void admit(MemberKey member, const v1::Join& join);
+    void join(PlayerId id, JoinOptions options);
+    void set_connected(PlayerId id, bool is_connected) { seats_.at(id).player.is_connected = is_connected; }
     void leave(PlayerId id);
+    void leave_all();
+
     void handle_inputs(PlayerId id, const v1::Inputs& inputs);
+    void handle_events(PlayerId id, const v1::Events& events);
 
     void tick(Frame frame);
 
-    /// Throws, naming the entity and the property, if the Game has left a value that cannot be sent.
-    void write_state(v1::State& state) const;
-    void write_personal(PlayerId id, v1::Personal& personal) const;
+    [[nodiscard]] bool has_commands() const;
+    [[nodiscard]] std::vector<command::Any> take_commands();
 
-    [[nodiscard]] std::size_t player_count() const { return seats_.size(); }
+    /// Writes what all may see, and remembers it for rewinding. Throws, naming the entity and the property,
+    /// if the Game has left a value that cannot be sent.
+    void take_snapshot(v1::State& state);
+    /// Follows `take_snapshot`.
+    void write_personal(PlayerId id, v1::Personal& personal);
 
 private:
     struct Seat {
         Player player;
         InputQueue inputs;
+        std::uint64_t last_event = 0;
     };
+
+    void apply(Player& player, const InputQueue::Input& input);
 
     const Schema& schema_;
     SimulationStats& counters_;
-    Record neutral_input_;
+    InputQueue::Input neutral_input_;
     World world_;
     std::map<PlayerId, Seat> seats_;
     /// Last, since it refers to the world and the players until it is destroyed.

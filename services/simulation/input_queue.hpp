@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 namespace tickwire {
 
@@ -14,6 +15,12 @@ namespace tickwire {
 /// tick. So a burst after a stall drains, and the steps still never outnumber the ticks.
 class InputQueue {
 public:
+    struct Input {
+        Record values;
+        /// What the player was looking at, if the client said.
+        std::optional<FrameTime> seen;
+    };
+
     /// What one tick does for the player.
     struct Turn {
         /// How many inputs to `pop` and apply.
@@ -26,19 +33,24 @@ public:
 
     /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
     /// waited than could ever be caught up on.
-    std::size_t push(std::uint64_t number, Record input);
+    std::size_t push(std::uint64_t number, Input input);
 
     [[nodiscard]] Turn tick();
-    [[nodiscard]] Record pop();
+    [[nodiscard]] Input pop();
+
+    /// The fewest inputs that any tick has left waiting since the last call.
+    [[nodiscard]] std::size_t take_least_spare();
 
     [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
     /// The number of the newest input that was applied or dropped.
     [[nodiscard]] std::uint64_t last_settled() const { return last_settled_; }
 
 private:
+    [[nodiscard]] Turn plan_turn();
+
     struct Numbered {
         std::uint64_t number = 0;
-        Record input;
+        Input input;
     };
 
     // In ticks.
@@ -50,6 +62,8 @@ private:
     std::uint64_t last_settled_ = 0;
     std::size_t credit_ = 0;
     std::size_t ticks_with_surplus_ = 0;
+    std::size_t steady_ticks_ = 0;
+    std::optional<std::size_t> least_spare_;
 };
 
 }  // namespace tickwire

@@ -2,6 +2,7 @@
 
 #include "services/bus/bus.hpp"
 #include "services/bus/subjects.hpp"
+#include "services/simulation/commands.hpp"
 #include "services/simulation/stats.hpp"
 
 #include <tickwire/game.hpp>
@@ -25,11 +26,21 @@ public:
         bool is_failure = false;
     };
 
+    /// Runs `work` on another thread, and then `done` on this one, unless the simulation is gone by then.
+    /// Neither throws. Afterwards the deadline may have moved.
+    using Background = std::function<void(std::function<void()> work, std::function<void(TimePoint)> done)>;
+
     struct Options {
         Rates rates;
         /// Past this, a join that would open a room is refused.
         std::size_t max_rooms = 10'000;
         std::function<void(const Notice&)> notify;
+        /// Rooms count their epochs up from here. It must be above those of any earlier run, or a client that
+        /// outlives a restart would take the new room for the old. The wall clock's microseconds will do.
+        std::uint64_t first_epoch = 1;
+        Background background;
+        /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
+        std::function<std::string()> make_token;
     };
 
     /// Throws std::invalid_argument, naming the cause, for a bad name, schema or rate.
@@ -49,6 +60,7 @@ private:
     [[nodiscard]] OpenRoom& open(const GameDefinition& game, const RoomAddress& address, TimePoint now);
     /// Publishes what the room has to say after a call, then schedules or removes it.
     void settle(OpenRoom& entry);
+    void start_job(const OpenRoom& entry, command::Job job);
     void publish_catalog(TimePoint now);
     void notify(const RoomAddress& address, const std::string& text, bool is_failure = false) const;
 
@@ -56,7 +68,7 @@ private:
     std::vector<GameDefinition> games_;
     Options options_;
     SimulationStats counters_;
-    std::uint64_t last_epoch_ = 0;
+    std::uint64_t next_epoch_;
     TimePoint next_catalog_{};
     std::map<RoomAddress, std::unique_ptr<OpenRoom>> rooms_;
     /// Every open room, soonest deadline first.

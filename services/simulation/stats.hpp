@@ -11,7 +11,7 @@ struct SimulationStats {
     std::uint64_t ticks = 0;
     /// Given up after a stall that was too long to catch up on.
     std::uint64_t ticks_dropped = 0;
-    /// Malformed, or beyond what a player's queue holds.
+    /// Inputs and events that were malformed, and inputs beyond what a player's queue holds.
     std::uint64_t inputs_refused = 0;
 };
 

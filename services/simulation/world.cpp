@@ -1,5 +1,7 @@
 #include <tickwire/world.hpp>
 
+#include "services/simulation/backstage.hpp"
+
 #include <tickwire/limits.hpp>
 
 #include <string>
@@ -7,15 +9,22 @@
 
 namespace tickwire {
 
-World::World(Schema schema, Rates rates) : schema_(std::move(schema)), rates_(rates), room_(schema_.room) {}
+World::World(Schema schema, Rates rates, Duration max_rewind)
+    : schema_(std::move(schema)),
+      rates_(rates),
+      room_(schema_.room),
+      backstage_(std::make_unique<Backstage>(Backstage{History{rates.frames_in(max_rewind)}})) {}
 
-Entity& World::spawn(const Kind& kind) {
+World::~World() = default;
+
+Entity& World::spawn(const Kind& kind, PlayerId owner) {
     if (!index_of(kind, schema_.entities))
         misuse("the schema has no kind of entity like '" + kind.name() + "'");
     if (entities_.size() == limits::entities) {
         misuse("a room holds at most " + std::to_string(limits::entities) + " entities");
     }
     const EntityId id = next_id_++;
+    if (owner != 0) backstage_->ownerships.emplace(owner, id);
     return entities_.try_emplace(entities_.end(), id, id, kind)->second;
 }
 
@@ -28,6 +37,34 @@ Entity& World::at(EntityId id) {
     Entity* entity = find(id);
     if (entity == nullptr) misuse("there is no entity " + std::to_string(id));
     return *entity;
+}
+
+std::vector<Entity> World::rewind(FrameTime moment) const {
+    return backstage_->history.at(moment, backstage_->completed, entities_);
+}
+
+void World::post(PlayerId recipient, const Record& event) {
+    if (!index_of(event.kind(), schema_.events)) {
+        misuse("the schema has no kind of event like '" + event.kind().name() + "'");
+    }
+    if (const auto error = check(event)) misuse(error->message);
+    backstage_->commands.emplace_back(command::Send{recipient, event});
+}
+
+void World::kick(PlayerId player, std::string reason) {
+    backstage_->commands.emplace_back(command::Kick{player, std::move(reason)});
+}
+
+void World::set_locked(bool is_locked) {
+    backstage_->commands.emplace_back(command::Lock{is_locked});
+}
+
+void World::close(std::string reason) {
+    backstage_->commands.emplace_back(command::Close{std::move(reason)});
+}
+
+void World::start(std::function<std::function<void()>()> job) {
+    backstage_->commands.emplace_back(std::move(job));
 }
 
 }  // namespace tickwire

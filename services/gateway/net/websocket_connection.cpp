@@ -110,7 +110,9 @@ private:
 
     void handle_end(ErrorCode error) {
         if (const auto violation = violation_of(error)) end(*violation);
-        if (id_) context_.gateway.handle_close(*std::exchange(id_, std::nullopt), monotonic_now());
+        const auto cause =
+            error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
+        if (id_) context_.gateway.handle_close(*std::exchange(id_, std::nullopt), cause);
         if (error == websocket::error::closed) {
             const std::uint16_t code = stream_.reason().code;
             queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));

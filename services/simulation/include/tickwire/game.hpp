@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickwire/join_request.hpp>
 #include <tickwire/world.hpp>
 
 #include <functional>
@@ -11,8 +12,13 @@ namespace tickwire {
 /// Someone with a seat in a room. The reference that a Game is given is valid from `join` to `leave`.
 struct Player {
     PlayerId id = 0;
-    /// The entity that the player's inputs steer. The Game sets it, usually in `join`.
+    JoinOptions options;
+    /// The entity that the player's inputs steer, and which the player owns. The Game sets it.
     EntityId avatar = 0;
+    /// False while the seat is held for a resume.
+    bool is_connected = true;
+    /// The moment that the player was looking at when making the latest input. See `World::rewind`.
+    FrameTime seen;
 };
 
 /// The rules of one room. All calls come from one thread. An exception closes this room, and no other.
@@ -20,12 +26,21 @@ class Game {
 public:
     virtual ~Game() = default;
 
+    /// Decides on a player or a spectator, now or later. A player's seat is reserved meanwhile.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): an override may change the request, or keep it.
+    virtual void admit(JoinRequest request) { request.accept(); }
+
+    /// Each `join` has its `leave`, unless the Game throws. A resume causes neither.
     virtual void join(Player& /*player*/) {}
     virtual void leave(Player& /*player*/) {}
 
     /// Moves a player by one tick's worth. Called once for each input, in order, and over time never more
-    /// often than the tick rate. The values are finite and within their properties' ranges.
+    /// often than the tick rate. The values are finite and within their properties' ranges. A player who has
+    /// been quiet for half a second gets inputs of zeros.
     virtual void apply_input(Player& /*player*/, const Record& /*input*/) {}
+
+    /// Called once for each event that a player sends, in order. It may be of any of the schema's kinds.
+    virtual void handle_event(Player& /*player*/, const Record& /*event*/) {}
 
     /// Moves everything else. Called once for each frame, after the inputs.
     virtual void tick() {}
@@ -39,6 +54,12 @@ struct GameDefinition {
     std::function<std::unique_ptr<Game>(World&)> create;
     /// Players per room. Spectators do not count.
     std::size_t capacity = 64;
+    /// How long a seat is held after its connection is lost.
+    Duration grace = std::chrono::seconds{20};
+    /// How long a room goes on with nobody in it.
+    Duration linger{};
+    /// How far back `World::rewind` reaches, up to 10 s. Zero spares the copy of each snapshot that it needs.
+    Duration max_rewind = std::chrono::milliseconds{500};
 };
 
 }  // namespace tickwire

@@ -2,20 +2,28 @@
 
 #include <tickwire/state.hpp>
 
+#include <functional>
 #include <map>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace tickwire {
 
-/// The entities and properties of one room. Whatever a Game leaves here reaches the clients.
+/// One room, as its Game sees it. Whatever the Game leaves in the entities reaches the clients.
 class World {
 public:
     /// In ascending order of id. A reference stays valid until its entity is despawned.
     using Entities = std::map<EntityId, Entity>;
 
-    World(Schema schema, Rates rates);
+    World(Schema schema, Rates rates, Duration max_rewind = {});
+    ~World();
 
-    /// A kind that the schema lacks, or more than `limits::entities`, is a `misuse`.
-    Entity& spawn(const Kind& kind);
+    /// The owner, if any, also sees the entity's owner-only properties. A kind that the schema lacks, or more
+    /// than `limits::entities`, is a `misuse`.
+    Entity& spawn(const Kind& kind, PlayerId owner = 0);
     /// Does nothing if the entity is gone.
     void despawn(EntityId id) { entities_.erase(id); }
 
@@ -34,8 +42,49 @@ public:
     [[nodiscard]] Frame frame() const { return frame_; }
     [[nodiscard]] Rates rates() const { return rates_; }
 
+    /// Copies of the entities as clients drew them at a moment, usually `Player::seen`: on the straight line
+    /// between two snapshots. The moment is clamped to `GameDefinition::max_rewind`.
+    [[nodiscard]] std::vector<Entity> rewind(FrameTime moment) const;
+
+    /// To every player and spectator. An event that is not of the schema, or fails its `check`, is a
+    /// `misuse`.
+    void broadcast(const Record& event) { post(0, event); }
+    /// To one player alone, if that player has a seat.
+    void send(PlayerId player, const Record& event) {
+        if (player != 0) post(player, event);
+    }
+
+    // These take effect when the Game's current call has returned. Clients are given the reasons.
+
+    void kick(PlayerId player, std::string reason);
+    /// A locked room takes no new players, but those who have seats can resume.
+    void set_locked(bool is_locked);
+    /// Everyone gets a last snapshot, and leaves.
+    void close(std::string reason);
+
+    /// Runs slow `work`, such as a database call, on another thread, where it must touch neither the Game nor
+    /// the world. Its result is passed to `then` on the room's thread, unless the room has closed. If it
+    /// throws, the room closes. Both must be copyable, and at most 1,024 may be unfinished.
+    template <class Work, class Then>
+    void run_in_background(Work work, Then then) {
+        start([work = std::move(work), then = std::move(then)]() mutable -> std::function<void()> {
+            if constexpr (std::is_void_v<decltype(work())>) {
+                work();
+                return std::move(then);
+            } else {
+                return [result = work(), next = std::move(then)]() mutable { next(std::move(result)); };
+            }
+        });
+    }
+
 private:
     friend class GameRunner;
+    struct Backstage;
+
+    /// Recipient 0 is everyone.
+    void post(PlayerId recipient, const Record& event);
+    /// The job returns what is to be done afterwards.
+    void start(std::function<std::function<void()>()> job);
 
     Schema schema_;
     Rates rates_;
@@ -43,6 +92,7 @@ private:
     EntityId next_id_ = 1;
     Entities entities_;
     Record room_;
+    std::unique_ptr<Backstage> backstage_;
 };
 
 }  // namespace tickwire

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "services/simulation/commands.hpp"
+#include "services/simulation/history.hpp"
+
+#include <tickwire/world.hpp>
+
+#include <set>
+#include <vector>
+
+namespace tickwire {
+
+/// The part of a world that its runner uses, and its Game does not see.
+struct World::Backstage {
+    History history;
+    /// The last frame whose tick has finished, which is where the entities stand during the next one's
+    /// inputs.
+    Frame completed = 0;
+    std::vector<command::Any> commands;
+    /// Those of despawned entities stay until the next snapshot.
+    std::set<std::pair<PlayerId, EntityId>> ownerships;
+};
+
+}  // namespace tickwire

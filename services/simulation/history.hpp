@@ -1,0 +1,28 @@
+#pragma once
+
+#include <tickwire/world.hpp>
+
+#include <deque>
+#include <vector>
+
+namespace tickwire {
+
+/// The entities of a room's latest snapshots. Only snapshots are kept, because they are what clients draw
+/// from.
+class History {
+public:
+    explicit History(double reach_frames) : reach_frames_(reach_frames) {}
+
+    /// Frames must ascend.
+    void record(Frame frame, const World::Entities& entities);
+
+    /// The entities at a moment, which is clamped to lie between the reach and the present.
+    [[nodiscard]] std::vector<Entity> at(FrameTime moment, Frame present,
+                                         const World::Entities& entities) const;
+
+private:
+    double reach_frames_;
+    std::deque<State> states_;
+};
+
+}  // namespace tickwire

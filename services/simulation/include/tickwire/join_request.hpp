@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace tickwire {
+
+/// Text by name. It comes from the client, so trust it no more than any other input.
+struct JoinOptions : std::map<std::string, std::string> {
+    using map::map;
+
+    [[nodiscard]] std::string value_or(const std::string& name, const std::string& fallback) const {
+        const auto found = find(name);
+        return found == end() ? fallback : found->second;
+    }
+};
+
+/// Someone at a room's door. A Game may keep a copy and answer later, on the room's thread. Only the first
+/// answer counts, and none does once the client has gone or has waited 10 s.
+class JoinRequest {
+public:
+    /// `Player::options` gets these as they are on `accept`, so a Game can add what it has looked up.
+    JoinOptions options;
+    bool is_spectator = false;
+
+    void accept() const { answer_(options, std::nullopt); }
+    /// The client is given the reason.
+    void refuse(std::string reason) const { answer_(options, std::move(reason)); }
+
+private:
+    friend class GameRunner;
+
+    std::function<void(const JoinOptions&, std::optional<std::string> refusal)> answer_;
+};
+
+}  // namespace tickwire

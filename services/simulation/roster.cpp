@@ -1,0 +1,54 @@
+#include "services/simulation/roster.hpp"
+
+namespace tickwire {
+
+void Roster::remove(MemberKey key, TimePoint expires) {
+    const auto node = members_.extract(key);
+    if (!node || node.mapped().player == 0) return;
+    Seat& held = seats_.at(node.mapped().player);
+    held.holder.reset();
+    held.expires = expires;
+}
+
+PlayerId Roster::seat(MemberKey key, std::string token) {
+    seats_[++last_player_].token = std::move(token);
+    reseat(key, last_player_);
+    return last_player_;
+}
+
+void Roster::reseat(MemberKey key, PlayerId player) {
+    seats_.at(player).holder = key;
+    members_.at(key).player = player;
+}
+
+Roster::Member* Roster::find(MemberKey key) {
+    const auto found = members_.find(key);
+    return found == members_.end() ? nullptr : &found->second;
+}
+
+const Roster::Seat* Roster::seat_of(PlayerId player) const {
+    const auto found = seats_.find(player);
+    return found == seats_.end() ? nullptr : &found->second;
+}
+
+PlayerId Roster::player_with(const std::string& token) const {
+    for (const auto& [player, held] : seats_) {
+        if (held.token == token) return player;
+    }
+    return 0;
+}
+
+PlayerId Roster::expired_player(TimePoint now) const {
+    for (const auto& [player, held] : seats_) {
+        if (!held.holder && held.expires <= now) return player;
+    }
+    return 0;
+}
+
+std::size_t Roster::claim_count() const {
+    std::size_t count = seats_.size();
+    for (const auto& [key, member] : members_) count += !member.is_spectator && member.player == 0 ? 1 : 0;
+    return count;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "services/bus/member.hpp"
+
+#include <tickwire/state.hpp>
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// Who is in a room. A member is a connection; a seat is a player, and outlasts its connections.
+class Roster {
+public:
+    struct Member {
+        bool is_spectator = false;
+        /// False until the Game has answered.
+        bool is_admitted = false;
+        PlayerId player = 0;
+        /// Where its events start, if it is resuming or has been admitted.
+        std::optional<std::uint64_t> last_event;
+    };
+
+    struct Seat {
+        std::string token;
+        /// Without one, the seat is held until it expires.
+        std::optional<MemberKey> holder;
+        TimePoint expires{};
+    };
+
+    Member& add(MemberKey key, Member member) { return members_[key] = member; }
+    /// Its seat, if it has one, is held until `expires`.
+    void remove(MemberKey key, TimePoint expires);
+
+    /// Gives a member a new seat.
+    PlayerId seat(MemberKey key, std::string token);
+    /// Gives a member a seat that has no holder.
+    void reseat(MemberKey key, PlayerId player);
+    /// The seat must have no holder.
+    void unseat(PlayerId player) { seats_.erase(player); }
+
+    /// These are null, or 0, if there is none.
+    [[nodiscard]] Member* find(MemberKey key);
+    [[nodiscard]] const Seat* seat_of(PlayerId player) const;
+    [[nodiscard]] PlayerId player_with(const std::string& token) const;
+    [[nodiscard]] PlayerId expired_player(TimePoint now) const;
+
+    [[nodiscard]] const std::map<MemberKey, Member>& members() const { return members_; }
+    [[nodiscard]] std::size_t seat_count() const { return seats_.size(); }
+    /// Seats, and would-be players whom the Game has yet to answer. Each is counted exactly once.
+    [[nodiscard]] std::size_t claim_count() const;
+    [[nodiscard]] bool is_empty() const { return members_.empty() && seats_.empty(); }
+
+private:
+    std::map<MemberKey, Member> members_;
+    std::map<PlayerId, Seat> seats_;
+    PlayerId last_player_ = 0;
+};
+
+}  // namespace tickwire
