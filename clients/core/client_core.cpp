@@ -6,14 +6,6 @@
 #include <utility>
 
 namespace tickwire {
-namespace {
-
-/// The keyframe may itself be damaged on its way.
-constexpr Duration keyframe_patience = std::chrono::seconds{2};
-
-}  // namespace
-
-ClientCore::Epoch::Epoch(const RoomInfo& room) : decoder(room.schema), inputs(room.rates) {}
 
 ClientCore::ClientCore(ClientOptions options) : options_(std::move(options)) {
     if (const auto error = check(options_.smoothing)) misuse(error->message);
@@ -21,163 +13,189 @@ ClientCore::ClientCore(ClientOptions options) : options_(std::move(options)) {
 }
 
 void ClientCore::handle_open(TimePoint now) {
-    if (state_ == ConnectionState::closed) return;
+    if (!has_socket()) return;
     last_heard_ = now;
-    command_ = wire::Join{protocol_version, options_.game, options_.room, options_.spectator};
+    pacer_ = {};
+    wire::Join join{protocol_version, options_.game, options_.room, options_.spectator,
+                    options_.join_options};
+    if (stay_) {
+        join.room = stay_->room().name;
+        join.resume = stay_->resume();
+    }
+    command_ = std::move(join);
 }
 
 void ClientCore::handle_message(wire::ServerMessage message, TimePoint now) {
-    if (state_ == ConnectionState::closed) return;
+    if (!has_socket()) return;
     last_heard_ = now;
     std::visit([&](auto& body) { handle(std::move(body), now); }, message);
 }
 
-void ClientCore::handle_close(Closure closure, TimePoint /*now*/) {
-    if (state_ == ConnectionState::closed) return;
-    state_ = ConnectionState::closed;
-    closure_ = std::move(closure);
+void ClientCore::handle_close(Closure closure, TimePoint now) {
+    if (!has_socket()) return;
     command_.reset();
+    lose_socket(std::move(closure), now);
 }
 
 std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     if (!last_heard_) last_heard_ = now;
-    if (now - *last_heard_ >= silence_limit) disconnect({CloseCode::timed_out, "the server does not answer"});
+    if (has_socket() && now - *last_heard_ >= silence_limit) {
+        disconnect({CloseCode::timed_out, "the server does not answer"}, now);
+    }
     if (command_) return std::exchange(command_, std::nullopt);
-    if (state_ == ConnectionState::joined && is_update_due(now)) return take_update(now);
-    return std::nullopt;
+    if (retry_at_ && now >= *retry_at_) {
+        retry_at_.reset();
+        last_heard_ = now;
+        return Connect{};
+    }
+    if (state_ != ConnectionState::joined || !pacer_.is_due(stay_->room().rates, stay_->has_unsent(), now)) {
+        return std::nullopt;
+    }
+    wire::Update update = pacer_.start_update(stay_->has_unsent(), now);
+    update.ping = round_trip_.take_ping(now);
+    stay_->write(update);
+    return update;
 }
 
 std::optional<TimePoint> ClientCore::deadline() const {
-    if (state_ == ConnectionState::closed || !last_heard_) return std::nullopt;
+    if (!has_socket() || !last_heard_) return retry_at_;
     const TimePoint give_up = *last_heard_ + silence_limit;
-    return epoch_ ? std::min(give_up, epoch_->inputs.deadline().value_or(give_up)) : give_up;
+    const bool has_unsent = state_ == ConnectionState::joined && stay_->has_unsent();
+    return has_unsent ? std::min(give_up, pacer_.next_batch()) : give_up;
 }
 
 std::optional<Error> ClientCore::set_input(const Record& input) {
-    if (!room_) return Error{"there is no input to set before the room is joined"};
-    if (options_.spectator) return Error{"a spectator has no input"};
-    if (input.kind() != room_->schema.input)
-        return Error{"the input's properties are not those of the schema"};
-    if (const auto error = check(input)) return Error{"the input's " + error->message};
-    input_ = input;
-    return std::nullopt;
+    if (auto error = check_is_playing()) return error;
+    auto error = stay_->controls().hold(input);
+    if (error) ++stats_.inputs_refused;
+    return error;
+}
+
+std::optional<Error> ClientCore::press(std::string_view property) {
+    if (auto error = check_is_playing()) return error;
+    return stay_->controls().press(property);
+}
+
+std::optional<Error> ClientCore::send(const Record& event) {
+    if (auto error = check_is_playing()) return error;
+    if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
+    return stay_->send(event);
 }
 
 std::optional<Error> ClientCore::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
     if (auto error = check(smoothing)) return error;
-    if (auto error = interpolator_ ? interpolator_->set_smoothing(smoothing, kinds) : check(kinds))
+    if (auto error = stay_ ? stay_->interpolator().set_smoothing(smoothing, kinds) : check(kinds))
         return error;
     options_.smoothing = smoothing;
     options_.kind_smoothing = std::move(kinds);
     return std::nullopt;
 }
 
+void ClientCore::set_prediction(Prediction prediction) {
+    prediction_ = std::move(prediction);
+}
+
 const Scene& ClientCore::sample(TimePoint now) {
-    if (!interpolator_) return empty_scene_;
-    if (state_ == ConnectionState::joined && !options_.spectator) epoch_->inputs.advance(input_, now);
-    return interpolator_->sample(now);
+    if (!stay_) return empty_scene_;
+    if (state_ == ConnectionState::closed) return stay_->draw_last(now);
+    return stay_->draw(prediction_, round_trip_.smoothed(), now);
 }
 
 void ClientCore::leave() {
-    disconnect({CloseCode::normal, "the client left"});
+    if (state_ == ConnectionState::closed) return;
+    const Closure closure{CloseCode::normal, "the client left"};
+    if (has_socket()) command_ = Disconnect{closure};
+    lose_socket(closure, {});
 }
 
 ClientStats ClientCore::stats() const {
     ClientStats stats = stats_;
-    if (interpolator_) static_cast<SmoothingStats&>(stats) = interpolator_->stats();
+    if (stay_) {
+        static_cast<SmoothingStats&>(stats) = stay_->interpolator().stats();
+        stats.snapshots_skipped = stay_->snapshots_skipped();
+        stats.corrections = stay_->corrections();
+    }
     stats.round_trip = round_trip_.smoothed();
     return stats;
 }
 
 void ClientCore::handle(wire::Unreadable, TimePoint now) {
-    if (!epoch_) {
-        disconnect({CloseCode::malformed_message, "the server's answer is not a Tickwire message"});
+    if (state_ != ConnectionState::joined) {
+        disconnect({CloseCode::malformed_message, "the server's answer is not a Tickwire message"}, now);
         return;
     }
     // Nearly all messages are snapshots, and one that went uncounted would narrow the send window for good.
-    ++stats_.snapshots;
-    request_keyframe(now);
+    stay_->handle_unreadable();
+    count_snapshot(false, now);
 }
 
-void ClientCore::handle(wire::Welcome welcome, TimePoint /*now*/) {
-    RoomInfo& room = welcome.room;
-    if (const auto error = room.rates.is_valid() ? check(room.schema) : Error{"the rates are out of range"}) {
-        disconnect({CloseCode::malformed_message, "the server's Welcome is wrong: " + error->message});
+void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
+    if (const auto refusal = refusal_of(welcome.room)) {
+        disconnect(*refusal, now);
         return;
     }
-    if (!room_) {
-        if (const auto error = check(options_.kind_smoothing, room.schema)) {
-            disconnect({CloseCode::normal, error->message});
-            return;
-        }
-        interpolator_.emplace(room.schema, room.rates, options_.smoothing, options_.kind_smoothing);
-        input_ = Record{room.schema.input};
-        room_ = std::move(room);
-    } else if (room.schema == room_->schema && room.rates == room_->rates) {
-        interpolator_->reset();
-        room_->player = room.player;
+    if (stay_) {
+        stay_->handle_welcome(welcome);
     } else {
-        disconnect({CloseCode::room_closed, "the room restarted with another version of the game"});
-        return;
+        stay_.emplace(welcome, options_);
     }
-    epoch_.emplace(*room_);
-    avatar_ = 0;
+    if (state_ == ConnectionState::reconnecting) ++stats_.resumes;
     state_ = ConnectionState::joined;
+    outage_.reset();
 }
 
 void ClientCore::handle(const wire::Snapshot& snapshot, TimePoint now) {
-    if (!epoch_) {
-        disconnect({CloseCode::out_of_turn, "the server sent a snapshot before its Welcome"});
+    if (state_ != ConnectionState::joined) {
+        disconnect({CloseCode::out_of_turn, "the server sent a snapshot before its Welcome"}, now);
         return;
     }
-    ++stats_.snapshots;
-    std::optional<State> state = epoch_->decoder.decode(snapshot);
-    if (!state || interpolator_->push(*std::move(state), now)) {
-        request_keyframe(now);
-        return;
-    }
-    keyframe_due_.reset();
-    avatar_ = snapshot.personal.avatar;
-    const Frame gap = snapshot.frame - epoch_->newest_frame.value_or(snapshot.frame);
-    stats_.snapshots_skipped +=
-        static_cast<std::uint64_t>(std::max<Frame>(gap / room_->rates.send_every - 1, 0));
-    epoch_->newest_frame = snapshot.frame;
+    count_snapshot(stay_->handle_snapshot(snapshot, now), now);
 }
 
 void ClientCore::handle(wire::Pong pong, TimePoint now) {
     round_trip_.handle_pong(pong.ping, now);
 }
 
-void ClientCore::request_keyframe(TimePoint now) {
-    if (keyframe_due_ && now < *keyframe_due_) return;
-    keyframe_due_ = now + keyframe_patience;
-    wants_keyframe_ = true;
-    ++stats_.keyframes_requested;
+void ClientCore::count_snapshot(bool was_decoded, TimePoint now) {
+    ++stats_.snapshots;
+    if (pacer_.handle_snapshot(was_decoded, now)) ++stats_.keyframes_requested;
 }
 
-bool ClientCore::is_update_due(TimePoint now) const {
-    // By count and not by a timer, which a hidden tab may run only once a minute.
-    const auto unacknowledged = static_cast<std::int64_t>(stats_.snapshots - snapshots_acknowledged_);
-    if (wants_keyframe_ || room_->rates.send_interval() * unacknowledged >= acknowledgement_interval)
-        return true;
-    const std::optional<TimePoint> inputs_due = epoch_->inputs.deadline();
-    return inputs_due && *inputs_due <= now;
+std::optional<Closure> ClientCore::refusal_of(const RoomInfo& room) const {
+    if (const auto error = room.rates.is_valid() ? check(room.schema) : Error{"the rates are out of range"}) {
+        return Closure{CloseCode::malformed_message, "the server's Welcome is wrong: " + error->message};
+    }
+    if (const auto error = check(options_.kind_smoothing, room.schema))
+        return Closure{CloseCode::normal, error->message};
+    if (stay_ && (room.schema != stay_->room().schema || room.rates != stay_->room().rates)) {
+        return Closure{CloseCode::room_closed, "the room restarted with another version of the game"};
+    }
+    return std::nullopt;
 }
 
-wire::Update ClientCore::take_update(TimePoint now) {
-    snapshots_acknowledged_ = stats_.snapshots;
-    wire::Update update{.snapshots_received = stats_.snapshots,
-                        .wants_keyframe = std::exchange(wants_keyframe_, false),
-                        .ping = round_trip_.take_ping(now)};
-    epoch_->inputs.take(update, now);
-    return update;
+std::optional<Error> ClientCore::check_is_playing() const {
+    if (!stay_) return Error{"the room has not been joined yet"};
+    if (options_.spectator) return Error{"a spectator has no input, and sends no events"};
+    return std::nullopt;
 }
 
-void ClientCore::disconnect(Closure closure) {
-    if (state_ == ConnectionState::closed) return;
-    state_ = ConnectionState::closed;
+void ClientCore::disconnect(Closure closure, TimePoint now) {
+    command_ = Disconnect{closure};
+    lose_socket(std::move(closure), now);
+}
+
+void ClientCore::lose_socket(Closure closure, TimePoint now) {
     closure_ = std::move(closure);
-    command_ = Disconnect{closure_};
+    state_ = ConnectionState::closed;
+    retry_at_.reset();
+    // A first attempt that fails is reported at once: most likely the address is wrong.
+    if (!stay_ || !is_temporary(closure_.code)) return;
+
+    if (!outage_) outage_.emplace(Outage{Backoff{stay_->resume().token, now}, now});
+    const Duration left = options_.reconnect_for - (now - outage_->start);
+    if (left <= Duration{}) return;
+    state_ = ConnectionState::reconnecting;
+    retry_at_ = now + std::min(outage_->backoff.next_wait(), left);
 }
 
 }  // namespace tickwire

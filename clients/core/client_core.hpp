@@ -1,12 +1,14 @@
 #pragma once
 
-#include "clients/core/input_sender.hpp"
+#include "clients/core/backoff.hpp"
 #include "clients/core/messages.hpp"
 #include "clients/core/round_trip.hpp"
-#include "clients/core/snapshot_decoder.hpp"
+#include "clients/core/stay.hpp"
+#include "clients/core/update_pacer.hpp"
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
+#include <tickwire/prediction.hpp>
 #include <tickwire/scene.hpp>
 
 #include <optional>
@@ -18,7 +20,7 @@ namespace tickwire {
 /// After each of those, after `sample`, and at `deadline`, it carries out what `poll` returns.
 class ClientCore {
 public:
-    /// Open a socket to the server.
+    /// Open a socket to the server. It comes again after a connection is lost.
     struct Connect {};
     /// Close the socket with this code and reason, and report nothing more from it.
     struct Disconnect {
@@ -27,7 +29,7 @@ public:
     using Command = std::variant<Connect, wire::ClientMessage, Disconnect>;
 
     /// A connection on which nothing has arrived for this long is given up.
-    static constexpr Duration silence_limit = std::chrono::seconds{15};
+    static constexpr Duration silence_limit = std::chrono::seconds{10};
 
     /// Smoothing settings that fail their `check` are a `misuse`.
     explicit ClientCore(ClientOptions options);
@@ -48,6 +50,16 @@ public:
     [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
                                                      std::vector<KindSmoothing> kinds = {});
 
+    /// Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.
+    [[nodiscard]] std::optional<Error> press(std::string_view property);
+
+    /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
+    /// not of the schema, or if too many are unconfirmed.
+    [[nodiscard]] std::optional<Error> send(const Record& event);
+
+    /// May be called at any time, even before joining. The step runs only inside `sample`.
+    void set_prediction(Prediction prediction);
+
     /// What to draw. Inputs are produced only here, so a player who is not drawing stands still.
     /// The scene changes only in this call.
     const Scene& sample(TimePoint now);
@@ -56,54 +68,50 @@ public:
 
     [[nodiscard]] ConnectionState state() const { return state_; }
     /// Null until joined.
-    [[nodiscard]] const RoomInfo* room() const { return room_ ? &*room_ : nullptr; }
+    [[nodiscard]] const RoomInfo* room() const { return stay_ ? &stay_->room() : nullptr; }
     /// The entity that this player steers, or 0.
-    [[nodiscard]] EntityId avatar() const { return avatar_; }
-    /// Why the state is `closed`.
+    [[nodiscard]] EntityId avatar() const { return stay_ ? stay_->avatar() : 0; }
+    /// Why the state is `closed` or `reconnecting`.
     [[nodiscard]] const Closure& closure() const { return closure_; }
     [[nodiscard]] ClientStats stats() const;
 
 private:
-    /// All that belongs to one epoch of the room.
-    struct Epoch {
-        explicit Epoch(const RoomInfo& room);
-
-        SnapshotDecoder decoder;
-        InputSender inputs;
-        std::optional<Frame> newest_frame;
+    struct Outage {
+        Backoff backoff;
+        TimePoint start;
     };
 
     void handle(wire::Unreadable, TimePoint now);
-    void handle(wire::Welcome welcome, TimePoint now);
+    void handle(const wire::Welcome& welcome, TimePoint now);
     void handle(const wire::Snapshot& snapshot, TimePoint now);
     void handle(wire::Pong pong, TimePoint now);
+    void count_snapshot(bool was_decoded, TimePoint now);
 
-    void request_keyframe(TimePoint now);
-    [[nodiscard]] bool is_update_due(TimePoint now) const;
-    [[nodiscard]] wire::Update take_update(TimePoint now);
-    void disconnect(Closure closure);
+    [[nodiscard]] std::optional<Closure> refusal_of(const RoomInfo& room) const;
+    [[nodiscard]] std::optional<Error> check_is_playing() const;
+
+    /// Open, or being opened.
+    [[nodiscard]] bool has_socket() const { return state_ != ConnectionState::closed && !retry_at_; }
+    void disconnect(Closure closure, TimePoint now);
+    /// Plans another attempt, or closes for good.
+    void lose_socket(Closure closure, TimePoint now);
 
     ClientOptions options_;
+    Prediction prediction_;
     ConnectionState state_ = ConnectionState::connecting;
     Closure closure_;
     /// Waiting for `poll`. A later one replaces it.
     std::optional<Command> command_ = Connect{};
     std::optional<TimePoint> last_heard_;
+    std::optional<Outage> outage_;
+    std::optional<TimePoint> retry_at_;
 
-    std::optional<RoomInfo> room_;
-    std::optional<Epoch> epoch_;
-    std::optional<Interpolator> interpolator_;
-    /// Drawn until the room is known.
+    std::optional<Stay> stay_;
+    /// Drawn until there is a stay.
     Scene empty_scene_;
-    Record input_;
-    EntityId avatar_ = 0;
-
+    UpdatePacer pacer_;
     RoundTrip round_trip_;
     ClientStats stats_;
-    std::uint64_t snapshots_acknowledged_ = 0;
-    bool wants_keyframe_ = false;
-    /// Until then, a keyframe that was asked for is awaited and no other is.
-    std::optional<TimePoint> keyframe_due_;
 };
 
 }  // namespace tickwire

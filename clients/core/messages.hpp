@@ -1,10 +1,13 @@
 #pragma once
 
 #include "proto/codec/chunk.hpp"
+#include "proto/codec/owned.hpp"
 
+#include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,15 +16,30 @@
 /// and from bytes with its own protobuf library.
 namespace tickwire::wire {
 
+struct Resume {
+    std::string token;
+    std::uint64_t epoch = 0;
+    std::uint64_t last_event = 0;
+};
+
 struct Join {
     std::uint32_t protocol_version = 0;
     std::string game;
     std::string room;
     bool spectator = false;
+    std::vector<JoinOption> options;
+    std::optional<Resume> resume;
 };
 
 struct Input {
     Quantized values;
+    std::uint64_t seen = 0;
+};
+
+struct Event {
+    std::uint32_t kind = 0;
+    Quantized values;
+    Frame frame = 0;
 };
 
 struct Update {
@@ -30,18 +48,28 @@ struct Update {
     std::uint64_t first_input = 0;
     std::vector<Input> inputs;
     std::uint32_t ping = 0;
+    std::uint64_t first_event = 0;
+    std::vector<Event> events;
 };
 
 struct Welcome {
     RoomInfo room;
     std::uint64_t epoch = 0;
+    std::string resume_token;
+    std::uint64_t last_event = 0;
+    bool events_lost = false;
 };
 
 using Chunk = CodedChunk;
 
+using tickwire::Owned;
+
 struct Personal {
     EntityId avatar = 0;
     std::uint64_t last_input = 0;
+    std::uint32_t spare_inputs = 0;
+    std::uint64_t last_event_handled = 0;
+    std::vector<Owned> owned;
 };
 
 struct Snapshot {
@@ -49,6 +77,8 @@ struct Snapshot {
     std::vector<Chunk> chunks;
     std::uint32_t checksum = 0;
     Personal personal;
+    std::vector<Event> events;
+    std::uint64_t last_event = 0;
 };
 
 struct Pong {

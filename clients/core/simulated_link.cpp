@@ -1,5 +1,7 @@
 #include "clients/core/simulated_link.hpp"
 
+#include "clients/core/mix.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -8,14 +10,6 @@ namespace {
 
 /// The streams below this are the directions' jitter.
 constexpr std::uint64_t stall_stream = 2;
-
-/// SplitMix64. The standard library's distributions differ from one library to the next.
-std::uint64_t mix(std::uint64_t bits) {
-    bits += 0x9E3779B97F4A7C15;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
-}
 
 std::optional<Error> check_durations(const NetworkConditions& conditions) {
     struct Setting {

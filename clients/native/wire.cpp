@@ -11,6 +11,11 @@ void write(const Join& join, v1::ClientMessage& envelope) {
     message.set_game(join.game);
     message.set_room(join.room);
     message.set_spectator(join.spectator);
+    for (const auto& [name, value] : join.options) (*message.mutable_options())[name] = value;
+    if (!join.resume) return;
+    message.mutable_resume()->set_token(join.resume->token);
+    message.mutable_resume()->set_epoch(join.resume->epoch);
+    message.mutable_resume()->set_last_event(join.resume->last_event);
 }
 
 void write(const Update& update, v1::ClientMessage& envelope) {
@@ -20,16 +25,41 @@ void write(const Update& update, v1::ClientMessage& envelope) {
     message.set_ping(update.ping);
     if (!update.inputs.empty()) message.mutable_inputs()->set_first(update.first_input);
     for (const Input& input : update.inputs) {
-        to_proto(input.values, *message.mutable_inputs()->add_items()->mutable_values());
+        v1::Input& item = *message.mutable_inputs()->add_items();
+        to_proto(input.values, *item.mutable_values());
+        item.set_seen(input.seen);
     }
+    if (!update.events.empty()) message.mutable_events()->set_first(update.first_event);
+    for (const Event& event : update.events) {
+        v1::Event& item = *message.mutable_events()->add_items();
+        item.set_kind(event.kind);
+        to_proto(event.values, *item.mutable_values());
+    }
+}
+
+Welcome read(const v1::Welcome& message) {
+    return {from_proto(message), message.epoch(), message.resume_token(), message.last_event(),
+            message.events_lost()};
+}
+
+Personal read(const v1::Personal& message) {
+    Personal personal{message.avatar(), message.last_input(), message.spare_inputs(),
+                      message.last_event_handled()};
+    for (const v1::Owned& owned : message.owned()) personal.owned.push_back(from_proto(owned));
+    return personal;
 }
 
 Snapshot read(const v1::Snapshot& message) {
     Snapshot snapshot{.frame = static_cast<Frame>(message.frame()),
                       .checksum = message.checksum(),
-                      .personal = {message.personal().avatar(), message.personal().last_input()}};
+                      .personal = read(message.personal()),
+                      .last_event = message.last_event()};
     for (const v1::Chunk& chunk : message.chunks()) {
         snapshot.chunks.push_back({chunk.id(), chunk.base_age(), chunk.data()});
+    }
+    for (const v1::Event& event : message.events()) {
+        snapshot.events.push_back(
+            {event.kind(), from_proto(event.values()), static_cast<Frame>(event.frame())});
     }
     return snapshot;
 }
@@ -47,7 +77,7 @@ std::optional<ServerMessage> decode(std::string_view bytes) {
     if (!message) return Unreadable{};
     if (message->has_snapshot()) return read(message->snapshot());
     if (message->has_pong()) return Pong{message->pong().ping()};
-    if (message->has_welcome()) return Welcome{from_proto(message->welcome()), message->welcome().epoch()};
+    if (message->has_welcome()) return read(message->welcome());
     return std::nullopt;
 }
 

@@ -5,10 +5,7 @@ namespace tickwire::testing {
 Match::Match(GameDefinition game, Options options)
     : game_(game.name),
       agenda_(TimePoint{options.uptime}),
-      simulation_(bus_, {std::move(game)},
-                  {.rates = options.rates,
-                   .max_rooms = options.max_rooms,
-                   .notify = [this](const Simulation::Notice& notice) { notices_.push_back(notice.text); }}),
+      simulation_(bus_, {std::move(game)}, simulation_options(options)),
       gateway_(bus_, {}) {
     advance_gateway();
     bus_.deliver(now());
@@ -35,6 +32,20 @@ void Match::run_for(Duration duration) {
                 client.flush();
         }
     } while (now() < end || next_deadline() <= end);
+}
+
+Simulation::Options Match::simulation_options(const Options& options) {
+    const auto background = [this, time = options.work_time](auto work, auto done) {
+        agenda_.at(now() + time, [this, work, done] {
+            work();
+            done(now());
+        });
+    };
+    return {.rates = options.rates,
+            .max_rooms = options.max_rooms,
+            .notify = [this](const Simulation::Notice& notice) { notices_.push_back(notice.text); },
+            .background = background,
+            .make_token = [this] { return "token " + std::to_string(++tokens_made_); }};
 }
 
 void Match::advance_gateway() {

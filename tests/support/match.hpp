@@ -14,6 +14,8 @@ public:
         /// How long the machine has been up.
         Duration uptime = std::chrono::hours{1};
         std::size_t max_rooms = Simulation::Options{}.max_rooms;
+        /// How long each piece of background work takes.
+        Duration work_time = std::chrono::milliseconds{200};
     };
 
     explicit Match(GameDefinition game) : Match(std::move(game), Options{}) {}
@@ -36,12 +38,14 @@ public:
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
+    [[nodiscard]] Simulation::Options simulation_options(const Options& options);
     void advance_gateway();
     [[nodiscard]] TimePoint next_deadline();
 
     std::string game_;
     Agenda agenda_;
     std::vector<std::string> notices_;
+    std::uint64_t tokens_made_ = 0;
     LocalBus bus_;
     Simulation simulation_;
     Gateway gateway_;

@@ -22,7 +22,7 @@ inline std::string inputs_message(std::uint64_t first, int count, std::int64_t x
     message.mutable_update()->set_snapshots_received(UINT64_MAX);
     v1::Inputs& inputs = *message.mutable_update()->mutable_inputs();
     inputs.set_first(first);
-    for (int i = 0; i < count; ++i) to_proto(Quantized{{x, 0}}, *inputs.add_items()->mutable_values());
+    for (int i = 0; i < count; ++i) to_proto(Quantized{{x, 0, 0}}, *inputs.add_items()->mutable_values());
     return message.SerializeAsString();
 }
 

@@ -7,9 +7,18 @@ class RunnersGame final : public Game {
 public:
     RunnersGame(World& world, Runners& handle) : world_(world), handle_(handle) { handle.world = &world; }
 
+    void admit(JoinRequest request) override {
+        if (handle_.on_admit) {
+            handle_.on_admit(request);
+        } else {
+            Game::admit(std::move(request));
+        }
+    }
+
     void join(Player& player) override {
         player.avatar = world_.spawn(runner).id();
         handle_.calls.push_back("join " + std::to_string(player.id));
+        if (handle_.on_join) handle_.on_join(player);
     }
 
     void leave(Player& player) override {
@@ -18,10 +27,13 @@ public:
     }
 
     void apply_input(Player& player, const Record& input) override {
-        Entity& avatar = world_.at(player.avatar);
-        avatar.set(position,
-                   avatar.get(position) + input.get(move) * (run_speed * world_.rates().tick_seconds()));
+        run(world_.at(player.avatar), input, world_.rates().tick_seconds());
         ++handle_.steps;
+        if (input.get(fire) && handle_.on_fire) handle_.on_fire(player);
+    }
+
+    void handle_event(Player& /*player*/, const Record& event) override {
+        handle_.notes.push_back(event.get(number));
     }
 
     void tick() override {
@@ -35,9 +47,19 @@ private:
 
 }  // namespace
 
+void run(Entity& avatar, const Record& input, double seconds) {
+    avatar.set(position, avatar.get(position) + input.get(move) * (run_speed * seconds));
+}
+
+Record note_of(int value) {
+    Record event{note};
+    event.set(number, value);
+    return event;
+}
+
 GameDefinition Runners::definition(std::size_t capacity) {
     return {.name = "runners",
-            .schema = {.entities = {runner}, .room = {score}, .input = {move}},
+            .schema = {.entities = {runner}, .room = {score}, .input = {move, fire}, .events = {note}},
             .create = [this](World& opened) { return std::make_unique<RunnersGame>(opened, *this); },
             .capacity = capacity};
 }

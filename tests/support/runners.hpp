@@ -16,13 +16,29 @@ inline constexpr Field<std::vector<std::string>> items{"items"};
 inline constexpr Field<int> score{"score"};
 inline constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};
 
-inline const Kind runner{"runner", {position, health, items}};
+inline constexpr Field<bool> fire{"fire"};
+inline constexpr Field<std::string> secret{.name = "secret", .owner_only = true};
+inline constexpr Field<int> number{"number"};
+
+inline const Kind runner{"runner", {position, health, items, secret}};
+inline const Kind note{"note", {number}};
+
+/// The game's one rule, for the server and for prediction.
+void run(Entity& avatar, const Record& input, double seconds);
+
+[[nodiscard]] Record note_of(int value);
 
 /// A test's handle on the game. It must outlive the match.
 struct Runners {
     /// Of the room that was opened last.
     World* world = nullptr;
     std::function<void(World&)> on_tick;
+    /// Without it, all are admitted.
+    std::function<void(const JoinRequest&)> on_admit;
+    std::function<void(Player&)> on_join;
+    std::function<void(Player&)> on_fire;
+    /// The numbers of the notes that players have sent.
+    std::vector<int> notes;
     /// Such as "join 1" and "leave 1".
     std::vector<std::string> calls;
     int steps = 0;

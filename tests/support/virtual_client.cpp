@@ -19,6 +19,11 @@ const Entity& VirtualClient::avatar() const {
     return *entity;
 }
 
+void VirtualClient::cut(Duration duration) {
+    offline_until_ = agenda_.now() + duration;
+    socket().reset();
+}
+
 void VirtualClient::flush() {
     while (const auto command = core_.poll(agenda_.now())) {
         std::visit([this](const auto& what) { carry_out(what); }, *command);
@@ -34,6 +39,11 @@ void VirtualClient::draw() {
 }
 
 void VirtualClient::carry_out(const ClientCore::Connect&) {
+    ++attempts_;
+    if (agenda_.now() < offline_until_) {
+        core_.handle_close({CloseCode::lost, "the network is down"}, agenda_.now());
+        return;
+    }
     VirtualSocket& opened = sockets_.emplace_back(agenda_, gateway_, link_);
     opened.on_message = [this](const std::string& bytes) {
         if (auto message = wire::decode(bytes)) core_.handle_message(*std::move(message), agenda_.now());
@@ -50,8 +60,8 @@ void VirtualClient::carry_out(const wire::ClientMessage& message) {
     socket().write(wire::encode(message));
 }
 
-void VirtualClient::carry_out(const ClientCore::Disconnect&) {
-    socket().hang_up();
+void VirtualClient::carry_out(const ClientCore::Disconnect& disconnect) {
+    socket().hang_up(disconnect.closure.code);
 }
 
 }  // namespace tickwire::testing

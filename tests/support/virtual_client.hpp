@@ -27,6 +27,10 @@ public:
         if (const auto error = core_.set_input(*held_)) misuse(error->message);
     }
 
+    /// Resets the connection, and makes new ones fail for a while.
+    void cut(Duration duration);
+    [[nodiscard]] std::size_t attempts() const { return attempts_; }
+
     /// Carries out what the core asks for.
     void flush();
 
@@ -39,7 +43,7 @@ private:
     void draw();
     void carry_out(const ClientCore::Connect&);
     void carry_out(const wire::ClientMessage& message);
-    void carry_out(const ClientCore::Disconnect&);
+    void carry_out(const ClientCore::Disconnect& disconnect);
 
     Agenda& agenda_;
     Gateway& gateway_;
@@ -47,6 +51,8 @@ private:
     ClientCore core_;
     const Scene* scene_;
     std::optional<Record> held_;
+    TimePoint offline_until_{};
+    std::size_t attempts_ = 0;
     std::deque<VirtualSocket> sockets_;
 };
 

@@ -21,11 +21,17 @@ void VirtualSocket::write(std::string message) {
     });
 }
 
-void VirtualSocket::hang_up() {
+void VirtualSocket::hang_up(CloseCode code) {
     has_hung_up_ = true;
-    uplink.send([this] {
-        if (!is_severed) gateway_.handle_close(id_, agenda_.now());
+    uplink.send([this, code] {
+        if (!is_severed) gateway_.handle_close(id_, code);
     });
+}
+
+void VirtualSocket::reset() {
+    is_severed = true;
+    gateway_.handle_close(id_, CloseCode::lost);
+    if (on_close && !has_hung_up_) on_close({CloseCode::lost, "the connection was reset"});
 }
 
 void VirtualSocket::send(std::span<const std::string_view> parts) {

@@ -41,7 +41,7 @@ public:
 
     // The client's end.
     void write(std::string message);
-    void hang_up();
+    void hang_up(CloseCode code = CloseCode::normal);
     /// May change a message on its way.
     std::function<void(std::string&)> tamper;
     std::function<void(const std::string&)> on_message;
@@ -52,6 +52,8 @@ public:
     // The network.
     Pipe uplink;
     Pipe downlink;
+    /// Breaks the connection, and both ends notice at once. What was on its way is lost.
+    void reset();
     /// Makes the socket look full to the gateway.
     bool is_full = false;
     /// Loses all that is sent or on its way, without telling either end.

@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-enum class ConnectionState { connecting, joined, closed };
+enum class ConnectionState { connecting, joined, reconnecting, closed };
 
 /// Its round trip is smoothed, and zero until it has been measured.
 struct ClientStats : SmoothingStats {
@@ -17,6 +17,12 @@ struct ClientStats : SmoothingStats {
     std::uint64_t snapshots_skipped = 0;
     /// How often a snapshot could not be decoded and a keyframe was asked for.
     std::uint64_t keyframes_requested = 0;
+    /// How often the server's avatar differed from the predicted one by more than a property's precision.
+    std::uint64_t corrections = 0;
+    /// How often the client was back in its room after a lost connection.
+    std::uint64_t resumes = 0;
+    /// Calls of `set_input` with a value that is not finite, or too large.
+    std::uint64_t inputs_refused = 0;
 };
 
 }  // namespace tickwire

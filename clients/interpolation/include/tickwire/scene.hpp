@@ -20,6 +20,11 @@ struct Scene {
     /// True for the one scene in which the timeline jumped: into a new epoch, or forward by over a second.
     bool resynced = false;
 
+    /// The server's events that the timeline has reached since the previous scene: in order, and each once.
+    std::vector<Record> events;
+    /// Some before these will never come, since too many waited or the room began a new epoch.
+    bool events_lost = false;
+
     /// Null if the entity is not in the scene.
     [[nodiscard]] const Entity* find(EntityId id) const;
     [[nodiscard]] Entity* find(EntityId id);

@@ -1,0 +1,88 @@
+#include "clients/core/stay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// Adds the owner-only values to the state, and returns the avatar with its exact ones.
+std::optional<Entity> reveal_owned(State& state, const wire::Personal& personal) {
+    std::optional<Entity> avatar;
+    for (const Owned& owned : personal.owned) {
+        const auto entity = std::ranges::find(state.entities, owned.id, &Entity::id);
+        if (entity != state.entities.end() && reveal(*entity, owned) && owned.id == personal.avatar)
+            avatar = *entity;
+    }
+    return avatar;
+}
+
+}  // namespace
+
+Stay::Epoch::Epoch(const wire::Welcome& welcome)
+    : number(welcome.epoch), decoder(welcome.room.schema), player(welcome.room) {}
+
+Stay::Stay(const wire::Welcome& welcome, const ClientOptions& options)
+    : room_(welcome.room),
+      epoch_(welcome),
+      controls_(room_.schema.input),
+      interpolator_(room_.schema, room_.rates, options.smoothing, options.kind_smoothing) {
+    handle_welcome(welcome);
+}
+
+void Stay::handle_welcome(const wire::Welcome& welcome) {
+    const bool is_new_epoch = welcome.epoch != epoch_.number;
+    if (is_new_epoch) {
+        epoch_ = Epoch{welcome};
+        interpolator_.reset();
+    }
+    room_.player = welcome.room.player;
+    token_ = welcome.resume_token;
+    newest_frame_.reset();
+    inbox_.handle_welcome(welcome, is_new_epoch);
+    epoch_.player.resend();
+    epoch_.outbox.resend();
+}
+
+bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
+    // The events are not sent again with the keyframe that follows a damaged delta.
+    inbox_.handle_snapshot(snapshot, room_.schema);
+    epoch_.outbox.confirm(snapshot.personal.last_event_handled);
+
+    std::optional<State> state = epoch_.decoder.decode(snapshot);
+    if (!state) return false;
+    const std::optional<Entity> avatar = reveal_owned(*state, snapshot.personal);
+    if (interpolator_.push(*std::move(state), now)) return false;
+
+    epoch_.avatar = snapshot.personal.avatar;
+    epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
+    count_skips(snapshot.frame);
+    return true;
+}
+
+const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
+    Scene& scene = interpolator_.sample(now);
+    inbox_.play(scene, false);
+    if (room_.player != 0 && epoch_.player.advance(scene, {controls_, prediction, round_trip}, now))
+        ++corrections_;
+    controls_.handle_drawn(scene.time);
+    return scene;
+}
+
+const Scene& Stay::draw_last(TimePoint now) {
+    Scene& scene = interpolator_.sample(now);
+    inbox_.play(scene, true);
+    return scene;
+}
+
+void Stay::write(wire::Update& update) {
+    epoch_.player.write(update);
+    epoch_.outbox.write(update);
+}
+
+void Stay::count_skips(Frame frame) {
+    const Frame gap = frame - std::exchange(newest_frame_, frame).value_or(frame);
+    snapshots_skipped_ += static_cast<std::uint64_t>(std::max<Frame>(gap / room_.rates.send_every - 1, 0));
+}
+
+}  // namespace tickwire

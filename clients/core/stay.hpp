@@ -1,0 +1,72 @@
+#pragma once
+
+#include "clients/core/event_inbox.hpp"
+#include "clients/core/event_outbox.hpp"
+#include "clients/core/local_player.hpp"
+#include "clients/core/snapshot_decoder.hpp"
+
+#include <tickwire/interpolator.hpp>
+
+#include <optional>
+
+namespace tickwire {
+
+/// A client's time in one room, from its first Welcome on and across any number of connections and epochs.
+class Stay {
+public:
+    /// The Welcome must have been checked, and the smoothing against its schema.
+    Stay(const wire::Welcome& welcome, const ClientOptions& options);
+
+    /// A later one, with the same schema and rates.
+    void handle_welcome(const wire::Welcome& welcome);
+    /// Returns whether it could be decoded.
+    [[nodiscard]] bool handle_snapshot(const wire::Snapshot& snapshot, TimePoint now);
+    void handle_unreadable() { inbox_.handle_loss(); }
+
+    const Scene& draw(const Prediction& prediction, Duration round_trip, TimePoint now);
+    /// For when no more will arrive: takes no input, and holds back no event.
+    const Scene& draw_last(TimePoint now);
+
+    [[nodiscard]] Controls& controls() { return controls_; }
+    [[nodiscard]] std::optional<Error> send(const Record& event) {
+        return epoch_.outbox.add(event, room_.schema);
+    }
+
+    [[nodiscard]] bool has_unsent() const { return epoch_.player.has_unsent() || epoch_.outbox.has_unsent(); }
+    void write(wire::Update& update);
+
+    [[nodiscard]] const RoomInfo& room() const { return room_; }
+    [[nodiscard]] EntityId avatar() const { return epoch_.avatar; }
+    [[nodiscard]] wire::Resume resume() const { return {token_, epoch_.number, inbox_.last_event()}; }
+    [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
+    [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
+    [[nodiscard]] std::uint64_t snapshots_skipped() const { return snapshots_skipped_; }
+    [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
+
+private:
+    /// All that a new epoch begins afresh.
+    struct Epoch {
+        explicit Epoch(const wire::Welcome& welcome);
+
+        std::uint64_t number;
+        SnapshotDecoder decoder;
+        LocalPlayer player;
+        EventOutbox outbox;
+        EntityId avatar = 0;
+    };
+
+    void count_skips(Frame frame);
+
+    RoomInfo room_;
+    std::string token_;
+    Epoch epoch_;
+    Controls controls_;
+    EventInbox inbox_;
+    Interpolator interpolator_;
+    /// Of the snapshots since the last Welcome.
+    std::optional<Frame> newest_frame_;
+    std::uint64_t snapshots_skipped_ = 0;
+    std::uint64_t corrections_ = 0;
+};
+
+}  // namespace tickwire
