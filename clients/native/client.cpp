@@ -46,6 +46,18 @@ std::optional<Error> Client::set_input(const Record& input) {
     return impl_->session->update([&](LinkedCore& linked) { return linked.core().set_input(input); });
 }
 
+std::optional<Error> Client::press(std::string_view property) {
+    return impl_->session->update([&](LinkedCore& linked) { return linked.core().press(property); });
+}
+
+std::optional<Error> Client::send(const Record& event) {
+    return impl_->session->update([&](LinkedCore& linked) { return linked.core().send(event); });
+}
+
+void Client::set_prediction(Prediction prediction) {
+    impl_->session->update([&](LinkedCore& linked) { linked.core().set_prediction(std::move(prediction)); });
+}
+
 std::optional<Error> Client::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
     return impl_->session->update(
         [&](LinkedCore& linked) { return linked.core().set_smoothing(smoothing, std::move(kinds)); });

@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 
 tickwire_library(cli
     SOURCES command_line.cpp serve.cpp simulation_runner.cpp watch.cpp
-    PUBLIC tickwire_simulation tickwire_interpolation
-    PRIVATE tickwire_bus tickwire_client tickwire_gateway_net tickwire_runtime CLI11::CLI11)
+    PUBLIC tickwire_simulation tickwire_client
+    PRIVATE tickwire_bus tickwire_gateway_net tickwire_runtime CLI11::CLI11)
 # CLI11 is slow to optimize, and runs once.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

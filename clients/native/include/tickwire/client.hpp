@@ -2,6 +2,7 @@
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
+#include <tickwire/prediction.hpp>
 #include <tickwire/scene.hpp>
 
 #include <memory>
@@ -16,7 +17,8 @@ namespace tickwire {
 ///     while (client.state() != ConnectionState::closed) draw(client.sample());
 ///
 /// The socket runs on a thread of its own, so that snapshots are timed as they arrive and the connection
-/// lasts while the application is not drawing. Call `sample` from one thread, and the rest from any.
+/// lasts while the application is not drawing. A connection that is lost is resumed by itself. Call `sample`
+/// from one thread, and the rest from any.
 class Client {
 public:
     /// Starts to join, and returns at once. `url` is the server's base: ws, wss, http or https, with any path
@@ -45,6 +47,16 @@ public:
     /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
     [[nodiscard]] std::optional<Error> set_input(const Record& input);
 
+    /// Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.
+    [[nodiscard]] std::optional<Error> press(std::string_view property);
+
+    /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
+    /// not of the schema, or if too many are unconfirmed. The game's own events come in `Scene::events`.
+    [[nodiscard]] std::optional<Error> send(const Record& event);
+
+    /// May be called before joining. The step runs only inside `sample`, which passes on what it throws.
+    void set_prediction(Prediction prediction);
+
     /// Replaces all smoothing settings. Those that fail their `check` change nothing.
     [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
                                                      std::vector<KindSmoothing> kinds = {});
@@ -57,7 +69,7 @@ public:
     [[nodiscard]] std::optional<RoomInfo> room() const;
     /// The entity that this player steers, or 0.
     [[nodiscard]] EntityId avatar() const;
-    /// Why the state is `closed`.
+    /// Why the state is `closed` or `reconnecting`.
     [[nodiscard]] Closure closure() const;
     [[nodiscard]] ClientStats stats() const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickwire/bot.hpp>
 #include <tickwire/game.hpp>
 
 #include <functional>
@@ -28,6 +29,7 @@ struct Program {
     std::string version;
     std::vector<GameDefinition> games;
     std::vector<GameFlag> game_flags;
+    std::vector<Bot> bots;
 };
 
 /// All that `main` has to do. Returns the exit status: 0, 1 after a failure, or 2 for a bad command line.
