@@ -5,7 +5,7 @@ namespace tickwire::testing {
 Match::Match(GameDefinition game, Options options)
     : game_(game.name),
       agenda_(TimePoint{options.uptime}),
-      simulation_(bus_, {std::move(game)}, simulation_options(options)),
+      simulation_(lossy_bus_, {std::move(game)}, simulation_options(options)),
       gateway_(bus_, {}) {
     advance_gateway();
     bus_.deliver(now());
@@ -32,6 +32,11 @@ void Match::run_for(Duration duration) {
                 client.flush();
         }
     } while (now() < end || next_deadline() <= end);
+}
+
+void Match::LossyBus::publish(std::string_view subject, std::string payload) {
+    if (subject.starts_with("tickwire.from.") && std::exchange(loses_next_publication, false)) return;
+    bus.publish(subject, std::move(payload));
 }
 
 Simulation::Options Match::simulation_options(const Options& options) {

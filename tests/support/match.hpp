@@ -29,8 +29,10 @@ public:
     void run_for(Duration duration);
     /// The simulation does not step in the coming `duration`.
     void stall_simulation(Duration duration) { stalled_until_ = now() + duration; }
+    void lose_next_publication() { lossy_bus_.loses_next_publication = true; }
 
     [[nodiscard]] TimePoint now() const { return agenda_.now(); }
+    [[nodiscard]] Agenda& agenda() { return agenda_; }
     [[nodiscard]] LocalBus& bus() { return bus_; }
     [[nodiscard]] Gateway& gateway() { return gateway_; }
     [[nodiscard]] Simulation& simulation() { return simulation_; }
@@ -38,6 +40,19 @@ public:
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
+    /// The simulation's end of the bus.
+    struct LossyBus final : Bus {
+        explicit LossyBus(Bus& real) : bus(real) {}
+
+        void publish(std::string_view subject, std::string payload) override;
+        std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) override {
+            return bus.subscribe(std::move(subject), std::move(handler));
+        }
+
+        Bus& bus;
+        bool loses_next_publication = false;
+    };
+
     [[nodiscard]] Simulation::Options simulation_options(const Options& options);
     void advance_gateway();
     [[nodiscard]] TimePoint next_deadline();
@@ -47,6 +62,7 @@ private:
     std::vector<std::string> notices_;
     std::uint64_t tokens_made_ = 0;
     LocalBus bus_;
+    LossyBus lossy_bus_{bus_};
     Simulation simulation_;
     Gateway gateway_;
     TimePoint stalled_until_{};

@@ -16,6 +16,7 @@ VirtualSocket::VirtualSocket(Agenda& agenda, Gateway& gateway, Link link)
       id_(gateway.handle_open(*this, agenda.now())) {}
 
 void VirtualSocket::write(std::string message) {
+    ++written;
     uplink.send([this, message = std::move(message)] {
         if (!is_severed) gateway_.handle_message(id_, message, agenda_.now());
     });

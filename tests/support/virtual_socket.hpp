@@ -46,6 +46,7 @@ public:
     std::function<void(std::string&)> tamper;
     std::function<void(const std::string&)> on_message;
     std::function<void(const Closure&)> on_close;
+    std::size_t written = 0;
     std::vector<std::string> received;
     std::optional<Closure> closure;
 

@@ -94,7 +94,7 @@ TEST_F(Clients, AreHeardAtOnceAfterAFreezeAndReplayNothing) {
 }
 
 TEST_F(Clients, GiveUpOnAConnectionThatHasGoneSilent) {
-    auto& client = joined();
+    auto& client = joined({.reconnect_for = 0s});
     client.socket().is_severed = true;
     match.run_for(ClientCore::silence_limit);
     EXPECT_THAT(client.core().closure(), IsClosure(CloseCode::timed_out, "does not answer"));

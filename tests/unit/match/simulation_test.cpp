@@ -94,7 +94,7 @@ TEST(Simulation, RefusesPlayersPastTheCapacityAndRoomsPastTheLimit) {
     Runners game;
     Match match{game.definition(1), {.max_rooms = 1}};
     match.join();
-    auto& second = match.join();
+    auto& second = match.join({.room = "runners"});
     auto& spectator = match.join({.spectator = true});
     auto& elsewhere = match.connect();
     match.run_for(100ms);
