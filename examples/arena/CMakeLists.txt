@@ -1,1 +1,8 @@
-tickwire_library(arena SOURCES arena.cpp rules.cpp PUBLIC tickwire_simulation)
+find_package(Boost 1.81 REQUIRED CONFIG)
+
+tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_codec)
+
+tickwire_library(arena
+    SOURCES arena.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
+    PUBLIC tickwire_arena_rules tickwire_simulation
+    PRIVATE Boost::headers)

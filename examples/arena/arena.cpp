@@ -1,94 +1,124 @@
 #include "examples/arena/arena.hpp"
 
-#include "examples/arena/rules.hpp"
+#include "examples/arena/brain.hpp"
+#include "examples/arena/combat.hpp"
+#include "examples/arena/names.hpp"
+#include "examples/arena/pickups.hpp"
+#include "examples/arena/rounds.hpp"
 
-#include <random>
-#include <string>
+#include <algorithm>
+#include <optional>
 
 namespace arena {
 namespace {
 
-using tickwire::Entity;
+using tickwire::FrameTime;
 using tickwire::Player;
 using tickwire::World;
 
-constexpr std::array spawn_points{Vec2{4, 12}, Vec2{36, 12}, Vec2{20, 8}, Vec2{20, 16},
-                                  Vec2{4, 3},  Vec2{36, 21}, Vec2{36, 3}, Vec2{4, 21}};
 constexpr std::array bot_names{"Bolt", "Gizmo", "Rivet", "Sprocket"};
+
+std::string name_for(const Player& player, std::string_view wish) {
+    const std::string cleaned = clean_name(wish);
+    return cleaned.empty() ? "Player " + std::to_string(player.id) : cleaned;
+}
 
 class Arena final : public tickwire::Game {
 public:
-    explicit Arena(World& world) : world_(world) {
+    explicit Arena(World& world) : world_(world), combat_(world), pickups_(world), rounds_(world, combat_) {
         world.room().set(size, field_size);
         for (const Box& box : walls) {
             Entity& entity = world.spawn(wall);
             entity.set(position, box.centre);
             entity.set(size, box.size);
         }
-        for (const char* bot_name : bot_names) {
-            Entity& entity = spawn_fighter(bot_name);
-            entity.set(bot, true);
-            bots_.push_back({.id = entity.id()});
-        }
+    }
+
+    void admit(tickwire::JoinRequest request) override {
+        if (!has_bots_) has_bots_ = request.options.value_or("bots", "") != "0";
+        balance_bots();
+        request.accept();
     }
 
     void join(Player& player) override {
-        player.avatar = spawn_fighter("Player " + std::to_string(player.id)).id();
+        const std::string player_name = name_for(player, player.options.value_or("name", ""));
+        player.avatar = combat_.add_fighter(player_name, player.id).id();
+        players_.push_back(&player);
+        balance_bots();
     }
 
-    void leave(Player& player) override { world_.despawn(player.avatar); }
+    void leave(Player& player) override {
+        combat_.remove_fighter(player.avatar);
+        std::erase(players_, &player);
+        balance_bots();
+    }
 
-    void apply_input(Player& player, const tickwire::Record& input) override {
-        walk(world_.at(player.avatar), input.get(move), world_.rates().tick_seconds());
+    void apply_input(Player& player, const Record& input) override {
+        play(world_.at(player.avatar), input, input.get(uncompensated) ? present() : player.seen);
+    }
+
+    void handle_event(Player& player, const Record& event) override {
+        if (event.is(rename)) world_.at(player.avatar).set(name, name_for(player, event.get(name)));
     }
 
     void tick() override {
-        for (Wanderer& wanderer : bots_) wander(wanderer);
+        for (const Player* player : players_) world_.at(player->avatar).set(away, !player->is_connected);
+        play_bots();
+        combat_.tick();
+        pickups_.tick();
+        rounds_.tick();
     }
 
 private:
-    struct Wanderer {
-        tickwire::EntityId id = 0;
-        Vec2 goal;
-        Vec2 direction;
-        tickwire::Frame next_goal = 0;
+    struct Bot {
+        EntityId id;
+        Brain brain;
     };
 
-    Entity& spawn_fighter(const std::string& fighter_name) {
-        Entity& entity = world_.spawn(fighter);
-        entity.set(position, spawn_points[fighters_spawned_ % spawn_points.size()]);
-        entity.set(name, fighter_name);
-        // Steps of the golden angle keep any number of hues apart.
-        entity.set(hue, static_cast<int>(fighters_spawned_++ * 137 % 360));
-        return entity;
+    [[nodiscard]] FrameTime present() const { return {world_.frame()}; }
+
+    void play(Entity& self, const Record& input, FrameTime seen) {
+        if (step(self, input, world_.rates().tick_seconds())) combat_.shoot(self, seen);
     }
 
-    void wander(Wanderer& wanderer) {
-        Entity& entity = world_.at(wanderer.id);
-        const double seconds = world_.rates().tick_seconds();
-        if (world_.frame() >= wanderer.next_goal || length(wanderer.goal - entity.get(position)) < 2) {
-            wanderer.goal = {random_below(field_size.x), random_below(field_size.y)};
-            wanderer.next_goal = world_.frame() + std::llround((1 + random_below(2)) / seconds);
+    void play_bots() {
+        std::vector<const Entity*> entities;
+        for (const auto& [id, entity] : world_.entities()) entities.push_back(&entity);
+        for (auto& [id, brain] : bots_) {
+            Entity& self = world_.at(id);
+            play(self, brain.think(self, entities, world_.rates().tick_seconds()), present());
         }
-        const Vec2 wanted = limit_length(wanderer.goal - entity.get(position), 0.7);
-        wanderer.direction = wanderer.direction + limit_length(wanted - wanderer.direction, 2 * seconds);
-        walk(entity, wanderer.direction, seconds);
     }
 
-    double random_below(double end) { return std::uniform_real_distribution{0.0, end}(random_); }
+    /// Each player after the first takes the place of a bot.
+    void balance_bots() {
+        const std::size_t most = has_bots_.value_or(false) ? bot_names.size() : 0;
+        const std::size_t wanted = most + 1 - std::clamp<std::size_t>(players_.size(), 1, most + 1);
+        for (; bots_.size() > wanted; bots_.pop_back()) combat_.remove_fighter(bots_.back().id);
+        while (bots_.size() < wanted) {
+            Entity& entity = combat_.add_fighter(bot_names.at(bots_.size()));
+            entity.set(bot, true);
+            bots_.push_back({entity.id(), Brain{entity.id()}});
+        }
+    }
 
     World& world_;
-    std::vector<Wanderer> bots_;
-    std::size_t fighters_spawned_ = 0;
-    std::minstd_rand random_;
+    Combat combat_;
+    Pickups pickups_;
+    Rounds rounds_;
+    std::vector<const Player*> players_;
+    /// Decided by whoever comes first.
+    std::optional<bool> has_bots_;
+    std::vector<Bot> bots_;
 };
 
 }  // namespace
 
 tickwire::GameDefinition definition() {
-    return {.name = "arena", .schema = schema, .create = [](World& world) {
-                return std::make_unique<Arena>(world);
-            }};
+    return {.name = "arena",
+            .schema = schema,
+            .create = [](World& world) { return std::make_unique<Arena>(world); },
+            .capacity = 16};
 }
 
 }  // namespace arena

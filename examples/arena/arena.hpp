@@ -4,7 +4,7 @@
 
 namespace arena {
 
-/// A top-down game with walls and a few bots.
+/// A top-down shooter with walls, health packs and bots. Join options: "name", and "bots" ("0" for none).
 [[nodiscard]] tickwire::GameDefinition definition();
 
 }  // namespace arena

@@ -1,33 +1,40 @@
 #pragma once
 
+#include "examples/arena/map.hpp"
 #include "examples/arena/schema.hpp"
 
-#include <tickwire/record.hpp>
+#include <tickwire/state.hpp>
 
-#include <array>
+#include <span>
 
+/// What the server and its clients must agree on. All of it gives the same bits on every platform.
 namespace arena {
 
-struct Box {
-    Vec2 centre;
-    Vec2 size;
-};
+using tickwire::Entity;
+using tickwire::EntityId;
+using tickwire::Record;
 
-inline constexpr Vec2 field_size{40, 24};
 inline constexpr double fighter_radius = 0.5;
 /// In metres per second.
 inline constexpr double fighter_speed = 6;
+inline constexpr double reload_seconds = 0.24;
+inline constexpr int full_health = 100;
+inline constexpr int shot_damage = 20;
 
-inline constexpr std::array walls{
-    Box{{20, 12}, {3, 3}}, Box{{9, 6}, {6, 1}},    Box{{31, 6}, {6, 1}},
-    Box{{9, 18}, {6, 1}},  Box{{31, 18}, {6, 1}},  Box{{13, 12}, {1, 4}},
-    Box{{27, 12}, {1, 4}}, Box{{20, 3.5}, {1, 3}}, Box{{20, 20.5}, {1, 3}},
+[[nodiscard]] inline bool is_living_fighter(const Record& entity) {
+    return entity.is(fighter) && entity.get(health) > 0;
+}
+
+/// Moves, turns and reloads a fighter for one tick. Returns whether it fired. The dead do nothing.
+bool step(Record& self, const Record& input, double seconds);
+
+struct Impact {
+    Vec2 point;
+    /// Zero if the shot met a wall or the edge of the field.
+    EntityId victim = 0;
 };
 
-/// The nearest place where a fighter touches no wall and is inside the field.
-[[nodiscard]] Vec2 keep_clear(Vec2 place);
-
-/// Moves a fighter for `seconds` in a direction of length 1 or less, sliding along walls.
-void walk(tickwire::Record& walker, Vec2 direction, double seconds);
+/// Follows a shot from where a fighter stands, along its heading.
+[[nodiscard]] Impact trace_shot(const Entity& attacker, std::span<const Entity> entities);
 
 }  // namespace arena

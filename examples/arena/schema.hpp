@@ -2,6 +2,9 @@
 
 #include <tickwire/field.hpp>
 
+#include <cstdint>
+#include <string>
+
 /// Lengths are in metres, with y pointing down.
 namespace arena {
 
@@ -12,17 +15,60 @@ using tickwire::Vec2;
 
 inline constexpr Field<Vec2> position{"position"};
 inline constexpr Field<Vec2> size{"size"};
+
+/// Left in the round.
+inline constexpr Field<int> round_seconds{"round_seconds"};
+/// Empty except between rounds.
+inline constexpr Field<std::string> winner{"winner"};
+
+/// Where a fighter aims.
 inline constexpr Field<Angle> heading{"heading"};
 inline constexpr Field<std::string> name{"name"};
 /// In degrees.
 inline constexpr Field<int> hue{"hue"};
 inline constexpr Field<bool> bot{"bot"};
+/// Zero while dead.
+inline constexpr Field<int> health{"health"};
+inline constexpr Field<int> kills{"kills"};
+inline constexpr Field<int> deaths{"deaths"};
+/// Has just respawned, and takes no damage.
+inline constexpr Field<bool> shielded{"shielded"};
+/// Its player's connection is lost.
+inline constexpr Field<bool> away{"away"};
+/// Seconds until it can fire again.
+inline constexpr Field<double> reload{.name = "reload", .precision = 0.001, .owner_only = true};
 
 inline constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};
+/// A point in the field. Zero keeps the heading.
+inline constexpr Field<Vec2> aim{"aim"};
+inline constexpr Field<bool> fire{"fire"};
+/// Asks for shots to be judged without rewinding, to show why it is needed.
+inline constexpr Field<bool> uncompensated{"uncompensated"};
 
-inline const Kind fighter{"fighter", {position, heading, name, hue, bot}};
+inline constexpr Field<std::int64_t> shooter{"shooter"};
+inline constexpr Field<std::int64_t> killer{"killer"};
+/// Zero for a miss.
+inline constexpr Field<std::int64_t> victim{"victim"};
+inline constexpr Field<Vec2> from{"from"};
+inline constexpr Field<Vec2> to{"to"};
+inline constexpr Field<int> damage{"damage"};
+
+inline const Kind fighter{"fighter",
+                          {position, heading, name, hue, bot, health, kills, deaths, shielded, away, reload}};
 inline const Kind wall{"wall", {position, size}};
+/// A health pack.
+inline const Kind pickup{"pickup", {position}};
 
-inline const tickwire::Schema schema{.entities = {fighter, wall}, .room = {size}, .input = {move}};
+inline const Kind shot{"shot", {shooter, from, to, victim, damage}};
+inline const Kind kill{"kill", {killer, victim}};
+/// The only event that players send.
+inline const Kind rename{"rename", {name}};
+
+inline const tickwire::Schema schema{
+    .entities = {fighter, wall, pickup},
+    .room = {size, round_seconds, winner},
+    .input = {move, aim, fire, uncompensated},
+    .events = {shot, kill, rename},
+};
 
 }  // namespace arena

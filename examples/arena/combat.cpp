@@ -1,0 +1,110 @@
+#include "examples/arena/combat.hpp"
+
+#include "examples/arena/timing.hpp"
+
+#include <algorithm>
+
+namespace arena {
+namespace {
+
+constexpr std::chrono::seconds respawn_time{3};
+constexpr std::chrono::seconds shield_time{2};
+/// In degrees. Steps of it keep any number of hues apart.
+constexpr int golden_angle = 137;
+
+/// A shot into the past must not strike someone who has since died, or died and come back.
+bool is_same_life(const Entity& then, const Entity* now) {
+    return now != nullptr && now->teleports() == then.teleports();
+}
+
+}  // namespace
+
+Entity& Combat::add_fighter(const std::string& fighter_name, tickwire::PlayerId owner) {
+    Entity& entity = world_.spawn(fighter, owner);
+    entity.set(name, fighter_name);
+    entity.set(hue, next_hue_);
+    next_hue_ = (next_hue_ + golden_angle) % 360;
+    respawn(entity);
+    return entity;
+}
+
+void Combat::remove_fighter(EntityId id) {
+    timers_.erase(id);
+    world_.despawn(id);
+}
+
+void Combat::shoot(Entity& attacker, tickwire::FrameTime seen) {
+    attacker.set(shielded, false);
+    std::vector<Entity> past = world_.rewind(seen);
+    std::erase_if(past, [&](const Entity& then) { return !is_same_life(then, world_.find(then.id())); });
+    const Impact impact = trace_shot(attacker, past);
+    Entity* target = world_.find(impact.victim);
+    const bool does_harm = target != nullptr && !target->get(shielded) && !is_truce_;
+
+    Record event{shot};
+    event.set(shooter, static_cast<std::int64_t>(attacker.id()));
+    event.set(from, attacker.get(position));
+    event.set(to, impact.point);
+    event.set(victim, static_cast<std::int64_t>(impact.victim));
+    event.set(damage, does_harm ? shot_damage : 0);
+    world_.broadcast(event);
+    if (does_harm) wound(*target, attacker);
+}
+
+void Combat::tick() {
+    for (const auto& [id, due] : timers_) {
+        if (world_.frame() < due) continue;
+        Entity& entity = world_.at(id);
+        entity.set(shielded, false);
+        if (entity.get(health) == 0) respawn(entity);
+    }
+}
+
+void Combat::restart() {
+    is_truce_ = false;
+    // With everyone off the field first, each is placed away from where the others will be, not were.
+    for (const auto& [id, due] : timers_) world_.at(id).set(health, 0);
+    for (const auto& [id, due] : timers_) {
+        Entity& entity = world_.at(id);
+        entity.set(kills, 0);
+        entity.set(deaths, 0);
+        respawn(entity);
+    }
+}
+
+void Combat::respawn(Entity& entity) {
+    entity.set(position, safest_spawn_point());
+    entity.set(health, full_health);
+    entity.set(shielded, true);
+    entity.set(reload, 0);
+    entity.teleport();
+    timers_[entity.id()] = frame_after(world_, shield_time);
+}
+
+void Combat::wound(Entity& target, Entity& attacker) {
+    target.set(health, std::max(target.get(health) - shot_damage, 0));
+    if (target.get(health) > 0) return;
+
+    // Its client has predicted it running on. The teleport makes that a jump, and not a correction.
+    target.teleport();
+    target.set(deaths, target.get(deaths) + 1);
+    attacker.set(kills, attacker.get(kills) + 1);
+    timers_[target.id()] = frame_after(world_, respawn_time);
+
+    Record event{kill};
+    event.set(killer, static_cast<std::int64_t>(attacker.id()));
+    event.set(victim, static_cast<std::int64_t>(target.id()));
+    world_.broadcast(event);
+}
+
+Vec2 Combat::safest_spawn_point() const {
+    return std::ranges::max(spawn_points, {}, [this](Vec2 point) {
+        double room = length(field_size);
+        for (const auto& [id, entity] : world_.entities()) {
+            if (is_living_fighter(entity)) room = std::min(room, length(entity.get(position) - point));
+        }
+        return room;
+    });
+}
+
+}  // namespace arena

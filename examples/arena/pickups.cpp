@@ -1,0 +1,50 @@
+#include "examples/arena/pickups.hpp"
+
+#include "examples/arena/timing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace arena {
+namespace {
+
+constexpr int healing = 2 * shot_damage;
+constexpr double grasp = fighter_radius + 0.4;
+constexpr std::chrono::seconds refill_time{12};
+
+}  // namespace
+
+Pickups::Pickups(tickwire::World& world) : world_(world) {
+    for (const Vec2 place : pickup_points) fill(spots_.emplace_back(Spot{.place = place}));
+}
+
+void Pickups::tick() {
+    for (Spot& spot : spots_) {
+        if (spot.pack != 0) {
+            offer(spot);
+        } else if (world_.frame() >= spot.refill) {
+            fill(spot);
+        }
+    }
+}
+
+void Pickups::fill(Spot& spot) {
+    Entity& pack = world_.spawn(pickup);
+    pack.set(position, spot.place);
+    spot.pack = pack.id();
+}
+
+void Pickups::offer(Spot& spot) {
+    const auto taker = std::ranges::find_if(world_.entities(), [&](const auto& entry) {
+        const Entity& entity = entry.second;
+        return is_living_fighter(entity) && entity.get(health) < full_health &&
+               length(entity.get(position) - spot.place) < grasp;
+    });
+    if (taker == world_.entities().end()) return;
+    Entity& healed = world_.at(taker->first);
+    healed.set(health, std::min(healed.get(health) + healing, full_health));
+    world_.despawn(std::exchange(spot.pack, 0));
+    spot.refill = frame_after(world_, refill_time);
+}
+
+}  // namespace arena

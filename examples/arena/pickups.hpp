@@ -1,0 +1,33 @@
+#pragma once
+
+#include "examples/arena/rules.hpp"
+
+#include <tickwire/world.hpp>
+
+#include <vector>
+
+namespace arena {
+
+/// Health packs, which heal the first wounded fighter to touch them and come back later.
+class Pickups {
+public:
+    explicit Pickups(tickwire::World& world);
+
+    void tick();
+
+private:
+    struct Spot {
+        Vec2 place;
+        /// Zero while it is empty.
+        EntityId pack = 0;
+        tickwire::Frame refill = 0;
+    };
+
+    void fill(Spot& spot);
+    void offer(Spot& spot);
+
+    tickwire::World& world_;
+    std::vector<Spot> spots_;
+};
+
+}  // namespace arena
