@@ -18,6 +18,7 @@ add_subdirectory(clients/core)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     add_subdirectory(clients/web/wasm)
+    add_subdirectory(clients/web/step)
     return()
 endif()
 

@@ -9,8 +9,8 @@ const kilobytes = (data) => `${(data.length / 1000).toFixed(1)} KB`;
 
 const wasm = await readFile("../../build/wasm/bin/tickwire.wasm");
 const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
-if (imports.length > 0)
-  throw new Error(`the client's C++ must do no I/O, but it imports ${imports.join(", ")}`);
+if (String(imports) !== "step")
+  throw new Error(`the client's C++ may call only the step, but it imports ${imports.join(", ")}`);
 const packed = gzip(wasm);
 await writeFile("dist/wasm-binary.js", `export const packedModule = "${packed.toString("base64")}";\n`);
 

@@ -1,6 +1,6 @@
 // Checks of what callers hand in, for those whom no compiler stops. `what` names the value in the error.
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return "an array";
   return typeof value === "object" && value !== null ? "an object" : String(value);
@@ -40,6 +40,12 @@ export function onlyKeys(value: unknown, known: readonly string[], what: string)
 
 export function optional(value: unknown, what: string): number | undefined {
   return value === undefined ? undefined : finite(value, what);
+}
+
+export function durationMs(value: unknown, max: number, what: string): number | undefined {
+  const ms = optional(value, what);
+  expect(ms === undefined || (ms >= 0 && ms <= max), what, `from 0 to ${max}`, value);
+  return ms;
 }
 
 export function whole(value: unknown, what: string): number {

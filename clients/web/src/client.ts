@@ -1,22 +1,25 @@
 import * as check from "./checks.js";
 import { type Closure, ConnectionError } from "./closure.js";
 import { Connection } from "./connection.js";
-import { type ClientStats, type ConnectionState, Core } from "./core.js";
+import { type ClientStats, type ConnectionState, Core, type StateChange } from "./core.js";
 import { loadEngine } from "./engine.js";
-import type { AnyGame, Game, Scene } from "./game.js";
+import type { AnyGame, Button, Game, Scene } from "./game.js";
+import { routeUrl } from "./http.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
+import type { Prediction } from "./prediction.js";
 import type { RoomInfo } from "./schema.js";
 import type { Smoothing } from "./smoothing.js";
-import { socketUrl } from "./socket.js";
 
 /** How far ahead a frame may be sampled, as for the moment at which a headset will show it. */
 const maxLeadMs = 1000;
 
 /** What `Client.on` can listen for, and what the listener is given. */
 export interface ClientEvents {
-  /** The connection has ended, whichever side ended it. A listener that comes too late is still told. */
+  /** The connection has ended for good, whichever side ended it. A listener that comes too late is still told. */
   close: Closure;
+  /** `client.state` has changed. */
+  state: StateChange;
 }
 
 /** A seat, or a spectator's place, in one room. */
@@ -32,6 +35,18 @@ export interface Client<G extends Game = AnyGame> {
    * Throws a TypeError, and changes nothing, for an unknown property, an unfit value, or a spectator.
    */
   setInput(changes: Partial<G["input"]>): void;
+
+  /** Makes a boolean of the input true for exactly one tick, however short or long the drawn frame is. */
+  press(button: Button<G>): void;
+
+  /**
+   * Sends an event to the game, which gets it once and in order, even across a resume. Properties that are left
+   * out are zero or empty. Throws a TypeError if it is unfit, if too many are unconfirmed, or once closed.
+   */
+  send<Name extends keyof G["events"] & string>(kind: Name, values?: Partial<G["events"][Name]>): void;
+
+  /** Replaces the prediction. `undefined` switches it off. */
+  setPrediction(prediction: Prediction<G> | undefined): void;
 
   /**
    * What to draw at `now`, which is on the clock of `performance.now()` and `requestAnimationFrame`.
@@ -56,10 +71,11 @@ class RoomClient<G extends Game> implements Client<G> {
   readonly #core: Core;
   readonly #connection: Connection;
   readonly #closeListeners = new Set<(closure: Closure) => void>();
+  readonly #stateListeners = new Set<(change: StateChange) => void>();
 
-  constructor(core: Core, url: string, onJoin: () => void) {
+  constructor(core: Core, url: string) {
     this.#core = core;
-    this.#connection = new Connection(core, url, () => (core.end ? this.#announceClose() : onJoin()));
+    this.#connection = new Connection(core, url, () => this.#announceState());
     this.#connection.wake();
   }
 
@@ -83,6 +99,20 @@ class RoomClient<G extends Game> implements Client<G> {
     this.#core.setInput(changes as object);
   }
 
+  press(button: string): void {
+    this.#core.press(button);
+  }
+
+  send(kind: string, values: object = {}): void {
+    this.#core.send(kind, values);
+    // Events go out even while no frames are drawn.
+    this.#connection.wake();
+  }
+
+  setPrediction(prediction: Prediction<G> | undefined): void {
+    this.#core.setPrediction(prediction as Prediction | undefined);
+  }
+
   setSmoothing(smoothing: Smoothing): void {
     this.#core.setSmoothing(smoothing);
   }
@@ -100,12 +130,13 @@ class RoomClient<G extends Game> implements Client<G> {
     return scene as unknown as Scene<G>;
   }
 
-  on(name: "close", listener: (closure: Closure) => void): () => void {
-    check.expect(name === "close", "the event's name", '"close"', name);
+  on<Name extends keyof ClientEvents>(name: Name, listener: (event: ClientEvents[Name]) => void): () => void {
+    check.oneOf(name, ["close", "state"], "the event's name");
     check.expect(typeof listener === "function", "the listener", "a function", listener);
-    this.#closeListeners.add(listener);
+    const listeners: Set<unknown> = name === "close" ? this.#closeListeners : this.#stateListeners;
+    listeners.add(listener);
     if (this.#core.end) this.#announceClose();
-    return () => void this.#closeListeners.delete(listener);
+    return () => void listeners.delete(listener);
   }
 
   leave(): void {
@@ -114,6 +145,14 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   /** Each listener runs by itself, so that one which throws disturbs neither the others nor the client. */
+  #announceState(): void {
+    const { state, closure, end } = this.#core;
+    for (const listener of this.#stateListeners) {
+      queueMicrotask(() => this.#stateListeners.has(listener) && listener({ state, closure }));
+    }
+    if (end) this.#announceClose();
+  }
+
   #announceClose(): void {
     for (const listener of this.#closeListeners) {
       queueMicrotask(() => {
@@ -129,12 +168,14 @@ class RoomClient<G extends Game> implements Client<G> {
  */
 export async function connect<G extends Game = AnyGame>(
   url: string | URL,
-  options: ClientOptions,
+  options: ClientOptions<G>,
 ): Promise<Client<G>> {
-  const address = socketUrl(url);
-  const core = new Core(await loadEngine(), options);
+  const address = routeUrl(url, "ws", "ws").href;
+  const core = new Core(await loadEngine(), options as unknown as ClientOptions);
   return new Promise((resolve, reject) => {
-    const client: Client<G> = new RoomClient<G>(core, address, () => resolve(client));
+    const client: Client<G> = new RoomClient<G>(core, address);
+    // A socket that cannot even be made has closed the client already, which only "close" tells late.
     client.on("close", (closure) => reject(new ConnectionError(closure)));
+    client.on("state", ({ state }) => state !== "closed" && resolve(client));
   });
 }

@@ -1,4 +1,4 @@
-/** WebSocket close codes. Trying again may help after those from 4100 up, and after 1001 and 1006. */
+/** WebSocket close codes. Trying again may help after those from 4100 up, and after 1001, 1006 and 1011 to 1014. */
 export const CloseCode = {
   normal: 1000,
   goingAway: 1001,
@@ -13,6 +13,14 @@ export const CloseCode = {
   unknownGame: 4004,
   roomFull: 4005,
   roomClosed: 4006,
+  roomLocked: 4007,
+  /** By the game, which gives the reason. */
+  refused: 4008,
+  kicked: 4009,
+  /** The seat to be resumed is no longer held. */
+  seatExpired: 4010,
+  /** Another connection has resumed this seat. */
+  replaced: 4011,
 
   timedOut: 4100,
   tooSlow: 4101,

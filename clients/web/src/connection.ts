@@ -4,7 +4,7 @@ import { Socket } from "./socket.js";
 
 /**
  * Gives a core its socket and its timer. Arriving messages drive it, so it keeps its seat in a hidden tab,
- * where no frames are drawn and timers are slow.
+ * where no frames are drawn and timers are slow. The core decides when to reconnect, each time on a new socket.
  */
 export class Connection {
   readonly #core: Core;
@@ -25,8 +25,8 @@ export class Connection {
 
   /** Lets the core act on the time that has passed. The first call opens the socket. */
   wake(): void {
-    this.#wakeAt = Number.POSITIVE_INFINITY;
     this.#core.poll(performance.now());
+    this.#wakeAt = Number.POSITIVE_INFINITY;
     this.flush();
   }
 

@@ -1,17 +1,25 @@
+import * as check from "./checks.js";
 import type { Closure } from "./closure.js";
 import type { Address, Engine } from "./engine.js";
-import { writeInput } from "./input.js";
+import { writeChanges } from "./input.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type ClientOptions, writeOptions } from "./options.js";
+import { type Prediction, Stepper, writePrediction } from "./prediction.js";
 import { SceneView } from "./scene.js";
-import { type RoomInfo, readRoomInfo } from "./schema.js";
+import { type Kind, keyOf, type RoomInfo, readRoomInfo } from "./schema.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import type { OutputTape } from "./tape.js";
 import { parseServerMessage, readClientMessage, writeServerMessage } from "./wire.js";
 
-const states = ["connecting", "joined", "closed"] as const;
+const states = ["connecting", "joined", "reconnecting", "closed"] as const;
 
 export type ConnectionState = (typeof states)[number];
+
+export interface StateChange {
+  readonly state: ConnectionState;
+  /** Why the state is "reconnecting" or "closed". */
+  readonly closure: Closure | undefined;
+}
 
 export interface ClientStats extends SmoothingStats {
   readonly snapshots: number;
@@ -19,6 +27,12 @@ export interface ClientStats extends SmoothingStats {
   readonly snapshotsSkipped: number;
   /** How often a snapshot could not be decoded and a keyframe was asked for. */
   readonly keyframesRequested: number;
+  /** How often the server's avatar differed from the predicted one by more than a property's precision. */
+  readonly corrections: number;
+  /** How often the client was back in its room after a lost connection. */
+  readonly resumes: number;
+  /** Calls of `setInput` that were refused. */
+  readonly inputsRefused: number;
 }
 
 export type Command =
@@ -45,21 +59,29 @@ export class Core {
   readonly commands: Command[] = [];
   deadline = Number.POSITIVE_INFINITY;
   state: ConnectionState = "connecting";
+  /** Why the state is "reconnecting" or "closed". */
+  closure: Closure | undefined;
   avatar = 0;
   /** Set once closed. */
   end: { closure: Closure; stats: ClientStats } | undefined;
 
   readonly #engine: Engine;
-  readonly #address: Address;
+  readonly #object: Address;
+  readonly #stepper: Stepper;
+  /** Those that never reached C++, which counts the rest. */
+  #inputsRefused = 0;
   #joined: { room: RoomInfo; scene: SceneView } | undefined;
 
   constructor(engine: Engine, options: ClientOptions) {
     engine.stage((tape) => writeOptions(tape, options));
     this.#engine = engine;
-    this.#address = engine.checked(engine.exports.client_create()).number();
+    this.#object = engine.checked(engine.exports.client_create()).number();
+    this.#stepper = new Stepper(engine);
+    this.#stepper.step = options.prediction?.step;
+    engine.steps.set(this.#object, (tape) => this.#stepper.run(tape, this.room.schema));
   }
 
-  /** This, `setInput` and `sample` need a room that has been joined. */
+  /** This, `setInput`, `press`, `send` and `sample` need a room that has been joined. */
   get room(): RoomInfo {
     return this.#afterJoining().room;
   }
@@ -92,10 +114,39 @@ export class Core {
   }
 
   setInput(changes: object): void {
-    this.#engine.stage((tape) => writeInput(tape, this.room.schema.input, changes));
-    if (this.end) return;
-    const result = this.#ask("client_set_input");
-    if (result.boolean()) throw new TypeError(result.text());
+    try {
+      this.#engine.stage((tape) => writeChanges(tape, this.room.schema.input, changes, "input"));
+    } catch (error) {
+      this.#inputsRefused += 1;
+      throw error;
+    }
+    if (!this.end) this.#request("client_set_input");
+  }
+
+  press(key: string): void {
+    const buttons = this.room.schema.input.properties.filter(({ type, list }) => type === "boolean" && !list);
+    const keys = buttons.map(keyOf);
+    check.oneOf(key, keys, "the button");
+    this.#engine.stage((tape) => tape.text(key.replace("$", "")));
+    if (!this.end) this.#request("client_press");
+  }
+
+  send(name: string, values: object): void {
+    const { events } = this.room.schema;
+    const names = events.map((kind) => kind.name);
+    const index = names.indexOf(check.oneOf(name, names, "the event's kind"));
+    if (this.end) throw new TypeError("the connection is closed");
+    this.#engine.stage((tape) => {
+      tape.number(index);
+      writeChanges(tape, events[index] as Kind, values, name);
+    });
+    this.#request("client_send");
+  }
+
+  setPrediction(prediction: Prediction | undefined): void {
+    this.#engine.stage((tape) => writePrediction(tape, prediction));
+    if (!this.end) this.#ask("client_set_prediction");
+    this.#stepper.step = prediction?.step;
   }
 
   setSmoothing(smoothing: Smoothing): void {
@@ -110,10 +161,13 @@ export class Core {
 
   sample(now: number): SceneView {
     const { scene } = this.#afterJoining();
+    // Thrown by the call in which it arose, a failure would take that scene's events and spawns with it.
+    if (!this.#stepper.isRunning) this.#stepper.throwFailure();
     if (this.end) {
       scene.hold();
     } else {
       const tape = this.#engine.result(this.#engine.exports.client_sample(this.#address, now));
+      if (tape.boolean()) this.#stepper.fail(new RangeError(tape.text()));
       scene.read(tape);
       this.#readReport(tape);
     }
@@ -128,7 +182,16 @@ export class Core {
       snapshots: tape.number(),
       snapshotsSkipped: tape.number(),
       keyframesRequested: tape.number(),
+      corrections: tape.number(),
+      resumes: tape.number(),
+      inputsRefused: tape.number() + this.#inputsRefused,
     };
+  }
+
+  /** Every call into C++ takes its object from here, and so none begins in the middle of another. */
+  get #address(): Address {
+    if (this.#stepper.isRunning) throw new Error("a step must not call its client");
+    return this.#object;
   }
 
   #afterJoining() {
@@ -136,8 +199,13 @@ export class Core {
     return this.#joined;
   }
 
-  #ask(query: `client_${"set_input" | "stats" | "closure"}`): OutputTape {
+  #ask(query: `client_${"set_input" | "press" | "send" | "set_prediction" | "stats"}`): OutputTape {
     return this.#engine.result(this.#engine.exports[query](this.#address));
+  }
+
+  #request(request: `client_${"set_input" | "press" | "send"}`): void {
+    const refusal = this.#ask(request);
+    if (refusal.boolean()) throw new TypeError(refusal.text());
   }
 
   #step(step: `client_${"poll" | "leave" | `handle_${"open" | "message" | "close"}`}`, now: number): void {
@@ -149,6 +217,7 @@ export class Core {
     while (tape.boolean()) this.commands.push(readCommand(tape));
     this.deadline = tape.boolean() ? tape.number() : Number.POSITIVE_INFINITY;
     this.state = states[tape.number()] as ConnectionState;
+    this.closure = tape.boolean() ? readClosure(tape) : undefined;
     this.avatar = tape.number();
     if (tape.boolean()) {
       const room = readRoomInfo(tape);
@@ -156,7 +225,9 @@ export class Core {
     }
     if (this.state !== "closed") return;
 
-    this.end ??= { closure: readClosure(this.#ask("client_closure")), stats: this.stats() };
-    if (this.deadline === Number.POSITIVE_INFINITY) this.#engine.exports.client_destroy(this.#address);
+    this.end ??= { closure: this.closure as Closure, stats: this.stats() };
+    if (this.deadline !== Number.POSITIVE_INFINITY) return;
+    this.#engine.steps.delete(this.#address);
+    this.#engine.exports.client_destroy(this.#address);
   }
 }

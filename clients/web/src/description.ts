@@ -45,7 +45,7 @@ function propertyOf(key: string, spelling: unknown, what: string): Property {
   const name = key.replace(/^\$/, "");
   // Nothing is quantized here, but a smoothed type must have a precision.
   const precision = types.indexOf(type) <= types.indexOf("quaternion") ? 0.001 : 0;
-  const property = { name, type, list, precision, min: -Infinity, max: Infinity };
+  const property = { name, type, list, precision, min: -Infinity, max: Infinity, ownerOnly: false };
   if (keyOf(property) !== key) throw new TypeError(`${what} must be spelled "${keyOf(property)}"`);
   return property;
 }

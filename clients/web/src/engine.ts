@@ -7,11 +7,15 @@ export type Address = number;
 type Query = (object: Address) => Address;
 type Step = (object: Address, nowMs: number) => Address;
 
-/** Defined in wasm/*_exports.cpp. */
-interface Exports {
+/** What every module that speaks in tapes exports. */
+export interface ModuleExports {
   memory: WebAssembly.Memory;
   _initialize(): void;
   reserve_input(cells: number): Address;
+}
+
+/** Defined in wasm/*_exports.cpp. */
+interface Exports extends ModuleExports {
   client_create(): Address;
   client_destroy(client: Address): void;
   client_poll: Step;
@@ -23,8 +27,10 @@ interface Exports {
   client_set_input: Query;
   client_set_smoothing: Query;
   client_set_network: Query;
+  client_set_prediction: Query;
+  client_press: Query;
+  client_send: Query;
   client_stats: Query;
-  client_closure: Query;
   interpolator_create(): Address;
   interpolator_destroy: Query;
   interpolator_push: Step;
@@ -50,12 +56,12 @@ function inTypeScriptTerms(error: string): string {
   );
 }
 
-/** The running WebAssembly module. All clients share one, because browsers allow only so many memories. */
-export class Engine {
+/** A running WebAssembly module, with its tapes. */
+export class Module<E extends ModuleExports> {
   readonly #input = new InputTape();
   readonly #output = new OutputTape();
 
-  constructor(readonly exports: Exports) {
+  constructor(readonly exports: E) {
     exports._initialize();
   }
 
@@ -89,6 +95,12 @@ export class Engine {
   }
 }
 
+/** All clients share one engine, because browsers allow only so many memories. */
+export class Engine extends Module<Exports> {
+  /** What answers the module's one import, for each client. See wasm/foreign_step.cpp. */
+  readonly steps = new Map<Address, (tape: OutputTape) => boolean>();
+}
+
 const forgotten = /* @__PURE__ */ new FinalizationRegistry<() => void>((destroy) => destroy());
 
 /** Owns a C++ object, until it is disposed of or collected as garbage. */
@@ -120,8 +132,12 @@ export class Handle {
 async function start(): Promise<Engine> {
   const packed = Uint8Array.from(atob(packedModule), (character) => character.charCodeAt(0));
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer());
-  return new Engine(instance.exports as unknown as Exports);
+  const step = (client: Address, tape: Address) => started.steps.get(client)?.(started.result(tape));
+  const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), {
+    host: { step },
+  });
+  const started: Engine = new Engine(instance.exports as unknown as Exports);
+  return started;
 }
 
 let engine: Promise<Engine> | undefined;

@@ -23,6 +23,7 @@ export type Value = Vec2 | Vec3 | Quaternion | Stepped | readonly Stepped[];
  *       entities: { ball: { position: Vec2 }; paddle: { height: number } };
  *       room: { score: number[] };
  *       input: { move: number };
+ *       events: { goal: { player: number } };
  *     }
  *
  * A property named `id`, `kind`, `teleports` or `__proto__` is spelled with a `$` in front.
@@ -31,6 +32,7 @@ export interface Game {
   entities: object;
   room?: object;
   input?: object;
+  events?: object;
 }
 
 /** For code that works with whichever game it joins. */
@@ -38,6 +40,7 @@ export interface AnyGame {
   entities: Record<string, Record<string, Value | undefined>>;
   room: Record<string, Value | undefined>;
   input: Record<string, Value>;
+  events: Record<string, Record<string, Value | undefined>>;
 }
 
 /** One of a game's entities. Comparing `kind` narrows it to that kind's properties. */
@@ -50,6 +53,16 @@ export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = key
     readonly teleports: number;
   } & Readonly<G["entities"][Name]>;
 }[K];
+
+/** One of a game's events. Comparing `kind` narrows it to that kind's properties. */
+export type GameEvent<G extends Game = AnyGame, K extends keyof G["events"] = keyof G["events"]> = {
+  [Name in K]: { readonly kind: Name } & Readonly<G["events"][Name]>;
+}[K];
+
+/** The names of the input's booleans. */
+export type Button<G extends Game = AnyGame> = {
+  [Name in keyof G["input"]]-?: boolean extends G["input"][Name] ? Name & string : never;
+}[keyof G["input"]];
 
 /** What to draw now. The scene, its lists, its entities and their vectors are updated in place. */
 export interface Scene<G extends Game = AnyGame> {
@@ -64,5 +77,9 @@ export interface Scene<G extends Game = AnyGame> {
   readonly spawned: readonly Entity<G>[];
   /** Those that the previous scene had and this one lacks, as they were last drawn. */
   readonly despawned: readonly Entity<G>[];
+  /** The server's events that the timeline has reached since the previous scene, in order. Yours to keep. */
+  readonly events: readonly GameEvent<G>[];
+  /** Some before these will never come, since too many waited or the room began a new epoch. */
+  readonly eventsLost: boolean;
   find(id: number): Entity<G> | undefined;
 }

@@ -1,12 +1,26 @@
 export { type Client, type ClientEvents, connect } from "./client.js";
 export { CloseCode, type Closure, ConnectionError } from "./closure.js";
-export type { ClientStats, ConnectionState } from "./core.js";
+export type { ClientStats, ConnectionState, StateChange } from "./core.js";
 export type { Described, Description, Properties } from "./description.js";
-export type { AnyGame, Entity, Game, Quaternion, Scene, Value, Vec2, Vec3 } from "./game.js";
+export type {
+  AnyGame,
+  Button,
+  Entity,
+  Game,
+  GameEvent,
+  Quaternion,
+  Scene,
+  Value,
+  Vec2,
+  Vec3,
+} from "./game.js";
 export { createInterpolator, type Interpolator, type InterpolatorOptions } from "./interpolator.js";
 export { createLink, type Link, type NetworkConditions } from "./network.js";
 export type { ClientOptions } from "./options.js";
 export { showStats } from "./overlay.js";
+export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
+export { listRooms, type RoomListing } from "./rooms.js";
 export type { Kind, Property, RoomInfo, Schema } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
 export type { EntityState, State } from "./state.js";
+export { loadStep } from "./wasm-step.js";

@@ -42,14 +42,14 @@ export function writeValue(tape: InputTape, property: Property, value: unknown, 
   tape.list(value, (item) => writeItem(tape, property, item, `each item of ${what}`));
 }
 
-/** Writes the given properties of an input, each as its index and its value. */
-export function writeInput(tape: InputTape, kind: Kind, changes: object): void {
+/** Writes the given properties of an input or an event, each as its index and its value. */
+export function writeChanges(tape: InputTape, kind: Kind, changes: object, what: string): void {
   const keys = kind.properties.map(keyOf);
-  check.onlyKeys(changes, keys, "input");
+  check.onlyKeys(changes, keys, what);
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   tape.list(given, ([key, value]) => {
     const index = keys.indexOf(key);
     tape.number(index);
-    writeValue(tape, kind.properties[index] as Property, value, `input.${key}`);
+    writeValue(tape, kind.properties[index] as Property, value, `${what}.${key}`);
   });
 }

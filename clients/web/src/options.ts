@@ -1,24 +1,58 @@
 import * as check from "./checks.js";
+import type { AnyGame, Game } from "./game.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
+import { type Prediction, writePrediction } from "./prediction.js";
 import { type Smoothing, writeSmoothing } from "./smoothing.js";
 import type { InputTape } from "./tape.js";
 
-export interface ClientOptions {
+const maxJoinOptions = 32;
+const maxReconnectMs = 24 * 60 * 60 * 1000;
+
+export interface ClientOptions<G extends Game = AnyGame> {
   game: string;
-  /** Opened if nobody is in it. The game's name by default. */
+  /** Opened if nobody is in it. By default a player gets any room with a free seat. */
   room?: string;
   /** Watch without taking a seat. */
   spectator?: boolean;
   smoothing?: Smoothing;
   /** Makes the connection worse, in both directions, to test a game with. */
   network?: NetworkConditions;
+  /** For the game, which may refuse the join: a name or a password, say. At most 32. */
+  joinOptions?: Readonly<Record<string, string>>;
+  /** How long to keep trying after the connection is lost. Default 30,000; 0 turns reconnecting off. */
+  reconnectForMs?: number;
+  prediction?: Prediction<G> | undefined;
+}
+
+const keys = [
+  "game",
+  "room",
+  "spectator",
+  "smoothing",
+  "network",
+  "joinOptions",
+  "reconnectForMs",
+  "prediction",
+];
+
+function writeJoinOptions(tape: InputTape, joinOptions: unknown): void {
+  const what = "options.joinOptions";
+  const entries = Object.entries(check.object(joinOptions, what));
+  check.expect(entries.length <= maxJoinOptions, what, `at most ${maxJoinOptions}`, entries.length);
+  tape.list(entries, ([name, value]) => {
+    tape.text(name);
+    tape.text(check.text(value, `${what}.${name}`));
+  });
 }
 
 export function writeOptions(tape: InputTape, options: ClientOptions): void {
-  check.onlyKeys(options, ["game", "room", "spectator", "smoothing", "network"], "options");
+  check.onlyKeys(options, keys, "options");
   tape.text(check.text(options.game, "options.game"));
   tape.text(check.text(options.room ?? "", "options.room"));
   tape.number(check.boolean(options.spectator ?? false, "options.spectator"));
   writeSmoothing(tape, options.smoothing ?? {});
   writeNetwork(tape, options.network ?? {});
+  writeJoinOptions(tape, options.joinOptions ?? {});
+  tape.number(check.durationMs(options.reconnectForMs, maxReconnectMs, "options.reconnectForMs"));
+  writePrediction(tape, options.prediction);
 }

@@ -1,4 +1,5 @@
-import type { Schema } from "./schema.js";
+import { type Members, readRecord } from "./record.js";
+import type { Kind, Schema } from "./schema.js";
 import type { OutputTape } from "./tape.js";
 import { Layout, View } from "./view.js";
 
@@ -8,6 +9,8 @@ interface Identity {
   teleports: number;
 }
 
+const noEvents: readonly Members[] = [];
+
 /** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
 export class SceneView {
   time = 0;
@@ -16,13 +19,17 @@ export class SceneView {
   readonly entities: Identity[] = [];
   readonly spawned: Identity[] = [];
   readonly despawned: Identity[] = [];
+  events: readonly Members[] = noEvents;
+  eventsLost = false;
 
+  readonly #eventKinds: readonly Kind[];
   readonly #layouts: Layout[];
   readonly #byId = new Map<number, Identity>();
   readonly #room: View;
   #views: View<Identity>[] = [];
 
   constructor(schema: Schema) {
+    this.#eventKinds = schema.events;
     this.#layouts = schema.entities.map((kind) => new Layout(kind));
     this.#room = new View(new Layout(schema.room), this.room);
   }
@@ -34,6 +41,8 @@ export class SceneView {
   /** Moves on to a frame in which nothing has changed. */
   hold(): void {
     this.resynced = false;
+    this.events = noEvents;
+    this.eventsLost = false;
     if (this.spawned.length > 0) this.spawned.length = 0;
     if (this.despawned.length > 0) this.despawned.length = 0;
   }
@@ -51,6 +60,15 @@ export class SceneView {
       view.object.teleports = tape.number();
       view.read(tape);
     }
+    this.eventsLost = tape.boolean();
+    if (tape.boolean()) this.#readEvents(tape);
+  }
+
+  #readEvents(tape: OutputTape): void {
+    this.events = tape.list(() => {
+      const kind = this.#eventKinds[tape.number()] as Kind;
+      return readRecord(tape, kind, { kind: kind.name });
+    });
   }
 
   #readRoster(tape: OutputTape): void {

@@ -21,6 +21,8 @@ export interface Property {
   readonly list: boolean;
   readonly min: number;
   readonly max: number;
+  /** Sent only to the player who owns the entity. All others see zero, or empty. */
+  readonly ownerOnly: boolean;
 }
 
 export interface Kind {
@@ -77,6 +79,7 @@ function writeKind(tape: InputTape, { name, properties }: Kind): void {
     tape.number(property.list);
     tape.number(property.min);
     tape.number(property.max);
+    tape.number(property.ownerOnly);
   });
 }
 
@@ -87,7 +90,7 @@ export function writeSchema(tape: InputTape, schema: Schema): void {
   tape.list(schema.events, (kind) => writeKind(tape, kind));
 }
 
-function readKind(tape: OutputTape): Kind {
+export function readKind(tape: OutputTape): Kind {
   return {
     name: tape.text(),
     properties: tape.list(() => ({
@@ -97,6 +100,7 @@ function readKind(tape: OutputTape): Kind {
       list: tape.boolean(),
       min: tape.number(),
       max: tape.number(),
+      ownerOnly: tape.boolean(),
     })),
   };
 }

@@ -4,21 +4,6 @@ import { encodeText } from "./tape.js";
 
 const maxReasonBytes = 123;
 
-/** The address of a server's WebSocket, from its base URL. */
-export function socketUrl(base: string | URL): string {
-  const expected = "an http, https, ws or wss URL, such as ws://127.0.0.1:8080";
-  const match = /^(?:http|ws)(s?:\/\/.+)$/i.exec(String(base));
-  let url: URL;
-  try {
-    url = new URL(match ? `ws${match[1]}` : "");
-  } catch {
-    throw new TypeError(`the server's address must be ${expected}, not "${base}"`);
-  }
-  url.pathname = `${url.pathname.replace(/\/+$/, "")}/ws`;
-  url.hash = "";
-  return url.href;
-}
-
 export interface SocketListener {
   open(): void;
   message(data: Uint8Array | string): void;

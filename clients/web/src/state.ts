@@ -1,7 +1,7 @@
 import * as check from "./checks.js";
-import type { AnyGame, Game, Quaternion } from "./game.js";
-import { writeValue } from "./input.js";
-import { componentsOf, isBlob, type Kind, keyOf, type Property, type Schema } from "./schema.js";
+import type { AnyGame, Game } from "./game.js";
+import { type Field, fieldsOf, writeRecord } from "./record.js";
+import type { Schema } from "./schema.js";
 import type { InputTape } from "./tape.js";
 
 /** An entity as it is pushed. Members that its kind does not declare are ignored. */
@@ -22,52 +22,6 @@ export interface State<G extends Game = AnyGame> {
   readonly entities: readonly EntityState<G>[];
   /** Needed if the room has properties. */
   readonly room?: Readonly<G["room"]>;
-}
-
-type Members = Record<string, unknown>;
-
-interface Field {
-  property: Property;
-  key: string;
-  /** Of a vector. 1 for a scalar or an angle, and 0 for a stepped type. */
-  width: number;
-}
-
-function fieldsOf({ properties }: Kind): Field[] {
-  // As a record stores them: the numbers, and then the blobs.
-  return [...properties.filter((property) => !isBlob(property)), ...properties.filter(isBlob)].map(
-    (property) => ({
-      property,
-      key: keyOf(property),
-      width: componentsOf(property).length || Number(property.type === "scalar" || property.type === "angle"),
-    }),
-  );
-}
-
-/** The common case, quickly. Returns false, having written nothing, for what `writeValue` must look at. */
-function writeSmoothed(tape: InputTape, width: number, value: unknown): boolean {
-  const { isFinite: finite } = Number;
-  if (width === 1 && finite(value)) {
-    tape.number(value as number);
-    return true;
-  }
-  if (width < 2 || !value) return false;
-  const { x, y } = value as Quaternion;
-  const z = width > 2 ? (value as Quaternion).z : 0;
-  const w = width > 3 ? (value as Quaternion).w : 0;
-  if (!(finite(x) && finite(y) && finite(z) && finite(w))) return false;
-  tape.number(x);
-  tape.number(y);
-  if (width > 2) tape.number(z);
-  if (width > 3) tape.number(w);
-  return true;
-}
-
-function writeRecord(tape: InputTape, fields: Field[], record: Members): void {
-  for (const { property, key, width } of fields) {
-    const value = record[key];
-    if (!writeSmoothed(tape, width, value)) writeValue(tape, property, value, key);
-  }
 }
 
 /** Checks states of one schema, and writes them as wasm/interpolator_exports.cpp reads them. */

@@ -4,7 +4,7 @@
 // `vector.x = ...`; under a computed key they box a new one each time. So vectors are plain data, while a
 // property that is a single number is an enumerable getter over an array.
 
-import type { Value } from "./game.js";
+import { readBlob } from "./record.js";
 import { componentsOf, isBlob, type Kind, keyOf, type Property } from "./schema.js";
 import type { OutputTape } from "./tape.js";
 
@@ -51,17 +51,6 @@ function getterOf({ type }: Property, index: number): Getter {
     return this[storage][index];
   };
   return numberGetters[index];
-}
-
-function readBlob(tape: OutputTape, { type, list }: Property): Value {
-  const readItem = () => {
-    if (type === "string") return tape.text();
-    if (type === "bytes") return tape.bytes();
-    return type === "boolean" ? tape.boolean() : tape.number();
-  };
-  // The property already says which form the blob has.
-  tape.number();
-  return list ? tape.list(readItem) : readItem();
 }
 
 /** What the views of one kind share. */

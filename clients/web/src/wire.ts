@@ -9,7 +9,7 @@ import {
   type Welcome,
 } from "./generated/tickwire/v1/client_pb.js";
 import type { Property } from "./generated/tickwire/v1/schema_pb.js";
-import type { BlobSchema, ValuesSchema } from "./generated/tickwire/v1/state_pb.js";
+import type { Blob, BlobSchema, Personal, ValuesSchema } from "./generated/tickwire/v1/state_pb.js";
 import { BlobForm, type Kind, types, writeSchema } from "./schema.js";
 import type { InputTape, OutputTape } from "./tape.js";
 
@@ -54,6 +54,38 @@ function writeWelcome(tape: InputTape, welcome: Welcome): void {
   tape.number(welcome.sendEvery);
   tape.number(welcome.player);
   tape.number(welcome.epoch);
+  tape.bytes(welcome.resumeToken);
+  tape.number(welcome.lastEvent);
+  tape.number(welcome.eventsLost);
+}
+
+function writeNumbers(tape: InputTape, numbers: readonly (number | bigint)[] = []): void {
+  tape.list(numbers, (number) => tape.number(number));
+}
+
+function writeBlobs(tape: InputTape, blobs: readonly Blob[] = []): void {
+  tape.list(blobs, ({ value: blob }) => {
+    tape.number(BlobForm[blob.case ?? "data"]);
+    if (blob.case === "integers") writeNumbers(tape, blob.value.items);
+    else if (blob.case === "strings") tape.list(blob.value.items, (item) => tape.bytes(item));
+    else tape.bytes(blob.value ?? new Uint8Array());
+  });
+}
+
+function writePersonal(tape: InputTape, personal: Personal | undefined): void {
+  tape.number(personal?.avatar);
+  tape.number(personal?.lastInput);
+  tape.number(personal?.spareInputs);
+  tape.number(personal?.lastEventHandled);
+  tape.list(personal?.owned ?? [], ({ id, numbers, blobs }) => {
+    tape.number(id);
+    // On a tape NaN would become 0, while C++ refuses an infinity.
+    writeNumbers(
+      tape,
+      numbers.map((number) => (Number.isNaN(number) ? Infinity : number)),
+    );
+    writeBlobs(tape, blobs);
+  });
 }
 
 function writeSnapshot(tape: InputTape, snapshot: Snapshot): void {
@@ -64,8 +96,14 @@ function writeSnapshot(tape: InputTape, snapshot: Snapshot): void {
     tape.bytes(chunk.data);
   });
   tape.number(snapshot.checksum);
-  tape.number(snapshot.personal?.avatar);
-  tape.number(snapshot.personal?.lastInput);
+  writePersonal(tape, snapshot.personal);
+  tape.list(snapshot.events, ({ kind, values, frame }) => {
+    tape.number(kind);
+    writeNumbers(tape, values?.numbers);
+    writeBlobs(tape, values?.blobs);
+    tape.number(frame);
+  });
+  tape.number(snapshot.lastEvent);
 }
 
 export function writeServerMessage(tape: InputTape, message: Incoming): void {
@@ -75,8 +113,12 @@ export function writeServerMessage(tape: InputTape, message: Incoming): void {
   if (message.case === "pong") tape.number(message.value.ping);
 }
 
+function readInteger(tape: OutputTape): bigint {
+  return BigInt(tape.number());
+}
+
 function readIntegers(tape: OutputTape): bigint[] {
-  return tape.list(() => BigInt(tape.number()));
+  return tape.list(() => readInteger(tape));
 }
 
 function readBlob(tape: OutputTape): MessageInitShape<typeof BlobSchema> {
@@ -100,21 +142,33 @@ function readJoin(tape: OutputTape): Outgoing {
     game: tape.text(),
     room: tape.text(),
     spectator: tape.boolean(),
+    options: Object.fromEntries(tape.list(() => [tape.text(), tape.text()])),
+    ...(tape.boolean() && {
+      resume: { token: tape.bytes(), epoch: readInteger(tape), lastEvent: readInteger(tape) },
+    }),
   };
   return { case: "join", value };
 }
 
+/** Items with consecutive numbers. An empty run is left out of the message. */
+function readRun<T>(tape: OutputTape, readItem: () => T): { first: bigint; items: T[] } | undefined {
+  const run = { first: readInteger(tape), items: tape.list(readItem) };
+  return run.items.length > 0 ? run : undefined;
+}
+
 function readUpdate(tape: OutputTape): Outgoing {
-  const update = {
-    snapshotsReceived: BigInt(tape.number()),
+  const value = {
+    snapshotsReceived: readInteger(tape),
     wantsKeyframe: tape.boolean(),
-    inputs: { first: BigInt(tape.number()), items: tape.list(() => ({ values: readValues(tape) })) },
+    inputs: readRun(tape, () => ({ values: readValues(tape), seen: readInteger(tape) })),
     ping: tape.number(),
+    events: readRun(tape, () => ({
+      kind: tape.number(),
+      values: readValues(tape),
+      frame: readInteger(tape),
+    })),
   };
-  return {
-    case: "update",
-    value: update.inputs.items.length > 0 ? update : { ...update, inputs: undefined },
-  };
+  return { case: "update", value } as Outgoing;
 }
 
 export function readClientMessage(tape: OutputTape): Uint8Array {

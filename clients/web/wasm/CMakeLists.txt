@@ -1,8 +1,18 @@
-add_executable(tickwire_wasm
-    client_exports.cpp interpolator_exports.cpp link_exports.cpp runtime.cpp scene_writer.cpp tape.cpp)
-tickwire_configure(tickwire_wasm)
+add_library(tickwire_wasm_tape OBJECT runtime.cpp tape.cpp)
+tickwire_configure(tickwire_wasm_tape)
+target_link_libraries(tickwire_wasm_tape PUBLIC tickwire_codec)
+
+# Builds bin/NAME.wasm from the remaining arguments: a module that TypeScript calls through tapes.
+function(tickwire_wasm_module target name)
+    add_executable(${target} ${ARGN})
+    tickwire_configure(${target})
+    target_link_libraries(${target} PRIVATE tickwire_wasm_tape)
+    # With the stack first, an overflow traps instead of overwriting data.
+    target_link_options(${target} PRIVATE
+        -mexec-model=reactor LINKER:--stack-first LINKER:--strip-all LINKER:--compress-relocations)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm)
+endfunction()
+
+tickwire_wasm_module(tickwire_wasm tickwire
+    client_exports.cpp foreign_step.cpp interpolator_exports.cpp link_exports.cpp scene_writer.cpp)
 target_link_libraries(tickwire_wasm PRIVATE tickwire_client_core)
-# With the stack first, an overflow traps instead of overwriting data.
-target_link_options(tickwire_wasm PRIVATE
-    -mexec-model=reactor LINKER:--stack-first LINKER:--strip-all LINKER:--compress-relocations)
-set_target_properties(tickwire_wasm PROPERTIES OUTPUT_NAME tickwire SUFFIX .wasm)

@@ -2,6 +2,8 @@
 
 #include "clients/core/linked_core.hpp"
 #include "clients/web/wasm/exports.hpp"
+#include "clients/web/wasm/fields.hpp"
+#include "clients/web/wasm/foreign_step.hpp"
 #include "clients/web/wasm/scene_writer.hpp"
 
 #include <utility>
@@ -16,6 +18,8 @@ struct Client {
     std::optional<Record> held_input;
     /// Whose room TypeScript holds. Nothing else about a room changes.
     std::optional<PlayerId> reported_player;
+    /// What was wrong with an avatar that a step left during this sample.
+    std::optional<Error> step_error;
 
     [[nodiscard]] ClientCore& core() { return linked.core(); }
 };
@@ -34,7 +38,11 @@ const double* append_report(Client& client, double now_ms) {
     while (const auto command = client.linked.poll(at(now_ms))) output.write(command);
     output.write(false);
     output.write(client.linked.deadline());
-    output.write(client.core().state());
+    const ConnectionState state = client.core().state();
+    output.write(state);
+    const bool has_closure = state == ConnectionState::reconnecting || state == ConnectionState::closed;
+    output.write(has_closure);
+    if (has_closure) output.write(client.core().closure());
     output.write(client.core().avatar());
     append_room(client);
     return output.data();
@@ -57,11 +65,19 @@ void read_changes(Record& record) {
     }
 }
 
-}  // namespace
-
-TICKWIRE_EXPORT(reserve_input)(std::size_t cells) {
-    return input.reserve(cells);
+void read_prediction(Client& client) {
+    const bool has_step = input.read<bool>();
+    auto prediction = input.read<Prediction>();
+    if (has_step) {
+        prediction.step = [&client](Entity& avatar, const Record& held, StepInfo step) {
+            auto error = run_foreign_step(&client, client.core().room()->schema, avatar, held, step);
+            if (error) client.step_error = std::move(error);
+        };
+    }
+    client.core().set_prediction(std::move(prediction));
 }
+
+}  // namespace
 
 TICKWIRE_EXPORT(client_create)() {
     auto options = input.read<ClientOptions>();
@@ -69,7 +85,9 @@ TICKWIRE_EXPORT(client_create)() {
          {check(options.smoothing), check(options.kind_smoothing), check(options.network)}) {
         if (error) return reply(error);
     }
-    return reply_created(new Client{LinkedCore{std::move(options)}});
+    auto* client = new Client{LinkedCore{std::move(options)}};
+    read_prediction(*client);
+    return reply_created(client);
 }
 
 TICKWIRE_EXPORT(client_destroy)(Client* client) {
@@ -101,10 +119,12 @@ TICKWIRE_EXPORT(client_leave)(Client* client, double now_ms) {
     return report(*client, now_ms);
 }
 
-/// This and the next need a room that has been joined.
+/// This and the next three need a room that has been joined.
 TICKWIRE_EXPORT(client_sample)(Client* client, double now_ms) {
-    output.clear();
-    client->scene.write(client->linked.sample(at(now_ms)), client->core().room()->schema, output);
+    // Steps use both tapes, so the answer begins only after them.
+    const Scene& scene = client->linked.sample(at(now_ms));
+    reply(std::exchange(client->step_error, std::nullopt));
+    client->scene.write(scene, client->core().room()->schema, output);
     return append_report(*client, now_ms);
 }
 
@@ -114,6 +134,21 @@ TICKWIRE_EXPORT(client_set_input)(Client* client) {
     const auto error = client->core().set_input(changed);
     if (!error) client->held_input = std::move(changed);
     return reply(error);
+}
+
+TICKWIRE_EXPORT(client_press)(Client* client) {
+    return reply(client->core().press(input.read<std::string>()));
+}
+
+TICKWIRE_EXPORT(client_send)(Client* client) {
+    Record event{client->core().room()->schema.events[input.read<std::size_t>()]};
+    read_changes(event);
+    return reply(client->core().send(event));
+}
+
+TICKWIRE_EXPORT(client_set_prediction)(Client* client) {
+    read_prediction(*client);
+    return output.data();
 }
 
 TICKWIRE_EXPORT(client_set_smoothing)(Client* client) {
@@ -127,10 +162,6 @@ TICKWIRE_EXPORT(client_set_network)(Client* client) {
 
 TICKWIRE_EXPORT(client_stats)(Client* client) {
     return reply(client->core().stats());
-}
-
-TICKWIRE_EXPORT(client_closure)(Client* client) {
-    return reply(client->core().closure());
 }
 
 }  // namespace tickwire::web

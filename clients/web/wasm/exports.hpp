@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/web/wasm/fields.hpp"
+#include "clients/web/wasm/tape.hpp"
 
 #include <bit>
 #include <cstdint>

@@ -58,11 +58,18 @@ inline constexpr auto fields<NetworkConditions> =
     std::tuple{&NetworkConditions::latency,     &NetworkConditions::jitter, &NetworkConditions::stall,
                &NetworkConditions::stall_every, &NetworkConditions::trace,  &NetworkConditions::seed};
 
+// src/prediction.ts
+template <>
+inline constexpr auto fields<Prediction> = std::tuple{&Prediction::reconcile, &Prediction::ease};
+
 // src/options.ts
 template <>
+inline constexpr auto fields<JoinOption> = std::tuple{&JoinOption::name, &JoinOption::value};
+template <>
 inline constexpr auto fields<ClientOptions> =
-    std::tuple{&ClientOptions::game,      &ClientOptions::room,           &ClientOptions::spectator,
-               &ClientOptions::smoothing, &ClientOptions::kind_smoothing, &ClientOptions::network};
+    std::tuple{&ClientOptions::game,         &ClientOptions::room,           &ClientOptions::spectator,
+               &ClientOptions::smoothing,    &ClientOptions::kind_smoothing, &ClientOptions::network,
+               &ClientOptions::join_options, &ClientOptions::reconnect_for};
 
 // src/core.ts
 template <>
@@ -74,31 +81,50 @@ inline constexpr auto fields<ClientCore::Disconnect> = std::tuple{&ClientCore::D
 template <>
 inline constexpr auto fields<ClientStats> = std::tuple_cat(
     fields<SmoothingStats>,
-    std::tuple{&ClientStats::snapshots, &ClientStats::snapshots_skipped, &ClientStats::keyframes_requested});
+    std::tuple{&ClientStats::snapshots, &ClientStats::snapshots_skipped, &ClientStats::keyframes_requested,
+               &ClientStats::corrections, &ClientStats::resumes, &ClientStats::inputs_refused});
 
 // src/wire.ts
 template <>
+inline constexpr auto fields<wire::Resume> =
+    std::tuple{&wire::Resume::token, &wire::Resume::epoch, &wire::Resume::last_event};
+template <>
 inline constexpr auto fields<wire::Join> =
-    std::tuple{&wire::Join::protocol_version, &wire::Join::game, &wire::Join::room, &wire::Join::spectator};
+    std::tuple{&wire::Join::protocol_version, &wire::Join::game,    &wire::Join::room,
+               &wire::Join::spectator,        &wire::Join::options, &wire::Join::resume};
 template <>
 inline constexpr auto fields<Quantized> = std::tuple{&Quantized::numbers, &Quantized::blobs};
 template <>
-inline constexpr auto fields<wire::Input> = std::tuple{&wire::Input::values};
+inline constexpr auto fields<wire::Input> = std::tuple{&wire::Input::values, &wire::Input::seen};
 template <>
-inline constexpr auto fields<wire::Update> =
-    std::tuple{&wire::Update::snapshots_received, &wire::Update::wants_keyframe, &wire::Update::first_input,
-               &wire::Update::inputs, &wire::Update::ping};
+inline constexpr auto fields<wire::Event> =
+    std::tuple{&wire::Event::kind, &wire::Event::values, &wire::Event::frame};
 template <>
-inline constexpr auto fields<wire::Welcome> = std::tuple{&wire::Welcome::room, &wire::Welcome::epoch};
+inline constexpr auto fields<wire::Update> = std::tuple{&wire::Update::snapshots_received,
+                                                        &wire::Update::wants_keyframe,
+                                                        &wire::Update::first_input,
+                                                        &wire::Update::inputs,
+                                                        &wire::Update::ping,
+                                                        &wire::Update::first_event,
+                                                        &wire::Update::events};
+template <>
+inline constexpr auto fields<wire::Welcome> =
+    std::tuple{&wire::Welcome::room, &wire::Welcome::epoch, &wire::Welcome::resume_token,
+               &wire::Welcome::last_event, &wire::Welcome::events_lost};
 template <>
 inline constexpr auto fields<wire::Chunk> =
     std::tuple{&wire::Chunk::id, &wire::Chunk::base_age, &wire::Chunk::data};
 template <>
-inline constexpr auto fields<wire::Personal> =
-    std::tuple{&wire::Personal::avatar, &wire::Personal::last_input};
+inline constexpr auto fields<wire::Owned> =
+    std::tuple{&wire::Owned::id, &wire::Owned::numbers, &wire::Owned::blobs};
 template <>
-inline constexpr auto fields<wire::Snapshot> = std::tuple{
-    &wire::Snapshot::frame, &wire::Snapshot::chunks, &wire::Snapshot::checksum, &wire::Snapshot::personal};
+inline constexpr auto fields<wire::Personal> =
+    std::tuple{&wire::Personal::avatar, &wire::Personal::last_input, &wire::Personal::spare_inputs,
+               &wire::Personal::last_event_handled, &wire::Personal::owned};
+template <>
+inline constexpr auto fields<wire::Snapshot> =
+    std::tuple{&wire::Snapshot::frame,    &wire::Snapshot::chunks, &wire::Snapshot::checksum,
+               &wire::Snapshot::personal, &wire::Snapshot::events, &wire::Snapshot::last_event};
 template <>
 inline constexpr auto fields<wire::Pong> = std::tuple{&wire::Pong::ping};
 

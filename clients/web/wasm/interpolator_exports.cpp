@@ -1,6 +1,7 @@
 // Interpolator as src/interpolator.ts calls it.
 
 #include "clients/web/wasm/exports.hpp"
+#include "clients/web/wasm/fields.hpp"
 #include "clients/web/wasm/scene_writer.hpp"
 
 #include <utility>
@@ -14,21 +15,16 @@ struct Standalone {
     SceneWriter scene;
 };
 
-void read_values(Record& record) {
-    for (double& number : record.numbers()) input.read(number);
-    for (Blob& blob : record.blobs()) input.read(blob);
-}
-
 /// As src/state.ts writes it.
 State read_state(const Schema& schema) {
     State state{.frame = input.read<Frame>(), .room = Record{schema.room}};
-    read_values(state.room);
+    input.read(state.room);
     const auto count = input.read<std::size_t>();
     state.entities.reserve(count);
     while (state.entities.size() < count) {
         const auto id = input.read<EntityId>();
         const Kind& kind = schema.entities[input.read<std::size_t>()];
-        read_values(state.entities.emplace_back(id, kind, input.read<std::uint32_t>()));
+        input.read(state.entities.emplace_back(id, kind, input.read<std::uint32_t>()));
     }
     return state;
 }

@@ -2,6 +2,7 @@
 
 #include "clients/core/simulated_link.hpp"
 #include "clients/web/wasm/exports.hpp"
+#include "clients/web/wasm/fields.hpp"
 
 #include <memory>
 

@@ -19,6 +19,15 @@ void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& ta
         tape.write(entity.teleports());
         write_values(entity, mirror++->blobs, tape);
     }
+
+    tape.write(scene.events_lost);
+    tape.write(!scene.events.empty());
+    if (scene.events.empty()) return;
+    tape.write(scene.events.size());
+    for (const Record& event : scene.events) {
+        tape.write(*index_of(event.kind(), schema.events));
+        tape.write(event);
+    }
 }
 
 /// Each entity is either its place in the previous roster, or its id and kind.

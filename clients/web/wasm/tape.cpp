@@ -42,6 +42,11 @@ void InputTape::read(Kind& kind) {
     kind = Kind{std::move(name), read<std::vector<Property>>()};
 }
 
+void InputTape::read(Record& record) {
+    for (double& number : record.numbers()) read(number);
+    for (Blob& blob : record.blobs()) read(blob);
+}
+
 void OutputTape::write(Duration duration) {
     write(static_cast<double>(duration.count()) / 1e3);
 }
@@ -49,6 +54,11 @@ void OutputTape::write(Duration duration) {
 void OutputTape::write(const std::string& bytes) {
     write(bytes.size());
     std::memcpy(extend(cells_for(bytes.size())), bytes.data(), bytes.size());
+}
+
+void OutputTape::write(const Record& record) {
+    append(record.numbers());
+    for (const Blob& blob : record.blobs()) write(blob);
 }
 
 void OutputTape::write(const Kind& kind) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickwire/schema.hpp>
+#include <tickwire/record.hpp>
 #include <tickwire/time.hpp>
 
 #include <algorithm>
@@ -23,6 +23,7 @@
 ///     string                its length, then its bytes, padded to whole cells
 ///     vector, optional      the number of items, then the items
 ///     variant               the index of the alternative, then its value
+///     record                its numbers, then its blobs, without their counts
 ///     struct                the members that `fields` lists
 ///
 /// Both ends are built together, so a tape's shape is trusted. Its values may come from the network.
@@ -39,8 +40,9 @@ template <class T>
 concept Struct = !std::is_null_pointer_v<decltype(fields<T>)>;
 
 template <>
-inline constexpr auto fields<Property> = std::tuple{&Property::name, &Property::type, &Property::precision,
-                                                    &Property::list, &Property::min,  &Property::max};
+inline constexpr auto fields<Property> =
+    std::tuple{&Property::name, &Property::type, &Property::precision, &Property::list,
+               &Property::min,  &Property::max,  &Property::owner_only};
 
 /// What TypeScript hands in.
 class InputTape {
@@ -59,6 +61,7 @@ public:
     void read(Duration& duration);
     void read(std::string& bytes);
     void read(Kind& kind);
+    void read(Record& record);
 
     /// Saturates, so that a number which is too large stays too large for the checks that follow.
     template <std::integral T>
@@ -121,6 +124,7 @@ public:
     void write(TimePoint time) { write(time.time_since_epoch()); }
     void write(const std::string& bytes);
     void write(const Kind& kind);
+    void write(const Record& record);
 
     template <class T>
         requires std::is_arithmetic_v<T> || std::is_enum_v<T>

@@ -1,0 +1,27 @@
+const timeoutMs = 30_000;
+
+/** The address of one of a server's routes, from its base URL. */
+export function routeUrl(base: string | URL, scheme: "http" | "ws", route: string): URL {
+  const expected = "an http, https, ws or wss URL, such as ws://127.0.0.1:8080";
+  const match = /^(?:http|ws)(s?:\/\/.+)$/i.exec(String(base));
+  let url: URL;
+  try {
+    url = new URL(match ? scheme + match[1] : "");
+  } catch {
+    throw new TypeError(`the server's address must be ${expected}, not "${base}"`);
+  }
+  url.pathname = `${url.pathname.replace(/\/+$/, "")}/${route}`;
+  url.hash = "";
+  return url;
+}
+
+export async function download(url: string | URL): Promise<Uint8Array> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(timeoutMs) });
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  } catch (cause) {
+    // The query may hold a secret.
+    throw new Error(`could not load ${String(url).split("?")[0]}: ${(cause as Error).message}`, { cause });
+  }
+}

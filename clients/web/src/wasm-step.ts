@@ -1,0 +1,53 @@
+import { Module, type ModuleExports } from "./engine.js";
+import type { AnyGame, Game } from "./game.js";
+import { download } from "./http.js";
+import type { Step } from "./prediction.js";
+import { fieldsOf, readRecord, writeRecord } from "./record.js";
+import { readKind } from "./schema.js";
+
+/** Defined in step/step_exports.cpp. */
+interface StepExports extends ModuleExports {
+  step_kinds(): number;
+  step_run(): number;
+}
+
+function stepOf(rules: Module<StepExports>, name: string): Step {
+  const kinds = rules.result(rules.exports.step_kinds());
+  const [avatarKind, inputKind] = [readKind(kinds), readKind(kinds)];
+  const [avatarFields, inputFields] = [fieldsOf(avatarKind), fieldsOf(inputKind)];
+
+  return (avatar, input, { seconds, isReplay }) => {
+    try {
+      if (avatar.kind !== avatarKind.name)
+        throw new Error(`it steps a ${avatarKind.name}, not a ${avatar.kind}`);
+      rules.stage((tape) => {
+        tape.number(avatar.id);
+        tape.number(avatar.teleports);
+        writeRecord(tape, avatarFields, avatar);
+        writeRecord(tape, inputFields, input);
+        tape.number(seconds);
+        tape.number(isReplay);
+      });
+    } catch (cause) {
+      throw new TypeError(`${name} does not fit the game's schema: ${(cause as Error).message}`, { cause });
+    }
+    const stepped = rules.result(rules.exports.step_run());
+    avatar.teleports = stepped.number();
+    readRecord(stepped, avatarKind, avatar);
+  };
+}
+
+/** Loads a game's C++ rules, as built by CMake's `tickwire_wasm_step`, from their URL or their bytes. */
+export async function loadStep<G extends Game = AnyGame>(
+  source: string | URL | ArrayBuffer | Uint8Array,
+): Promise<Step<G>> {
+  const isUrl = typeof source === "string" || source instanceof URL;
+  const name = isUrl ? String(source).replace(/\?.*/, "") : "the step's module";
+  const bytes = isUrl ? await download(source) : source;
+  try {
+    const { instance } = await WebAssembly.instantiate(bytes as BufferSource);
+    return stepOf(new Module(instance.exports as unknown as StepExports), name) as unknown as Step<G>;
+  } catch (cause) {
+    throw new TypeError(`${name} is not WebAssembly that was built by tickwire_wasm_step`, { cause });
+  }
+}

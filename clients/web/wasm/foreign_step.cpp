@@ -1,0 +1,27 @@
+#include "clients/web/wasm/foreign_step.hpp"
+
+#include "clients/web/wasm/exports.hpp"
+
+/// The module's one import. True if it has put the stepped avatar on the input tape.
+extern "C" [[clang::import_module("host"), clang::import_name("step")]] bool host_step(const void* client,
+                                                                                       const double* tape);
+
+namespace tickwire::web {
+
+std::optional<Error> run_foreign_step(const void* client, const Schema& schema, Entity& avatar,
+                                      const Record& held, StepInfo step) {
+    reply(*index_of(avatar.kind(), schema.entities));
+    output.write(avatar.id());
+    output.write(avatar.teleports());
+    output.write(avatar);
+    output.write(held);
+    output.write(step.seconds);
+    output.write(step.is_replay);
+    if (!host_step(client, output.data())) return std::nullopt;
+
+    avatar = Entity{avatar.id(), avatar.kind(), input.read<std::uint32_t>()};
+    input.read(avatar);
+    return check(avatar);
+}
+
+}  // namespace tickwire::web
