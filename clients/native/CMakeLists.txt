@@ -1,11 +1,11 @@
 tickwire_library(client_wire SOURCES wire.cpp PUBLIC tickwire_client_core PRIVATE tickwire_messages)
 
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS url)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
-# Beast is slow to compile, so only websocket.cpp includes it.
+# Beast is slow to compile, so only websocket.cpp includes its streams.
 tickwire_library(client
-    SOURCES byte_stream.cpp client.cpp server_url.cpp session.cpp websocket.cpp
+    SOURCES byte_stream.cpp client.cpp room_list.cpp server_url.cpp session.cpp websocket.cpp
     PUBLIC tickwire_client_core
-    PRIVATE tickwire_client_wire Boost::url OpenSSL::SSL Threads::Threads)
+    PRIVATE tickwire_client_wire Boost::json Boost::url OpenSSL::SSL Threads::Threads)

@@ -5,6 +5,8 @@
 
 #include <boost/asio/executor_work_guard.hpp>
 
+#include <atomic>
+#include <exception>
 #include <thread>
 
 namespace tickwire {
@@ -21,6 +23,31 @@ struct Client::Impl {
         keep_running.reset();
     }
 
+    /// A step runs with the session locked, so a call from it would wait for ever.
+    [[nodiscard]] Session& unlocked_session() const {
+        if (stepping == std::this_thread::get_id()) misuse("a prediction step must not call the client");
+        return *session;
+    }
+
+    /// Keeps exceptions out of the core, which is written without them.
+    [[nodiscard]] auto guarded(decltype(Prediction::step) step) {
+        return [this, step = std::move(step)](Entity& avatar, const Record& input, StepInfo info) {
+            stepping = std::this_thread::get_id();
+            try {
+                step(avatar, input, info);
+            } catch (...) {
+                if (!step_failure) step_failure = std::current_exception();
+                // The core discards a step that yields another entity.
+                avatar = {};
+            }
+            stepping = std::thread::id{};
+        };
+    }
+
+    std::atomic<std::thread::id> stepping;
+    /// Only the thread that samples touches it.
+    std::exception_ptr step_failure;
+
     asio::io_context io{1};
     asio::executor_work_guard<asio::io_context::executor_type> keep_running{io.get_executor()};
     std::shared_ptr<Session> session;
@@ -35,58 +62,65 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 
 bool Client::wait_until_joined(Duration timeout) const {
-    return impl_->session->wait_while_connecting(timeout) == ConnectionState::joined;
+    return impl_->unlocked_session().wait_while_connecting(timeout) == ConnectionState::joined;
 }
 
 const Scene& Client::sample(TimePoint time) {
-    return impl_->session->update([time](LinkedCore& linked) -> const Scene& { return linked.sample(time); });
+    if (impl_->step_failure) std::rethrow_exception(std::exchange(impl_->step_failure, nullptr));
+    return impl_->unlocked_session().update(
+        [time](LinkedCore& linked) -> const Scene& { return linked.sample(time); });
 }
 
 std::optional<Error> Client::set_input(const Record& input) {
-    return impl_->session->update([&](LinkedCore& linked) { return linked.core().set_input(input); });
+    return impl_->unlocked_session().update(
+        [&](LinkedCore& linked) { return linked.core().set_input(input); });
 }
 
 std::optional<Error> Client::press(std::string_view property) {
-    return impl_->session->update([&](LinkedCore& linked) { return linked.core().press(property); });
+    return impl_->unlocked_session().update(
+        [&](LinkedCore& linked) { return linked.core().press(property); });
 }
 
 std::optional<Error> Client::send(const Record& event) {
-    return impl_->session->update([&](LinkedCore& linked) { return linked.core().send(event); });
+    return impl_->unlocked_session().update([&](LinkedCore& linked) { return linked.core().send(event); });
 }
 
 void Client::set_prediction(Prediction prediction) {
-    impl_->session->update([&](LinkedCore& linked) { linked.core().set_prediction(std::move(prediction)); });
+    if (prediction.step) prediction.step = impl_->guarded(std::move(prediction.step));
+    impl_->unlocked_session().update(
+        [&](LinkedCore& linked) { linked.core().set_prediction(std::move(prediction)); });
 }
 
 std::optional<Error> Client::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
-    return impl_->session->update(
+    return impl_->unlocked_session().update(
         [&](LinkedCore& linked) { return linked.core().set_smoothing(smoothing, std::move(kinds)); });
 }
 
 std::optional<Error> Client::set_network(const NetworkConditions& conditions) {
-    return impl_->session->update([&](LinkedCore& linked) { return linked.set_network(conditions); });
+    return impl_->unlocked_session().update(
+        [&](LinkedCore& linked) { return linked.set_network(conditions); });
 }
 
 ConnectionState Client::state() const {
-    return impl_->session->inspect(&ClientCore::state);
+    return impl_->unlocked_session().inspect(&ClientCore::state);
 }
 
 std::optional<RoomInfo> Client::room() const {
-    return impl_->session->inspect([](const ClientCore& core) {
+    return impl_->unlocked_session().inspect([](const ClientCore& core) {
         return core.room() != nullptr ? std::optional{*core.room()} : std::nullopt;
     });
 }
 
 EntityId Client::avatar() const {
-    return impl_->session->inspect(&ClientCore::avatar);
+    return impl_->unlocked_session().inspect(&ClientCore::avatar);
 }
 
 Closure Client::closure() const {
-    return impl_->session->inspect(&ClientCore::closure);
+    return impl_->unlocked_session().inspect(&ClientCore::closure);
 }
 
 ClientStats Client::stats() const {
-    return impl_->session->inspect(&ClientCore::stats);
+    return impl_->unlocked_session().inspect(&ClientCore::stats);
 }
 
 }  // namespace tickwire

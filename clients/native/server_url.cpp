@@ -14,12 +14,10 @@ using boost::urls::scheme;
     throw std::invalid_argument("the server's URL " + cause + "; it should look like ws://127.0.0.1:8080");
 }
 
-std::string target_of(const boost::urls::url_view& url) {
-    std::string target{url.encoded_path()};
-    while (target.ends_with('/')) target.pop_back();
-    target += "/ws";
-    if (url.has_query()) target += "?" + std::string{url.encoded_query()};
-    return target;
+std::string prefix_of(const boost::urls::url_view& url) {
+    std::string prefix{url.encoded_path()};
+    while (prefix.ends_with('/')) prefix.pop_back();
+    return prefix;
 }
 
 }  // namespace
@@ -44,8 +42,16 @@ ServerUrl ServerUrl::from_base(std::string_view base) {
         .host = url->host_address(),
         .port = url->has_port() ? std::string{url->port()} : default_port,
         .authority = std::string{url->encoded_authority()},
-        .target = target_of(*url),
+        .prefix = prefix_of(*url),
+        .query = std::string{url->encoded_query()},
     };
+}
+
+std::string ServerUrl::target_of(std::string_view route, std::string_view parameter) const {
+    std::string target = prefix + std::string{route};
+    if (!query.empty()) target.append("?").append(query);
+    if (!parameter.empty()) target.append(query.empty() ? "?" : "&").append(parameter);
+    return target;
 }
 
 }  // namespace tickwire

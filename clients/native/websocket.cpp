@@ -113,14 +113,14 @@ private:
 
     void handle_connect(const std::optional<Error>& error) {
         if (error) return finish(cannot_connect(error->message));
-        stream_.async_handshake(response_, url_.authority, url_.target, then(&WebSocket::handle_upgrade));
+        stream_.async_handshake(response_, url_.authority, url_.target_of("/ws"),
+                                then(&WebSocket::handle_upgrade));
     }
 
     void handle_upgrade(error_code error) {
         if (error == websocket::error::upgrade_declined) {
-            const std::string path = url_.target.substr(0, url_.target.find('?'));
             return finish(cannot_connect("it answered HTTP " + std::to_string(response_.result_int()) +
-                                         " when asked for a WebSocket at " + path));
+                                         " when asked for a WebSocket at " + url_.prefix + "/ws"));
         }
         if (error) return finish(cannot_connect("the WebSocket handshake failed: " + error.message()));
         if (listener_ == nullptr) return;

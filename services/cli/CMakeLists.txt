@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 tickwire_library(cli
-    SOURCES command_line.cpp serve.cpp simulation_runner.cpp watch.cpp
+    SOURCES command_line.cpp serve.cpp simulation_runner.cpp watch.cpp wording.cpp
     PUBLIC tickwire_simulation tickwire_client
     PRIVATE tickwire_bus tickwire_gateway_net tickwire_runtime CLI11::CLI11)
 # CLI11 is slow to optimize, and runs once.

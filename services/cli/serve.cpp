@@ -4,9 +4,12 @@
 #include "services/cli/simulation_runner.hpp"
 #include "services/gateway/net/gateway_server.hpp"
 #include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
 
-#include <sys/resource.h>
 #include <boost/asio/post.hpp>
+
+#include <cstdio>
+#include <cstdlib>
 
 namespace tickwire {
 namespace {
@@ -15,18 +18,12 @@ namespace fs = std::filesystem;
 
 /// How long a stopping server waits for its clients to answer its close frames.
 constexpr Duration drain_timeout = std::chrono::seconds{2};
+/// And then for the games' background work, such as saving the scores of those who have just left.
+constexpr Duration background_timeout = std::chrono::seconds{3};
 
 /// The build tree and an installed package have the same layout.
 fs::path web_folder() {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tickwire/web";
-}
-
-/// The usual soft limit of 1,024 descriptors would be the limit on players.
-void raise_descriptor_limit() {
-    rlimit limit{};
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    if (setrlimit(RLIMIT_NOFILE, &limit) != 0) log::warning("cannot raise the limit on open files");
 }
 
 void announce(const ServeOptions& options, Endpoint endpoint) {
@@ -65,9 +62,21 @@ public:
             log::info("connections that did not close in time: " +
                       std::to_string(gateway_.websocket_count()));
         }
+        finish_background_work();
     }
 
 private:
+    void finish_background_work() {
+        deliver();
+        if (loop_.run_until([this] { return simulation_.unfinished_jobs() == 0; }, background_timeout))
+            return;
+        log::warning("background jobs that did not finish in time: " +
+                     std::to_string(simulation_.unfinished_jobs()));
+        // A thread cannot be cancelled, and destructors would take away what its job is using.
+        std::fflush(nullptr);
+        std::quick_exit(EXIT_SUCCESS);
+    }
+
     void deliver() {
         bus_.deliver(monotonic_now());
         simulation_.reschedule();
@@ -83,7 +92,7 @@ private:
 }  // namespace
 
 void serve(const ServeOptions& options) {
-    raise_descriptor_limit();
+    process::raise_descriptor_limit();
     Server server{options};
     server.run([&] { announce(options, server.endpoint()); });
 }

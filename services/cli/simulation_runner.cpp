@@ -9,11 +9,21 @@ void log_notice(const Simulation::Notice& notice) {
     (notice.is_failure ? log::error : log::info)(notice.text);
 }
 
+std::uint64_t wall_clock_microseconds() {
+    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+    return static_cast<std::uint64_t>(std::chrono::floor<Duration>(since_1970).count());
+}
+
 }  // namespace
 
 SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, std::vector<GameDefinition> games,
                                    Rates rates)
-    : simulation_(bus, std::move(games), {.rates = rates, .notify = log_notice}),
+    : simulation_(bus, std::move(games),
+                  {.rates = rates,
+                   .notify = log_notice,
+                   .first_epoch = wall_clock_microseconds(),
+                   .background = std::bind_front(&SimulationRunner::run_in_background, this)}),
+      workers_(executor),
       timer_(executor),
       tick_seconds_({0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 1}) {
     advance();
@@ -31,8 +41,17 @@ void SimulationRunner::report(MetricsPage& page) const {
     page.counter("simulation_ticks_dropped_total", "Frames given up after a stall.", stats.ticks_dropped);
     page.counter("simulation_inputs_refused_total", "Inputs that were malformed or too many.",
                  stats.inputs_refused);
+    page.gauge("simulation_background_jobs", "Background jobs that are waiting or running.",
+               unfinished_jobs());
     page.histogram("simulation_tick_duration_seconds", "Time taken to step all the rooms that were due.",
                    tick_seconds_);
+}
+
+void SimulationRunner::run_in_background(std::function<void()> work, std::function<void(TimePoint)> done) {
+    workers_.run(std::move(work), [this, done = std::move(done)] {
+        done(monotonic_now());
+        reschedule();
+    });
 }
 
 void SimulationRunner::wait_for_deadline() {

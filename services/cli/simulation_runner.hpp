@@ -3,6 +3,7 @@
 #include "services/runtime/event_loop.hpp"
 #include "services/runtime/metrics.hpp"
 #include "services/runtime/monitor.hpp"
+#include "services/runtime/worker_pool.hpp"
 #include "services/simulation/simulation.hpp"
 
 namespace tickwire {
@@ -16,13 +17,18 @@ public:
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
 
+    /// The games' background work. The destructor waits for whatever of it has begun.
+    [[nodiscard]] std::size_t unfinished_jobs() const { return workers_.unfinished(); }
+
     void report(MetricsPage& page) const override;
 
 private:
+    void run_in_background(std::function<void()> work, std::function<void(TimePoint)> done);
     void wait_for_deadline();
     void advance();
 
     Simulation simulation_;
+    WorkerPool workers_;
     Timer timer_;
     prometheus::Histogram tick_seconds_;
 };

@@ -1,51 +1,18 @@
 #include "services/cli/watch.hpp"
 
+#include "services/cli/wording.hpp"
+#include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
+
 #include <tickwire/client.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <charconv>
-#include <csignal>
-#include <system_error>
 #include <thread>
-
-#include <unistd.h>
 
 namespace tickwire {
 namespace {
 
 constexpr Rates display{.tick_rate = 60};
-
-volatile std::sig_atomic_t stop_requested = 0;
-
-void handle_signals() {
-    // Without SA_RESTART, so that a write to a full pipe is interrupted too.
-    struct sigaction stop{};
-    stop.sa_handler = [](int /*signal*/) { stop_requested = 1; };
-    sigaction(SIGINT, &stop, nullptr);
-    sigaction(SIGTERM, &stop, nullptr);
-    std::signal(SIGPIPE, SIG_IGN);
-}
-
-/// Unbuffered. A reader that has gone away asks for a stop.
-void print(std::string_view text) {
-    while (!text.empty() && stop_requested == 0) {
-        if (const ssize_t written = write(STDOUT_FILENO, text.data(), text.size()); written >= 0) {
-            text.remove_prefix(static_cast<std::size_t>(written));
-        } else if (errno == EPIPE) {
-            stop_requested = 1;
-        } else if (errno != EINTR) {
-            throw std::system_error(errno, std::generic_category(), "cannot write the output");
-        }
-    }
-}
-
-std::string fixed(double value, int decimals) {
-    std::array<char, 400> text{};  // Holds any double.
-    return {text.data(),
-            std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed, decimals).ptr};
-}
 
 bool is_control(unsigned char c) {
     return c < ' ' || c == 0x7F;
@@ -93,11 +60,11 @@ int decimals_for(const Property& property) {
 }
 
 void throw_if_closed(const Client& client) {
-    if (client.state() != ConnectionState::closed) return;
-    auto [code, reason] = client.closure();
-    if (reason.empty()) reason = "the server closed the connection";
-    if (code != CloseCode::lost) reason += " (close code " + std::to_string(static_cast<int>(code)) + ")";
-    throw std::runtime_error(reason);
+    if (client.state() == ConnectionState::closed) throw std::runtime_error(describe(client.closure()));
+}
+
+void announce_change(const Client& client, bool is_away) {
+    log::print(is_away ? "reconnecting: " + describe(client.closure()) : "reconnected");
 }
 
 /// Frames fall on a fixed grid, so that no error builds up. Those that were missed are left out.
@@ -123,24 +90,34 @@ std::string csv_rows(const Scene& scene, Duration time) {
 }
 
 void watch(const WatchOptions& options) {
-    handle_signals();
+    process::catch_stop_signals();
     Client client{options.url,
                   {.game = options.game,
                    .room = options.room,
                    .spectator = true,
                    .smoothing = options.smoothing,
                    .network = options.network}};
-    while (stop_requested == 0 && !client.wait_until_joined(display.duration_of(1))) throw_if_closed(client);
-
-    print("time_ms,entity,x,y\n");
-    const TimePoint start = Client::now();
-    while (stop_requested == 0) {
-        const TimePoint now = Client::now();
-        if (options.seconds && to_seconds(now - start) >= *options.seconds) return;
+    while (!client.wait_until_joined(display.duration_of(1)) && !client.room()) {
+        if (process::stop_requested()) return;
         throw_if_closed(client);
-        print(csv_rows(client.sample(now), now - start));
+    }
+
+    process::print("time_ms,entity,x,y\n");
+    const TimePoint start = Client::now();
+    bool is_away = false;
+    while (!process::stop_requested()) {
+        const TimePoint now = Client::now();
+        if (options.seconds && to_seconds(now - start) >= *options.seconds) break;
+        throw_if_closed(client);
+        if (is_away != (client.state() != ConnectionState::joined)) {
+            is_away = !is_away;
+            announce_change(client, is_away);
+        }
+        const Scene& scene = client.sample(now);
+        if (!is_away) process::print(csv_rows(scene, now - start));
         std::this_thread::sleep_until(start + next_frame_after(Client::now() - start));
     }
+    if (is_away) throw std::runtime_error("ended without a connection: " + describe(client.closure()));
 }
 
 }  // namespace tickwire

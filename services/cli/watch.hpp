@@ -21,7 +21,7 @@ struct WatchOptions {
 };
 
 /// Joins as a spectator, and prints CSV to standard output 60 times a second until the time is up, SIGINT or
-/// SIGTERM comes, or the reader goes away. Throws if it is refused or loses the connection.
+/// SIGTERM comes, or the reader goes away. Throws if it is refused or ends without a connection.
 void watch(const WatchOptions& options);
 
 /// A `time_ms,entity,x,y` row for each entity that has a vec2 or vec3 property.

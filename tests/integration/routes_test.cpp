@@ -31,7 +31,8 @@ protected:
     fs::path root = fs::canonical(testing::TempDir()) / ("tickwire-routes-" + std::to_string(getpid()));
     fs::path web = root / "web";
     Monitor monitor;
-    Routes routes{monitor, StaticFiles{web}};
+    std::vector<RoomListing> rooms;
+    Routes routes{monitor, [this] { return rooms; }, StaticFiles{web}};
 };
 
 TEST_F(RoutesTest, FindsPagesByTheirShortNames) {
@@ -73,6 +74,18 @@ TEST_F(RoutesTest, SaysWhenTheFolderIsMissing) {
     fs::remove_all(web);
 
     EXPECT_THAT(get("/").body, HasSubstr("web folder is missing"));
+}
+
+TEST_F(RoutesTest, ListsTheRoomsOfOneGameOrOfAll) {
+    rooms = {{"chess", "a", 2, 2, true}, {"go", "b", 1, 4, false}};
+    const std::string chess = R"({"game":"chess","name":"a","players":2,"capacity":2,"locked":true})";
+    const std::string go = R"({"game":"go","name":"b","players":1,"capacity":4,"locked":false})";
+
+    EXPECT_EQ(get("/rooms").body, R"({"rooms":[)" + chess + ',' + go + "]}");
+    EXPECT_EQ(get("/rooms?key=1&game=%67o").body, R"({"rooms":[)" + go + "]}");
+    EXPECT_EQ(get("/rooms?game=golf").body, R"({"rooms":[]})");
+    EXPECT_EQ(get("/rooms").headers["Access-Control-Allow-Origin"], "*");
+    EXPECT_EQ(get("/rooms?game=%zz").status, HttpStatus::bad_request);
 }
 
 TEST_F(RoutesTest, RefusesWhatItCannotServe) {

@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS url)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 
 # Beast is slow to compile, so only the two *_connection.cpp files include it.
 tickwire_library(gateway_net
@@ -6,4 +6,4 @@ tickwire_library(gateway_net
         gateway_server.cpp http_connection.cpp listener.cpp routes.cpp socket.cpp static_files.cpp
         websocket_connection.cpp write_queue.cpp
     PUBLIC tickwire_gateway tickwire_runtime
-    PRIVATE Boost::url)
+    PRIVATE Boost::json Boost::url)

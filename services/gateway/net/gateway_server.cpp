@@ -14,7 +14,8 @@ constexpr std::size_t spare_sockets = 1024;
 GatewayServer::GatewayServer(const Executor& executor, Bus& bus, const Monitor& monitor,
                              const Options& options)
     : gateway_(bus, options.gateway),
-      routes_(monitor, StaticFiles{options.web_folder}),
+      routes_(
+          monitor, [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
       context_{.gateway = gateway_, .routes = routes_, .limits = options.limits},
       listener_(executor, {options.host, options.port, options.limits.max_websockets + spare_sockets},
                 [this](Socket socket, Census::Token token) {

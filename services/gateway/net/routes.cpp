@@ -1,5 +1,8 @@
 #include "services/gateway/net/routes.hpp"
 
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <boost/url/parse.hpp>
 #include <boost/url/pct_string_view.hpp>
 
 namespace tickwire {
@@ -23,6 +26,26 @@ HttpResponse live_report(HttpStatus status, const char* content_type, std::strin
 HttpResponse with_header(HttpResponse response, const char* name, const char* value) {
     response.headers.emplace(name, value);
     return response;
+}
+
+HttpResponse room_list(std::string_view target, const std::vector<RoomListing>& rooms) {
+    const auto url = boost::urls::parse_origin_form(target);
+    if (!url) return http_error(HttpStatus::bad_request, "The query is malformed.");
+    const auto filter = url->params().find("game");
+    const std::string game = filter == url->params().end() ? "" : (*filter).value;
+
+    boost::json::array listed;
+    for (const RoomListing& room : rooms) {
+        if (!game.empty() && room.game != game) continue;
+        listed.emplace_back(boost::json::object{{"game", room.game},
+                                                {"name", room.name},
+                                                {"players", room.players},
+                                                {"capacity", room.capacity},
+                                                {"locked", room.locked}});
+    }
+    boost::json::object answer;
+    answer["rooms"] = std::move(listed);
+    return live_report(HttpStatus::ok, "application/json", boost::json::serialize(answer));
 }
 
 }  // namespace
@@ -52,6 +75,10 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
     }
     if (path == "/metrics") {
         return live_report(HttpStatus::ok, "text/plain; version=0.0.4; charset=utf-8", monitor_.metrics());
+    }
+    // A game's page is often served from another origin.
+    if (path == "/rooms") {
+        return with_header(room_list(request.target, list_rooms_()), "Access-Control-Allow-Origin", "*");
     }
     return files_.respond(*path, request.if_none_match);
 }

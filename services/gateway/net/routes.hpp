@@ -3,12 +3,21 @@
 #include "services/gateway/net/static_files.hpp"
 #include "services/runtime/monitor.hpp"
 
+#include <tickwire/room_info.hpp>
+
+#include <functional>
+#include <vector>
+
 namespace tickwire {
 
-/// Answers every HTTP request but a WebSocket handshake: /healthz, /readyz, /metrics and the web files.
+/// Answers every HTTP request but a WebSocket handshake: /healthz, /readyz, /metrics, /rooms and the web
+/// files.
 class Routes {
 public:
-    Routes(const Monitor& monitor, StaticFiles files) : monitor_(monitor), files_(std::move(files)) {}
+    using ListRooms = std::function<std::vector<RoomListing>()>;
+
+    Routes(const Monitor& monitor, ListRooms list_rooms, StaticFiles files)
+        : monitor_(monitor), list_rooms_(std::move(list_rooms)), files_(std::move(files)) {}
 
     /// Whether this is where WebSockets connect.
     [[nodiscard]] static bool is_websocket_target(std::string_view target);
@@ -17,6 +26,7 @@ public:
 
 private:
     const Monitor& monitor_;
+    ListRooms list_rooms_;
     StaticFiles files_;
 };
 

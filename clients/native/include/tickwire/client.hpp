@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace tickwire {
 
@@ -54,7 +55,8 @@ public:
     /// not of the schema, or if too many are unconfirmed. The game's own events come in `Scene::events`.
     [[nodiscard]] std::optional<Error> send(const Record& event);
 
-    /// May be called before joining. The step runs only inside `sample`, which passes on what it throws.
+    /// May be called before joining. The step runs only inside `sample`. One that throws moves nothing, and
+    /// its exception comes out of the next `sample`, so that no scene and none of its events are lost.
     void set_prediction(Prediction prediction);
 
     /// Replaces all smoothing settings. Those that fail their `check` change nothing.
@@ -77,5 +79,10 @@ private:
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };
+
+/// The open rooms of a game, or of all if it is empty. Blocks. Throws std::invalid_argument for a bad URL or
+/// name, and std::runtime_error, naming the cause, if no list comes.
+[[nodiscard]] std::vector<RoomListing> list_rooms(std::string_view url, std::string_view game = "",
+                                                  Duration timeout = std::chrono::seconds{10});
 
 }  // namespace tickwire

@@ -1,0 +1,53 @@
+#include "services/runtime/process.hpp"
+
+#include "services/runtime/log.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+namespace tickwire::process {
+namespace {
+
+std::atomic<int> stop_requests = 0;
+
+}  // namespace
+
+void raise_descriptor_limit() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    if (setrlimit(RLIMIT_NOFILE, &limit) != 0) log::warning("cannot raise the limit on open files");
+}
+
+void catch_stop_signals() {
+    // Without SA_RESTART, so that a write to a full pipe is interrupted too.
+    struct sigaction stop{};
+    stop.sa_handler = [](int /*signal*/) { ++stop_requests; };
+    sigaction(SIGINT, &stop, nullptr);
+    sigaction(SIGTERM, &stop, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool stop_requested() {
+    return stop_requests > 0;
+}
+
+void print(std::string_view text) {
+    const int earlier_requests = stop_requests;
+    while (!text.empty() && stop_requests == earlier_requests) {
+        if (const ssize_t written = write(STDOUT_FILENO, text.data(), text.size()); written >= 0) {
+            text.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno == EPIPE) {
+            ++stop_requests;
+        } else if (errno != EINTR) {
+            throw std::system_error(errno, std::generic_category(), "cannot write the output");
+        }
+    }
+}
+
+}  // namespace tickwire::process
