@@ -19,7 +19,7 @@ export class InputTape {
   #size = 0;
 
   /** Leaving the value out keeps the default of the C++ member that receives it. */
-  number(value: number | bigint | boolean | undefined): void {
+  number(value: number | boolean | undefined): void {
     const position = this.#extend(1);
     this.#cells[position] = Number(value);
   }

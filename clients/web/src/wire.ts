@@ -1,48 +1,37 @@
 // Maps protobuf messages to and from the structs of clients/core/messages.hpp, in the order of wasm/fields.hpp.
 
-import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import {
-  ClientMessageSchema,
-  type ServerMessage,
-  ServerMessageSchema,
-  type Snapshot,
-  type Welcome,
-} from "./generated/tickwire/v1/client_pb.js";
-import type { Property } from "./generated/tickwire/v1/schema_pb.js";
-import type { Blob, BlobSchema, Personal, ValuesSchema } from "./generated/tickwire/v1/state_pb.js";
+import * as proto from "./messages.js";
+import { decode, encode, type Message } from "./protobuf.js";
 import { BlobForm, type Kind, types, writeSchema } from "./schema.js";
 import type { InputTape, OutputTape } from "./tape.js";
 
-export type Incoming = Exclude<ServerMessage["body"], { case: undefined }> | { case: "unreadable" };
-type Outgoing = MessageInitShape<typeof ClientMessageSchema>["body"];
+/** One without a body stands for bytes that are unreadable. */
+type Incoming = Message<typeof proto.ServerMessage>;
 
-/** The alternatives of `wire::ServerMessage`, in order. */
-const incomingCases: Incoming["case"][] = ["unreadable", "welcome", "snapshot", "pong"];
+/** The alternatives of `wire::ServerMessage`, by index. */
+const Body = { unreadable: 0, welcome: 1, snapshot: 2, pong: 3 } as const;
+
+const noBytes = /* @__PURE__ */ new Uint8Array();
 
 /** Undefined for a message of a later version, which is to be dropped. Text frames are unreadable. */
 export function parseServerMessage(data: Uint8Array | string): Incoming | undefined {
-  if (typeof data === "string") return { case: "unreadable" };
+  if (typeof data === "string") return {};
   try {
-    const { body } = fromBinary(ServerMessageSchema, data, { readUnknownFields: false });
-    return body.case === undefined ? undefined : body;
+    const message = decode(proto.ServerMessage, data);
+    return Object.keys(message).length > 0 ? message : undefined;
   } catch {
-    return { case: "unreadable" };
+    return {};
   }
 }
 
-/** A type of a later version has no name here, and C++ refuses it. */
-function kindOf({
-  name = "",
-  properties = [],
-}: {
-  name?: string;
-  properties?: Property[] | undefined;
-}): Kind {
-  return { name, properties: properties.map((each) => ({ ...each, type: types[each.type - 1] })) } as Kind;
+/** A type of a later version has no name here, and C++ refuses it. It also fills in what is undefined. */
+function kindOf({ name = "", properties = [] }: Message<typeof proto.Kind>): Kind {
+  const named = properties.map((each) => ({ name: "", ...each, type: types[(each.type ?? 0) - 1] }));
+  return { name, properties: named } as Kind;
 }
 
-function writeWelcome(tape: InputTape, welcome: Welcome): void {
-  tape.text(welcome.room);
+function writeWelcome(tape: InputTape, welcome: Message<typeof proto.Welcome>): void {
+  tape.text(welcome.room ?? "");
   const { entities = [], room, input, events = [] } = welcome.schema ?? {};
   writeSchema(tape, {
     entities: entities.map(kindOf),
@@ -50,128 +39,132 @@ function writeWelcome(tape: InputTape, welcome: Welcome): void {
     input: kindOf({ properties: input }),
     events: events.map(kindOf),
   });
-  tape.number(welcome.tickRate);
-  tape.number(welcome.sendEvery);
+  tape.number(welcome.tickRate ?? 0);
+  tape.number(welcome.sendEvery ?? 0);
   tape.number(welcome.player);
   tape.number(welcome.epoch);
-  tape.bytes(welcome.resumeToken);
+  tape.bytes(welcome.resumeToken ?? noBytes);
   tape.number(welcome.lastEvent);
   tape.number(welcome.eventsLost);
 }
 
-function writeNumbers(tape: InputTape, numbers: readonly (number | bigint)[] = []): void {
-  tape.list(numbers, (number) => tape.number(number));
+function writeNumbers(tape: InputTape, numbers: number[] = []): void {
+  // On a tape NaN would become 0, while C++ refuses an infinity.
+  tape.list(numbers, (number) => tape.number(Number.isNaN(number) ? Infinity : number));
 }
 
-function writeBlobs(tape: InputTape, blobs: readonly Blob[] = []): void {
-  tape.list(blobs, ({ value: blob }) => {
-    tape.number(BlobForm[blob.case ?? "data"]);
-    if (blob.case === "integers") writeNumbers(tape, blob.value.items);
-    else if (blob.case === "strings") tape.list(blob.value.items, (item) => tape.bytes(item));
-    else tape.bytes(blob.value ?? new Uint8Array());
+function writeBlob(tape: InputTape, { data = noBytes, integers, strings }: Message<typeof proto.Blob>): void {
+  if (integers) {
+    tape.number(BlobForm.integers);
+    writeNumbers(tape, integers.items);
+  } else if (strings) {
+    tape.number(BlobForm.strings);
+    tape.list(strings.items ?? [], (item) => tape.bytes(item));
+  } else {
+    tape.number(BlobForm.data);
+    tape.bytes(data);
+  }
+}
+
+function writeValues(tape: InputTape, { numbers, blobs = [] }: Message<typeof proto.Values> = {}): void {
+  writeNumbers(tape, numbers);
+  tape.list(blobs, (blob) => writeBlob(tape, blob));
+}
+
+function writePersonal(tape: InputTape, personal: Message<typeof proto.Personal> = {}): void {
+  tape.number(personal.avatar);
+  tape.number(personal.lastInput);
+  tape.number(personal.spareInputs);
+  tape.number(personal.lastEventHandled);
+  tape.list(personal.owned ?? [], (owned) => {
+    tape.number(owned.id);
+    writeValues(tape, owned);
   });
 }
 
-function writePersonal(tape: InputTape, personal: Personal | undefined): void {
-  tape.number(personal?.avatar);
-  tape.number(personal?.lastInput);
-  tape.number(personal?.spareInputs);
-  tape.number(personal?.lastEventHandled);
-  tape.list(personal?.owned ?? [], ({ id, numbers, blobs }) => {
-    tape.number(id);
-    // On a tape NaN would become 0, while C++ refuses an infinity.
-    writeNumbers(
-      tape,
-      numbers.map((number) => (Number.isNaN(number) ? Infinity : number)),
-    );
-    writeBlobs(tape, blobs);
-  });
-}
-
-function writeSnapshot(tape: InputTape, snapshot: Snapshot): void {
+function writeSnapshot(tape: InputTape, snapshot: Message<typeof proto.Snapshot>): void {
   tape.number(snapshot.frame);
-  tape.list(snapshot.chunks, (chunk) => {
+  tape.list(snapshot.chunks ?? [], (chunk) => {
     tape.number(chunk.id);
     tape.number(chunk.baseAge);
-    tape.bytes(chunk.data);
+    tape.bytes(chunk.data ?? noBytes);
   });
   tape.number(snapshot.checksum);
   writePersonal(tape, snapshot.personal);
-  tape.list(snapshot.events, ({ kind, values, frame }) => {
-    tape.number(kind);
-    writeNumbers(tape, values?.numbers);
-    writeBlobs(tape, values?.blobs);
-    tape.number(frame);
+  tape.list(snapshot.events ?? [], (event) => {
+    tape.number(event.kind);
+    writeValues(tape, event.values);
+    tape.number(event.frame);
   });
   tape.number(snapshot.lastEvent);
 }
 
-export function writeServerMessage(tape: InputTape, message: Incoming): void {
-  tape.number(incomingCases.indexOf(message.case));
-  if (message.case === "welcome") writeWelcome(tape, message.value);
-  if (message.case === "snapshot") writeSnapshot(tape, message.value);
-  if (message.case === "pong") tape.number(message.value.ping);
-}
-
-function readInteger(tape: OutputTape): bigint {
-  return BigInt(tape.number());
-}
-
-function readIntegers(tape: OutputTape): bigint[] {
-  return tape.list(() => readInteger(tape));
-}
-
-function readBlob(tape: OutputTape): MessageInitShape<typeof BlobSchema> {
-  switch (tape.number()) {
-    case BlobForm.data:
-      return { value: { case: "data", value: tape.bytes() } };
-    case BlobForm.integers:
-      return { value: { case: "integers", value: { items: readIntegers(tape) } } };
-    default:
-      return { value: { case: "strings", value: { items: tape.list(() => tape.bytes()) } } };
+export function writeServerMessage(tape: InputTape, { welcome, snapshot, pong }: Incoming): void {
+  if (welcome) {
+    tape.number(Body.welcome);
+    writeWelcome(tape, welcome);
+  } else if (snapshot) {
+    tape.number(Body.snapshot);
+    writeSnapshot(tape, snapshot);
+  } else if (pong) {
+    tape.number(Body.pong);
+    tape.number(pong.ping);
+  } else {
+    tape.number(Body.unreadable);
   }
 }
 
-function readValues(tape: OutputTape): MessageInitShape<typeof ValuesSchema> {
-  return { numbers: readIntegers(tape), blobs: tape.list(() => readBlob(tape)) };
+function readNumbers(tape: OutputTape): number[] {
+  return tape.list(() => tape.number());
 }
 
-function readJoin(tape: OutputTape): Outgoing {
-  const value = {
+function readBlob(tape: OutputTape): Message<typeof proto.Blob> {
+  switch (tape.number()) {
+    case BlobForm.data:
+      return { data: tape.bytes() };
+    case BlobForm.integers:
+      return { integers: { items: readNumbers(tape) } };
+    default:
+      return { strings: { items: tape.list(() => tape.bytes()) } };
+  }
+}
+
+function readValues(tape: OutputTape): Message<typeof proto.Values> {
+  return { numbers: readNumbers(tape), blobs: tape.list(() => readBlob(tape)) };
+}
+
+function readJoin(tape: OutputTape): Message<typeof proto.Join> {
+  return {
     protocolVersion: tape.number(),
     game: tape.text(),
     room: tape.text(),
     spectator: tape.boolean(),
-    options: Object.fromEntries(tape.list(() => [tape.text(), tape.text()])),
-    ...(tape.boolean() && {
-      resume: { token: tape.bytes(), epoch: readInteger(tape), lastEvent: readInteger(tape) },
-    }),
+    options: tape.list(() => ({ key: tape.text(), value: tape.text() })),
+    resume: tape.boolean()
+      ? { token: tape.bytes(), epoch: tape.number(), lastEvent: tape.number() }
+      : undefined,
   };
-  return { case: "join", value };
 }
 
 /** Items with consecutive numbers. An empty run is left out of the message. */
-function readRun<T>(tape: OutputTape, readItem: () => T): { first: bigint; items: T[] } | undefined {
-  const run = { first: readInteger(tape), items: tape.list(readItem) };
+function readRun<T>(tape: OutputTape, readItem: () => T): { first: number; items: T[] } | undefined {
+  const run = { first: tape.number(), items: tape.list(readItem) };
   return run.items.length > 0 ? run : undefined;
 }
 
-function readUpdate(tape: OutputTape): Outgoing {
-  const value = {
-    snapshotsReceived: readInteger(tape),
+function readUpdate(tape: OutputTape): Message<typeof proto.Update> {
+  return {
+    snapshotsReceived: tape.number(),
     wantsKeyframe: tape.boolean(),
-    inputs: readRun(tape, () => ({ values: readValues(tape), seen: readInteger(tape) })),
+    inputs: readRun(tape, () => ({ values: readValues(tape), seen: tape.number() })),
     ping: tape.number(),
-    events: readRun(tape, () => ({
-      kind: tape.number(),
-      values: readValues(tape),
-      frame: readInteger(tape),
-    })),
+    events: readRun(tape, () => ({ kind: tape.number(), values: readValues(tape), frame: tape.number() })),
   };
-  return { case: "update", value } as Outgoing;
 }
 
 export function readClientMessage(tape: OutputTape): Uint8Array {
-  const body = tape.number() === 0 ? readJoin(tape) : readUpdate(tape);
-  return toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
+  return encode(
+    proto.ClientMessage,
+    tape.number() === 0 ? { join: readJoin(tape) } : { update: readUpdate(tape) },
+  );
 }

@@ -22,6 +22,7 @@ test("asks for the game and room, and reports what the server answers", async (t
     list: false,
     min: 0,
     max: 10,
+    ownerOnly: false,
   });
   assert.deepEqual([move.min, move.max], [-Infinity, Infinity]);
   assert.equal(client.state, "joined");

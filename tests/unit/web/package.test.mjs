@@ -36,7 +36,7 @@ test("importing starts nothing and needs no DOM", async () => {
     console.log(Object.keys(await import("tickwire")).join());`;
   assert.equal(
     await runModule(source),
-    "CloseCode,ConnectionError,connect,createInterpolator,createLink,showStats",
+    "CloseCode,ConnectionError,connect,createInterpolator,createLink,listRooms,loadStep,showStats",
   );
 });
 
