@@ -1,0 +1,235 @@
+#include "examples/arena/arena.hpp"
+
+#include "examples/arena/rounds.hpp"
+#include "examples/arena/route.hpp"
+#include "tests/support/match.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace arena {
+namespace {
+
+using namespace std::chrono_literals;
+using tickwire::Duration;
+using tickwire::Scene;
+using tickwire::testing::VirtualClient;
+
+/// Every client has a round trip of 150 ms, with up to 30 ms of jitter each way.
+class ArenaMatch : public testing::Test {
+protected:
+    VirtualClient& join(std::vector<tickwire::JoinOption> options = {{"bots", "0"}}) {
+        VirtualClient& client =
+            match.join({.join_options = std::move(options)}, {.latency = 75ms, .jitter = 30ms, .seed = ++seed});
+        client.core().set_prediction({.step = [](Entity& self, const Record& input, tickwire::StepInfo info) {
+            step(self, input, info.seconds);
+        }});
+        match.run_for(3s);
+        return client;
+    }
+
+    void walk(VirtualClient& client, Vec2 goal) {
+        client.on_draw = [&](const Scene&) {
+            const Vec2 place = client.avatar().get(position);
+            client.hold(move, way_towards(place, goal) * std::min(length(goal - place), 1.0));
+        };
+        match.run_for(10s);
+        client.on_draw = nullptr;
+        client.hold(move, {});
+    }
+
+    /// Fires at the target's drawn centre, and returns the shots that the server reported.
+    std::vector<Record> shoot(VirtualClient& attacker, VirtualClient& target, Duration duration) {
+        std::vector<Record> shots;
+        const auto stop = match.now() + duration;
+        attacker.on_draw = [&](const Scene& scene) {
+            attacker.hold(aim, scene.find(target.core().avatar())->get(position));
+            attacker.hold(fire, match.now() < stop);
+            std::ranges::copy_if(scene.events, back_inserter(shots), [](auto& event) { return event.is(shot); });
+        };
+        match.run_for(duration + 1s);
+        attacker.on_draw = nullptr;
+        return shots;
+    }
+
+    /// The share of hits on a target that runs up and down the left edge, 9 m from the attacker.
+    double hit_rate(bool is_uncompensated) {
+        VirtualClient& attacker = join();
+        VirtualClient& target = join();
+        attacker.hold(uncompensated, is_uncompensated);
+        walk(attacker, {10, 12});
+        std::ptrdiff_t hits = 0;
+        std::ptrdiff_t shots = 0;
+        for (int run = 0; run < 50; ++run) {
+            start_round_if_ending(attacker);
+            walk(target, {1, 4});
+            target.hold(move, {0, 1});
+            match.run_for(800ms + run * 7ms);
+            // Four shots at the most, so that the target cannot die while one is under way.
+            const int health_left = target.avatar().get(health);
+            const auto volley = shoot(attacker, target, std::min(health_left / shot_damage, 4) * 250ms - 100ms);
+            hits += std::ranges::count_if(volley, [](auto& event) { return event.get(victim) != 0; });
+            shots += std::ssize(volley);
+        }
+        std::cout << hits << " of " << shots << " shots hit\n";
+        EXPECT_GE(shots, 100);
+        return static_cast<double>(hits) / static_cast<double>(shots);
+    }
+
+    /// A new round would move the attacker in the middle of a run.
+    void start_round_if_ending(VirtualClient& attacker) {
+        const std::chrono::seconds left{attacker.scene().room.get(round_seconds)};
+        if (left > 15s) return;
+        match.run_for(left + break_time + 1s);
+        walk(attacker, {10, 12});
+    }
+
+    static std::ptrdiff_t count(const Scene& scene, bool (*predicate)(const Entity&)) {
+        return std::ranges::count_if(scene.entities, predicate);
+    }
+    static bool is_bot(const Entity& entity) { return entity.is(fighter) && entity.get(bot); }
+    static bool is_pickup(const Entity& entity) { return entity.is(pickup); }
+
+    tickwire::testing::Match match{definition()};
+    std::uint32_t seed = 0;
+};
+
+TEST_F(ArenaMatch, RunningAlongWallsForAMinuteNeedsNoCorrection) {
+    VirtualClient& runner = join();
+    int frames_at_a_wall = 0;
+    runner.on_draw = [&](const Scene&) {
+        const Vec2 place = runner.avatar().get(position);
+        frames_at_a_wall += keep_clear(place, fighter_radius + 0.01) != place ? 1 : 0;
+    };
+    runner.hold(fire, true);
+    runner.hold(aim, field.centre);
+    for (int lap = 0; lap < 4; ++lap) {
+        for (const Vec2 direction : {Vec2{1, -0.7}, Vec2{1, 0.3}, Vec2{-0.4, 1}, Vec2{-1, 0.2}, Vec2{-1, -1}}) {
+            runner.hold(move, direction);
+            match.run_for(3s);
+        }
+    }
+    EXPECT_GT(frames_at_a_wall, 600);
+    EXPECT_EQ(runner.core().stats().corrections, 0);
+}
+
+TEST_F(ArenaMatch, ShotsAtTheDrawnCentreOfACrossingTargetHit) {
+    EXPECT_GE(hit_rate(false), 0.99);
+}
+
+TEST_F(ArenaMatch, WithoutCompensationTheyMostlyMiss) {
+    EXPECT_LT(hit_rate(true), 0.2);
+}
+
+TEST_F(ArenaMatch, WallsStopShots) {
+    VirtualClient& attacker = join();
+    VirtualClient& target = join();
+    walk(attacker, {10, 12});
+    walk(target, {15, 12});
+    const auto shots = shoot(attacker, target, 2s);
+    ASSERT_FALSE(shots.empty());
+    for (const Record& event : shots) EXPECT_NEAR(event.get(to).x, 12.5, 0.01);
+    EXPECT_EQ(target.avatar().get(health), full_health);
+}
+
+TEST_F(ArenaMatch, DyingAndRespawningOnTheRunAreNoCorrections) {
+    VirtualClient& attacker = join();
+    VirtualClient& target = join();
+    walk(target, {1, 6});
+    target.hold(move, {0, 0.5});
+    target.hold(fire, true);
+    shoot(attacker, target, 1200ms);
+    EXPECT_EQ(target.avatar().get(health), 0);
+    EXPECT_EQ(target.avatar().get(deaths), 1);
+    EXPECT_EQ(attacker.avatar().get(kills), 1);
+
+    match.run_for(3s);
+    EXPECT_EQ(target.avatar().get(health), full_health);
+    EXPECT_GT(length(target.avatar().get(position) - attacker.avatar().get(position)), 25);
+    EXPECT_EQ(target.core().stats().corrections, 0);
+}
+
+TEST_F(ArenaMatch, AHealthPackHealsAndComesBack) {
+    VirtualClient& attacker = join();
+    VirtualClient& target = join();
+    walk(target, {10, 12});
+    shoot(attacker, target, 400ms);
+    EXPECT_EQ(target.avatar().get(health), full_health - 2 * shot_damage);
+    walk(target, pickup_points[0]);
+    EXPECT_EQ(target.avatar().get(health), full_health);
+    EXPECT_EQ(count(target.scene(), is_pickup), pickup_points.size() - 1);
+    match.run_for(12s);
+    EXPECT_EQ(count(target.scene(), is_pickup), pickup_points.size());
+}
+
+TEST_F(ArenaMatch, OppositeKeysLeaveThePositionAsItWas) {
+    VirtualClient& player = join();
+    player.hold(move, Vec2{1, 0} + Vec2{-1, 0});
+    match.run_for(1s);
+    EXPECT_EQ(player.avatar().get(position), spawn_points[0]);
+}
+
+TEST_F(ArenaMatch, OnlyItsOwnerSeesAFightersReload) {
+    VirtualClient& owner = join();
+    VirtualClient& other = join();
+    double seen_by_owner = 0;
+    double seen_by_other = 0;
+    owner.core().set_prediction({});
+    owner.hold(fire, true);
+    other.on_draw = [&](const Scene& scene) {
+        seen_by_owner = std::max(seen_by_owner, owner.avatar().get(reload));
+        seen_by_other = std::max(seen_by_other, scene.find(owner.core().avatar())->get(reload));
+    };
+    match.run_for(3s);
+    EXPECT_GT(seen_by_owner, reload_seconds / 2);
+    EXPECT_EQ(seen_by_other, 0);
+}
+
+TEST_F(ArenaMatch, BotsFightARoundToItsEndAndScoresReset) {
+    VirtualClient& spectator = match.join({.spectator = true});
+    match.run_for(round_time + break_time / 2);
+    EXPECT_THAT(spectator.scene().room.get(winner), testing::AnyOf("Bolt", "Gizmo", "Rivet", "Sprocket"));
+    for (const Entity& entity : spectator.scene().entities) {
+        if (is_bot(entity)) EXPECT_GT(entity.get(kills), 0);
+        if (is_bot(entity)) std::cout << entity.get(kills) << "/" << entity.get(deaths) << " DEBUG\n";
+    }
+    match.run_for(break_time / 2 + 1s);
+    EXPECT_EQ(spectator.scene().room.get(winner), "");
+    EXPECT_EQ(count(spectator.scene(), [](const Entity& e) { return is_bot(e) && e.get(kills) == 0; }), 4);
+}
+
+TEST_F(ArenaMatch, BotsMakeWayForPlayersAndComeBack) {
+    VirtualClient& first = join({});
+    EXPECT_EQ(count(first.scene(), is_bot), 4);
+    VirtualClient& second = join();
+    EXPECT_EQ(count(first.scene(), is_bot), 3);
+    second.core().leave();
+    second.flush();
+    match.run_for(1s);
+    EXPECT_EQ(count(first.scene(), is_bot), 4);
+}
+
+TEST_F(ArenaMatch, NamesAreCleanedOnJoiningAndOnRenaming) {
+    VirtualClient& player = join({{"name", "  Red\n Fox "}});
+    EXPECT_EQ(player.avatar().get(name), "Red Fox");
+    Record event{rename};
+    event.set(name, " \t");
+    ASSERT_FALSE(player.core().send(event));
+    match.run_for(1s);
+    EXPECT_EQ(player.avatar().get(name), "Player 1");
+}
+
+TEST_F(ArenaMatch, AFighterIsAwayWhileItsConnectionIsLost) {
+    VirtualClient& player = join();
+    VirtualClient& other = join();
+    player.cut(3s);
+    match.run_for(2s);
+    EXPECT_TRUE(other.scene().find(player.core().avatar())->get(away));
+    match.run_for(10s);
+    EXPECT_FALSE(other.scene().find(player.core().avatar())->get(away));
+}
+
+}  // namespace
+}  // namespace arena
