@@ -15,16 +15,12 @@ constexpr double pace = 0.75;
 constexpr double gaze_lag = 0.12;
 constexpr int low_health = 2 * shot_damage;
 
-Vec2 across(Vec2 direction) {
-    return {-direction.y, direction.x};
-}
-
 bool is_fair_game(const Entity& self, const Entity& other) {
     return other.id() != self.id() && is_living_fighter(other) && !other.get(shielded) && !other.get(away);
 }
 
 bool is_in_sight(Vec2 eye, Vec2 point) {
-    return length(point - eye) < sight_range && wall_between(eye, point) == nullptr;
+    return length(point - eye) < sight_range && !is_wall_between(eye, point);
 }
 
 template <class Predicate>

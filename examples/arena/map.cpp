@@ -59,17 +59,11 @@ double reach_of(const Ray& ray) {
     return reach;
 }
 
-const Box* wall_between(Vec2 start, Vec2 end, double margin) {
+bool is_wall_between(Vec2 start, Vec2 end, double margin) {
     const Ray ray{start, direction_between(start, end)};
-    const Box* first = nullptr;
-    double nearest = length(end - start);
-    for (const Box& box : walls) {
-        const double distance = distance_to_box(ray, box.grown(margin));
-        if (distance >= nearest) continue;
-        nearest = distance;
-        first = &box;
-    }
-    return first;
+    const double distance = length(end - start);
+    return std::ranges::any_of(
+        walls, [&](const Box& box) { return distance_to_box(ray, box.grown(margin)) < distance; });
 }
 
 std::optional<double> distance_to_disc(const Ray& ray, Vec2 centre, double radius) {

@@ -21,8 +21,8 @@ using tickwire::testing::VirtualClient;
 class ArenaMatch : public testing::Test {
 protected:
     VirtualClient& join(std::vector<tickwire::JoinOption> options = {{"bots", "0"}}) {
-        VirtualClient& client =
-            match.join({.join_options = std::move(options)}, {.latency = 75ms, .jitter = 30ms, .seed = ++seed});
+        VirtualClient& client = match.join({.join_options = std::move(options)},
+                                           {.latency = 75ms, .jitter = 30ms, .seed = ++seed});
         client.core().set_prediction({.step = [](Entity& self, const Record& input, tickwire::StepInfo info) {
             step(self, input, info.seconds);
         }});
@@ -47,14 +47,15 @@ protected:
         attacker.on_draw = [&](const Scene& scene) {
             attacker.hold(aim, scene.find(target.core().avatar())->get(position));
             attacker.hold(fire, match.now() < stop);
-            std::ranges::copy_if(scene.events, back_inserter(shots), [](auto& event) { return event.is(shot); });
+            std::ranges::copy_if(scene.events, back_inserter(shots),
+                                 [](auto& event) { return event.is(shot); });
         };
         match.run_for(duration + 1s);
         attacker.on_draw = nullptr;
         return shots;
     }
 
-    /// The share of hits on a target that runs up and down the left edge, 9 m from the attacker.
+    /// The share of hits on a target that runs down the left edge, 9 m from the attacker.
     double hit_rate(bool is_uncompensated) {
         VirtualClient& attacker = join();
         VirtualClient& target = join();
@@ -69,7 +70,8 @@ protected:
             match.run_for(800ms + run * 7ms);
             // Four shots at the most, so that the target cannot die while one is under way.
             const int health_left = target.avatar().get(health);
-            const auto volley = shoot(attacker, target, std::min(health_left / shot_damage, 4) * 250ms - 100ms);
+            const auto volley =
+                shoot(attacker, target, std::min(health_left / shot_damage, 4) * 250ms - 100ms);
             hits += std::ranges::count_if(volley, [](auto& event) { return event.get(victim) != 0; });
             shots += std::ssize(volley);
         }
@@ -106,7 +108,8 @@ TEST_F(ArenaMatch, RunningAlongWallsForAMinuteNeedsNoCorrection) {
     runner.hold(fire, true);
     runner.hold(aim, field.centre);
     for (int lap = 0; lap < 4; ++lap) {
-        for (const Vec2 direction : {Vec2{1, -0.7}, Vec2{1, 0.3}, Vec2{-0.4, 1}, Vec2{-1, 0.2}, Vec2{-1, -1}}) {
+        for (const Vec2 direction :
+             {Vec2{1, -0.7}, Vec2{1, 0.3}, Vec2{-0.4, 1}, Vec2{-1, 0.2}, Vec2{-1, -1}}) {
             runner.hold(move, direction);
             match.run_for(3s);
         }
@@ -193,7 +196,6 @@ TEST_F(ArenaMatch, BotsFightARoundToItsEndAndScoresReset) {
     EXPECT_THAT(spectator.scene().room.get(winner), testing::AnyOf("Bolt", "Gizmo", "Rivet", "Sprocket"));
     for (const Entity& entity : spectator.scene().entities) {
         if (is_bot(entity)) EXPECT_GT(entity.get(kills), 0);
-        if (is_bot(entity)) std::cout << entity.get(kills) << "/" << entity.get(deaths) << " DEBUG\n";
     }
     match.run_for(break_time / 2 + 1s);
     EXPECT_EQ(spectator.scene().room.get(winner), "");

@@ -79,14 +79,14 @@ TEST(ArenaRoutes, LeadFromAnywhereToEveryHealthPack) {
         const std::div_t place = std::div(cell, 20);
         const Vec2 start{1.0 + 2 * place.rem, 0.8 + 2 * place.quot};
         if (length(keep_clear(start, fighter_radius) - start) > 0) continue;
-        if (wall_between(start, start + Vec2{0.01, 0}) != nullptr) continue;
+        if (is_wall_between(start, start + Vec2{0.01, 0})) continue;
         for (const Vec2 goal : pickup_points) {
             Entity self = fighter_at(1, start);
             for (int i = 0; i < 600 && length(self.get(position) - goal) > 0.2; ++i) {
                 input.set(move, way_towards(self.get(position), goal));
                 hold(self, input, 1);
             }
-            EXPECT_LE(length(self.get(position) - goal), 0.2) << "from " << start.x << ", " << start.y;
+            ASSERT_LE(length(self.get(position) - goal), 0.2) << "from " << start.x << ", " << start.y;
         }
     }
 }
