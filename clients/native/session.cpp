@@ -35,6 +35,7 @@ void Session::handle_open() {
 }
 
 void Session::handle_message(std::string_view bytes) {
+    traffic_.bytes_received += bytes.size();
     std::optional<wire::ServerMessage> message = wire::decode(bytes);
     if (!message) return;
     const std::scoped_lock lock{mutex_};
@@ -68,7 +69,9 @@ void Session::carry_out(const ClientCore::Command& command) {
     } else if (!transport_) {
         return;
     } else if (const auto* message = std::get_if<wire::ClientMessage>(&command)) {
-        transport_->send(wire::encode(*message));
+        std::string bytes = wire::encode(*message);
+        traffic_.bytes_sent += bytes.size();
+        transport_->send(std::move(bytes));
     } else {
         std::exchange(transport_, nullptr)->close(std::get<ClientCore::Disconnect>(command).closure);
     }

@@ -16,6 +16,12 @@ namespace tickwire {
 /// thread; the last owner lets go on the io_context's thread, or when it is not running.
 class Session final : public std::enable_shared_from_this<Session>, private Transport::Listener {
 public:
+    /// Of messages, over all connections.
+    struct Traffic {
+        std::uint64_t bytes_received = 0;
+        std::uint64_t bytes_sent = 0;
+    };
+
     [[nodiscard]] static std::shared_ptr<Session> start(boost::asio::io_context& io, Dialer dial,
                                                         ClientOptions options);
 
@@ -37,6 +43,9 @@ public:
         poll_soon();
         return std::invoke(function, linked_);
     }
+
+    /// Only for the io_context's thread.
+    [[nodiscard]] Traffic traffic() const { return traffic_; }
 
     /// Blocks, so not for the io_context's thread.
     ConnectionState wait_while_connecting(Duration timeout) const;
@@ -63,6 +72,7 @@ private:
     std::shared_ptr<Transport> transport_;
     boost::asio::steady_timer timer_;
     std::optional<TimePoint> timer_deadline_;
+    Traffic traffic_;
 };
 
 }  // namespace tickwire

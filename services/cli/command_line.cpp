@@ -2,6 +2,7 @@
 
 #include <tickwire/main.hpp>
 
+#include "services/cli/bots.hpp"
 #include "services/cli/serve.hpp"
 #include "services/cli/watch.hpp"
 #include "services/runtime/log.hpp"
@@ -18,6 +19,7 @@ namespace tickwire {
 namespace {
 
 constexpr int usage_status = 2;
+constexpr const char* url_help = "The server, such as ws://127.0.0.1:8080";
 
 void add_log_level(CLI::App& command) {
     static const std::map<std::string, log::Level> levels{{"debug", log::Level::debug},
@@ -77,6 +79,16 @@ void add_delay(CLI::App& command, const std::string& flag, Duration& delay, cons
     command.add_option_function<double>(flag, set, description);
 }
 
+void add_network(CLI::App& command, NetworkConditions& network) {
+    add_delay(command, "--latency", network.latency, "Simulated delay each way, in milliseconds");
+    add_delay(command, "--jitter", network.jitter, "How much that delay varies either way, in milliseconds");
+}
+
+void check_seconds(double seconds) {
+    const bool is_positive = seconds > 0;
+    if (!is_positive) throw CLI::ValidationError("--seconds", "must be more than 0");
+}
+
 void add_method(CLI::App& command, Method& method) {
     static const std::map<std::string, Method> methods{
         {"auto", Method::automatic}, {"interpolate", Method::interpolate}, {"lerp", Method::lerp},
@@ -89,18 +101,53 @@ void add_method(CLI::App& command, Method& method) {
 void add_watch(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("watch", "Join as a spectator, and print what is drawn as CSV");
     const auto options = std::make_shared<WatchOptions>();
-    command.add_option("URL", options->url, "The server, such as ws://127.0.0.1:8080")->required();
+    command.add_option("URL", options->url, url_help)->required();
     command.add_option("--game", options->game, "The game to watch")->required();
     command.add_option("--room", options->room, "The room to watch; by default, the game's name");
     command.add_option("--seconds", options->seconds, "How long to watch; by default, until Ctrl-C");
     add_method(command, options->smoothing.method);
-    add_delay(command, "--latency", options->network.latency, "Simulated delay each way, in milliseconds");
-    add_delay(command, "--jitter", options->network.jitter,
-              "How much that delay varies either way, in milliseconds");
+    add_network(command, options->network);
     command.callback([options] {
-        const bool is_positive = options->seconds.value_or(1) > 0;
-        if (!is_positive) throw CLI::ValidationError("--seconds", "must be more than 0");
+        check_seconds(options->seconds.value_or(1));
         watch(*options);
+    });
+}
+
+void add_join_options(CLI::App& command, std::vector<JoinOption>& join_options) {
+    const auto add = [&join_options](const std::vector<std::string>& pairs) {
+        for (const std::string& pair : pairs) {
+            const std::size_t sign = pair.find('=');
+            if (sign == 0 || sign == std::string::npos)
+                throw CLI::ValidationError("--option", "must be NAME=VALUE");
+            join_options.push_back({pair.substr(0, sign), pair.substr(sign + 1)});
+        }
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--option", add,
+                                                       "Tell the game this on joining; repeatable")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
+void add_bots(CLI::App& app, const Program& program) {
+    CLI::App& command = *app.add_subcommand("bots", "Play with many real clients, and report how it went");
+    const auto options = std::make_shared<BotsOptions>();
+    SwarmOptions& swarm = options->swarm;
+    command.add_option("URL", swarm.url, url_help)->required();
+    command.add_option("--game", swarm.client.game, "The game to play")->required();
+    command.add_option("--room", swarm.client.room, "The room to play in; by default, any with a free seat");
+    command.add_option("--count", swarm.count, "How many bots")->check(CLI::Range(1, 10'000));
+    command.add_option("--seconds", options->seconds, "How long to play, from the first join");
+    add_network(command, swarm.client.network);
+    command.add_option("--seed", swarm.client.network.seed, "For the bots' choices and the jitter");
+    add_join_options(command, swarm.client.join_options);
+    command.add_flag("--json", options->json, "Print the report as JSON");
+    command.callback([&program, options] {
+        check_seconds(options->seconds);
+        const auto own = std::ranges::find(program.bots, options->swarm.client.game, &Bot::game);
+        if (own != program.bots.end()) options->swarm.bot = *own;
+        run_bots(*options);
     });
 }
 
@@ -147,6 +194,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
 
     add_serve(app, program);
     add_watch(app);
+    add_bots(app, program);
     for (CLI::App* command : app.get_subcommands({})) read_environment_when_chosen(*command);
 
     try {

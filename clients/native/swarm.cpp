@@ -1,0 +1,204 @@
+#include "clients/native/swarm.hpp"
+
+#include "clients/native/random_brain.hpp"
+#include "clients/native/session.hpp"
+#include "clients/native/websocket.hpp"
+
+#include <tickwire/client.hpp>
+
+#include <boost/asio/executor_work_guard.hpp>
+
+#include <map>
+
+namespace tickwire {
+namespace {
+
+namespace asio = boost::asio;
+
+constexpr Rates display{.tick_rate = 60};
+/// Starting all at once would overflow the server's queue of connections to accept.
+constexpr std::size_t starts_per_frame = 8;
+
+/// Its size follows the spread of the values, and not the length of the run.
+class Histogram {
+public:
+    void add(Duration value) {
+        ++counts_[std::chrono::round<Step>(value)];
+        ++total_;
+    }
+
+    [[nodiscard]] Duration quantile(double share) const {
+        std::uint64_t seen = 0;
+        for (const auto& [value, count] : counts_) {
+            seen += count;
+            if (static_cast<double>(seen) >= share * static_cast<double>(total_)) return value;
+        }
+        return {};
+    }
+
+private:
+    using Step = std::chrono::duration<std::int64_t, std::ratio<1, 10'000>>;
+
+    std::map<Step, std::uint64_t> counts_;
+    std::uint64_t total_ = 0;
+};
+
+/// One client, and the brain that steers it.
+class Member {
+public:
+    Member(std::shared_ptr<Session> session, Bot::Brain brain)
+        : session_(std::move(session)), brain_(std::move(brain)) {}
+
+    /// Returns the round trip, if the bot has a connection.
+    std::optional<Duration> play_frame() {
+        return session_->update([this](LinkedCore& linked) -> std::optional<Duration> {
+            const Scene& scene = linked.sample(Client::now());
+            if (linked.core().state() != ConnectionState::joined) return std::nullopt;
+            steer(linked.core(), scene);
+            return linked.core().stats().round_trip;
+        });
+    }
+
+    void leave() {
+        session_->update([](LinkedCore& linked) { linked.leave_at_once(Client::now()); });
+    }
+
+    [[nodiscard]] bool has_ended() const {
+        return session_->inspect(&ClientCore::state) == ConnectionState::closed;
+    }
+
+    void add_to(SwarmReport& report) const {
+        const Session::Traffic traffic = session_->traffic();
+        report.bytes_received += traffic.bytes_received;
+        report.bytes_sent += traffic.bytes_sent;
+        session_->inspect([&report](const ClientCore& core) {
+            if (core.room() != nullptr) return add_stay(core, report);
+            if (core.state() == ConnectionState::closed) report.refusals.push_back(core.closure());
+        });
+    }
+
+private:
+    void steer(ClientCore& core, const Scene& scene) {
+        if (!input_) input_.emplace(core.room()->schema.input);
+        brain_(scene, core.avatar(), *input_);
+        if (const auto error = core.set_input(*input_)) {
+            throw std::runtime_error("a bot's input was refused: " + error->message);
+        }
+    }
+
+    static void add_stay(const ClientCore& core, SwarmReport& report) {
+        const ClientStats stats = core.stats();
+        const bool is_playing = core.state() == ConnectionState::joined;
+        ++report.connected;
+        report.playing += is_playing ? 1 : 0;
+        // Every loss but the present one has ended in a resume.
+        report.disconnects += stats.resumes + (is_playing ? 0 : 1);
+        report.resumes += stats.resumes;
+        report.snapshots += stats.snapshots;
+        report.snapshots_skipped += stats.snapshots_skipped;
+        report.corrections += stats.corrections;
+    }
+
+    std::shared_ptr<Session> session_;
+    Bot::Brain brain_;
+    std::optional<Record> input_;
+};
+
+}  // namespace
+
+class Swarm::Impl {
+public:
+    explicit Impl(SwarmOptions options)
+        : options_(std::move(options)), dial_(websocket_dialer(io_, ServerUrl::from_base(options_.url))) {
+        if (!options_.bot.create) options_.bot.create = random_brain;
+    }
+
+    ~Impl() {
+        for (Member& member : members_) member.leave();
+        keep_running_.reset();
+        io_.run();
+    }
+
+    void play_frame() {
+        const TimePoint start = Client::now();
+        for (std::size_t i = 0; i < starts_per_frame && members_.size() < options_.count; ++i) add_member();
+        const Duration interval = start - std::exchange(frame_start_, start);
+        for (Member& member : members_) {
+            if (const auto round_trip = member.play_frame()) count_frame(interval, *round_trip);
+        }
+
+        // When the thread cannot keep up, the sockets still get half of its time.
+        const TimePoint end = Client::now();
+        const Duration next_frame = display.duration_of(display.whole_frames_in(start - created_) + 1);
+        io_.run_until(std::max(created_ + next_frame, end + (end - start)));
+    }
+
+    [[nodiscard]] bool has_ended() const {
+        return members_.size() == options_.count && std::ranges::all_of(members_, &Member::has_ended);
+    }
+
+    [[nodiscard]] Duration elapsed() const { return first_join_ ? Client::now() - *first_join_ : Duration{}; }
+
+    [[nodiscard]] SwarmReport report() const {
+        SwarmReport report{.round_trip_median = round_trips_.quantile(0.5),
+                           .round_trip_p99 = round_trips_.quantile(0.99),
+                           .elapsed = elapsed(),
+                           .played = played_,
+                           .frames = frames_};
+        for (const Member& member : members_) member.add_to(report);
+        return report;
+    }
+
+private:
+    void add_member() {
+        ClientOptions client = options_.client;
+        client.network.seed += members_.size();
+        Bot::Brain brain = options_.bot.create(client.network.seed);
+        std::shared_ptr<Session> session = Session::start(io_, dial_, std::move(client));
+        session->update(
+            [this](LinkedCore& linked) { linked.core().set_prediction(options_.bot.prediction); });
+        members_.emplace_back(std::move(session), std::move(brain));
+    }
+
+    void count_frame(Duration interval, Duration round_trip) {
+        if (!first_join_) first_join_ = frame_start_;
+        ++frames_;
+        played_ += interval;
+        if (round_trip > Duration{}) round_trips_.add(round_trip);
+    }
+
+    SwarmOptions options_;
+    asio::io_context io_{1};
+    asio::executor_work_guard<asio::io_context::executor_type> keep_running_{io_.get_executor()};
+    Dialer dial_;
+    std::vector<Member> members_;
+
+    TimePoint created_ = Client::now();
+    TimePoint frame_start_ = created_;
+    std::optional<TimePoint> first_join_;
+    Duration played_{};
+    std::uint64_t frames_ = 0;
+    Histogram round_trips_;
+};
+
+Swarm::Swarm(SwarmOptions options) : impl_(std::make_unique<Impl>(std::move(options))) {}
+
+Swarm::~Swarm() = default;
+
+void Swarm::play_frame() {
+    impl_->play_frame();
+}
+
+bool Swarm::has_ended() const {
+    return impl_->has_ended();
+}
+
+Duration Swarm::elapsed() const {
+    return impl_->elapsed();
+}
+
+SwarmReport Swarm::report() const {
+    return impl_->report();
+}
+
+}  // namespace tickwire
