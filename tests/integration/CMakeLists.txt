@@ -1,3 +1,12 @@
 tickwire_test(shell
     SOURCES gateway_server_test.cpp routes_test.cpp write_queue_test.cpp
     LIBRARIES tickwire_bus tickwire_gateway_net)
+
+add_executable(track_server track_server.cpp)
+tickwire_configure(track_server)
+target_link_libraries(track_server PRIVATE tickwire_cli)
+set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+tickwire_test(native_client SOURCES native_client_test.cpp LIBRARIES tickwire_client)
+target_compile_definitions(native_client_test PRIVATE TRACK_SERVER="$<TARGET_FILE:track_server>")
+add_dependencies(native_client_test track_server)

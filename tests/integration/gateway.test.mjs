@@ -5,15 +5,44 @@ import { joinMessage, metric, PlainClient, serveDuring, updateMessage } from "./
 
 test("a player gets the schema, then whole states that hold its avatar", async (t) => {
   const server = await serveDuring(t, ["--tick-rate", "50", "--send-every", "2"]);
-  const player = await PlainClient.join(server);
+  const player = await PlainClient.join(server, { room: "yard" });
   await player.receive(3);
 
   const { tickRate, sendEvery, room, schema } = player.welcome;
-  assert.deepEqual({ tickRate, sendEvery, room }, { tickRate: 50, sendEvery: 2, room: "arena" });
+  assert.deepEqual({ tickRate, sendEvery, room }, { tickRate: 50, sendEvery: 2, room: "yard" });
   const [before, latest] = player.snapshots.slice(-2);
   assert.ok(latest.frame > before.frame);
   const avatar = latest.state.entities.find(({ id }) => id === latest.personal.avatar);
   assert.equal(schema.entities[avatar.kind].name, "fighter");
+});
+
+test("a client that sends five times the inputs moves no faster", async (t) => {
+  const player = await PlainClient.join(await serveDuring(t), { options: { bots: "0" } });
+  const { tickRate, sendEvery } = player.welcome;
+  const metresPerSecond = 6;
+  const start = player.snapshots.length - 1;
+
+  // To and fro, so that no wall can stop it for long. `numbers` are in hundredths: move, aim and two bools.
+  const turnEvery = 4 * sendEvery;
+  for (let sent = 0; player.snapshots.length - start < 60; await player.receive(1)) {
+    const items = Array.from({ length: 5 * sendEvery }, (_, i) => {
+      const east = Math.floor((sent + i) / turnEvery) % 2 === 0;
+      return { values: { numbers: [east ? 100n : -100n, 0n, 0n, 0n, 0n, 0n] } };
+    });
+    const snapshotsReceived = BigInt(player.snapshots.length);
+    player.socket.send(updateMessage({ snapshotsReceived, inputs: { first: BigInt(sent + 1), items } }));
+    sent += items.length;
+  }
+
+  const path = player.snapshots.slice(start).map(({ frame, state, personal }) => ({
+    seconds: Number(frame) / tickRate,
+    x: Number(state.entities.find(({ id }) => id === personal.avatar).values.numbers[0]) / 100,
+  }));
+  const metres = path.slice(1).reduce((sum, { x }, i) => sum + Math.abs(x - path[i].x), 0);
+  // Ticks without an input earn up to half a second of credit.
+  const allowed = metresPerSecond * (path.at(-1).seconds - path[0].seconds + 0.5);
+  t.diagnostic(`${metres} m of ${allowed} m`);
+  assert.ok(metres > 2 && metres <= allowed, `${metres} m, where ${allowed} m are allowed`);
 });
 
 test("a bad message closes its own connection with a reason, and no other", async (t) => {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
+import net from "node:net";
 import WebSocket from "ws";
 import {
   ClientMessageSchema,
@@ -8,7 +10,7 @@ import {
   ServerMessageSchema,
   toBinary,
 } from "../support/protocol.mjs";
-import { eventually, startServer } from "../support/server.mjs";
+import { eventually, program, startServer } from "../support/server.mjs";
 
 const encode = (kind, value) =>
   toBinary(ClientMessageSchema, create(ClientMessageSchema, { body: { case: kind, value } }));
@@ -72,4 +74,44 @@ export async function serveDuring(t, flags) {
   const server = await startServer(flags);
   t.after(() => server.stop());
   return server;
+}
+
+/** Passes connections on to the server until the test ends. `cut` breaks those that are open. */
+export async function relayDuring(t, server) {
+  const sockets = [];
+  const listener = net.createServer((outer) => {
+    const inner = net.connect(new URL(server.wsUrl).port, "127.0.0.1");
+    outer.on("error", () => inner.destroy()).pipe(inner);
+    inner.on("error", () => outer.destroy()).pipe(outer);
+    sockets.push(outer, inner);
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  t.after(() => listener.close());
+  return {
+    wsUrl: `ws://127.0.0.1:${listener.address().port}`,
+    cut() {
+      for (const socket of sockets.splice(0)) socket.destroy();
+    },
+  };
+}
+
+/** Starts `tickwire`. `ended` resolves to the same object, with its exit code. */
+export function launch(args, env = {}) {
+  const child = spawn(program, args, { env: { ...process.env, ...env }, timeout: 60_000 });
+  const run = { child, out: "", err: "" };
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    run.out += text;
+  });
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    run.err += text;
+  });
+  run.ended = once(child, "close").then(([code]) => Object.assign(run, { code }));
+  return run;
+}
+
+export async function assertFails(run, cause) {
+  await run.ended;
+  assert.ok(run.code > 0, `exit code ${run.code}`);
+  assert.match(run.err, /^[^\n]+\n$/);
+  assert.match(run.err, cause);
 }

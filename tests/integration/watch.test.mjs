@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import net from "node:net";
@@ -8,7 +8,8 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import tls from "node:tls";
 import { WebSocketServer } from "ws";
-import { eventually, program, startServer } from "../support/server.mjs";
+import { eventually, startServer } from "../support/server.mjs";
+import { assertFails, launch, relayDuring } from "./harness.mjs";
 
 const radius = 10;
 const metresPerSecond = 2;
@@ -27,19 +28,7 @@ function circleAt(seconds) {
   return { x: radius * Math.cos(seconds / 2), y: radius * Math.sin(seconds / 2) };
 }
 
-/** Starts `tickwire watch`. `ended` resolves to the same object, with its exit code. */
-function watch(args, env = {}) {
-  const child = spawn(program, ["watch", ...args], { env: { ...process.env, ...env }, timeout: 60_000 });
-  const run = { child, out: "", err: "" };
-  child.stdout.setEncoding("utf8").on("data", (text) => {
-    run.out += text;
-  });
-  child.stderr.setEncoding("utf8").on("data", (text) => {
-    run.err += text;
-  });
-  run.ended = once(child, "close").then(([code]) => Object.assign(run, { code }));
-  return run;
-}
+const watch = (args, env) => launch(["watch", ...args], env);
 
 function pathOf(entity, csv) {
   return csv
@@ -53,13 +42,6 @@ async function drawing(run, frames = 1) {
   await eventually(() => run.code !== undefined || pathOf("circler", run.out).length > frames);
   assert.equal(run.code, undefined, run.err);
   return run;
-}
-
-async function assertFails(run, cause) {
-  await run.ended;
-  assert.ok(run.code > 0, `exit code ${run.code}`);
-  assert.match(run.err, /^[^\n]+\n$/);
-  assert.match(run.err, cause);
 }
 
 async function assertEndsCleanly(run) {
@@ -178,12 +160,28 @@ describe("tickwire watch", () => {
     await assertFails(watch([`ws://127.0.0.1:${port}`, ...playback]), /cannot connect to 127.*refused/);
   });
 
-  test("says that the server has gone", async (t) => {
+  test("reconnects, says so, and draws again", async (t) => {
+    const relay = await relayDuring(t, server);
+    const run = await drawing(watch([relay.wsUrl, ...playback]));
+    relay.cut();
+    await eventually(() => run.err.includes("reconnected"));
+    await drawing(run, pathOf("circler", run.out).length + 10);
+    run.child.kill("SIGINT");
+
+    assert.equal((await run.ended).code, 0);
+    assert.match(run.err, /^reconnecting: lost the connection .*\nreconnected\n$/);
+  });
+
+  test("fails if it ends while the server is gone", async (t) => {
     const doomed = await startServer(["--playback", file]);
     t.after(() => doomed.stop());
     const run = await drawing(watch([doomed.wsUrl, ...playback]));
     doomed.process.kill("SIGKILL");
-    await assertFails(run, /lost the connection to 127/);
+    await eventually(() => run.err.includes("reconnecting"));
+    run.child.kill("SIGINT");
+
+    assert.equal((await run.ended).code, 1);
+    assert.match(run.err, /\ntickwire: ended without a connection: .*127.*\n$/);
   });
 
   test("keeps the URL's prefix and query, and shows a server's reason on one line", async () => {

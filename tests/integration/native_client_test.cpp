@@ -1,0 +1,205 @@
+#include "tests/integration/relay.hpp"
+#include "tests/integration/track.hpp"
+
+#include <tickwire/client.hpp>
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace tickwire::track {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+std::string url_of(std::uint16_t port) {
+    return "ws://127.0.0.1:" + std::to_string(port);
+}
+
+/// The real program, in a process of its own.
+class TrackServer {
+public:
+    TrackServer() : pid_(std::stoi(read_line())) {
+        const std::string line = read_line();
+        port_ = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
+    }
+
+    ~TrackServer() {
+        if (output_ != nullptr) stop();
+    }
+
+    [[nodiscard]] std::uint16_t port() const { return port_; }
+    [[nodiscard]] std::string url() const { return url_of(port_); }
+
+    /// Returns the wait status.
+    int stop() {
+        kill(pid_, SIGINT);
+        return pclose(std::exchange(output_, nullptr));
+    }
+
+private:
+    std::string read_line() {
+        std::array<char, 256> line{};
+        if (std::fgets(line.data(), line.size(), output_) == nullptr) throw std::runtime_error("no server");
+        return line.data();
+    }
+
+    FILE* output_ = popen("echo $$; exec '" TRACK_SERVER "' serve --port 0 --log-level off 2>&1", "r");
+    pid_t pid_;
+    std::uint16_t port_ = 0;
+};
+
+/// A client that draws, and remembers the events that it has seen.
+struct Runner {
+    explicit Runner(const std::string& url, ClientOptions options = {.game = "track"})
+        : client(url, std::move(options)) {}
+
+    void draw() {
+        const Scene& scene = client.sample();
+        EXPECT_FALSE(scene.events_lost);
+        for (const Record& event : scene.events)
+            (event.is(beat) ? beats : echoes).push_back(event.get(number));
+        if (const Entity* drawn = scene.find(client.avatar())) avatar = *drawn;
+    }
+
+    void draw_until(const std::function<bool()>& condition) {
+        for (const TimePoint limit = Client::now() + 30s; !condition(); std::this_thread::sleep_for(10ms)) {
+            if (Client::now() > limit) throw std::runtime_error("waited in vain: " + client.closure().reason);
+            draw();
+        }
+    }
+
+    void appear() {
+        draw_until([this] { return avatar.id() != 0; });
+    }
+
+    void hold_speed(double value) {
+        Record input{schema.input};
+        input.set(speed, value);
+        EXPECT_FALSE(client.set_input(input));
+    }
+
+    void send_echo(int value) {
+        Record event{echo};
+        event.set(number, value);
+        EXPECT_FALSE(client.send(event));
+    }
+
+    [[nodiscard]] bool has_unbroken_beats() const {
+        return std::ranges::adjacent_find(beats, [](int a, int b) { return b != a + 1; }) == beats.end();
+    }
+
+    Client client;
+    Entity avatar{0, runner};
+    std::vector<int> beats;
+    std::vector<int> echoes;
+};
+
+class NativeClient : public testing::Test {
+protected:
+    TrackServer server;
+};
+
+TEST_F(NativeClient, SteersPressesOnceAndExchangesEvents) {
+    Runner player{server.url()};
+    player.appear();
+
+    EXPECT_FALSE(player.client.press("jump"));
+    EXPECT_TRUE(player.client.press("speed"));
+    player.hold_speed(10);
+    player.send_echo(7);
+    player.draw_until([&] { return player.avatar.get(distance) > 5 && !player.echoes.empty(); });
+
+    EXPECT_EQ(player.avatar.get(jumps), 1);
+    EXPECT_THAT(player.echoes, ElementsAre(7));
+}
+
+TEST_F(NativeClient, DrawsAMoveThatTheServerHasNotHeardOf) {
+    Runner player{server.url()};
+    player.client.set_prediction({.step = [](Entity& avatar, const Record& input, StepInfo info) {
+        step(avatar, input, info.seconds);
+    }});
+    player.appear();
+
+    ASSERT_FALSE(player.client.set_network({.latency = 5s}));
+    const TimePoint start = Client::now();
+    player.hold_speed(10);
+    player.draw_until([&] { return player.avatar.get(distance) > 0; });
+
+    EXPECT_LT(Client::now() - start, 10s) << "the round trip";
+}
+
+TEST_F(NativeClient, OutlivesAStepThatThrowsBecauseItCallsTheClient) {
+    Runner player{server.url()};
+    player.appear();
+
+    player.client.set_prediction({.step = [&](auto&&...) { std::ignore = player.client.state(); }});
+    EXPECT_THAT([&] { player.draw_until([] { return false; }); },
+                ThrowsMessage<std::logic_error>(HasSubstr("must not call the client")));
+
+    player.client.set_prediction({});
+    player.hold_speed(10);
+    player.draw_until([&] { return player.avatar.get(distance) > 1; });
+    EXPECT_TRUE(player.has_unbroken_beats());
+}
+
+TEST_F(NativeClient, ResumesAfterACutWithItsEntityAndEveryEventOnce) {
+    std::optional<test::Relay> relay{server.port()};
+    const std::uint16_t port = relay->port();
+    Runner player{url_of(port)};
+    player.appear();
+    const EntityId entity = player.client.avatar();
+
+    player.send_echo(1);
+    relay.reset();
+    player.draw_until([&] { return player.client.state() == ConnectionState::reconnecting; });
+    player.send_echo(2);
+    player.draw_until([end = Client::now() + 3s] { return Client::now() >= end; });
+    relay.emplace(server.port(), port);
+    player.draw_until([&] { return player.client.state() == ConnectionState::joined; });
+    player.send_echo(3);
+    player.draw_until([&] { return player.echoes.size() >= 3 && player.beats.size() > 180; });
+
+    EXPECT_EQ(player.client.avatar(), entity);
+    EXPECT_EQ(player.client.stats().resumes, 1);
+    EXPECT_THAT(player.echoes, ElementsAre(1, 2, 3));
+    EXPECT_TRUE(player.has_unbroken_beats());
+}
+
+TEST_F(NativeClient, ListsRooms) {
+    Runner player{server.url(), {.game = "track", .room = "oval"}};
+    player.draw_until([&] { return !list_rooms(server.url()).empty(); });
+
+    EXPECT_THAT(list_rooms(server.url(), "track"),
+                ElementsAre(testing::FieldsAre("track", "oval", 1, 4, false)));
+    EXPECT_TRUE(list_rooms(server.url(), "chess").empty());
+    EXPECT_THAT([&] { return list_rooms(server.url() + "/wrong"); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 404")));
+    EXPECT_THROW(std::ignore = list_rooms(server.url(), "no spaces"), std::invalid_argument);
+}
+
+TEST_F(NativeClient, IsRefusedAfterBackgroundWork) {
+    const Client client{server.url(),
+                        {.game = "track", .join_options = {{"name", "banned"}, {"lookup_ms", "100"}}}};
+
+    EXPECT_FALSE(client.wait_until_joined());
+    EXPECT_EQ(client.closure(), (Closure{CloseCode::refused, "you are banned"}));
+}
+
+TEST_F(NativeClient, EndlessBackgroundWorkHoldsUpNeitherTheRoomNorAStop) {
+    Runner stuck{server.url(), {.game = "track", .room = "oval", .join_options = {{"lookup_ms", "3600000"}}}};
+    stuck.draw_until([&] { return !list_rooms(server.url()).empty(); });
+
+    Runner player{server.url(), {.game = "track", .room = "oval"}};
+    player.draw_until([&] { return player.beats.size() > 10; });
+
+    EXPECT_FALSE(stuck.client.room().has_value());
+    EXPECT_EQ(server.stop(), 0);
+}
+
+}  // namespace
+}  // namespace tickwire::track

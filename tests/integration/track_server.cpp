@@ -1,0 +1,54 @@
+#include "tests/integration/track.hpp"
+
+#include <tickwire/main.hpp>
+
+#include <thread>
+
+namespace tickwire::track {
+namespace {
+
+class Track final : public Game {
+public:
+    explicit Track(World& world) : world_(world) {}
+
+    /// Asks a pretend database, which takes as long as the option `lookup_ms` says.
+    void admit(JoinRequest request) override {
+        const std::chrono::milliseconds lookup{std::stoi(request.options.value_or("lookup_ms", "0"))};
+        const auto is_welcome = [lookup, name = request.options.value_or("name", "")] {
+            std::this_thread::sleep_for(lookup);
+            return name != "banned";
+        };
+        world_.run_in_background(is_welcome, [request](bool welcome) {
+            welcome ? request.accept() : request.refuse("you are banned");
+        });
+    }
+
+    void join(Player& player) override { player.avatar = world_.spawn(runner, player.id).id(); }
+    void leave(Player& player) override { world_.despawn(player.avatar); }
+
+    void apply_input(Player& player, const Record& input) override {
+        step(world_.at(player.avatar), input, world_.rates().tick_seconds());
+    }
+
+    void handle_event(Player& player, const Record& event) override { world_.send(player.id, event); }
+
+    void tick() override {
+        Record event{beat};
+        event.set(number, ++beats_);
+        world_.broadcast(event);
+    }
+
+private:
+    World& world_;
+    int beats_ = 0;
+};
+
+}  // namespace
+}  // namespace tickwire::track
+
+int main(int argc, char** argv) {
+    using namespace tickwire;
+    const auto create = [](World& world) { return std::make_unique<track::Track>(world); };
+    return run(argc, argv,
+               {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4}}});
+}
