@@ -12,6 +12,12 @@ async function serve(t) {
   return server;
 }
 
+async function join(t, url, options) {
+  const client = await connect(url, { ...options, reconnectForMs: 0 });
+  t.after(() => client.leave());
+  return client;
+}
+
 /** Stands between a client and `server`. `tamper` may change each snapshot in place. */
 async function startRelay(t, server, tamper) {
   const relay = new WebSocketServer({ host: "127.0.0.1", port: 0 });
@@ -36,8 +42,8 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 test("a spectator sees a player arrive, move and leave", async (t) => {
   const server = await serve(t);
-  const spectator = await connect(server.httpUrl, { game: "arena", spectator: true });
-  const player = await connect(server.wsUrl, { game: "arena" });
+  const spectator = await join(t, server.httpUrl, { game: "arena", spectator: true });
+  const player = await join(t, server.wsUrl, { game: "arena" });
   const seen = await drawn(spectator, player);
   const own = await drawn(player, player);
   assert.deepEqual(
@@ -60,7 +66,7 @@ test("a spectator sees a player arrive, move and leave", async (t) => {
 });
 
 test("a client that draws nothing keeps receiving, as in a hidden tab", async (t) => {
-  const client = await connect((await serve(t)).wsUrl, { game: "arena" });
+  const client = await join(t, (await serve(t)).wsUrl, { game: "arena" });
   // Far more than the gateway sends without an acknowledgement.
   await eventually(() => client.stats.snapshots > 40);
   assert.equal(client.sample().find(client.avatar).kind, "fighter");
@@ -78,7 +84,7 @@ test("a refusal carries the server's code and reason", async (t) => {
 
 test("a client is told when the server stops, and keeps its last scene", async (t) => {
   const server = await serve(t);
-  const client = await connect(server.wsUrl, { game: "arena" });
+  const client = await join(t, server.wsUrl, { game: "arena" });
   const avatar = await drawn(client, client);
   const closed = new Promise((resolve) => client.on("close", resolve));
   await server.stop();
@@ -95,7 +101,7 @@ test("a damaged delta is healed by a keyframe", async (t) => {
     if (chunk.baseAge > 0 && ++deltas === 5) chunk.data[chunk.data.length >> 1] ^= 0xff;
     if (chunk.baseAge === 0 && deltas >= 5) healedAt ??= Number(frame);
   });
-  const client = await connect(url, { game: "arena" });
+  const client = await join(t, url, { game: "arena" });
 
   await eventually(() => client.sample().time > healedAt);
   assert.ok(client.stats.keyframesRequested >= 1);

@@ -1,6 +1,9 @@
-# Run by transcript.test.mjs.
-add_executable(write_transcript write_transcript.cpp)
-tickwire_configure(write_transcript)
-target_compile_options(write_transcript PRIVATE -O0)
-target_link_libraries(write_transcript PRIVATE tickwire_test_support)
-set_target_properties(write_transcript PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+# Run by transcript.test.mjs and prediction.test.mjs.
+foreach(writer write_transcript write_prediction)
+    add_executable(${writer} ${writer}.cpp)
+    tickwire_configure(${writer})
+    target_compile_options(${writer} PRIVATE -O0)
+    target_link_libraries(${writer} PRIVATE tickwire_test_support)
+    set_target_properties(${writer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endforeach()
+target_link_libraries(write_prediction PRIVATE tickwire_arena)

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { CloseCode } from "tickwire";
 import { WebSocketServer } from "ws";
 import {
   ClientMessageSchema,
@@ -51,7 +52,8 @@ export async function startFakeServer(t, greeting = encode("welcome", welcome)) 
     });
   });
   const stop = () => {
-    for (const { socket } of peers) socket.terminate();
+    // A final code, or the clients would keep trying to come back.
+    for (const { socket } of peers) socket.close(CloseCode.roomClosed);
     return new Promise((resolve) => server.close(resolve));
   };
   t.after(stop);
