@@ -87,9 +87,10 @@ test("a connection cut for 3 s resumes with the same entity, and no event lost o
   await until(() => unlucky.client.stats.resumes === 1 && unlucky.avatar.name === "back");
 
   // A last shot in another direction marks the end of both lists.
+  const fired = shooter.events.length;
   const last = shooter.events.at(-1).to;
   shooter.client.setInput({ aim: { x: last.x + 50, y: last.y + 70 } });
-  const end = ({ events }) => events.findIndex(({ to }, index) => index > 2 && to?.x !== last.x);
+  const end = ({ events }) => events.findIndex(({ to }, index) => index >= fired && to?.x !== last.x);
   await until(() => end(shooter) > 0 && end(unlucky) > 0);
   assert.deepEqual(unlucky.events.slice(0, end(unlucky) + 1), shooter.events.slice(0, end(shooter) + 1));
   assert.equal(unlucky.draw(), unlucky.avatar);
