@@ -113,6 +113,7 @@ public:
         if (!options_.bot.create) options_.bot.create = random_brain;
     }
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): no brain or step runs here, and sockets do not throw.
     ~Impl() {
         for (Member& member : members_) member.leave();
         keep_running_.reset();

@@ -104,7 +104,7 @@ test("a client that stops reading skips snapshots, and resumes with a keyframe",
   await eventually(() => slow.snapshots.at(-1).chunks[0].baseAge > 0);
 });
 
-test("metrics follow players in and out, however they leave", async (t) => {
+test("metrics follow players in and out, and count a seat that is held", async (t) => {
   const server = await serveDuring(t);
   const polite = await PlainClient.join(server);
   const abrupt = await PlainClient.join(server);
@@ -117,8 +117,8 @@ test("metrics follow players in and out, however they leave", async (t) => {
   polite.socket.close(1000);
   abrupt.socket.terminate();
   assert.equal((await polite.closed).code, 1000);
-  await eventually(async () => (await metric(server, "simulation_rooms")) === 0);
-  assert.equal(await metric(server, "gateway_connections"), 0);
+  await eventually(async () => (await metric(server, "gateway_connections")) === 0);
+  await eventually(async () => (await metric(server, "simulation_players")) === 1);
 });
 
 test("it is healthy and ready as soon as it prints its URL", async (t) => {
