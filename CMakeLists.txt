@@ -19,6 +19,7 @@ add_subdirectory(clients/core)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
     add_subdirectory(clients/web/wasm)
     add_subdirectory(clients/web/step)
+    add_subdirectory(examples/arena/wasm EXCLUDE_FROM_ALL)
     return()
 endif()
 

@@ -3,6 +3,11 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_codec)
 
 tickwire_library(arena
-    SOURCES arena.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
-    PUBLIC tickwire_arena_rules tickwire_simulation
+    SOURCES arena.cpp bot.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
+    PUBLIC tickwire_arena_rules tickwire_client tickwire_simulation
     PRIVATE Boost::headers)
+
+find_package(SDL2 2.0.18 QUIET CONFIG)
+if(SDL2_FOUND)
+    add_subdirectory(window)
+endif()

@@ -39,6 +39,9 @@ build_package() {
 build_pages() {
     step "Building the pages"
     node scripts/lib/build-pages.mjs build/share/tickwire/web
+    cmake --preset wasm --log-level=WARNING
+    cmake --build build/wasm --target arena_step
+    cp build/wasm/bin/arena.wasm build/share/tickwire/web
 }
 
 build_web() {
@@ -46,7 +49,8 @@ build_web() {
     when_changed clients/web/dist/.built build_package \
         package-lock.json tsconfig.base.json CMakeLists.txt scripts/cmake proto clients/{core,interpolation,web}
     when_changed build/share/.built build_pages \
-        clients/web/dist/tickwire.js scripts/lib/build-pages.mjs examples/web examples/*/web
+        clients/web/dist/tickwire.js scripts/lib/build-pages.mjs examples/web examples/*/web \
+        examples/arena clients/web/step
 }
 
 build_product() {

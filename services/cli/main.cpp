@@ -1,4 +1,5 @@
 #include "examples/arena/arena.hpp"
+#include "examples/arena/bot.hpp"
 #include "examples/playback/playback.hpp"
 
 #include <tickwire/main.hpp>
@@ -11,7 +12,9 @@ int main(int argc, char** argv) {
         .page = "/playback",
         .load = playback::definition,
     };
-    return tickwire::run(
-        argc, argv,
-        {.version = TICKWIRE_VERSION, .games = {arena::definition()}, .game_flags = {playback_flag}});
+    return tickwire::run(argc, argv,
+                         {.version = TICKWIRE_VERSION,
+                          .games = {arena::definition()},
+                          .game_flags = {playback_flag},
+                          .bots = {arena::remote_bot()}});
 }

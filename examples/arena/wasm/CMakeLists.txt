@@ -1,0 +1,1 @@
+tickwire_wasm_step(arena step.cpp ../map.cpp ../rules.cpp)
