@@ -4,6 +4,7 @@ import {
   CloseCode,
   type Closure,
   ConnectionError,
+  type ConnectionState,
   connect,
   type Game,
 } from "tickwire";
@@ -11,15 +12,23 @@ import { find, setText } from "./dom.js";
 import { type Notice, showNotice } from "./notice.js";
 import { offerStats } from "./stats.js";
 
-const stateNames = { joined: "Connected", closed: "Offline" };
+/** The server that this page came from. */
+export const serverUrl = new URL(".", location.href).href;
 
-function showState(state: keyof typeof stateNames): void {
+const stateNames = {
+  connecting: "Connecting…",
+  joined: "Connected",
+  reconnecting: "Reconnecting…",
+  closed: "Offline",
+};
+
+function showState(state: ConnectionState): void {
   const indicator = find(".connection");
   indicator.dataset.state = state;
   setText(indicator, stateNames[state]);
 }
 
-function showClosed(notice: Notice): void {
+export function showClosed(notice: Notice): void {
   showState("closed");
   showNotice(notice);
 }
@@ -34,14 +43,16 @@ function explain({ code, reason }: Closure): string {
  * connection indicator true. On failure it tells the user why, and gives undefined.
  */
 export async function join<G extends Game>(
-  options: ClientOptions,
+  options: ClientOptions<G>,
   ifUnknownGame?: Notice,
 ): Promise<Client<G> | undefined> {
-  const server = new URL(".", location.href).href;
   const room = new URLSearchParams(location.search).get("room") || undefined;
   try {
-    const client = await connect<G>(server, { room, ...options });
-    showState("joined");
+    const client = await connect<G>(serverUrl, { room, ...options });
+    showState(client.state);
+    client.on("state", ({ state }) => showState(state));
+    // Otherwise the server would keep the seat, in case the connection was only lost.
+    addEventListener("pagehide", () => client.leave());
     offerStats(client);
     client.on("close", (closure) => showClosed({ title: "Disconnected", detail: explain(closure) }));
     return client;

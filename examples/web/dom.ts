@@ -14,3 +14,8 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text =
 export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** Whether keys pressed on this target are text, and so not commands. */
+export function takesText(target: EventTarget | null): boolean {
+  return target instanceof HTMLInputElement && target.type === "text";
+}

@@ -9,7 +9,7 @@ export interface Notice {
 
 /** Says why the page has stopped. Not modal, so that the links to other pages still work. */
 export function showNotice({ title, detail, command }: Notice): void {
-  const retry = create("button", "Try again");
+  const retry = create("button", "Join again");
   retry.addEventListener("click", () => location.reload());
 
   const dialog = create("dialog");

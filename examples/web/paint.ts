@@ -10,6 +10,12 @@ export function circle(context: CanvasRenderingContext2D, { x, y }: Vec2, radius
   context.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
+/** Adds a line to the present path. */
+export function line(context: CanvasRenderingContext2D, from: Vec2, to: Vec2): void {
+  context.moveTo(from.x, from.y);
+  context.lineTo(to.x, to.y);
+}
+
 function drawGlow(context: CanvasRenderingContext2D, at: Vec2, radius: number, hue: number): void {
   const glow = context.createRadialGradient(at.x, at.y, 0, at.x, at.y, radius);
   glow.addColorStop(0, tint(hue, 0.45));
@@ -58,10 +64,11 @@ export function drawLabel(
   text: string,
   at: Vec2,
   colour: string,
+  sizePx = 12,
 ): void {
   const maxWidthPx = 180;
-  const heightPx = 14;
-  context.font = "600 12px system-ui, sans-serif";
+  const heightPx = sizePx + 2;
+  context.font = `600 ${sizePx}px system-ui, sans-serif`;
   const halfWidth = Math.min(context.measureText(text).width, maxWidthPx) / 2;
   const x = Math.min(Math.max(at.x, halfWidth), view.screen.x - halfWidth);
   const y = Math.max(at.y, heightPx);

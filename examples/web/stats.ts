@@ -1,4 +1,5 @@
 import { type Client, type Game, showStats } from "tickwire";
+import { takesText } from "./dom.js";
 
 /** Lets the I key toggle the statistics overlay, which starts out shown if the address has `?stats`. */
 export function offerStats<G extends Game>(client: Client<G>): void {
@@ -8,7 +9,8 @@ export function offerStats<G extends Game>(client: Client<G>): void {
     hide = hide ? undefined : showStats(client);
   };
   if (new URLSearchParams(location.search).has("stats")) toggle();
-  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey, target }) => {
+    if (takesText(target)) return;
     if (key.toLowerCase() === "i" && !(repeat || ctrlKey || metaKey || altKey)) toggle();
   });
 }

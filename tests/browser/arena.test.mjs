@@ -5,6 +5,8 @@ import { after, before, describe, it } from "node:test";
 import { connect } from "tickwire";
 import { eventually, program, startServer } from "../support/server.mjs";
 import { launchBrowser, pathOf, patience, Tab } from "./browser.mjs";
+import { hold, ownName } from "./fighter.mjs";
+import { startRelay } from "./relay.mjs";
 
 const directions = {
   KeyD: { x: 1, y: 0 },
@@ -29,18 +31,6 @@ function glides(path, direction) {
     const run = speeds.slice(start, start + 8);
     return run.length === 8 && Math.min(...run) > 0.7 * Math.max(...run, 0);
   });
-}
-
-/** Holds a key in one tab, and gives the frames that a tab drew meanwhile. */
-async function hold(key, player, observer) {
-  await player.page.keyboard.down(key);
-  const frames = await observer.record(({ length }) => length >= 40);
-  await player.page.keyboard.up(key);
-  return frames;
-}
-
-async function ownName(tab) {
-  return (await tab.label(/ \(you\)$/)).replace(" (you)", "");
 }
 
 describe("the arena page", () => {
@@ -73,9 +63,9 @@ describe("the arena page", () => {
   }
 
   it("shows a player steered by keys gliding in a second page and in tickwire watch", async (test) => {
-    const player = await open(test, "/?room=steering");
+    const player = await open(test, "/?bots=0&room=steering");
     const name = await ownName(player);
-    const observer = await open(test, "/?room=steering");
+    const observer = await open(test, "/?bots=0&room=steering");
     const watched = await watch(test, "steering", name);
     assert.notEqual(await ownName(observer), name);
 
@@ -97,19 +87,19 @@ describe("the arena page", () => {
   });
 
   it("lets go of the keys when the window loses focus", async (test) => {
-    const tab = await open(test, "/?room=focus");
+    const tab = await open(test, "/?bots=0&room=focus");
     const label = `${await ownName(tab)} (you)`;
     await eventually(async () => {
-      await hold("ArrowRight", tab, tab);
+      await hold("ArrowRight", tab);
       await tab.page.keyboard.down("KeyD");
       await tab.page.evaluate(() => dispatchEvent(new Event("blur")));
       // Were D still held, it would cancel A.
-      return moves(pathOf(label, await hold("KeyA", tab, tab)), directions.ArrowLeft);
+      return moves(pathOf(label, await hold("KeyA", tab)), directions.ArrowLeft);
     }, patience);
   });
 
   it("gives a spectator no fighter", async (test) => {
-    const name = await ownName(await open(test, "/?room=stands"));
+    const name = await ownName(await open(test, "/?bots=0&room=stands"));
     const spectator = await open(test, "/?room=stands&spectate");
     const frames = await spectator.record((drawn) => name in drawn.at(-1).labels);
 
@@ -139,17 +129,23 @@ describe("the arena page", () => {
     assert.deepEqual(tab.problems, []);
   });
 
-  it("says when the server has gone", async (test) => {
+  it("says that its seat is gone after a restart of the server, and joins again", async (test) => {
     const shortLived = await startServer();
     test.after(() => shortLived.stop());
-    const tab = await Tab.open(test, browser, shortLived.httpUrl);
+    const relay = await startRelay(test, shortLived);
+    const tab = await Tab.open(test, browser, relay.httpUrl);
+    const status = tab.page.getByRole("status");
     await ownName(tab);
-    assert.equal(await tab.page.getByRole("status").innerText(), "Connected");
+    assert.equal(await status.innerText(), "Connected");
 
-    await shortLived.stop();
-    assert.match(await tab.notice(), /Disconnected/);
-    await hold("KeyD", tab, tab);
-    assert.equal(await tab.page.getByRole("status").innerText(), "Offline");
+    relay.cut();
+    relay.mend(server);
+    assert.match(await tab.notice(), /Disconnected.*Reason: \w/s);
+    await hold("KeyD", tab);
+    assert.equal(await status.innerText(), "Offline");
+
+    await tab.page.getByRole("button", { name: "Join again" }).click();
+    await status.getByText(/^Connected$/).waitFor();
     assert.deepEqual(tab.problems, []);
   });
 });

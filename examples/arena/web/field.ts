@@ -1,7 +1,7 @@
 import type { Vec2 } from "tickwire";
 import { circle, drawGrid } from "../../web/paint.js";
 import type { Area, View } from "../../web/view.js";
-import type { Wall } from "./game.js";
+import type { Pickup, Wall } from "./game.js";
 
 export function fieldArea(size: Vec2): Area {
   return { left: 0, top: 0, right: size.x, bottom: size.y };
@@ -64,5 +64,22 @@ export function drawWalls(context: CanvasRenderingContext2D, view: View, walls: 
       outline(context, wall, 0);
       context.fill();
     }
+  });
+}
+
+export function drawPickup(
+  context: CanvasRenderingContext2D,
+  view: View,
+  { position }: Pickup,
+  nowMs: number,
+): void {
+  view.inWorld(context, () => {
+    context.translate(position.x, position.y);
+    context.fillStyle = "#4ade8021";
+    circle(context, { x: 0, y: 0 }, 0.72 + 0.1 * Math.sin(nowMs / 260));
+    context.fill();
+    context.fillStyle = "#4ade80";
+    context.fillRect(-0.36, -0.12, 0.72, 0.24);
+    context.fillRect(-0.12, -0.36, 0.24, 0.72);
   });
 }

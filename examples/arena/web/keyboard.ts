@@ -1,4 +1,5 @@
 import type { Vec2 } from "tickwire";
+import { takesText } from "../../web/dom.js";
 
 // Physical keys, so that the cluster keeps its place on other layouts, such as AZERTY.
 const left = ["KeyA", "ArrowLeft"];
@@ -15,6 +16,7 @@ export function watchKeyboard(onMove: (move: Vec2) => void): void {
 
   addEventListener("keydown", (event) => {
     if (!steeringKeys.has(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (takesText(event.target)) return;
     event.preventDefault();
     held.add(event.code);
     report();

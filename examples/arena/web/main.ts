@@ -1,33 +1,48 @@
+import { loadStep } from "tickwire";
 import { animate } from "../../web/canvas.js";
-import { join } from "../../web/connection.js";
+import { join, showClosed } from "../../web/connection.js";
 import { find } from "../../web/dom.js";
 import type { Arena } from "./game.js";
-import { showHints, updateHud } from "./hud.js";
-import { watchKeyboard } from "./keyboard.js";
-import { Renderer } from "./renderer.js";
+import { Match } from "./match.js";
+import { rememberedName, watchName } from "./name.js";
+import { showOtherRooms } from "./rooms.js";
 
-async function play(spectator: boolean): Promise<void> {
-  showHints(spectator);
-  const client = await join<Arena>({ game: "arena", spectator });
-  if (!client) return;
-  if (!spectator) watchKeyboard((move) => client.setInput({ move }));
+const query = new URLSearchParams(location.search);
 
-  const renderer = new Renderer();
-  animate(find("canvas"), (frame) => {
-    const scene = client.sample(frame.nowMs);
-    // The scene is empty until the first snapshot has arrived.
-    if (scene.entities.length === 0) return;
-    renderer.draw(frame, scene, client.avatar);
-    updateHud(client, scene);
+function joinOptions(): Record<string, string> {
+  const name = rememberedName();
+  const bots = query.get("bots");
+  return { ...(name && { name }), ...(bots && { bots }) };
+}
+
+function offerMenu(): void {
+  const button = find("#menu");
+  button.addEventListener("click", () => {
+    button.setAttribute("aria-expanded", `${button.getAttribute("aria-expanded") === "false"}`);
   });
 }
 
-const query = new URLSearchParams(location.search);
+async function play(spectator: boolean): Promise<void> {
+  document.body.classList.toggle("spectating", spectator);
+  offerMenu();
+  const rules = spectator ? undefined : await loadStep<Arena>(new URL("arena.wasm", location.href));
+  const client = await join<Arena>({ game: "arena", spectator, joinOptions: joinOptions() });
+  if (!client) return;
+
+  watchName((name) => client.state !== "closed" && client.send("rename", { name }));
+  const canvas = find<HTMLCanvasElement>("canvas");
+  const match = new Match(client, canvas, rules);
+  animate(canvas, (frame) => match.draw(frame));
+  await showOtherRooms(client);
+}
+
 if (query.get("game") === "playback") {
   query.delete("game");
   const page = new URL("playback", location.href);
   page.search = query.toString();
   location.replace(page);
 } else {
-  await play(query.has("spectate"));
+  await play(query.has("spectate")).catch((error) =>
+    showClosed({ title: "Could not start", detail: `${error}` }),
+  );
 }

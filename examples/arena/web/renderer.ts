@@ -1,29 +1,26 @@
-import type { Scene } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { Trails } from "../../web/trails.js";
-import { View } from "../../web/view.js";
-import { drawFloor, drawWalls, fieldArea } from "./field.js";
+import type { View } from "../../web/view.js";
+import { drawFloor, drawPickup, drawWalls } from "./field.js";
 import { drawFighter, drawName } from "./fighters.js";
-import { type Arena, fighterRadius } from "./game.js";
+import { fighterRadius, isAlive } from "./game.js";
+import type { World } from "./world.js";
 
-const marginPx = 20;
-
-/** Draws scenes of the arena, layer by layer. */
+/** Draws the arena, layer by layer. */
 export class Renderer {
-  readonly #trails = new Trails(600);
+  readonly #trails = new Trails(400);
 
-  /** `avatar` is the id of the fighter to mark as the viewer's own. */
-  draw({ context, screen, nowMs }: Frame, scene: Scene<Arena>, avatar: number): void {
-    const view = new View(fieldArea(scene.room.size), screen, marginPx);
-    const walls = scene.entities.filter((entity) => entity.kind === "wall");
-    const fighters = scene.entities.filter((entity) => entity.kind === "fighter");
+  draw({ context, nowMs }: Frame, view: View, world: World): void {
+    const fighters = world.fighters.filter(isAlive);
     const trailWidthPx = fighterRadius * view.pixelsPerMetre;
     this.#trails.update(fighters, nowMs);
 
-    drawFloor(context, view, scene.room.size);
+    drawFloor(context, view, world.room.size);
+    for (const pickup of world.pickups) drawPickup(context, view, pickup, nowMs);
     for (const { id, hue } of fighters) this.#trails.draw(context, view, id, hue, trailWidthPx);
-    drawWalls(context, view, walls);
-    for (const fighter of fighters) drawFighter(context, view, fighter, fighter.id === avatar);
-    for (const fighter of fighters) drawName(context, view, fighter, fighter.id === avatar);
+    drawWalls(context, view, world.walls);
+    for (const fighter of fighters) drawFighter(context, view, fighter, fighter === world.own);
+    // Names stay on the screen, so in a close-up they point to the fighters beyond its sides.
+    for (const fighter of fighters) drawName(context, view, fighter, fighter === world.own);
   }
 }
