@@ -10,7 +10,10 @@ const noRecording = {
   command: "scripts/run --playback recording.csv",
 };
 
-const client = await join<Playback>({ game: "playback", spectator: true }, noRecording);
+// Lag does not matter to a recording, and guessing ahead would draw its curves too wide.
+const smoothing = { maxGuessMs: 0 };
+
+const client = await join<Playback>({ game: "playback", spectator: true, smoothing }, noRecording);
 if (client) {
   const renderer = new Renderer();
   animate(find("canvas"), (frame) => {
