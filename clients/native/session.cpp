@@ -86,7 +86,8 @@ void Session::wake_at(std::optional<TimePoint> deadline) {
         const std::shared_ptr<Session> self = weak.lock();
         if (cancelled || !self) return;
         const std::scoped_lock lock{self->mutex_};
-        self->timer_deadline_.reset();
+        // A wait that had already expired cannot be cancelled, so a newer one may be pending by now.
+        self->wake_at(std::nullopt);
         self->poll();
     });
 }
