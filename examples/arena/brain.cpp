@@ -62,8 +62,8 @@ Record Brain::think(const Entity& self, Entities entities, double seconds) {
 void Brain::change_mood() {
     mood_ = {.seconds_left = random_between(0.3, 0.9),
              .strafe = random_between(-1, 1),
-             .aim_error = random_between(-0.13, 0.13),
-             .is_trigger_happy = random_between(0, 1) < 0.7};
+             .aim_error = random_between(-0.2, 0.2),
+             .is_trigger_happy = random_between(0, 1) < 0.55};
 }
 
 const Entity* Brain::watch(const Entity& self, Entities entities, double seconds) {

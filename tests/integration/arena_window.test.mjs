@@ -16,13 +16,23 @@ async function startDisplay(t) {
   const xvfb = spawn("Xvfb", flags, { stdio: ["ignore", "pipe", "ignore"] });
   t.after(() => xvfb.kill());
   const [number] = await once(xvfb.stdout, "data");
-  return { ...process.env, DISPLAY: `:${Number(number)}`, SDL_VIDEODRIVER: "x11", SDL_RENDER_DRIVER: "software" };
+  return {
+    ...process.env,
+    DISPLAY: `:${Number(number)}`,
+    SDL_VIDEODRIVER: "x11",
+    SDL_RENDER_DRIVER: "software",
+  };
 }
 
 test("the native window joins, moves and shoots beside a web client", { skip }, async (t) => {
   const server = await startServer();
   t.after(() => server.stop());
-  const spectator = await connect(server.wsUrl, { game: "arena", room: "native", spectator: true });
+  const spectator = await connect(server.wsUrl, {
+    game: "arena",
+    room: "native",
+    spectator: true,
+    joinOptions: { bots: "0" },
+  });
   t.after(() => spectator.leave());
 
   const env = await startDisplay(t);
