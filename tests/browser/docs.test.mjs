@@ -1,7 +1,8 @@
 // Checks the code in every Markdown page, with no marks needed in the page.
 //
 // A `ts` block is a module that is type-checked, and then run in Chromium against a real server. It may use a
-// `client` that has joined the arena, and may call `draw(x, y)`, in which case it must get that far.
+// `client` that has joined the arena, with its type `Arena`, and may call `draw(x, y)`, in which case it must get
+// that far.
 // A `cpp` block must be a passage of a source that the tests compile.
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -37,7 +38,8 @@ function snippetsIn(language) {
 function withClient({ place, code }) {
   if (!/\bclient\b/.test(code) || code.includes("const client")) return { place, code };
   const joining = `import { connect as joinArena } from "tickwire";
-    const client = await joinArena("http://127.0.0.1:8080", { game: "arena" });`;
+    import type { Arena } from "../../examples/arena/web/game.js";
+    const client = await joinArena<Arena>("http://127.0.0.1:8080", { game: "arena" });`;
   return { place, code: `${joining}\n${code}` };
 }
 
