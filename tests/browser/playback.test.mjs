@@ -85,7 +85,7 @@ describe("the playback page", () => {
       (drawn) => new Set(placesIn(drawn).map(({ sector }) => sector)).size >= 12,
     );
 
-    // When a loaded machine delays snapshots, a few frames are guesses.
+    // When a loaded machine delays snapshots, a few frames are off while it catches up.
     const onPath = placesIn(frames).filter(({ error }) => error < 0.05);
     assert.ok(
       onPath.length > 0.8 * frames.length,
