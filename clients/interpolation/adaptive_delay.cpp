@@ -34,6 +34,11 @@ double adaptive_delay(const ArrivalHistory& arrivals, const Smoothing& smoothing
     return std::min(std::max(usual, least), most) + rates.send_every - lead_frames(smoothing, rates);
 }
 
+bool is_flowing(const ArrivalHistory& arrivals, Rates rates) {
+    const ArrivalHistory::Lateness run = arrivals.lateness(calm_time, convincing_run);
+    return run.count == convincing_run && run.quantile(1) - run.quantile(0) < rates.send_every / 2.0;
+}
+
 Brake adaptive_brake(double start, double steady_intervals, const Smoothing& smoothing, Rates rates) {
     const double ease = rates.frames_in(smoothing.ease) / 2;
     const double trusted = std::max(steady_intervals * rates.send_every, rates.frames_in(least_reach));

@@ -104,7 +104,9 @@ public:
             stats.delay = duration_of(typical - moment.time);
         }
         stats.jitter = duration_of(lateness.quantile(jitter_quantile) - lateness.median());
-        stats.buffer_depth = states_.size() - 1 - states_.index_at(moment.time);
+        stats.buffer_depth = lane.method() == Method::queue
+                                 ? longest_queue()
+                                 : states_.size() - 1 - states_.index_at(moment.time);
         stats.stale = moment.overrun >= std::max(lane.horizon(), 2.0 * rates_.send_every);
         return stats;
     }
@@ -126,6 +128,18 @@ private:
         return from_seconds(std::clamp(frames / rates_.tick_rate, -longest_seconds, longest_seconds));
     }
 
+    /// Not counting the state that is being chased.
+    [[nodiscard]] std::size_t longest_queue() const {
+        int waiting = 1;
+        for (const Sample& sample : states_.samples(states_.size() - 1)) {
+            if (lane_of(sample) == 0) waiting = std::max(waiting, sample.track->waiting);
+        }
+        return static_cast<std::size_t>(waiting - 1);
+    }
+
+    /// A leap of over a second is shown as a cut.
+    [[nodiscard]] bool is_leap(FrameTime from, FrameTime to) const { return to - from > rates_.tick_rate; }
+
     void begin_epoch() {
         for (Lane& lane : lanes_) lane.reset();
         states_.clear();
@@ -138,15 +152,26 @@ private:
         const bool is_first = states_.empty();
         for (std::size_t i = 0; i < lanes_.size() && !is_first; ++i)
             moments_[i] = lanes_[i].peek(states_, now);
+        if (!is_first) count_guessing(now);
         states_.append(std::move(state), schema_.entities);
         for (std::size_t i = 0; i < lanes_.size(); ++i)
             lanes_[i].handle_arrival(states_.newest(), now, study(i));
-        if (is_first) return;
+        if (is_first) {
+            counted_until_ = now;
+            return;
+        }
 
         for (std::size_t i = 0; i < lanes_.size(); ++i) {
             const Moment after = lanes_[i].peek(states_, now);
+            const bool is_cut =
+                after.smoothing->method == Method::automatic && is_leap(moments_[i].time, after.time);
             for (const Sample& sample : shown(moments_[i])) {
-                if (lane_of(sample) == i) reviser_.revise(sample, moments_[i], after);
+                if (lane_of(sample) != i) continue;
+                if (is_cut) {
+                    sample.track->forget();
+                } else {
+                    reviser_.revise(sample, moments_[i], after);
+                }
             }
         }
     }
@@ -165,16 +190,21 @@ private:
 
     void keep_time(Scene& scene, TimePoint now) {
         const Moment& moment = moments_.front();
-        const bool has_jumped =
-            std::exchange(is_new_epoch_, false) || moment.time - scene.time > rates_.tick_rate;
+        const bool has_jumped = std::exchange(is_new_epoch_, false) || is_leap(scene.time, moment.time);
         scene.resynced = last_sample_ && has_jumped;
         scene.time = moment.time;
+        count_guessing(now);
+        last_sample_ = now;
+    }
 
-        const double elapsed = rates_.frames_in(now - last_sample_.value_or(now));
+    /// Up to `now`, for which the room's moment must be. An arrival ends a guess, so it is counted then too.
+    void count_guessing(TimePoint now) {
+        if (now <= counted_until_) return;
+        const Moment& moment = moments_.front();
+        const double elapsed = rates_.frames_in(now - std::exchange(counted_until_, now));
         const double guessed =
             std::min(moment.overrun, lanes_.front().horizon()) - std::max(moment.overrun - elapsed, 0.0);
         guessing_ += duration_of(std::max(guessed, 0.0));
-        last_sample_ = now;
     }
 
     /// Merges the lanes' entities by id. An id that changes kind may be in two lanes, and is shown once.
@@ -199,9 +229,7 @@ private:
     void forget_corrections(std::size_t kind) {
         for (std::size_t index = 0; index < states_.size(); ++index) {
             for (const Sample& sample : states_.samples(index)) {
-                if (sample.track->kind != kind) continue;
-                std::ranges::fill(sample.track->corrections, Correction{});
-                sample.track->waiting = 1;
+                if (sample.track->kind == kind) sample.track->forget();
             }
         }
     }
@@ -230,6 +258,7 @@ private:
     std::optional<TimePoint> last_sample_;
     Duration round_trip_{};
     Duration guessing_{};
+    TimePoint counted_until_;
 };
 
 Interpolator::Interpolator(Schema schema, Rates rates, const Smoothing& smoothing,

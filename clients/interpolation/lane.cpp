@@ -35,7 +35,7 @@ Moment Lane::peek(const StateBuffer& states, TimePoint now) const {
     const FrameTime time = std::max({playhead_.braked(now), drawn_time_, FrameTime{states.oldest()}});
     return {.smoothing = &smoothing_,
             .rates = rates_,
-            .time = std::min(time, newest + horizon()),
+            .time = std::max(std::min(time, newest + horizon()), drawn_time_),
             .newest = newest.frame,
             .overrun = std::max(std::max(time, playhead_.estimate(now)) - newest, 0.0),
             .since_arrival = since_arrival};

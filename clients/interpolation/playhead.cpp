@@ -17,6 +17,10 @@ constexpr Duration adapting_time = std::chrono::seconds{1};
 /// Lag beyond this, after a long stall, is worse than the sight of hurrying.
 constexpr Duration bearable_lag = std::chrono::milliseconds{400};
 
+/// A playhead this far ahead of states that flow again has run on through time that the server lost. The
+/// picture waits for them, since steering back would take seconds.
+constexpr Duration bearable_lead = std::chrono::milliseconds{150};
+
 /// For this long after a start, arrivals may be the tail of a backlog and say nothing of the network.
 constexpr Duration backlog_time = std::chrono::seconds{1};
 
@@ -90,7 +94,9 @@ void Playhead::adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothin
     arrivals_.record(frame, now);
     const double behind_frames = target() - clock_.at(now);
 
-    const bool lost = !started_ || std::abs(behind_frames) > rates_.frames_in(smoothing.snap);
+    const bool has_overrun =
+        -behind_frames > rates_.frames_in(bearable_lead) && is_flowing(arrivals_, rates_);
+    const bool lost = !started_ || has_overrun || std::abs(behind_frames) > rates_.frames_in(smoothing.snap);
     if (lost) started_ = now;
     const bool in_backlog =
         now - *started_ < backlog_time && FrameTime{frame} - clock_.at(now) > 2 * rates_.send_every;

@@ -6,6 +6,7 @@
 
 #include <tickwire/state.hpp>
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -21,6 +22,12 @@ struct Track {
     std::vector<Correction> corrections;
     /// How many samples, counted back from the newest, a chase had yet to reach at the last arrival.
     int waiting = 1;
+
+    /// Puts it back on its path at once.
+    void forget() {
+        std::ranges::fill(corrections, Correction{});
+        waiting = 1;
+    }
 };
 
 /// An entity or the room in one state, linked to its neighbours on the same track.

@@ -24,6 +24,7 @@ public:
 
     /// The room's, and then the entities' in ascending order of id. They last until their state is dropped.
     [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index].samples; }
+    [[nodiscard]] std::span<const Sample> samples(std::size_t index) const { return entries_[index].samples; }
 
     /// The state must be news, with entities of these kinds in ascending order of id.
     void append(State state, std::span<const Kind> kinds);

@@ -136,6 +136,38 @@ TEST(Automatic, NeverDrawsAheadOfTheDataWhenItMayNotGuess) {
     EXPECT_EQ(stats.guessing, 0ms);
 }
 
+TEST(Automatic, CutsToTheFreshStateAfterALongStall) {
+    Flight flight{{}};
+    flight.play(4990, jogger);
+    for (Frame frame = 5000; frame < 5500; frame += 50)
+        flight.push(frame, jogger(static_cast<double>(frame)), 10'000 - frame);
+    flight.now = 10'050;
+    flight.play(10'100, jogger);
+    EXPECT_NEAR(flight.x_at(10'100), 0.006 * (10'100 - 15), 0.006 * 25);
+}
+
+TEST(Automatic, IsBackAtItsUsualLagSoonAfterTheServerLosesTime) {
+    const Flight::Script dodger = [](double ms) {
+        return std::vector{make(ship, aim, {std::abs(std::fmod(ms, 400) - 200), 0})};
+    };
+    const Flight::Script cruiser = [](double ms) { return std::vector{make(ship, aim, {ms, 0})}; };
+    for (const Flight::Script& script : {dodger, cruiser}) {
+        for (const Frame lost : {1000, 2000, 5000}) {
+            Flight flight{{}};
+            flight.play(19'990, script);
+            FrameTime drawn = flight.scene(19'990).time;
+            for (Frame ms = 20'000; ms <= 22'000 + lost; ms += 10) {
+                const Frame frame = ms - lost;
+                if (frame >= 20'000 && frame % 50 == 0)
+                    flight.push(frame, script(static_cast<double>(frame)), lost);
+                const FrameTime before = std::exchange(drawn, flight.scene(ms).time);
+                ASSERT_GE(drawn, before);
+            }
+            EXPECT_NEAR(FrameTime{22'000} - drawn, 15, 25) << lost;
+        }
+    }
+}
+
 TEST(Kinds, AreDrawnByTheirOwnSettingsOnTheirOwnTimelines) {
     Flight flight{{.method = Method::interpolate},
                   {{"ship", {.method = Method::interpolate, .delay = 200ms}}}};
@@ -164,6 +196,23 @@ TEST(Settings, ChangeWhileRunningUnlessTheyAreWrong) {
     flight.play(6020, jogger);
     EXPECT_NEAR(flight.x_at(6020), 0.006 * 5820, 1e-3);
     EXPECT_EQ(flight.interpolator.stats().buffer_depth, 4);
+}
+
+TEST(Stats, CountGuessingUpToEachArrivalHoweverRarelyItIsSampled) {
+    for (const Frame step : {10, 50}) {
+        Flight flight{{.lead = 30ms}};
+        for (Frame ms = 0; ms <= 1000; ms += step) {
+            if (ms % 50 == 0) flight.push(ms, jogger(static_cast<double>(ms)));
+            flight.scene(ms);
+        }
+        EXPECT_EQ(flight.interpolator.stats().guessing, 20 * 30ms) << step;
+    }
+}
+
+TEST(Stats, ReportTheLongestQueueAsTheBufferDepth) {
+    Flight flight{{.method = Method::queue, .queue_limit = 8}};
+    flight.play(2000, [](double ms) { return std::vector{point_at(0, 1), point_at(ms, 2)}; });
+    EXPECT_EQ(flight.interpolator.stats().buffer_depth, 7);
 }
 
 TEST(Stats, KeepTheLastRoundTripGiven) {

@@ -49,7 +49,7 @@ TEST_F(Gateways, SendPlainStatesToAWatcherThatNeverAcknowledges) {
 
 TEST_F(Gateways, SkipForAStalledClientAndResumeWithAKeyframe) {
     auto& steady = joined();
-    auto& slow = joined({.smoothing = {.method = Method::interpolate}}, {.latency = 20ms});
+    auto& slow = joined({}, {.latency = 20ms});
     const EntityId jogger = spawn_jogger();
     match.run_for(1s);
     const std::size_t before = slow.core().stats().snapshots;

@@ -133,7 +133,8 @@ struct SmoothingStats {
     Duration jitter{};
     /// The last one that was given with a state, or zero.
     Duration round_trip{};
-    /// How many received states the picture has yet to reach.
+    /// How many received states the picture has yet to reach. For `queue`, how many waited at the last
+    /// arrival behind the one being chased, in the longest queue.
     std::size_t buffer_depth = 0;
     /// In all, how long the picture has moved on past the newest state.
     Duration guessing{};
