@@ -23,7 +23,7 @@ double distance(const Record& from, const Record& to) {
     const bool has_vector = std::ranges::any_of(from.kind().slots(), is_vector);
     double square = 0;
     for (const Slot& slot : from.kind().slots()) {
-        if (has_vector && !is_vector(slot)) continue;
+        if (has_vector ? !is_vector(slot) : !slot.is_smoothed()) continue;
         const Vec3 gap = displacement(from, to, slot);
         square += dot(gap, gap);
     }

@@ -7,6 +7,10 @@
 
 namespace tickwire {
 
+[[nodiscard]] constexpr bool is_chase(Method method) {
+    return method == Method::lerp || method == Method::queue;
+}
+
 /// Sets the smoothed properties of `drawn` to where the chase has got to. Returns how many samples still
 /// wait.
 int chase(Record& drawn, const Sample& newest, const Moment& moment);

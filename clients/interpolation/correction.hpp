@@ -20,7 +20,12 @@ struct Correction {
     [[nodiscard]] double frames_left(double since_arrival) const { return duration - age - since_arrival; }
 
     /// What is left of the offset.
-    [[nodiscard]] Vec3 at(double since_arrival) const;
+    [[nodiscard]] Vec3 at(double since_arrival) const {
+        if (frames_left(since_arrival) <= 0) return {};
+        const double left = frames_left(since_arrival) / duration;
+        if (!velocity) return offset * left;
+        return (offset * (3 - 2 * left) + *velocity * (duration * (1 - left))) * (left * left);
+    }
 };
 
 /// Over half has drained after `frames`, and the rest ever more slowly, so a small error never shows as

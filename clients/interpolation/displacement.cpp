@@ -31,29 +31,14 @@ Quaternion turned(Quaternion q, Vec3 turn) {
 
 }  // namespace
 
-Vec3 displacement(const Record& from, const Record& to, const Slot& slot) {
-    const auto along = [&](std::size_t axis) {
-        return to.numbers()[slot.offset + axis] - from.numbers()[slot.offset + axis];
-    };
-    switch (slot.type) {
-        case Type::scalar: return {.x = along(0)};
-        case Type::vec2: return {.x = along(0), .y = along(1)};
-        case Type::vec3: return {along(0), along(1), along(2)};
-        case Type::angle: return {.x = wrap_angle(along(0))};
-        case Type::quaternion: return turn_between(load<Quaternion>(from, slot), load<Quaternion>(to, slot));
-        default: return {};
-    }
+[[gnu::noinline]] Vec3 turn_between(const Record& from, const Record& to, const Slot& slot) {
+    if (slot.type == Type::angle)
+        return {.x = wrap_angle(to.numbers()[slot.offset] - from.numbers()[slot.offset])};
+    return turn_between(load<Quaternion>(from, slot), load<Quaternion>(to, slot));
 }
 
-void displace(Record& record, const Slot& slot, Vec3 change) {
-    switch (slot.type) {
-        case Type::scalar:
-        case Type::angle: record.numbers()[slot.offset] += change.x; break;
-        case Type::vec2: store(record, slot, load<Vec2>(record, slot) + Vec2{change.x, change.y}); break;
-        case Type::vec3: store(record, slot, load<Vec3>(record, slot) + change); break;
-        case Type::quaternion: store(record, slot, turned(load<Quaternion>(record, slot), change)); break;
-        default: break;
-    }
+[[gnu::noinline]] void rotate(Record& record, const Slot& slot, Vec3 turn) {
+    store(record, slot, turned(load<Quaternion>(record, slot), turn));
 }
 
 }  // namespace tickwire

@@ -9,17 +9,38 @@ namespace tickwire {
 
 using Slot = Kind::Slot;
 
-/// What takes the property from one record's value to the other's, the short way.
-[[nodiscard]] Vec3 displacement(const Record& from, const Record& to, const Slot& slot);
-
-void displace(Record& record, const Slot& slot, Vec3 change);
-
 [[nodiscard]] inline bool is_turn(const Slot& slot) {
     return slot.type == Type::angle || slot.type == Type::quaternion;
 }
 
 [[nodiscard]] inline bool is_vector(const Slot& slot) {
     return slot.type == Type::vec2 || slot.type == Type::vec3;
+}
+
+/// For an angle or a quaternion.
+[[nodiscard]] Vec3 turn_between(const Record& from, const Record& to, const Slot& slot);
+/// For a quaternion.
+void rotate(Record& record, const Slot& slot, Vec3 turn);
+
+/// What takes a smoothed property from one record's value to the other's, the short way.
+[[nodiscard]] inline Vec3 displacement(const Record& from, const Record& to, const Slot& slot) {
+    if (is_turn(slot)) return turn_between(from, to, slot);
+    const double* start = &from.numbers()[slot.offset];
+    const double* end = &to.numbers()[slot.offset];
+    return {end[0] - start[0], is_vector(slot) ? end[1] - start[1] : 0,
+            slot.type == Type::vec3 ? end[2] - start[2] : 0};
+}
+
+/// The property must be smoothed.
+inline void displace(Record& record, const Slot& slot, Vec3 change) {
+    if (slot.type == Type::quaternion) {
+        rotate(record, slot, change);
+        return;
+    }
+    double* numbers = &record.numbers()[slot.offset];
+    numbers[0] += change.x;
+    if (is_vector(slot)) numbers[1] += change.y;
+    if (slot.type == Type::vec3) numbers[2] += change.z;
 }
 
 }  // namespace tickwire

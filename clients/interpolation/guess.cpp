@@ -11,16 +11,6 @@ double ease_frames(const Smoothing& smoothing, Rates rates) {
     return rates.frames_in(std::min(smoothing.ease, 2 * max_guess(smoothing)));
 }
 
-/// A falling health bar stops at empty.
-void keep_in_range(Record& drawn, const Record& known, const Slot& slot) {
-    if (is_turn(slot) || (slot.min == -unbounded && slot.max == unbounded)) return;
-    for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i) {
-        const double start = known.numbers()[i];
-        drawn.numbers()[i] =
-            std::clamp(drawn.numbers()[i], std::min(slot.min, start), std::max(slot.max, start));
-    }
-}
-
 }  // namespace
 
 Duration max_guess(const Smoothing& smoothing) {
@@ -40,9 +30,12 @@ double guessed_frames(const Moment& moment) {
     return until_rest >= ease ? moment.overrun : limit - until_rest * until_rest / (2 * ease);
 }
 
-void guess(Record& drawn, const Sample& newest, const Slot& slot, Vec3 travel) {
-    displace(drawn, slot, travel);
-    keep_in_range(drawn, *newest.record, slot);
+[[gnu::noinline]] void keep_in_range(Record& drawn, const Record& known, const Slot& slot) {
+    for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i) {
+        const double start = known.numbers()[i];
+        drawn.numbers()[i] =
+            std::clamp(drawn.numbers()[i], std::min(slot.min, start), std::max(slot.max, start));
+    }
 }
 
 }  // namespace tickwire

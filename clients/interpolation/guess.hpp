@@ -7,7 +7,6 @@
 namespace tickwire {
 
 struct Moment;
-struct Sample;
 
 /// How many samples before the newest a guess may look at.
 inline constexpr std::size_t guess_history = 3;
@@ -21,7 +20,14 @@ inline constexpr std::size_t guess_history = 3;
 /// How many frames' worth of travel to guess: the overrun at first, then easing to a stop at `max_guess`.
 [[nodiscard]] double guessed_frames(const Moment& moment);
 
-/// Moves a property of `drawn`, a copy of the newest sample, on by `travel`, within its range.
-void guess(Record& drawn, const Sample& newest, const Slot& slot, Vec3 travel);
+/// A falling health bar stops at empty.
+void keep_in_range(Record& drawn, const Record& known, const Slot& slot);
+
+/// Moves a property of `drawn`, a copy of the newest record, on by `travel`, within its range.
+inline void guess(Record& drawn, const Record& newest, const Slot& slot, Vec3 travel) {
+    displace(drawn, slot, travel);
+    if ((slot.min != -unbounded || slot.max != unbounded) && !is_turn(slot))
+        keep_in_range(drawn, newest, slot);
+}
 
 }  // namespace tickwire

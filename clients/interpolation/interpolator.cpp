@@ -56,17 +56,11 @@ public:
         }
         if (has_ended_) now = last_sample_.value_or(last_arrival_);
 
-        for (std::size_t i = 0; i < lanes_.size(); ++i) moments_[i] = lanes_[i].advance(states_, now);
+        bool is_recast = false;
+        for (std::size_t i = 0; i < lanes_.size(); ++i)
+            is_recast |= aim(shots_[i], lanes_[i].advance(states_, now));
         keep_time(scene, now);
-        gather_cast();
-        stage_.show(cast_);
-
-        const Sample& room = shown(moments_.front()).front();
-        draw(scene.room = *room.record, room, moments_.front());
-        for (std::size_t i = 0; i < cast_.size(); ++i) {
-            const Sample& sample = *cast_[i];
-            draw(scene.entities[i] = sample.entity(), sample, moments_[lane_of(sample)]);
-        }
+        stage_.show(shots_, lane_of_kind_, is_recast);
         return scene;
     }
 
@@ -87,7 +81,7 @@ public:
             if (lanes[lane_of_kind_[kind]].method() != previous.method()) forget_corrections(kind);
         }
         lanes_ = std::move(lanes);
-        moments_ = std::vector<Moment>(lanes_.size());
+        shots_ = std::vector<Shot>(lanes_.size());
         return std::nullopt;
     }
 
@@ -119,8 +113,18 @@ private:
     [[nodiscard]] std::size_t lane_of(const Sample& sample) const {
         return lane_of_kind_[sample.track->kind];
     }
-    [[nodiscard]] std::span<Sample> shown(const Moment& moment) {
-        return states_.samples(states_.index_at(std::min(moment.time, FrameTime{moment.newest})));
+    [[nodiscard]] std::size_t shown(const Moment& moment) const {
+        return states_.index_at(std::min(moment.time, FrameTime{moment.newest}));
+    }
+
+    /// Returns whether its roster has changed.
+    bool aim(Shot& shot, const Moment& moment) const {
+        const std::size_t index = shown(moment);
+        const Shot last = shot;
+        shot = {.moment = moment, .samples = states_.samples(index), .roster = states_.roster(index)};
+        shot.frame = shot.samples.front().frame;
+        shot.is_new = shot.frame != last.frame || shot.roster != last.roster;
+        return shot.roster != last.roster;
     }
 
     [[nodiscard]] Duration duration_of(double frames) const {
@@ -151,7 +155,7 @@ private:
     void accept(State state, TimePoint now) {
         const bool is_first = states_.empty();
         for (std::size_t i = 0; i < lanes_.size() && !is_first; ++i)
-            moments_[i] = lanes_[i].peek(states_, now);
+            shots_[i].moment = lanes_[i].peek(states_, now);
         if (!is_first) count_guessing(now);
         states_.append(std::move(state), schema_.entities);
         for (std::size_t i = 0; i < lanes_.size(); ++i)
@@ -164,13 +168,13 @@ private:
         for (std::size_t i = 0; i < lanes_.size(); ++i) {
             const Moment after = lanes_[i].peek(states_, now);
             const bool is_cut =
-                after.smoothing->method == Method::automatic && is_leap(moments_[i].time, after.time);
-            for (const Sample& sample : shown(moments_[i])) {
+                after.smoothing->method == Method::automatic && is_leap(shots_[i].moment.time, after.time);
+            for (const Sample& sample : states_.samples(shown(shots_[i].moment))) {
                 if (lane_of(sample) != i) continue;
                 if (is_cut) {
                     sample.track->forget();
                 } else {
-                    reviser_.revise(sample, moments_[i], after);
+                    reviser_.revise(sample, shots_[i].moment, after);
                 }
             }
         }
@@ -189,7 +193,7 @@ private:
     }
 
     void keep_time(Scene& scene, TimePoint now) {
-        const Moment& moment = moments_.front();
+        const Moment& moment = shots_.front().moment;
         const bool has_jumped = std::exchange(is_new_epoch_, false) || is_leap(scene.time, moment.time);
         scene.resynced = last_sample_ && has_jumped;
         scene.time = moment.time;
@@ -200,29 +204,11 @@ private:
     /// Up to `now`, for which the room's moment must be. An arrival ends a guess, so it is counted then too.
     void count_guessing(TimePoint now) {
         if (now <= counted_until_) return;
-        const Moment& moment = moments_.front();
+        const Moment& moment = shots_.front().moment;
         const double elapsed = rates_.frames_in(now - std::exchange(counted_until_, now));
         const double guessed =
             std::min(moment.overrun, lanes_.front().horizon()) - std::max(moment.overrun - elapsed, 0.0);
         guessing_ += duration_of(std::max(guessed, 0.0));
-    }
-
-    /// Merges the lanes' entities by id. An id that changes kind may be in two lanes, and is shown once.
-    void gather_cast() {
-        cast_.clear();
-        for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-            cast_.swap(gathered_);
-            cast_.clear();
-            auto other = gathered_.begin();
-            for (const Sample& sample : shown(moments_[lane]).subspan(1)) {
-                if (lane_of(sample) != lane) continue;
-                const EntityId id = sample.entity().id();
-                while (other != gathered_.end() && (*other)->entity().id() <= id) cast_.push_back(*other++);
-                if (cast_.empty() || cast_.back()->entity().id() != id) cast_.push_back(&sample);
-            }
-            while (other != gathered_.end()) cast_.push_back(*other++);
-        }
-        gathered_.reserve(cast_.size());
     }
 
     /// One method's corrections mean nothing to another.
@@ -246,10 +232,8 @@ private:
     Stage stage_;
     Record blank_room_{schema_.room};
 
-    /// These three mean nothing between calls, and are kept for their capacity.
-    std::vector<Moment> moments_;
-    std::vector<const Sample*> cast_;
-    std::vector<const Sample*> gathered_;
+    /// By lane. Their moments and samples mean nothing between calls.
+    std::vector<Shot> shots_;
 
     /// The states are those of an epoch that is over, and stay until the next begins.
     bool has_ended_ = false;

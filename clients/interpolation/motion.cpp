@@ -1,9 +1,7 @@
 #include "clients/interpolation/motion.hpp"
 
 #include "clients/interpolation/chase.hpp"
-#include "clients/interpolation/reckon.hpp"
-#include "clients/interpolation/spline.hpp"
-#include "proto/codec/blend.hpp"
+#include "clients/interpolation/draw.hpp"
 
 #include <algorithm>
 
@@ -13,40 +11,9 @@ namespace {
 /// In frames. Velocities are measured over this long.
 constexpr double instant = 1.0 / 1024;
 
-bool is_chase(Method method) {
-    return method == Method::lerp || method == Method::queue;
-}
-
 /// No more than the rounding of arithmetic.
 bool is_negligible(Vec3 change) {
     return dot(change, change) < 1e-18;
-}
-
-/// Under `automatic` it is the playhead that slows to a stop, and under `spline` the entity.
-void extend_path(Record& drawn, const Sample& newest, const Moment& moment) {
-    const bool by_habit = moment.smoothing->method == Method::automatic;
-    const double frames = by_habit ? moment.time - FrameTime{newest.frame} : guessed_frames(moment);
-    for (const Slot& slot : newest.slots()) {
-        if (!slot.is_smoothed()) continue;
-        guess(drawn, newest, slot,
-              by_habit ? newest.habits[slot.offset].travel(frames) : newest.velocity(slot) * frames);
-    }
-}
-
-/// Where the samples alone put it. A track that is known to end waits at its last sample.
-void follow_path(Record& drawn, const Sample& sample, const Moment& moment) {
-    const Method method = moment.smoothing->method;
-    if (method == Method::reckon) {
-        reckon(drawn, sample, moment);
-    } else if (const Sample* next = moment.after(sample)) {
-        if (method == Method::spline) {
-            follow_spline(drawn, sample, moment);
-        } else {
-            blend(drawn, *sample.record, *next->record, moment.progress(sample));
-        }
-    } else if (method != Method::interpolate && sample.frame == moment.newest) {
-        extend_path(drawn, sample, moment);
-    }
 }
 
 /// Where the track's path is, `frames` after the moment.
@@ -62,22 +29,6 @@ void trace(Record& path, const Sample& sample, Moment moment, double frames) {
 }
 
 }  // namespace
-
-void draw(Record& drawn, const Sample& sample, const Moment& moment) {
-    if (is_chase(moment.smoothing->method)) {
-        chase(drawn, sample, moment);
-        return;
-    }
-    follow_path(drawn, sample, moment);
-    if (moment.smoothing->method == Method::interpolate) return;
-    for (const Slot& slot : sample.slots()) {
-        if (!slot.is_smoothed()) continue;
-        const Correction& correction = sample.track->corrections[slot.offset];
-        if (correction.frames_left(moment.since_arrival) > 0) {
-            displace(drawn, slot, correction.at(moment.since_arrival));
-        }
-    }
-}
 
 void Reviser::revise(const Sample& shown, const Moment& before, const Moment& after) {
     const Smoothing& smoothing = *after.smoothing;

@@ -4,9 +4,6 @@
 
 namespace tickwire {
 
-/// Moves `drawn`, a copy of the sample at or before the moment, to where its method shows it.
-void draw(Record& drawn, const Sample& sample, const Moment& moment);
-
 /// Keeps the picture from jumping when a state arrives: whatever the state changes in a track's path becomes
 /// a correction.
 class Reviser {

@@ -36,14 +36,14 @@ Vec3 velocity(const Sample& sample, const Drive& drive, const Moment& moment) {
 
 }  // namespace
 
-void reckon(Record& drawn, const Sample& newest, const Moment& moment) {
+[[gnu::noinline]] void reckon(Record& drawn, const Sample& newest, const Moment& moment) {
     const Drive drive = find_drive(newest.slots(), *moment.smoothing);
     const double frames = guessed_frames(moment);
     for (const Slot& slot : newest.slots()) {
         if (&slot == drive.position) {
             displace(drawn, slot, velocity(newest, drive, moment) * frames);
         } else if (slot.is_smoothed() && !is_turn(slot) && &slot != drive.speed) {
-            guess(drawn, newest, slot, newest.velocity(slot) * frames);
+            guess(drawn, *newest.record, slot, newest.velocity(slot) * frames);
         }
     }
 }

@@ -17,9 +17,7 @@ Vec3 tangent(Vec3 in, Vec3 out) {
     return {tangent(in.x, out.x), tangent(in.y, out.y), tangent(in.z, out.z)};
 }
 
-}  // namespace
-
-void follow_spline(Record& drawn, const Sample& from, const Moment& moment) {
+void follow_curve(Record& drawn, const Sample& from, const Moment& moment) {
     const Sample& to = *from.later;
     const Sample* next = moment.after(to);
     const auto frames = static_cast<double>(to.frame - from.frame);
@@ -31,6 +29,19 @@ void follow_spline(Record& drawn, const Sample& from, const Moment& moment) {
         const Vec3 end = next != nullptr ? tangent(chord, next->velocity(slot)) : chord;
         const Vec3 bulge = (start - chord) * (1 - t) - (end - chord) * t;
         displace(drawn, slot, (chord + bulge * (1 - t)) * (t * frames));
+    }
+}
+
+}  // namespace
+
+[[gnu::noinline]] void follow_spline(Record& drawn, const Sample& from, const Moment& moment) {
+    if (moment.after(from) != nullptr) {
+        follow_curve(drawn, from, moment);
+    } else if (from.frame == moment.newest) {
+        const double frames = guessed_frames(moment);
+        for (const Slot& slot : from.slots()) {
+            if (slot.is_smoothed()) guess(drawn, *from.record, slot, from.velocity(slot) * frames);
+        }
     }
 }
 

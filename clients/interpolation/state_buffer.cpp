@@ -62,9 +62,13 @@ void StateBuffer::append(State state, std::span<const Kind> kinds) {
     } else {
         start_track(entry.samples.front(), kinds.size());
     }
+    bool is_same_roster = size() > 1 && entries_[size() - 2].samples.size() == entry.samples.size();
     for (Sample& sample : entry.samples) {
-        if (!sample.track) start_track(sample, *index_of(sample.record->kind(), kinds));
+        if (sample.track) continue;
+        start_track(sample, *index_of(sample.record->kind(), kinds));
+        is_same_roster = false;
     }
+    entry.roster = is_same_roster ? last_roster_ : ++last_roster_;
 }
 
 void StateBuffer::drop_oldest(std::size_t count) {

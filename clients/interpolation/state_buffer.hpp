@@ -3,6 +3,7 @@
 #include "clients/interpolation/sample.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <span>
 #include <vector>
@@ -26,6 +27,9 @@ public:
     [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index].samples; }
     [[nodiscard]] std::span<const Sample> samples(std::size_t index) const { return entries_[index].samples; }
 
+    /// States with the same number here have the same tracks in the same order. It is never zero.
+    [[nodiscard]] std::uint64_t roster(std::size_t index) const { return entries_[index].roster; }
+
     /// The state must be news, with entities of these kinds in ascending order of id.
     void append(State state, std::span<const Kind> kinds);
 
@@ -38,9 +42,11 @@ private:
         State state;
         std::vector<Sample> samples;
         std::vector<Habit> habits;
+        std::uint64_t roster = 0;
     };
 
     std::deque<Entry> entries_;
+    std::uint64_t last_roster_ = 0;
 };
 
 }  // namespace tickwire

@@ -17,3 +17,8 @@ function(tickwire_library name)
         target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     endif()
 endfunction()
+
+# For the few files that run for each entity in each drawn frame, in a build that is otherwise made small.
+function(tickwire_optimize_for_speed)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:MinSizeRel>:-O2;-fno-unroll-loops>")
+endfunction()

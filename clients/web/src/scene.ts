@@ -1,7 +1,7 @@
 import { type Members, readRecord } from "./record.js";
 import type { Kind, Schema } from "./schema.js";
 import type { OutputTape } from "./tape.js";
-import { Layout, View } from "./view.js";
+import { Dealer, Layout, View } from "./view.js";
 
 interface Identity {
   readonly id: number;
@@ -26,12 +26,15 @@ export class SceneView {
   readonly #layouts: Layout[];
   readonly #byId = new Map<number, Identity>();
   readonly #room: View;
+  readonly #roomDealer: Dealer;
   #views: View<Identity>[] = [];
+  #dealer = new Dealer([]);
 
   constructor(schema: Schema) {
     this.#eventKinds = schema.events;
     this.#layouts = schema.entities.map((kind) => new Layout(kind));
     this.#room = new View(new Layout(schema.room), this.room);
+    this.#roomDealer = new Dealer([this.#room]);
   }
 
   find(id: number): Identity | undefined {
@@ -51,14 +54,15 @@ export class SceneView {
     this.hold();
     this.time = tape.number();
     this.resynced = tape.boolean();
-    this.#room.read(tape);
+    this.#roomDealer.read(tape);
+    this.#room.readBlobs(tape);
 
     if (tape.boolean()) this.#readRoster(tape);
-    const views = this.#views;
-    for (let index = 0; index < views.length; index++) {
-      const view = views[index] as View<Identity>;
+    this.#dealer.read(tape);
+    while (tape.boolean()) {
+      const view = this.#views[tape.number()] as View<Identity>;
       view.object.teleports = tape.number();
-      view.read(tape);
+      view.readBlobs(tape);
     }
     this.eventsLost = tape.boolean();
     if (tape.boolean()) this.#readEvents(tape);
@@ -80,6 +84,8 @@ export class SceneView {
       leaving[index] = undefined;
       return view;
     });
+
+    this.#dealer = new Dealer(this.#views);
 
     for (const view of leaving) if (view) this.despawned.push(view.object);
     for (const entity of this.despawned) this.#byId.delete(entity.id);

@@ -70,11 +70,13 @@ export class Layout {
   }
 }
 
+type Vector = Vec2 | Vec3 | Quaternion;
+
 export class View<T extends object = object> {
   readonly #layout: Layout;
   /** These two are indexed like the layout's `fixed`. Each property is in one of them. */
-  readonly #numbers: Float64Array;
-  readonly #vectors: (Vec2 | undefined)[];
+  readonly numbers: Float64Array;
+  readonly vectors: (Vector | undefined)[];
 
   /** Adds the layout's properties to `object`. */
   constructor(
@@ -82,9 +84,9 @@ export class View<T extends object = object> {
     readonly object: T,
   ) {
     this.#layout = layout;
-    this.#numbers = new Float64Array(layout.fixed.length);
-    Object.defineProperty(object, storage, { value: this.#numbers });
-    this.#vectors = layout.fixed.map(({ key, width, get }) => {
+    this.numbers = new Float64Array(layout.fixed.length);
+    Object.defineProperty(object, storage, { value: this.numbers });
+    this.vectors = layout.fixed.map(({ key, width, get }) => {
       const Vector = vectorsByWidth[width];
       const value = Vector && new Vector();
       Object.defineProperty(object, key, value ? { value, enumerable: true } : { get, enumerable: true });
@@ -92,8 +94,8 @@ export class View<T extends object = object> {
     });
   }
 
-  read(tape: OutputTape): void {
-    this.#readNumbers(tape);
+  /** Those that have changed. */
+  readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
       if (tape.boolean()) this.#readBlob(tape, blobs[index] as Property);
@@ -104,29 +106,102 @@ export class View<T extends object = object> {
     const value = readBlob(tape, property);
     Object.defineProperty(this.object, keyOf(property), { value, enumerable: true, writable: true });
   }
+}
 
-  /** Each width has its own statements, so that each statement meets one shape. */
-  #readNumbers(tape: OutputTape): void {
-    const { cells } = tape;
-    let at = tape.position;
-    for (let index = 0; index < this.#vectors.length; index++) {
-      const vector = this.#vectors[index];
-      if (vector === undefined) {
-        this.#numbers[index] = cells[at++] as number;
-      } else if (vector instanceof Quaternion) {
-        vector.x = cells[at++] as number;
-        vector.y = cells[at++] as number;
-        vector.z = cells[at++] as number;
-        vector.w = cells[at++] as number;
-      } else if (vector instanceof Vec3) {
-        vector.x = cells[at++] as number;
-        vector.y = cells[at++] as number;
-        vector.z = cells[at++] as number;
-      } else {
-        vector.x = cells[at++] as number;
-        vector.y = cells[at++] as number;
-      }
+/** Things of one shape, and where in a run of numbers each begins. */
+class Column<T> {
+  readonly items: T[] = [];
+  readonly starts: number[] = [];
+
+  add(item: T, start: number): void {
+    this.items.push(item);
+    this.starts.push(start);
+  }
+}
+
+/** Deals a run of numbers out to the views. Each shape has its own loop, so that no loop has to choose. */
+export class Dealer {
+  readonly #singles = new Column<Float64Array>();
+  /** Where in its array each single number goes. */
+  readonly #places: number[] = [];
+  readonly #vec2s = new Column<Vec2>();
+  readonly #vec3s = new Column<Vec3>();
+  readonly #quaternions = new Column<Quaternion>();
+  #length = 0;
+
+  constructor(views: readonly View[]) {
+    for (const { numbers, vectors } of views) {
+      for (let place = 0; place < vectors.length; place++)
+        this.#length += this.#add(numbers, place, vectors[place]);
     }
-    tape.position = at;
+  }
+
+  read(tape: OutputTape): void {
+    this.#readSingles(tape);
+    this.#readVec2s(tape);
+    this.#readVec3s(tape);
+    this.#readQuaternions(tape);
+    tape.position += this.#length;
+  }
+
+  /** Returns how many numbers the property takes. */
+  #add(numbers: Float64Array, place: number, vector: Vector | undefined): number {
+    if (vector instanceof Quaternion) {
+      this.#quaternions.add(vector, this.#length);
+      return 4;
+    }
+    if (vector instanceof Vec3) {
+      this.#vec3s.add(vector, this.#length);
+      return 3;
+    }
+    if (vector) {
+      this.#vec2s.add(vector, this.#length);
+      return 2;
+    }
+    this.#singles.add(numbers, this.#length);
+    this.#places.push(place);
+    return 1;
+  }
+
+  #readSingles({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#singles;
+    const places = this.#places;
+    for (let index = 0; index < items.length; index++) {
+      const at = position + (starts[index] as number);
+      (items[index] as Float64Array)[places[index] as number] = cells[at] as number;
+    }
+  }
+
+  #readVec2s({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#vec2s;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Vec2;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+    }
+  }
+
+  #readVec3s({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#vec3s;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Vec3;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+      vector.z = cells[at + 2] as number;
+    }
+  }
+
+  #readQuaternions({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#quaternions;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Quaternion;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+      vector.z = cells[at + 2] as number;
+      vector.w = cells[at + 3] as number;
+    }
   }
 }

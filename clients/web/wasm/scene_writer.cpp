@@ -8,17 +8,13 @@ namespace tickwire::web {
 void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& tape) {
     tape.write(static_cast<double>(scene.time.frame) + scene.time.fraction);
     tape.write(scene.resynced);
-    write_values(scene.room, room_, tape);
+    tape.append(scene.room.numbers());
+    write_blobs(scene.room, room_, tape);
 
-    const bool roster_is_new = !std::ranges::equal(entities_, scene.entities, &Mirror::shows);
+    const bool roster_is_new = !shows(scene.entities);
     tape.write(roster_is_new);
     if (roster_is_new) write_roster(scene.entities, schema, tape);
-
-    auto mirror = entities_.begin();
-    for (const Entity& entity : scene.entities) {
-        tape.write(entity.teleports());
-        write_values(entity, mirror++->blobs, tape);
-    }
+    write_entities(scene.entities, tape);
 
     tape.write(scene.events_lost);
     tape.write(!scene.events.empty());
@@ -34,10 +30,12 @@ void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& ta
 void SceneWriter::write_roster(const std::vector<Entity>& entities, const Schema& schema, OutputTape& tape) {
     std::vector<Mirror> previous = std::exchange(entities_, {});
     entities_.reserve(entities.size());
+    number_count_ = 0;
     tape.write(entities.size());
 
     auto match = previous.begin();
     for (const Entity& entity : entities) {
+        number_count_ += entity.numbers().size();
         while (match != previous.end() && match->id < entity.id()) ++match;
         const bool stays = match != previous.end() && match->shows(entity);
         tape.write(stays);
@@ -52,9 +50,16 @@ void SceneWriter::write_roster(const std::vector<Entity>& entities, const Schema
     }
 }
 
-void SceneWriter::write_values(const Record& record, Held& held, OutputTape& tape) {
-    tape.append(record.numbers());
+[[gnu::noinline]] void SceneWriter::write_steps(const Entity& entity, std::size_t place, OutputTape& tape) {
+    Mirror& mirror = entities_[place];
+    if (entity.teleports() == mirror.teleports && std::ranges::equal(entity.blobs(), mirror.blobs)) return;
+    tape.write(true);
+    tape.write(place);
+    tape.write(mirror.teleports = entity.teleports());
+    write_blobs(entity, mirror.blobs, tape);
+}
 
+void SceneWriter::write_blobs(const Record& record, Held& held, OutputTape& tape) {
     const std::span<const Blob> blobs = record.blobs();
     const bool is_new = held.size() != blobs.size();
     if (is_new) held.resize(blobs.size());

@@ -9,7 +9,8 @@
 namespace tickwire::web {
 
 /// Keeps src/scene.ts up to date with a run of scenes of one schema. Numbers cross every time. The list of
-/// entities, strings and lists cross only when they change, so that TypeScript allocates only then.
+/// entities, teleports, strings and lists cross only when they change, so that TypeScript allocates only
+/// then.
 class SceneWriter {
 public:
     void write(const Scene& scene, const Schema& schema, OutputTape& tape);
@@ -22,16 +23,24 @@ private:
     struct Mirror {
         EntityId id = 0;
         Kind kind;
+        std::uint32_t teleports = 0;
         Held blobs;
 
         [[nodiscard]] bool shows(const Entity& entity) const { return id == entity.id() && entity.is(kind); }
     };
 
     void write_roster(const std::vector<Entity>& entities, const Schema& schema, OutputTape& tape);
-    static void write_values(const Record& record, Held& held, OutputTape& tape);
+    void write_steps(const Entity& entity, std::size_t place, OutputTape& tape);
+    static void write_blobs(const Record& record, Held& held, OutputTape& tape);
+
+    // These two visit every entity in every frame, and scene_loops.cpp is compiled for speed.
+    [[nodiscard]] bool shows(const std::vector<Entity>& entities) const;
+    void write_entities(const std::vector<Entity>& entities, OutputTape& tape);
 
     Held room_;
     std::vector<Mirror> entities_;
+    /// Of all those entities.
+    std::size_t number_count_ = 0;
 };
 
 }  // namespace tickwire::web

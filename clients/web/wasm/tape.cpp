@@ -47,6 +47,12 @@ void InputTape::read(Record& record) {
     for (Blob& blob : record.blobs()) read(blob);
 }
 
+[[gnu::noinline]] double* OutputTape::extend(std::size_t count) {
+    size_ += count;
+    if (size_ > cells_.size()) cells_.resize(2 * size_);
+    return cells_.data() + (size_ - count);
+}
+
 void OutputTape::write(Duration duration) {
     write(static_cast<double>(duration.count()) / 1e3);
 }

@@ -155,13 +155,10 @@ public:
         std::apply([&](auto... member) { (write(value.*member), ...); }, fields<T>);
     }
 
-private:
-    double* extend(std::size_t count) {
-        size_ += count;
-        if (size_ > cells_.size()) cells_.resize(2 * size_);
-        return cells_.data() + (size_ - count);
-    }
+    /// Cells for the caller to fill before anything else is written.
+    [[nodiscard]] double* extend(std::size_t count);
 
+private:
     std::vector<double> cells_;
     std::size_t size_ = 0;
 };

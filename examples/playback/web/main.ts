@@ -13,10 +13,7 @@ const noRecording = {
 // Lag does not matter to a recording, and guessing ahead would draw its curves too wide.
 const smoothing = { maxGuessMs: 0 };
 
-// Nobody minds lag in a recording, and a guess would cut its curves.
-const smoothing = { maxGuessMs: 0 };
-
-const client = await join<Playback>({ game: "playback", spectator: true, smoothing, smoothing }, noRecording);
+const client = await join<Playback>({ game: "playback", spectator: true, smoothing }, noRecording);
 if (client) {
   const renderer = new Renderer();
   animate(find("canvas"), (frame) => {

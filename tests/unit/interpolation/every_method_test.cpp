@@ -170,6 +170,20 @@ TEST_P(EveryMethod, IsNotAffectedByWhatTheCallerWritesInTheScene) {
     EXPECT_EQ(scribbled.x_at(1010), flight.x_at(1010));
 }
 
+TEST_P(EveryMethod, RestoresOverwrittenNumbersAtOnceAndTextByTheNextState) {
+    const Entity named = make(ship, label, "Kestrel");
+    flight.play(1000, [&](double) { return std::vector{named}; });
+    Entity& drawn = *flight.scene(1000).find(1);
+    drawn.set(position, {1, 2, 3});
+    drawn.set(label, "scribble");
+    EXPECT_EQ(flight.first(1001).get(position), Vec3{});
+
+    flight.play(1060, [&](double) { return std::vector{named}; });
+    EXPECT_EQ(flight.first(1060), named);
+    flight.scene(1060).entities[0].teleport();
+    EXPECT_EQ(flight.first(1061), named);
+}
+
 TEST_P(EveryMethod, SamplesWithoutAllocating) {
     Flight mixed{smoothing, {{"point", {.method = Method::lerp}}}};
     for (Frame frame = 0; frame <= 2000; frame += 50) {

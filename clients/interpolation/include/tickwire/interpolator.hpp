@@ -31,7 +31,8 @@ public:
 
     /// What to draw at `now`: an empty scene until the first state. Its time never moves backwards within an
     /// epoch. The reference lasts as long as the interpolator, and follows it when it is moved. The caller
-    /// may overwrite the values of the room and the entities: the next call draws them afresh.
+    /// may overwrite the values of the room and the entities: the next call draws them afresh, except that an
+    /// entity's strings, bytes and lists may stay as written until the next state is shown.
     Scene& sample(TimePoint now);
 
     /// Replaces all settings, and keeps the states. Settings that fail their `check` change nothing.
