@@ -15,7 +15,7 @@ ClientCore::ClientCore(ClientOptions options) : options_(std::move(options)) {
 void ClientCore::handle_open(TimePoint now) {
     if (!has_socket()) return;
     last_heard_ = now;
-    pacer_ = {};
+    pacer_ = UpdatePacer{options_.batch_interval};
     wire::Join join{protocol_version, options_.game, options_.room, options_.spectator,
                     options_.join_options};
     if (stay_) {
@@ -42,6 +42,7 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     if (has_socket() && now - *last_heard_ >= silence_limit) {
         disconnect({CloseCode::timed_out, "the server does not answer"}, now);
     }
+    if (last_words_) return *std::exchange(last_words_, std::nullopt);
     if (command_) return std::exchange(command_, std::nullopt);
     if (retry_at_ && now >= *retry_at_) {
         retry_at_.reset();
@@ -104,6 +105,7 @@ const Scene& ClientCore::sample(TimePoint now) {
 void ClientCore::leave() {
     if (state_ == ConnectionState::closed) return;
     const Closure closure{CloseCode::normal, "the client left"};
+    if (state_ == ConnectionState::joined && stay_->has_unsent()) stay_->write(last_words_.emplace());
     if (has_socket()) command_ = Disconnect{closure};
     lose_socket(closure, {});
 }

@@ -102,6 +102,8 @@ private:
     Closure closure_;
     /// Waiting for `poll`. A later one replaces it.
     std::optional<Command> command_ = Connect{};
+    /// What had not been sent when the client left. It goes before the `Disconnect`.
+    std::optional<wire::Update> last_words_;
     std::optional<TimePoint> last_heard_;
     std::optional<Outage> outage_;
     std::optional<TimePoint> retry_at_;
@@ -109,7 +111,7 @@ private:
     std::optional<Stay> stay_;
     /// Drawn until there is a stay.
     Scene empty_scene_;
-    UpdatePacer pacer_;
+    UpdatePacer pacer_{options_.batch_interval};
     RoundTrip round_trip_;
     ClientStats stats_;
 };

@@ -40,7 +40,7 @@ std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema)
     const auto kind = index_of(event.kind(), schema.events);
     if (!kind) return Error{"the schema has no kind of event like '" + event.kind().name() + "'"};
     if (auto error = check(event)) return error;
-    if (events_.items().size() == max_unconfirmed)
+    if (events_.items().size() == limits::unconfirmed_events)
         return Error{"256 events are waiting for the server already"};
 
     wire::Event added{static_cast<std::uint32_t>(*kind), quantize(event)};

@@ -10,7 +10,6 @@ namespace tickwire {
 /// The player's events, until the game has handled them.
 class EventOutbox {
 public:
-    static constexpr std::size_t max_unconfirmed = 256;
     static constexpr std::size_t max_event_bytes = std::size_t{16} * 1024;
 
     [[nodiscard]] std::optional<Error> add(const Record& event, const Schema& schema);

@@ -13,6 +13,9 @@ constexpr Duration keyframe_patience = std::chrono::seconds{2};
 
 }  // namespace
 
+UpdatePacer::UpdatePacer(Duration batch_interval)
+    : batch_interval_(std::clamp(batch_interval, Duration{}, acknowledgement_interval)) {}
+
 bool UpdatePacer::handle_snapshot(bool was_decoded, TimePoint now) {
     ++received_;
     if (was_decoded) keyframe_due_.reset();
@@ -31,7 +34,7 @@ bool UpdatePacer::is_due(Rates rates, bool has_batch, TimePoint now) const {
 
 wire::Update UpdatePacer::start_update(bool has_batch, TimePoint now) {
     // Counted from when this one was due, so that a late timer does not lower the rate.
-    if (has_batch) next_batch_ = std::clamp(next_batch_, now - batch_interval / 2, now) + batch_interval;
+    if (has_batch) next_batch_ = std::clamp(next_batch_, now - batch_interval_ / 2, now) + batch_interval_;
     acknowledged_ = received_;
     return {.snapshots_received = received_, .wants_keyframe = std::exchange(wants_keyframe_, false)};
 }

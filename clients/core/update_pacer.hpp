@@ -10,7 +10,8 @@ namespace tickwire {
 /// inputs and events.
 class UpdatePacer {
 public:
-    static constexpr Duration batch_interval = Duration{std::chrono::seconds{1}} / 30;
+    /// The interval is clamped to what the server can wait for.
+    explicit UpdatePacer(Duration batch_interval);
 
     /// Returns whether it will now ask for a keyframe.
     bool handle_snapshot(bool was_decoded, TimePoint now);
@@ -22,6 +23,7 @@ public:
     [[nodiscard]] wire::Update start_update(bool has_batch, TimePoint now);
 
 private:
+    Duration batch_interval_;
     std::uint64_t received_ = 0;
     std::uint64_t acknowledged_ = 0;
     bool wants_keyframe_ = false;

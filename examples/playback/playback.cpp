@@ -67,6 +67,7 @@ tickwire::GameDefinition definition(const std::filesystem::path& file) {
         .schema = {.entities = {track_kind()}},
         .create =
             [recording](tickwire::World& world) { return std::make_unique<Playback>(world, recording); },
+        .max_rewind = {},
     };
 }
 

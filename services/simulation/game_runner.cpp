@@ -4,10 +4,15 @@
 #include "proto/mapping/mapping.hpp"
 #include "services/simulation/backstage.hpp"
 
+#include <tickwire/limits.hpp>
+
 #include <stdexcept>
 
 namespace tickwire {
 namespace {
+
+/// So that one client cannot flood a room whose Game passes events on.
+constexpr std::size_t events_per_tick = 2;
 
 std::optional<FrameTime> seen_at(const v1::Input& input) {
     if (input.seen() == 0) return std::nullopt;
@@ -42,6 +47,7 @@ void GameRunner::join(PlayerId id, JoinOptions options) {
 }
 
 void GameRunner::leave(PlayerId id) {
+    deliver_events(seats_.at(id), limits::events_per_message);
     game_->leave(seats_.at(id).player);
     seats_.erase(id);
 }
@@ -64,22 +70,19 @@ void GameRunner::handle_events(PlayerId id, const v1::Events& events) {
     Seat& seat = seats_.at(id);
     std::uint64_t number = events.first();
     for (const v1::Event& event : events.items()) {
-        if (number++ != seat.last_event + 1) continue;
-        ++seat.last_event;
-        const auto values = event.kind() < schema_.events.size()
-                                ? dequantize(schema_.events[event.kind()], from_proto(event.values()))
-                                : std::nullopt;
-        if (values) {
-            game_->handle_event(seat.player, *values);
-        } else {
-            ++counters_.inputs_refused;
-        }
+        if (number++ != seat.last_event_handled + seat.events.size() + 1) continue;
+        if (seat.events.size() == limits::unconfirmed_events) return;
+        seat.events.push_back(event.kind() < schema_.events.size()
+                                  ? dequantize(schema_.events[event.kind()], from_proto(event.values()))
+                                  : std::nullopt);
+        if (!seat.events.back()) ++counters_.inputs_refused;
     }
 }
 
 void GameRunner::tick(Frame frame) {
     world_.frame_ = frame;
     for (auto& [id, seat] : seats_) {
+        deliver_events(seat, events_per_tick);
         const InputQueue::Turn turn = seat.inputs.tick();
         for (int i = 0; i < turn.inputs; ++i) apply(seat.player, seat.inputs.pop());
         if (turn.is_idle) apply(seat.player, neutral_input_);
@@ -119,7 +122,7 @@ void GameRunner::write_personal(PlayerId id, v1::Personal& personal) {
     Seat& seat = seats_.at(id);
     personal.set_last_input(seat.inputs.last_settled());
     personal.set_spare_inputs(static_cast<std::uint32_t>(seat.inputs.take_least_spare()));
-    personal.set_last_event_handled(seat.last_event);
+    personal.set_last_event_handled(seat.last_event_handled);
     if (const Entity* avatar = world_.find(seat.player.avatar)) {
         personal.set_avatar(avatar->id());
         to_proto(owned_part(*avatar), *personal.add_owned());
@@ -130,6 +133,12 @@ void GameRunner::write_personal(PlayerId id, v1::Personal& personal) {
         if (entity.id() != seat.player.avatar && has_secrets(entity.kind())) {
             to_proto(owned_part(entity), *personal.add_owned());
         }
+    }
+}
+
+void GameRunner::deliver_events(Seat& seat, std::size_t most) {
+    for (; most > 0 && !seat.events.empty(); --most, ++seat.last_event_handled, seat.events.pop_front()) {
+        if (seat.events.front()) game_->handle_event(seat.player, *seat.events.front());
     }
 }
 

@@ -8,6 +8,7 @@
 
 #include <tickwire/v1/client.pb.h>
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <vector>
@@ -46,9 +47,12 @@ private:
     struct Seat {
         Player player;
         InputQueue inputs;
-        std::uint64_t last_event = 0;
+        /// Waiting for the Game. One that was malformed holds its place, empty.
+        std::deque<std::optional<Record>> events;
+        std::uint64_t last_event_handled = 0;
     };
 
+    void deliver_events(Seat& seat, std::size_t most);
     void apply(Player& player, const InputQueue::Input& input);
 
     const Schema& schema_;

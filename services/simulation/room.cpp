@@ -35,13 +35,11 @@ void Room::handle(const v1::DoorMessage& message, TimePoint now) {
     });
 }
 
-void Room::handle(const v1::MemberMessage& message, TimePoint now) {
+void Room::handle(const v1::MemberMessage& message) {
     const Roster::Member* member = roster_.find(key_of(message.member()));
     if (member == nullptr || member->player == 0) return;
-    run(now, [&] {
-        runner_->handle_inputs(member->player, message.inputs());
-        runner_->handle_events(member->player, message.events());
-    });
+    runner_->handle_inputs(member->player, message.inputs());
+    runner_->handle_events(member->player, message.events());
 }
 
 void Room::finish_job(const std::function<void()>& then, TimePoint now) {

@@ -27,13 +27,15 @@ public:
     /// The definition and the counters must outlive the room.
     Room(const GameDefinition& definition, Options options, SimulationStats& counters, TimePoint now);
 
+    /// Only queues, for the next tick.
+    void handle(const v1::MemberMessage& message);
+
     void handle(const v1::DoorMessage& message, TimePoint now);
-    void handle(const v1::MemberMessage& message, TimePoint now);
     /// Runs what one of the room's jobs has returned.
     void finish_job(const std::function<void()>& then, TimePoint now);
     void advance(TimePoint now);
 
-    // To be taken after each of the calls above.
+    // To be taken after each of those three calls.
     [[nodiscard]] std::vector<std::string> take_messages() { return publisher_.take_messages(); }
     [[nodiscard]] std::vector<command::Job> take_jobs() { return std::exchange(jobs_, {}); }
     [[nodiscard]] TimePoint deadline() const { return step_.deadline(); }

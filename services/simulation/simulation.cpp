@@ -114,11 +114,9 @@ Simulation::OpenRoom& Simulation::open(const GameDefinition& game, const RoomAdd
                                 .epoch = next_epoch_++,
                                 .make_token = options_.make_token};
     OpenRoom& entry = *(rooms_[address] = std::make_unique<OpenRoom>(address, game, options, counters_, now));
-    entry.inbox =
-        bus_.subscribe(subjects::to_room(address), [this, &entry](std::string_view payload, TimePoint at) {
-            if (const auto message = parse<v1::MemberMessage>(payload)) entry.room.handle(*message, at);
-            settle(entry);
-        });
+    entry.inbox = bus_.subscribe(subjects::to_room(address), [&entry](std::string_view payload, TimePoint) {
+        if (const auto message = parse<v1::MemberMessage>(payload)) entry.room.handle(*message);
+    });
     notify(address, "opened");
     return entry;
 }
@@ -128,7 +126,6 @@ void Simulation::settle(OpenRoom& entry) {
         bus_.publish(subjects::from_room(entry.address), std::move(message));
     }
     for (command::Job& job : entry.room.take_jobs()) start_job(entry, std::move(job));
-    if (!entry.room.is_over() && entry.scheduled == entry.room.deadline()) return;
 
     schedule_.erase({entry.scheduled, &entry});
     if (!entry.room.is_over()) {

@@ -86,6 +86,12 @@ TEST(Record, NamesTheFieldThatItLacksOrHasWithAnotherType) {
                 ::testing::ThrowsMessage<std::logic_error>("property 'position' of 'ball' has another type"));
 }
 
+TEST(Record, SaturatesAnIntegerThatItsFieldCannotHold) {
+    constexpr Field<int> count{"count"};
+    EXPECT_EQ(dequantize(Kind{count}, {{limits::integer}})->get(count), std::numeric_limits<int>::max());
+    EXPECT_EQ(dequantize(Kind{count}, {{-1}})->get(Field<std::uint64_t>{"count"}), 0U);
+}
+
 TEST(Schema, NamesThePlaceAndCauseOfAMistake) {
     constexpr Field<double> size{"size"};
     EXPECT_EQ(mistake_in({.entities = {{"ball", {size}}}, .room = {size}}), "none");

@@ -170,7 +170,17 @@ TEST_F(Events, FromAClientAreRefusedWithACauseAndNeverDroppedSilently) {
     for (int i = 1; i <= 256; ++i) EXPECT_FALSE(client.core().send(note_of(i)));
     EXPECT_THAT(client.core().send(note_of(257)).value().message, HasSubstr("256 events are waiting"));
     settle();
+    EXPECT_LE(game.notes.size(), 2U * 60);
+    settle(2s);
     EXPECT_EQ(game.notes, one_to(256));
+}
+
+TEST_F(Events, SentJustBeforeLeavingStillArrive) {
+    auto& client = joined();
+    for (int i = 1; i <= 5; ++i) EXPECT_FALSE(client.core().send(note_of(i)));
+    client.core().leave();
+    settle();
+    EXPECT_EQ(game.notes, one_to(5));
 }
 
 TEST_F(Events, TooManyForOneSnapshotCloseTheRoomAndSayWhy) {

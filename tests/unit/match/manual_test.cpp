@@ -11,7 +11,7 @@ using namespace tickwire;
 constexpr Field<Vec2> position{"position"};
 constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};
 constexpr Field<bool> grab{"grab"};
-constexpr Field<std::int64_t> who{"who"};
+constexpr Field<EntityId> who{"who"};
 
 const Kind runner{"runner", {position}};
 const Kind tagged{"tagged", {who}};
@@ -34,7 +34,7 @@ public:
         for (const Entity& other : world_.rewind(player.seen)) {
             if (other.id() == self.id() || length(other.get(position) - self.get(position)) > 1) continue;
             Record event{tagged};
-            event.set(who, static_cast<std::int64_t>(other.id()));
+            event.set(who, other.id());
             world_.broadcast(event);
         }
     }

@@ -29,6 +29,9 @@ struct ClientOptions {
     std::vector<JoinOption> join_options;
     /// How long to keep trying after a connection that had joined is lost. Zero turns reconnecting off.
     Duration reconnect_for = std::chrono::seconds{30};
+    /// The least time between two messages of inputs and events, up to 200 ms. Less cuts lag, and costs
+    /// packets.
+    Duration batch_interval = Duration{std::chrono::seconds{1}} / 30;
 };
 
 }  // namespace tickwire

@@ -30,7 +30,7 @@ consteval Type type_of() {
     if constexpr (std::same_as<T, Angle>) return Type::angle;
     if constexpr (std::same_as<T, Quaternion>) return Type::quaternion;
     if constexpr (std::same_as<T, bool>) return Type::boolean;
-    if constexpr (std::signed_integral<T>) return Type::integer;
+    if constexpr (std::integral<T>) return Type::integer;
     if constexpr (std::same_as<T, std::string>) return Type::string;
     if constexpr (std::same_as<T, Bytes>) return Type::bytes;
     return Type{};
@@ -51,7 +51,7 @@ consteval Type type_of() {
 ///     const Kind ball{"ball", {position}};
 ///     entity.set(position, entity.get(position) + Vec2{1, 0});
 ///
-/// T is double, Vec2, Vec3, Angle, Quaternion, a signed integer, bool, std::string, Bytes, or a std::vector
+/// T is double, Vec2, Vec3, Angle, Quaternion, an integer, bool, std::string, Bytes, or a std::vector
 /// of one of the last four. The members are those of `Property`.
 template <class T>
 struct Field {

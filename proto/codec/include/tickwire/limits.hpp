@@ -19,6 +19,8 @@ inline constexpr std::size_t list_items = 256;
 inline constexpr std::int64_t integer = (std::int64_t{1} << 53) - 1;
 inline constexpr std::size_t inputs_per_message = 128;
 inline constexpr std::size_t events_per_message = 32;
+/// Of a player's events that the game has yet to handle.
+inline constexpr std::size_t unconfirmed_events = 256;
 inline constexpr std::size_t join_options = 32;
 /// Of the events that wait for a client, in the server and again in the client.
 inline constexpr std::size_t event_backlog = 4096;

@@ -81,6 +81,14 @@ To convert(const From& from) {
     }
 }
 
+/// A client can send a number that the game's type cannot hold, and a plain cast of it would be undefined.
+template <std::integral T>
+T saturate(double number) {
+    using Limits = std::numeric_limits<T>;
+    constexpr double highest = std::min(static_cast<double>(Limits::max()), 0x1p62);
+    return static_cast<T>(std::clamp(number, static_cast<double>(Limits::min()), highest));
+}
+
 template <class T>
 using Components = std::array<double, sizeof(T) / sizeof(double)>;
 
@@ -89,7 +97,9 @@ using Components = std::array<double, sizeof(T) / sizeof(double)>;
 template <class T>
 T Record::get(const Field<T>& field) const {
     const std::size_t offset = offset_of(field.name, field.type, field.list);
-    if constexpr (std::is_arithmetic_v<T>) {
+    if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+        return detail::saturate<T>(numbers_[offset]);
+    } else if constexpr (std::is_arithmetic_v<T>) {
         return static_cast<T>(numbers_[offset]);
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         detail::Components<T> components{};

@@ -39,7 +39,8 @@ public:
     /// been quiet for half a second gets inputs of zeros.
     virtual void apply_input(Player& /*player*/, const Record& /*input*/) {}
 
-    /// Called once for each event that a player sends, in order. It may be of any of the schema's kinds.
+    /// Called once for each event that a player sends, in order, and for at most two a tick. It may be of any
+    /// of the schema's kinds.
     virtual void handle_event(Player& /*player*/, const Record& /*event*/) {}
 
     /// Moves everything else. Called once for each frame, after the inputs.
