@@ -21,6 +21,8 @@ export interface ClientOptions<G extends Game = AnyGame> {
   joinOptions?: Readonly<Record<string, string>>;
   /** How long to keep trying after the connection is lost. Default 30,000; 0 turns reconnecting off. */
   reconnectForMs?: number;
+  /** The least time between two messages of inputs and events, up to 200. Default 33. */
+  batchIntervalMs?: number;
   prediction?: Prediction<G> | undefined;
 }
 
@@ -32,6 +34,7 @@ const keys = [
   "network",
   "joinOptions",
   "reconnectForMs",
+  "batchIntervalMs",
   "prediction",
 ];
 
@@ -54,5 +57,6 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   writeNetwork(tape, options.network ?? {});
   writeJoinOptions(tape, options.joinOptions ?? {});
   tape.number(check.durationMs(options.reconnectForMs, maxReconnectMs, "options.reconnectForMs"));
+  tape.number(check.durationMs(options.batchIntervalMs, 200, "options.batchIntervalMs"));
   writePrediction(tape, options.prediction);
 }

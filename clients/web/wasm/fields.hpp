@@ -69,7 +69,7 @@ template <>
 inline constexpr auto fields<ClientOptions> =
     std::tuple{&ClientOptions::game,         &ClientOptions::room,           &ClientOptions::spectator,
                &ClientOptions::smoothing,    &ClientOptions::kind_smoothing, &ClientOptions::network,
-               &ClientOptions::join_options, &ClientOptions::reconnect_for};
+               &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval};
 
 // src/core.ts
 template <>

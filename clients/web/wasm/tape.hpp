@@ -66,8 +66,6 @@ public:
     /// Saturates, so that a number which is too large stays too large for the checks that follow.
     template <std::integral T>
     void read(T& integer) {
-        using Limits = std::numeric_limits<T>;
-        constexpr double highest = std::min(static_cast<double>(Limits::max()), 0x1p62);
         auto number = static_cast<double>(integer);
         read(number);
         integer = static_cast<T>(std::clamp(number, static_cast<double>(Limits::min()), highest));
