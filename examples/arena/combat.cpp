@@ -42,10 +42,10 @@ void Combat::shoot(Entity& attacker, tickwire::FrameTime seen) {
     const bool does_harm = target != nullptr && !target->get(shielded) && !is_truce_;
 
     Record event{shot};
-    event.set(shooter, static_cast<std::int64_t>(attacker.id()));
+    event.set(shooter, attacker.id());
     event.set(from, attacker.get(position));
     event.set(to, impact.point);
-    event.set(victim, static_cast<std::int64_t>(impact.victim));
+    event.set(victim, impact.victim);
     event.set(damage, does_harm ? shot_damage : 0);
     world_.broadcast(event);
     if (does_harm) wound(*target, attacker);
@@ -92,8 +92,8 @@ void Combat::wound(Entity& target, Entity& attacker) {
     timers_[target.id()] = frame_after(world_, respawn_time);
 
     Record event{kill};
-    event.set(killer, static_cast<std::int64_t>(attacker.id()));
-    event.set(victim, static_cast<std::int64_t>(target.id()));
+    event.set(killer, attacker.id());
+    event.set(victim, target.id());
     world_.broadcast(event);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickwire/field.hpp>
+#include <tickwire/state.hpp>
 
 #include <cstdint>
 #include <string>
@@ -45,10 +45,10 @@ inline constexpr Field<bool> fire{"fire"};
 /// Asks for shots to be judged without rewinding, to show why it is needed.
 inline constexpr Field<bool> uncompensated{"uncompensated"};
 
-inline constexpr Field<std::int64_t> shooter{"shooter"};
-inline constexpr Field<std::int64_t> killer{"killer"};
+inline constexpr Field<tickwire::EntityId> shooter{"shooter"};
+inline constexpr Field<tickwire::EntityId> killer{"killer"};
 /// Zero for a miss.
-inline constexpr Field<std::int64_t> victim{"victim"};
+inline constexpr Field<tickwire::EntityId> victim{"victim"};
 inline constexpr Field<Vec2> from{"from"};
 inline constexpr Field<Vec2> to{"to"};
 inline constexpr Field<int> damage{"damage"};

@@ -68,7 +68,7 @@ public:
     void read(T& integer) {
         auto number = static_cast<double>(integer);
         read(number);
-        integer = static_cast<T>(std::clamp(number, static_cast<double>(Limits::min()), highest));
+        integer = detail::saturate<T>(number);
     }
 
     template <class T>

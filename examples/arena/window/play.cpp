@@ -78,8 +78,8 @@ void check_connection(const Client& client) {
 /// The player's own were drawn when they were fired.
 void add_shots_of_others(Picture& picture, const Scene& scene, EntityId avatar, tickwire::TimePoint now) {
     for (const Record& event : scene.events) {
-        if (!event.is(shot) || std::cmp_equal(event.get(shooter), avatar)) continue;
-        picture.add_shot(event.get(from), {event.get(to), static_cast<EntityId>(event.get(victim))}, now);
+        if (!event.is(shot) || event.get(shooter) == avatar) continue;
+        picture.add_shot(event.get(from), {event.get(to), event.get(victim)}, now);
     }
 }
 
