@@ -25,7 +25,8 @@ TEST(ServerUrl, AppendsARouteAndKeepsThePrefixAndQuery) {
     EXPECT_EQ(ServerUrl::from_base("ws://a").target_of("/ws"), "/ws");
     EXPECT_EQ(ServerUrl::from_base("ws://a/").target_of("/ws"), "/ws");
     EXPECT_EQ(ServerUrl::from_base("ws://a?k=1").target_of("/ws"), "/ws?k=1");
-    EXPECT_EQ(ServerUrl::from_base("ws://a/games/a%20b/?k=%26#top").target_of("/ws"), "/games/a%20b/ws?k=%26");
+    EXPECT_EQ(ServerUrl::from_base("ws://a/games/a%20b/?k=%26#top").target_of("/ws"),
+              "/games/a%20b/ws?k=%26");
     EXPECT_EQ(ServerUrl::from_base("ws://a/b?k=1").target_of("/rooms", "game=go"), "/b/rooms?k=1&game=go");
 }
 
