@@ -77,6 +77,12 @@ struct Runner {
         draw_until([this] { return avatar.id() != 0; });
     }
 
+    void predict() {
+        client.set_prediction({.step = [](Entity& own, const Record& input, StepInfo info) {
+            step(own, input, info.seconds);
+        }});
+    }
+
     void hold_speed(double value) {
         Record input{schema.input};
         input.set(speed, value);
@@ -120,9 +126,7 @@ TEST_F(NativeClient, SteersPressesOnceAndExchangesEvents) {
 
 TEST_F(NativeClient, DrawsAMoveThatTheServerHasNotHeardOf) {
     Runner player{server.url()};
-    player.client.set_prediction({.step = [](Entity& avatar, const Record& input, StepInfo info) {
-        step(avatar, input, info.seconds);
-    }});
+    player.predict();
     player.appear();
 
     ASSERT_FALSE(player.client.set_network({.latency = 5s}));
@@ -131,6 +135,17 @@ TEST_F(NativeClient, DrawsAMoveThatTheServerHasNotHeardOf) {
     player.draw_until([&] { return player.avatar.get(distance) > 0; });
 
     EXPECT_LT(Client::now() - start, 10s) << "the round trip";
+}
+
+TEST_F(NativeClient, CountsOnePushByTheServerAsOneCorrection) {
+    Runner player{server.url(), {.game = "track", .network = {.latency = 75ms, .jitter = 30ms}}};
+    player.predict();
+    player.appear();
+
+    EXPECT_FALSE(player.client.send(Record{shove}));
+    player.draw_until([&] { return player.avatar.get(distance) == 1; });
+
+    EXPECT_EQ(player.client.stats().corrections, 1U);
 }
 
 TEST_F(NativeClient, OutlivesAStepThatThrowsBecauseItCallsTheClient) {

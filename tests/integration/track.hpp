@@ -17,7 +17,10 @@ inline const Kind beat{"beat", {number}};
 /// Comes back to the player who sent it.
 inline const Kind echo{"echo", {number}};
 
-inline const Schema schema{.entities = {runner}, .input = {speed, jump}, .events = {beat, echo}};
+/// Makes the server move the sender on by a metre.
+inline const Kind shove{"shove", {}};
+
+inline const Schema schema{.entities = {runner}, .input = {speed, jump}, .events = {beat, echo, shove}};
 
 inline void step(Entity& avatar, const Record& input, double seconds) {
     avatar.set(distance, avatar.get(distance) + input.get(speed) * seconds);

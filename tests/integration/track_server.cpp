@@ -30,7 +30,11 @@ public:
         step(world_.at(player.avatar), input, world_.rates().tick_seconds());
     }
 
-    void handle_event(Player& player, const Record& event) override { world_.send(player.id, event); }
+    void handle_event(Player& player, const Record& event) override {
+        Entity& avatar = world_.at(player.avatar);
+        if (event.is(shove)) avatar.set(distance, avatar.get(distance) + 1);
+        if (event.is(echo)) world_.send(player.id, event);
+    }
 
     void tick() override {
         Record event{beat};
