@@ -18,10 +18,11 @@ void EventInbox::handle_snapshot(const wire::Snapshot& snapshot, const Schema& s
     for (const wire::Event& event : snapshot.events) {
         auto values = event.kind < schema.events.size() ? dequantize(schema.events[event.kind], event.values)
                                                         : std::nullopt;
+        has_lost_ |= !values;
         if (values) waiting_.push_back({std::min(event.frame, snapshot.frame), *std::move(values)});
-        const bool overflows = waiting_.size() > limits::event_backlog;
-        if (overflows) waiting_.pop_front();
-        has_lost_ |= !values || overflows;
+    }
+    for (; waiting_.size() > limits::event_backlog; waiting_.pop_front()) {
+        has_lost_ = true;
     }
 }
 

@@ -40,7 +40,7 @@ void Match::LossyBus::publish(std::string_view subject, std::string payload) {
 }
 
 Simulation::Options Match::simulation_options(const Options& options) {
-    const auto background = [this, time = options.work_time](auto work, auto done) {
+    const auto background = [this, time = options.work_time](const auto& work, const auto& done) {
         agenda_.at(now() + time, [this, work, done] {
             work();
             done(now());
