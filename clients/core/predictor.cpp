@@ -12,10 +12,6 @@
 namespace tickwire {
 namespace {
 
-bool continues(const Entity& before, const Entity& after) {
-    return after.id() == before.id() && after.teleports() == before.teleports() && after.is(before.kind());
-}
-
 double largest_component(Vec3 v) {
     return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
 }

@@ -1,14 +1,12 @@
 #include "clients/interpolation/state_buffer.hpp"
 
+#include "proto/codec/blend.hpp"
+
 #include <algorithm>
 #include <utility>
 
 namespace tickwire {
 namespace {
-
-bool continues(const Entity& before, const Entity& after) {
-    return after.id() == before.id() && after.teleports() == before.teleports() && after.is(before.kind());
-}
 
 void join(Sample& earlier, Sample& later) {
     earlier.later = &later;

@@ -24,10 +24,7 @@ std::vector<Entity> between(const State& earlier, const State& later, FrameTime 
     std::vector<Entity> entities = earlier.entities;
     for (Entity& entity : entities) {
         const auto next = std::ranges::lower_bound(later.entities, entity.id(), {}, &Entity::id);
-        if (next != later.entities.end() && next->id() == entity.id() &&
-            next->teleports() == entity.teleports()) {
-            blend(entity, entity, *next, share);
-        }
+        if (next != later.entities.end() && continues(entity, *next)) blend(entity, entity, *next, share);
     }
     return entities;
 }
