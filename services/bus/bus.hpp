@@ -2,6 +2,7 @@
 
 #include <tickwire/time.hpp>
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -23,10 +24,14 @@ public:
 
     virtual ~Bus() = default;
 
-    /// Delivery is not promised, so whatever matters is repeated or superseded by its sender.
+    /// Never blocks. A message may be lost, repeated or late, so whatever matters is repeated or superseded
+    /// by its sender. The publisher's own subscriptions get it too.
     virtual void publish(std::string_view subject, std::string payload) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) = 0;
+
+    /// A longer payload is dropped.
+    [[nodiscard]] virtual std::size_t max_payload_bytes() const = 0;
 };
 
 }  // namespace tickwire

@@ -15,7 +15,7 @@ private:
 };
 
 void LocalBus::publish(std::string_view subject, std::string payload) {
-    if (queued_bytes_ + payload.size() > max_queued_bytes) return;
+    if (payload.size() > max_payload_bytes() || queued_bytes_ + payload.size() > max_queued_bytes) return;
     queued_bytes_ += payload.size();
     queue_.push_back({std::string{subject}, std::move(payload)});
     if (queue_.size() == 1 && wake_) wake_();

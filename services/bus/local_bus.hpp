@@ -20,6 +20,7 @@ public:
 
     void publish(std::string_view subject, std::string payload) override;
     [[nodiscard]] std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) override;
+    [[nodiscard]] std::size_t max_payload_bytes() const override { return std::size_t{8} * 1024 * 1024; }
 
     /// Delivers in order until the queue is empty, including what the handlers publish.
     void deliver(TimePoint now);

@@ -48,6 +48,7 @@ private:
         std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) override {
             return bus.subscribe(std::move(subject), std::move(handler));
         }
+        std::size_t max_payload_bytes() const override { return bus.max_payload_bytes(); }
 
         Bus& bus;
         bool loses_next_publication = false;

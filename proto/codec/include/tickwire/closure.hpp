@@ -12,6 +12,8 @@ enum class CloseCode : std::uint16_t {
     /// The connection failed or broke without a close frame. Never sent.
     lost = 1006,
     message_too_large = 1009,
+    /// The gateway is stopping. The seat is held, and another gateway can resume it.
+    restarting = 1012,
 
     malformed_message = 4000,
     out_of_turn = 4001,

@@ -5,6 +5,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 
 namespace tickwire {
@@ -30,7 +32,7 @@ public:
     // NOLINTNEXTLINE(performance-unnecessary-value-param): an override may change the request, or keep it.
     virtual void admit(JoinRequest request) { request.accept(); }
 
-    /// Each `join` has its `leave`, unless the Game throws. A resume causes neither.
+    /// Each `join` has its `leave`, unless the Game throws or its server goes. A resume causes neither.
     virtual void join(Player& /*player*/) {}
     virtual void leave(Player& /*player*/) {}
 
@@ -45,6 +47,17 @@ public:
 
     /// Moves everything else. Called once for each frame, after the inputs.
     virtual void tick() {}
+
+    /// Lets the room outlive its server. Tickwire saves the entities, the room's properties, the frame and
+    /// the players; return whatever else the Game must remember, in a record of any kind, or an empty one.
+    /// Called about once a second, between ticks. A Game that returns nothing starts afresh on the next
+    /// server.
+    [[nodiscard]] virtual std::optional<Record> save() const { return std::nullopt; }
+
+    /// Called on a newly created Game, once the saved entities have replaced those that it spawned, so look
+    /// them up again. The players have their seats and avatars, and get no `join`. `saved` has the kind that
+    /// it was saved with, perhaps by an older build. If this throws, the room starts afresh.
+    virtual void restore(const Record& /*saved*/, std::span<Player* const> /*players*/) {}
 };
 
 /// A game that a server offers.

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace tickwire {
+
+/// What outlives a simulation: values by key, each replaced only by compare-and-swap.
+class Store {
+public:
+    /// Rises with each write to a key. 0 stands for a key that is not there.
+    using Revision = std::uint64_t;
+
+    enum class Bucket {
+        /// Leases with their checkpoints. A value that nobody has rewritten for a day may be dropped.
+        rooms,
+        /// Checkpoints that could not be restored. They stay until an operator removes them.
+        unreadable,
+    };
+
+    struct Key {
+        Bucket bucket = Bucket::rooms;
+        /// Names that pass `is_valid_name`, joined by dots.
+        std::string name;
+
+        friend auto operator<=>(const Key&, const Key&) = default;
+    };
+
+    enum class Status {
+        done,
+        /// The key's revision was not the expected one, and nothing was written.
+        conflict,
+        /// No answer came, or an error. A write may have been applied all the same, or may be yet.
+        failed,
+    };
+
+    struct Result {
+        Status status = Status::done;
+        Revision revision = 0;
+        /// What `get` found.
+        std::string value;
+        /// Why it failed.
+        std::string error;
+    };
+
+    /// Runs exactly once and within a few seconds, on the caller's thread but never inside the call.
+    using Done = std::function<void(Result, TimePoint now)>;
+    /// May run on another thread, which spares the caller's the cost of making a large value.
+    using MakeValue = std::function<std::string()>;
+
+    virtual ~Store() = default;
+
+    virtual void get(Key key, Done done) = 0;
+    /// The value may be empty. The caller bounds how many requests are unanswered.
+    virtual void put(Key key, Revision expected, MakeValue make_value, Done done) = 0;
+
+    /// A longer value fails.
+    [[nodiscard]] virtual std::size_t max_value_bytes() const = 0;
+};
+
+}  // namespace tickwire
