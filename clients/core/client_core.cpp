@@ -105,7 +105,9 @@ const Scene& ClientCore::sample(TimePoint now) {
 void ClientCore::leave() {
     if (state_ == ConnectionState::closed) return;
     const Closure closure{CloseCode::normal, "the client left"};
-    if (state_ == ConnectionState::joined && stay_->has_unsent()) stay_->write(last_words_.emplace());
+    if (state_ == ConnectionState::joined && stay_->has_unsent()) {
+        stay_->write(last_words_.emplace(pacer_.start_update(false, {})));
+    }
     if (has_socket()) command_ = Disconnect{closure};
     lose_socket(closure, {});
 }
@@ -141,6 +143,7 @@ void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
     } else {
         stay_.emplace(welcome, options_);
     }
+    if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();
     if (state_ == ConnectionState::reconnecting) ++stats_.resumes;
     state_ = ConnectionState::joined;
     outage_.reset();

@@ -50,6 +50,7 @@ struct Update {
     std::uint32_t ping = 0;
     std::uint64_t first_event = 0;
     std::vector<Event> events;
+    std::uint32_t later_welcomes = 0;
 };
 
 struct Welcome {
@@ -58,6 +59,7 @@ struct Welcome {
     std::string resume_token;
     std::uint64_t last_event = 0;
     bool events_lost = false;
+    bool restarted = false;
 };
 
 using Chunk = CodedChunk;

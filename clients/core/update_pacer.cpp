@@ -36,7 +36,9 @@ wire::Update UpdatePacer::start_update(bool has_batch, TimePoint now) {
     // Counted from when this one was due, so that a late timer does not lower the rate.
     if (has_batch) next_batch_ = std::clamp(next_batch_, now - batch_interval_ / 2, now) + batch_interval_;
     acknowledged_ = received_;
-    return {.snapshots_received = received_, .wants_keyframe = std::exchange(wants_keyframe_, false)};
+    return {.snapshots_received = received_,
+            .wants_keyframe = std::exchange(wants_keyframe_, false),
+            .later_welcomes = later_welcomes_};
 }
 
 }  // namespace tickwire

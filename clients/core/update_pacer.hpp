@@ -13,6 +13,7 @@ public:
     /// The interval is clamped to what the server can wait for.
     explicit UpdatePacer(Duration batch_interval);
 
+    void handle_later_welcome() { ++later_welcomes_; }
     /// Returns whether it will now ask for a keyframe.
     bool handle_snapshot(bool was_decoded, TimePoint now);
 
@@ -26,6 +27,7 @@ private:
     Duration batch_interval_;
     std::uint64_t received_ = 0;
     std::uint64_t acknowledged_ = 0;
+    std::uint32_t later_welcomes_ = 0;
     bool wants_keyframe_ = false;
     /// Until then, a keyframe that was asked for is awaited and no other is.
     std::optional<TimePoint> keyframe_due_;

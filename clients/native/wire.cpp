@@ -23,6 +23,7 @@ void write(const Update& update, v1::ClientMessage& envelope) {
     message.set_snapshots_received(update.snapshots_received);
     message.set_wants_keyframe(update.wants_keyframe);
     message.set_ping(update.ping);
+    message.set_later_welcomes(update.later_welcomes);
     if (!update.inputs.empty()) message.mutable_inputs()->set_first(update.first_input);
     for (const Input& input : update.inputs) {
         v1::Input& item = *message.mutable_inputs()->add_items();
@@ -38,8 +39,8 @@ void write(const Update& update, v1::ClientMessage& envelope) {
 }
 
 Welcome read(const v1::Welcome& message) {
-    return {from_proto(message), message.epoch(), message.resume_token(), message.last_event(),
-            message.events_lost()};
+    return {from_proto(message),  message.epoch(),       message.resume_token(),
+            message.last_event(), message.events_lost(), message.restarted()};
 }
 
 Personal read(const v1::Personal& message) {

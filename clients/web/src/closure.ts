@@ -5,6 +5,8 @@ export const CloseCode = {
   /** The connection failed or broke without a close frame. */
   lost: 1006,
   messageTooLarge: 1009,
+  /** The gateway is stopping. The seat is held, and another gateway can resume it. */
+  restarting: 1012,
 
   malformedMessage: 4000,
   outOfTurn: 4001,

@@ -68,6 +68,7 @@ export const Update = {
   inputs: [3, Inputs],
   ping: [4, "uint32"],
   events: [5, Events],
+  laterWelcomes: [6, "uint32"],
 } as const;
 
 export const ClientMessage = { join: [1, Join], update: [2, Update] } as const;
@@ -82,6 +83,7 @@ export const Welcome = {
   resumeToken: [7, "bytes"],
   lastEvent: [8, "uint64"],
   eventsLost: [9, "bool"],
+  restarted: [10, "bool"],
 } as const;
 
 const Chunk = { id: [1, "uint32"], baseAge: [2, "uint32"], data: [3, "bytes"] } as const;

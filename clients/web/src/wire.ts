@@ -46,6 +46,7 @@ function writeWelcome(tape: InputTape, welcome: Message<typeof proto.Welcome>): 
   tape.bytes(welcome.resumeToken ?? noBytes);
   tape.number(welcome.lastEvent);
   tape.number(welcome.eventsLost);
+  tape.number(welcome.restarted);
 }
 
 function writeNumbers(tape: InputTape, numbers: number[] = []): void {
@@ -159,6 +160,7 @@ function readUpdate(tape: OutputTape): Message<typeof proto.Update> {
     inputs: readRun(tape, () => ({ values: readValues(tape), seen: tape.number() })),
     ping: tape.number(),
     events: readRun(tape, () => ({ kind: tape.number(), values: readValues(tape), frame: tape.number() })),
+    laterWelcomes: tape.number(),
   };
 }
 

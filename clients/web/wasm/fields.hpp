@@ -106,11 +106,12 @@ inline constexpr auto fields<wire::Update> = std::tuple{&wire::Update::snapshots
                                                         &wire::Update::inputs,
                                                         &wire::Update::ping,
                                                         &wire::Update::first_event,
-                                                        &wire::Update::events};
+                                                        &wire::Update::events,
+                                                        &wire::Update::later_welcomes};
 template <>
 inline constexpr auto fields<wire::Welcome> =
-    std::tuple{&wire::Welcome::room, &wire::Welcome::epoch, &wire::Welcome::resume_token,
-               &wire::Welcome::last_event, &wire::Welcome::events_lost};
+    std::tuple{&wire::Welcome::room,       &wire::Welcome::epoch,       &wire::Welcome::resume_token,
+               &wire::Welcome::last_event, &wire::Welcome::events_lost, &wire::Welcome::restarted};
 template <>
 inline constexpr auto fields<wire::Chunk> =
     std::tuple{&wire::Chunk::id, &wire::Chunk::base_age, &wire::Chunk::data};
