@@ -116,7 +116,10 @@ ClientStats ClientCore::stats() const {
     ClientStats stats = stats_;
     if (stay_) {
         static_cast<SmoothingStats&>(stats) = stay_->interpolator().stats();
-        stats.snapshots_skipped = stay_->snapshots_skipped();
+        const Interruptions& interruptions = stay_->continuity().interruptions();
+        stats.snapshots_skipped = interruptions.snapshots_skipped;
+        stats.rollbacks = interruptions.rollbacks;
+        stats.restarts = interruptions.restarts;
         stats.corrections = stay_->corrections();
     }
     stats.round_trip = round_trip_.smoothed();

@@ -74,6 +74,8 @@ public:
     /// Why the state is `closed` or `reconnecting`.
     [[nodiscard]] const Closure& closure() const { return closure_; }
     [[nodiscard]] ClientStats stats() const;
+    /// Null until joined.
+    [[nodiscard]] const Continuity* continuity() const { return stay_ ? &stay_->continuity() : nullptr; }
 
 private:
     struct Outage {

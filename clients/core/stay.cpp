@@ -38,7 +38,7 @@ void Stay::handle_welcome(const wire::Welcome& welcome) {
     }
     room_.player = welcome.room.player;
     token_ = welcome.resume_token;
-    newest_frame_.reset();
+    continuity_.handle_welcome(welcome, is_new_epoch);
     inbox_.handle_welcome(welcome, is_new_epoch);
     epoch_.player.resend();
     epoch_.outbox.resend();
@@ -54,14 +54,15 @@ bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
     const std::optional<Entity> avatar = reveal_owned(*state, snapshot.personal);
     if (interpolator_.push(*std::move(state), now)) return false;
 
-    epoch_.avatar = snapshot.personal.avatar;
+    avatar_ = snapshot.personal.avatar;
     epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
-    count_skips(snapshot.frame);
+    continuity_.handle_state(snapshot.frame, now);
     return true;
 }
 
 const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
     Scene& scene = interpolator_.sample(now);
+    continuity_.play(scene);
     inbox_.play(scene, false);
     if (room_.player != 0 && epoch_.player.advance(scene, {controls_, prediction, round_trip}, now))
         ++corrections_;
@@ -71,6 +72,7 @@ const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimeP
 
 const Scene& Stay::draw_last(TimePoint now) {
     Scene& scene = interpolator_.sample(now);
+    continuity_.play(scene);
     inbox_.play(scene, true);
     return scene;
 }
@@ -78,11 +80,6 @@ const Scene& Stay::draw_last(TimePoint now) {
 void Stay::write(wire::Update& update) {
     epoch_.player.write(update);
     epoch_.outbox.write(update);
-}
-
-void Stay::count_skips(Frame frame) {
-    const Frame gap = frame - std::exchange(newest_frame_, frame).value_or(frame);
-    snapshots_skipped_ += static_cast<std::uint64_t>(std::max<Frame>(gap / room_.rates.send_every - 1, 0));
 }
 
 }  // namespace tickwire

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/core/continuity.hpp"
 #include "clients/core/event_inbox.hpp"
 #include "clients/core/event_outbox.hpp"
 #include "clients/core/local_player.hpp"
@@ -36,11 +37,11 @@ public:
     void write(wire::Update& update);
 
     [[nodiscard]] const RoomInfo& room() const { return room_; }
-    [[nodiscard]] EntityId avatar() const { return epoch_.avatar; }
+    [[nodiscard]] EntityId avatar() const { return avatar_; }
     [[nodiscard]] wire::Resume resume() const { return {token_, epoch_.number, inbox_.last_event()}; }
     [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
     [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
-    [[nodiscard]] std::uint64_t snapshots_skipped() const { return snapshots_skipped_; }
+    [[nodiscard]] const Continuity& continuity() const { return continuity_; }
     [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
 
 private:
@@ -52,10 +53,7 @@ private:
         SnapshotDecoder decoder;
         LocalPlayer player;
         EventOutbox outbox;
-        EntityId avatar = 0;
     };
-
-    void count_skips(Frame frame);
 
     RoomInfo room_;
     std::string token_;
@@ -63,9 +61,9 @@ private:
     Controls controls_;
     EventInbox inbox_;
     Interpolator interpolator_;
-    /// Of the snapshots since the last Welcome.
-    std::optional<Frame> newest_frame_;
-    std::uint64_t snapshots_skipped_ = 0;
+    Continuity continuity_{room_};
+    /// Like the scene, it outlasts an epoch until the next one's first state.
+    EntityId avatar_ = 0;
     std::uint64_t corrections_ = 0;
 };
 

@@ -97,6 +97,19 @@ private:
         report.snapshots += stats.snapshots;
         report.snapshots_skipped += stats.snapshots_skipped;
         report.corrections += stats.corrections;
+        add_interruptions(core, report);
+    }
+
+    static void add_interruptions(const ClientCore& core, SwarmReport& report) {
+        const Interruptions& interruptions = core.continuity()->interruptions();
+        report.rollbacks += interruptions.rollbacks;
+        report.restarts += interruptions.restarts;
+        report.seats_changed += interruptions.seats_changed;
+        report.most_rolled_back = std::max(report.most_rolled_back, interruptions.most_rolled_back);
+        // A room that never comes back must not pass for one that never paused.
+        const bool is_waiting = core.state() != ConnectionState::closed;
+        const Duration silence = is_waiting ? core.continuity()->silence(Client::now()) : Duration{};
+        report.longest_pause = std::max({report.longest_pause, interruptions.longest_pause, silence});
     }
 
     std::shared_ptr<Session> session_;

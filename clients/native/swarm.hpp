@@ -29,6 +29,14 @@ struct SwarmReport {
     /// Connections lost after joining, whether resumed or not.
     std::uint64_t disconnects = 0;
     std::uint64_t resumes = 0;
+    std::uint64_t rollbacks = 0;
+    std::uint64_t restarts = 0;
+    /// How often a bot was welcomed back as another player.
+    std::uint64_t seats_changed = 0;
+    /// The longest that any bot waited for a snapshot after its first, or is waiting still.
+    Duration longest_pause{};
+    /// The most play that any bot saw undone at once.
+    Duration most_rolled_back{};
     std::uint64_t snapshots = 0;
     std::uint64_t snapshots_skipped = 0;
     std::uint64_t corrections = 0;

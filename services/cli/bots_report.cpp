@@ -27,6 +27,16 @@ double to_ms(Duration duration) {
     return std::chrono::duration<double, std::milli>{duration}.count();
 }
 
+/// Boost.JSON writes every fraction with an exponent, as in 1.827E2.
+std::string serialize_plainly(const boost::json::object& object) {
+    std::string text;
+    for (const auto& [key, value] : object) {
+        text += (text.empty() ? "" : ",") + boost::json::serialize(key) + ':';
+        text += value.is_double() ? fixed(value.get_double(), 1) : boost::json::serialize(value);
+    }
+    return '{' + text + '}';
+}
+
 std::string row(std::string label, const std::string& value) {
     label.resize(13, ' ');
     return label + value + '\n';
@@ -52,8 +62,14 @@ std::string report_text(const SwarmReport& report, std::size_t count) {
         text += row("refused", to_string(bots) + ": " + reason);
     }
     text += row("disconnects", to_string(report.disconnects) + ", " + to_string(report.resumes) + " resumed");
-    text += row("snapshots",
-                to_string(report.snapshots) + ", " + to_string(report.snapshots_skipped) + " skipped");
+    if (report.seats_changed > 0) text += row("new seats", to_string(report.seats_changed));
+    if (report.rollbacks > 0) {
+        text += row("rollbacks", to_string(report.rollbacks) + ", of at most " +
+                                     fixed(to_ms(report.most_rolled_back), 0) + " ms");
+    }
+    if (report.restarts > 0) text += row("restarts", to_string(report.restarts));
+    text += row("snapshots", to_string(report.snapshots) + ", " + to_string(report.snapshots_skipped) +
+                                 " skipped, at most " + fixed(to_ms(report.longest_pause), 0) + " ms apart");
     text += row("corrections", to_string(report.corrections));
     text += row("round trip", fixed(to_ms(report.round_trip_median), 1) + " ms median, " +
                                   fixed(to_ms(report.round_trip_p99), 1) + " ms p99");
@@ -72,6 +88,11 @@ std::string report_json(const SwarmReport& report) {
         {"snapshots", report.snapshots},
         {"corrections", report.corrections},
         {"resumes", report.resumes},
+        {"rollbacks", report.rollbacks},
+        {"restarts", report.restarts},
+        {"seats_changed", report.seats_changed},
+        {"longest_pause_ms", to_ms(report.longest_pause)},
+        {"most_rolled_back_ms", to_ms(report.most_rolled_back)},
         {"refusals", refusals},
         {"snapshots_skipped", report.snapshots_skipped},
         {"round_trip_median_ms", to_ms(report.round_trip_median)},
@@ -83,7 +104,7 @@ std::string report_json(const SwarmReport& report) {
         {"frames_per_bot_second", rate(report.frames)},
         {"elapsed_ms", std::llround(to_ms(report.elapsed))},
     };
-    return boost::json::serialize(json) + '\n';
+    return serialize_plainly(json) + '\n';
 }
 
 std::string commonest_refusal(const SwarmReport& report) {

@@ -26,6 +26,8 @@ test("bots play the arena through a simulated network, and give up their seats",
   assert.deepEqual([report.connected, report.disconnects, report.refusals], [3, 0, {}]);
   assert.ok(report.snapshots > 3 && report.bytes_sent > 0 && report.bytes_received > 0, run.out);
   assert.ok(report.round_trip_median_ms >= 60, run.out);
+  assert.deepEqual([report.rollbacks, report.restarts, report.most_rolled_back_ms], [0, 0, 0]);
+  assert.match(run.out, /"longest_pause_ms":[1-9]\d*\.\d,/);
   assert.match(run.err, /^(\d+ s: \d\/3 playing, .*\n)+$/);
   // Sooner than a seat that is held for a resume would be freed.
   await eventually(async () => (await metric(server, "simulation_players")) === 0, { timeoutMs: 15_000 });
@@ -70,8 +72,8 @@ test("a lost connection counts, though it is resumed", async (t) => {
   await eventually(() => /2\/2 playing.* 2 disconnects/.test(run.err));
   run.child.kill("SIGTERM");
 
-  const { connected, disconnects, resumes } = await reportOf(run);
-  assert.deepEqual({ connected, disconnects, resumes }, { connected: 2, disconnects: 2, resumes: 2 });
+  const { connected, disconnects, resumes, seats_changed } = await reportOf(run);
+  assert.deepEqual([connected, disconnects, resumes, seats_changed], [2, 2, 2, 0]);
 });
 
 test("one line says why no bot could join, or which flag is wrong", async (t) => {

@@ -31,6 +31,10 @@ export interface ClientStats extends SmoothingStats {
   readonly corrections: number;
   /** How often the client was back in its room after a lost connection. */
   readonly resumes: number;
+  /** How often the room lost its server and went back to a checkpoint. */
+  readonly rollbacks: number;
+  /** How often it started afresh instead. */
+  readonly restarts: number;
   /** Calls of `setInput` that were refused. */
   readonly inputsRefused: number;
 }
@@ -184,6 +188,8 @@ export class Core {
       keyframesRequested: tape.number(),
       corrections: tape.number(),
       resumes: tape.number(),
+      rollbacks: tape.number(),
+      restarts: tape.number(),
       inputsRefused: tape.number() + this.#inputsRefused,
     };
   }

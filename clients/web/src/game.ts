@@ -70,6 +70,10 @@ export interface Scene<G extends Game = AnyGame> {
   readonly time: number;
   /** Whether `time` jumped in this frame, as after a long stall or a restart: the moment to cut trails. */
   readonly resynced: boolean;
+  /** True for the first scene after the room lost its server and went back to its last checkpoint. */
+  readonly rolledBack: boolean;
+  /** Likewise, if its game started afresh instead. */
+  readonly restarted: boolean;
   readonly room: Readonly<G["room"]>;
   /** In ascending order of id. An entity is the same object from its spawn to its despawn. */
   readonly entities: readonly Entity<G>[];

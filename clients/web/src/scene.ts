@@ -15,6 +15,8 @@ const noEvents: readonly Members[] = [];
 export class SceneView {
   time = 0;
   resynced = false;
+  rolledBack = false;
+  restarted = false;
   readonly room = {};
   readonly entities: Identity[] = [];
   readonly spawned: Identity[] = [];
@@ -44,6 +46,8 @@ export class SceneView {
   /** Moves on to a frame in which nothing has changed. */
   hold(): void {
     this.resynced = false;
+    this.rolledBack = false;
+    this.restarted = false;
     this.events = noEvents;
     this.eventsLost = false;
     if (this.spawned.length > 0) this.spawned.length = 0;
@@ -54,6 +58,8 @@ export class SceneView {
     this.hold();
     this.time = tape.number();
     this.resynced = tape.boolean();
+    this.rolledBack = tape.boolean();
+    this.restarted = tape.boolean();
     this.#roomDealer.read(tape);
     this.#room.readBlobs(tape);
 

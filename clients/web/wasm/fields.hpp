@@ -82,7 +82,8 @@ template <>
 inline constexpr auto fields<ClientStats> = std::tuple_cat(
     fields<SmoothingStats>,
     std::tuple{&ClientStats::snapshots, &ClientStats::snapshots_skipped, &ClientStats::keyframes_requested,
-               &ClientStats::corrections, &ClientStats::resumes, &ClientStats::inputs_refused});
+               &ClientStats::corrections, &ClientStats::resumes, &ClientStats::rollbacks,
+               &ClientStats::restarts, &ClientStats::inputs_refused});
 
 // src/wire.ts
 template <>

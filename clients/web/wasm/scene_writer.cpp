@@ -8,6 +8,8 @@ namespace tickwire::web {
 void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& tape) {
     tape.write(static_cast<double>(scene.time.frame) + scene.time.fraction);
     tape.write(scene.resynced);
+    tape.write(scene.rolled_back);
+    tape.write(scene.restarted);
     tape.append(scene.room.numbers());
     write_blobs(scene.room, room_, tape);
 

@@ -21,6 +21,9 @@ struct ClientStats : SmoothingStats {
     std::uint64_t corrections = 0;
     /// How often the client was back in its room after a lost connection.
     std::uint64_t resumes = 0;
+    /// How often the room lost its server and went back to a checkpoint, and how often it started afresh.
+    std::uint64_t rollbacks = 0;
+    std::uint64_t restarts = 0;
     /// Calls of `set_input` with a value that is not finite, or too large.
     std::uint64_t inputs_refused = 0;
 };

@@ -19,6 +19,10 @@ struct Scene {
     std::vector<Entity> despawned;
     /// True for the one scene in which the timeline jumped: into a new epoch, or forward by over a second.
     bool resynced = false;
+    /// True for the first scene after the room lost its server and went back to its last checkpoint.
+    bool rolled_back = false;
+    /// Likewise, if its game started afresh instead.
+    bool restarted = false;
 
     /// The server's events that the timeline has reached since the previous scene: in order, and each once.
     std::vector<Record> events;
