@@ -1,27 +1,10 @@
 #include "services/runtime/worker_pool.hpp"
 
+#include "services/runtime/blocked_signals.hpp"
+
 #include <boost/asio/post.hpp>
 
-#include <csignal>
-
 namespace tickwire {
-namespace {
-
-/// Threads that start during its life inherit the mask, and so leave signals to the loop's thread.
-class BlockedSignals {
-public:
-    BlockedSignals() {
-        sigset_t all;
-        sigfillset(&all);
-        pthread_sigmask(SIG_BLOCK, &all, &previous_);
-    }
-    ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
-private:
-    sigset_t previous_{};
-};
-
-}  // namespace
 
 void WorkerPool::run(std::function<void()> work, std::function<void()> done) {
     if (!threads_) start_threads();

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "services/bus/nats/session.hpp"
+#include "services/bus/store.hpp"
+
+#include <atomic>
+#include <optional>
+
+namespace tickwire::nats {
+
+/// The store's JetStream buckets, as seen through one session. Calls block, and threads may share it.
+class Buckets {
+public:
+    explicit Buckets(std::shared_ptr<const Session> session);
+
+    /// Creates those that are missing, and leaves the settings of others alone. Returns why it could not.
+    [[nodiscard]] std::optional<std::string> prepare(int replicas);
+
+    [[nodiscard]] Store::Result get(const Store::Key& key, TimePoint deadline);
+    [[nodiscard]] Store::Result put(const Store::Key& key, Store::Revision expected, const std::string& value,
+                                    TimePoint deadline);
+
+    /// From a successful `prepare` until a request finds its bucket gone.
+    [[nodiscard]] bool are_prepared() const { return are_prepared_; }
+    [[nodiscard]] bool belong_to(const Session* session) const { return session == session_.get(); }
+
+private:
+    struct Latest {
+        Store::Result result;
+        /// An operator who deletes or purges a key leaves a marker, which has a revision.
+        bool is_marker = false;
+    };
+
+    [[nodiscard]] Latest read(const Store::Key& key, TimePoint deadline);
+    [[nodiscard]] Store::Result write(const Store::Key& key, Store::Revision expected,
+                                      const std::string& value, TimePoint deadline);
+    [[nodiscard]] Store::Result failure(natsStatus status, jsErrCode code);
+
+    std::shared_ptr<const Session> session_;
+    Owned<jsCtx, jsCtx_Destroy> context_;
+    std::atomic<bool> are_prepared_ = false;
+};
+
+}  // namespace tickwire::nats

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "services/bus/nats/session.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <thread>
+
+namespace tickwire::nats {
+
+/// Keeps a session open, and makes its blocking calls in order on a thread of its own. Any thread may use it.
+class Connection {
+public:
+    using OnMessage = decltype(Session::Listener::on_message);
+
+    struct Counts {
+        std::uint64_t reconnects = 0;
+        std::uint64_t dropped_disconnected = 0;
+        std::uint64_t dropped_backlog = 0;
+        std::uint64_t dropped_invalid = 0;
+    };
+
+    /// Past this many unsent bytes, further messages are dropped.
+    static constexpr std::size_t max_backlog_bytes = std::size_t{32} * 1024 * 1024;
+    /// About what a waiting message costs beyond its text, so that empty ones are bounded too.
+    static constexpr std::size_t message_overhead_bytes = 128;
+
+    Connection(const NatsOptions& options, OnMessage on_message);
+    /// Waits for the call or attempt that is under way.
+    ~Connection();
+
+    /// Subscriptions outlast sessions. Messages do not.
+    void subscribe(const std::string& subject);
+    void unsubscribe(const std::string& subject);
+    void publish(std::string_view subject, std::string payload);
+    /// The only call that blocks.
+    void flush(Duration timeout);
+
+    /// Null while disconnected.
+    [[nodiscard]] std::shared_ptr<const Session> session() const;
+    [[nodiscard]] std::optional<std::string> why_disconnected() const;
+    /// What the latest server takes, less room for headers.
+    [[nodiscard]] std::size_t max_payload_bytes() const;
+    [[nodiscard]] Counts counts() const;
+
+private:
+    using Command = std::function<void(Session&)>;
+
+    void run();
+    void attempt(const Endpoint& endpoint);
+    void begin(const std::shared_ptr<Session>& session);
+    void serve(Session& session);
+    void end(std::string problem);
+    /// The caller holds the mutex.
+    void enqueue(Command command);
+
+    std::vector<Endpoint> endpoints_;
+    OnMessage on_message_;
+    std::atomic<std::size_t> server_max_payload_bytes_ = std::size_t{1024} * 1024;
+    std::atomic<std::size_t> backlog_bytes_ = 0;
+    /// What has been logged since the last session began, so that retries do not repeat it.
+    std::set<std::string> logged_problems_;
+
+    mutable std::mutex mutex_;
+    std::condition_variable wake_;
+    std::shared_ptr<Session> session_;
+    std::string problem_ = "not yet connected to NATS";
+    std::set<std::string> subjects_;
+    std::vector<Command> commands_;
+    Counts counts_;
+    bool has_connected_ = false;
+    bool is_stopping_ = false;
+
+    std::thread thread_;
+};
+
+}  // namespace tickwire::nats

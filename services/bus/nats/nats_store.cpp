@@ -1,0 +1,111 @@
+#include "services/bus/nats/nats_store.hpp"
+
+#include "services/runtime/log.hpp"
+
+#include <boost/asio/post.hpp>
+
+namespace tickwire::nats {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration upkeep_interval = 20ms;
+constexpr Duration retry_interval = 500ms;
+constexpr const char* not_open = "the JetStream buckets are not open yet";
+
+Store::Result failed(std::string error) {
+    return {.status = Store::Status::failed, .error = std::move(error)};
+}
+
+}  // namespace
+
+NatsStore::NatsStore(const Connection& connection, Inbox& inbox, int replicas)
+    : connection_(connection), inbox_(inbox), replicas_(replicas) {
+    boost::asio::post(threads_, [this] { keep_buckets(); });
+}
+
+NatsStore::~NatsStore() {
+    threads_.stop();
+    threads_.join();
+}
+
+void NatsStore::get(Key key, Done done) {
+    const auto read = [](Buckets& buckets, const Key& at, TimePoint deadline) {
+        return buckets.get(at, deadline);
+    };
+    submit(std::move(key), read, std::move(done));
+}
+
+void NatsStore::put(Key key, Revision expected, MakeValue make_value, Done done) {
+    auto write = [this, expected, make = std::move(make_value)](Buckets& buckets, const Key& at,
+                                                                TimePoint deadline) {
+        const std::string value = make();
+        if (value.size() > max_value_bytes())
+            return failed("the value has " + std::to_string(value.size()) +
+                          " bytes, and NATS's max_payload " + "leaves room for " +
+                          std::to_string(max_value_bytes()));
+        return buckets.put(at, expected, value, deadline);
+    };
+    submit(std::move(key), std::move(write), std::move(done));
+}
+
+std::optional<std::string> NatsStore::why_unready() const {
+    if (auto reason = connection_.why_disconnected()) return reason;
+    if (usable_buckets()) return std::nullopt;
+    const std::scoped_lock lock{mutex_};
+    return problem_.value_or(not_open);
+}
+
+void NatsStore::submit(Key key, Request request, Done done) {
+    boost::asio::post(threads_, [this, key = std::move(key), request = std::move(request),
+                                 done = std::move(done),
+                                 deadline = monotonic_now() + request_timeout]() mutable {
+        Result result = perform(key, request, deadline);
+        if (result.status == Status::failed) ++failures_;
+        // The request goes back too, so that what it captured is destroyed on the thread that made it.
+        inbox_.push([spent = std::exchange(request, nullptr), then = std::exchange(done, nullptr),
+                     answer = std::move(result)](TimePoint now) mutable { then(std::move(answer), now); });
+    });
+}
+
+Store::Result NatsStore::perform(const Key& key, const Request& request, TimePoint deadline) const {
+    if (!is_plain_subject(key.name)) return failed("the key is not valid");
+    const std::shared_ptr<Buckets> buckets = usable_buckets();
+    if (!buckets) return failed(why_unready().value_or(not_open));
+    if (monotonic_now() >= deadline) return failed("JetStream is too slow to answer earlier requests");
+    try {
+        return request(*buckets, key, deadline);
+    } catch (const std::exception& error) {
+        return failed(error.what());
+    }
+}
+
+std::shared_ptr<Buckets> NatsStore::usable_buckets() const {
+    const std::shared_ptr<const Session> session = connection_.session();
+    const std::scoped_lock lock{mutex_};
+    return buckets_ && buckets_->belong_to(session.get()) && buckets_->are_prepared() ? buckets_ : nullptr;
+}
+
+void NatsStore::keep_buckets() {
+    // Each new session looks again, since the server may have lost its storage.
+    std::shared_ptr<const Session> session = connection_.session();
+    const bool needs_preparing = session && !usable_buckets();
+    if (needs_preparing) prepare_buckets(std::move(session));
+
+    upkeep_.expires_after(needs_preparing && !usable_buckets() ? retry_interval : upkeep_interval);
+    upkeep_.async_wait([this](ErrorCode error) {
+        if (!error) keep_buckets();
+    });
+}
+
+void NatsStore::prepare_buckets(std::shared_ptr<const Session> session) {
+    auto buckets = std::make_shared<Buckets>(std::move(session));
+    const std::optional<std::string> problem = buckets->prepare(replicas_);
+    std::unique_lock lock{mutex_};
+    buckets_.swap(buckets);
+    const bool is_news = std::exchange(problem_, problem) != problem;
+    lock.unlock();
+    if (problem && is_news) log::warning(*problem + "; trying again");
+}
+
+}  // namespace tickwire::nats

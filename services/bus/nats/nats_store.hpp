@@ -1,0 +1,56 @@
+#pragma once
+
+#include "services/bus/nats/buckets.hpp"
+#include "services/bus/nats/connection.hpp"
+#include "services/bus/nats/inbox.hpp"
+
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+namespace tickwire::nats {
+
+/// Runs the store's requests on threads of its own, several at once and so in no fixed order.
+class NatsStore final : public Store {
+public:
+    /// Each waits for one answer at a time, so this does not follow the number of cores.
+    static constexpr std::size_t thread_count = 16;
+    /// Counted from the call, so that a queue of requests cannot add up their waits.
+    static constexpr Duration request_timeout = std::chrono::seconds{2};
+
+    /// The connection and the inbox must outlive the store.
+    NatsStore(const Connection& connection, Inbox& inbox, int replicas);
+    /// Drops the requests that are waiting, and waits for those that have begun.
+    ~NatsStore() override;
+
+    void get(Key key, Done done) override;
+    void put(Key key, Revision expected, MakeValue make_value, Done done) override;
+    [[nodiscard]] std::size_t max_value_bytes() const override { return connection_.max_payload_bytes(); }
+
+    [[nodiscard]] std::optional<std::string> why_unready() const;
+    [[nodiscard]] std::uint64_t failures() const { return failures_; }
+
+private:
+    using Request = std::function<Result(Buckets&, const Key&, TimePoint deadline)>;
+
+    void submit(Key key, Request request, Done done);
+    [[nodiscard]] Result perform(const Key& key, const Request& request, TimePoint deadline) const;
+    /// Null unless they are prepared, on the present session.
+    [[nodiscard]] std::shared_ptr<Buckets> usable_buckets() const;
+    void keep_buckets();
+    void prepare_buckets(std::shared_ptr<const Session> session);
+
+    const Connection& connection_;
+    Inbox& inbox_;
+    int replicas_;
+    std::atomic<std::uint64_t> failures_ = 0;
+
+    mutable std::mutex mutex_;
+    std::shared_ptr<Buckets> buckets_;
+    /// Why the latest attempt to prepare them failed.
+    std::optional<std::string> problem_;
+
+    boost::asio::thread_pool threads_{thread_count};
+    boost::asio::steady_timer upkeep_{threads_};
+};
+
+}  // namespace tickwire::nats

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "services/bus/nats/libnats.hpp"
+#include "services/bus/nats/servers.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <map>
+
+namespace tickwire {
+struct NatsOptions;
+}
+
+namespace tickwire::nats {
+
+/// All that it takes to connect to one server.
+struct Endpoint {
+    /// Throws std::runtime_error for a file that cannot be read.
+    Endpoint(const Server& server, const NatsOptions& settings);
+
+    std::string address;
+    Owned<natsOptions, natsOptions_Destroy> options;
+};
+
+/// One TCP connection to a server, from its start to its end. Any call may block for a few seconds. One
+/// thread owns it, and others may only use `handle`.
+class Session {
+public:
+    /// These run on the library's threads, must be quick, and never run after `close`.
+    struct Listener {
+        /// In the order of arrival, whatever the subject.
+        std::function<void(std::string subject, std::string payload)> on_message;
+        std::function<void()> on_closed;
+    };
+
+    /// Throws std::runtime_error with the reason if it cannot connect.
+    Session(const Endpoint& endpoint, Listener listener);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session() { close(); }
+
+    /// A failure that spoils the connection closes it.
+    void subscribe(const std::string& subject);
+    void unsubscribe(const std::string& subject) { subscriptions_.erase(subject); }
+    [[nodiscard]] bool publish(const std::string& subject, std::string_view payload);
+    void flush(Duration timeout) { natsConnection_FlushTimeout(handle(), timeout_ms(timeout)); }
+    void close();
+
+    [[nodiscard]] bool is_closed() const { return natsConnection_IsClosed(handle()); }
+    [[nodiscard]] std::string why_closed() const;
+    [[nodiscard]] std::size_t max_payload_bytes() const;
+    [[nodiscard]] natsConnection* handle() const { return connection_.get(); }
+
+private:
+    void close_if_spoilt(natsStatus status);
+
+    /// What the library's callbacks find the listener by.
+    void* ticket_;
+    natsStatus write_failure_ = NATS_OK;
+    Owned<natsConnection, natsConnection_Destroy> connection_;
+    std::map<std::string, Owned<natsSubscription, natsSubscription_Destroy>> subscriptions_;
+};
+
+}  // namespace tickwire::nats
