@@ -10,3 +10,7 @@ set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 tickwire_test(native_client SOURCES native_client_test.cpp LIBRARIES tickwire_client)
 target_compile_definitions(native_client_test PRIVATE TRACK_SERVER="$<TARGET_FILE:track_server>")
 add_dependencies(native_client_test track_server)
+
+find_program(NATS_SERVER nats-server PATHS /usr/sbin REQUIRED)
+tickwire_test(bus SOURCES bus_contract_test.cpp nats_link_test.cpp LIBRARIES tickwire_nats PkgConfig::libnats)
+target_compile_definitions(bus_test PRIVATE NATS_SERVER="${NATS_SERVER}")
