@@ -12,3 +12,7 @@ add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback)
+
+# The program looks for its pages in this place beside it. scripts/build makes them.
+install(TARGETS tickwire DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickwire/web DESTINATION share/tickwire)
