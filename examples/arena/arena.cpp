@@ -1,6 +1,7 @@
 #include "examples/arena/arena.hpp"
 
 #include "examples/arena/brain.hpp"
+#include "examples/arena/checkpoint.hpp"
 #include "examples/arena/combat.hpp"
 #include "examples/arena/names.hpp"
 #include "examples/arena/pickups.hpp"
@@ -67,6 +68,28 @@ public:
         combat_.tick();
         pickups_.tick();
         rounds_.tick();
+    }
+
+    [[nodiscard]] std::optional<Record> save() const override {
+        Record saved{checkpoint::kind};
+        saved.set(checkpoint::bots_decided, has_bots_.has_value());
+        saved.set(checkpoint::has_bots, has_bots_.value_or(false));
+        combat_.save(saved);
+        pickups_.save(saved);
+        rounds_.save(saved);
+        return saved;
+    }
+
+    void restore(const Record& saved, std::span<Player* const> players) override {
+        players_.assign(players.begin(), players.end());
+        if (saved.get(checkpoint::bots_decided)) has_bots_ = saved.get(checkpoint::has_bots);
+        // A bot forgets whom it was after, and looks round again.
+        for (const auto& [id, entity] : world_.entities()) {
+            if (entity.is(fighter) && entity.get(bot)) bots_.push_back({id, Brain{id}});
+        }
+        combat_.restore(saved);
+        pickups_.restore(saved);
+        rounds_.restore(saved);
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "examples/arena/combat.hpp"
 
+#include "examples/arena/checkpoint.hpp"
 #include "examples/arena/timing.hpp"
 
 #include <algorithm>
@@ -70,6 +71,27 @@ void Combat::restart() {
         entity.set(deaths, 0);
         respawn(entity);
     }
+}
+
+void Combat::save(Record& saved) const {
+    std::vector<EntityId> fighters;
+    std::vector<tickwire::Frame> timers;
+    for (const auto& [id, due] : timers_) {
+        fighters.push_back(id);
+        timers.push_back(due);
+    }
+    saved.set(checkpoint::fighters, fighters);
+    saved.set(checkpoint::timers, timers);
+    saved.set(checkpoint::next_hue, next_hue_);
+    saved.set(checkpoint::is_truce, is_truce_);
+}
+
+void Combat::restore(const Record& saved) {
+    const auto fighters = saved.get(checkpoint::fighters);
+    const auto timers = saved.get(checkpoint::timers);
+    for (std::size_t i = 0; i < fighters.size(); ++i) timers_[fighters[i]] = timers.at(i);
+    next_hue_ = saved.get(checkpoint::next_hue);
+    is_truce_ = saved.get(checkpoint::is_truce);
 }
 
 void Combat::respawn(Entity& entity) {

@@ -28,6 +28,9 @@ public:
     /// Clears the scores and respawns everyone.
     void restart();
 
+    void save(Record& saved) const;
+    void restore(const Record& saved);
+
 private:
     void respawn(Entity& entity);
     void wound(Entity& target, Entity& attacker);

@@ -1,5 +1,6 @@
 #include "examples/arena/pickups.hpp"
 
+#include "examples/arena/checkpoint.hpp"
 #include "examples/arena/timing.hpp"
 
 #include <algorithm>
@@ -25,6 +26,26 @@ void Pickups::tick() {
         } else if (world_.frame() >= spot.refill) {
             fill(spot);
         }
+    }
+}
+
+void Pickups::save(Record& saved) const {
+    std::vector<EntityId> packs;
+    std::vector<tickwire::Frame> refills;
+    for (const Spot& spot : spots_) {
+        packs.push_back(spot.pack);
+        refills.push_back(spot.refill);
+    }
+    saved.set(checkpoint::packs, packs);
+    saved.set(checkpoint::refills, refills);
+}
+
+void Pickups::restore(const Record& saved) {
+    const auto packs = saved.get(checkpoint::packs);
+    const auto refills = saved.get(checkpoint::refills);
+    for (std::size_t i = 0; i < spots_.size(); ++i) {
+        spots_[i].pack = packs.at(i);
+        spots_[i].refill = refills.at(i);
     }
 }
 

@@ -15,6 +15,9 @@ public:
 
     void tick();
 
+    void save(Record& saved) const;
+    void restore(const Record& saved);
+
 private:
     struct Spot {
         Vec2 place;

@@ -1,5 +1,6 @@
 #include "examples/arena/rounds.hpp"
 
+#include "examples/arena/checkpoint.hpp"
 #include "examples/arena/timing.hpp"
 
 #include <utility>
@@ -35,6 +36,16 @@ void Rounds::tick() {
             std::chrono::ceil<std::chrono::seconds>(world_.rates().duration_of(end_ - world_.frame()));
         world_.room().set(round_seconds, static_cast<int>(left.count()));
     }
+}
+
+void Rounds::save(Record& saved) const {
+    saved.set(checkpoint::is_break, is_break_);
+    saved.set(checkpoint::phase_end, end_);
+}
+
+void Rounds::restore(const Record& saved) {
+    is_break_ = saved.get(checkpoint::is_break);
+    end_ = saved.get(checkpoint::phase_end);
 }
 
 void Rounds::start() {

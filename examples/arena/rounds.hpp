@@ -14,6 +14,9 @@ public:
 
     void tick();
 
+    void save(Record& saved) const;
+    void restore(const Record& saved);
+
 private:
     void start();
     void finish();

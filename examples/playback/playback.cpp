@@ -3,6 +3,8 @@
 #include "examples/playback/reader.hpp"
 
 #include <cmath>
+#include <map>
+#include <utility>
 
 namespace playback {
 namespace {
@@ -15,40 +17,67 @@ class Playback final : public tickwire::Game {
 public:
     Playback(tickwire::World& world, std::shared_ptr<const Recording> recording)
         : world_(world), recording_(std::move(recording)) {
-        const tickwire::Kind kind = track_kind();
-        for (const Track& track : recording_->tracks()) {
-            tickwire::Entity& entity = world_.spawn(kind);
-            entity.set(label, track.label());
-            actors_.push_back({&entity, &track});
-        }
-        show(0);
+        cast();
     }
 
     void tick() override {
-        const double duration_ms = recording_->duration_ms();
-        if (duration_ms == 0) return;
-
-        const double elapsed_ms = static_cast<double>(world_.frame()) * 1000 / world_.rates().tick_rate;
-        const double lap = std::floor(elapsed_ms / duration_ms);
-        if (lap != lap_) {
-            lap_ = lap;
+        const Moment now = moment();
+        if (std::exchange(lap_, now.lap) != now.lap) {
             for (const Actor& actor : actors_) actor.entity->teleport();
         }
-        show(elapsed_ms - lap * duration_ms);
+        for (const Actor& actor : actors_) actor.show(now.time_ms);
+    }
+
+    /// The frame says all that there is to remember.
+    [[nodiscard]] std::optional<tickwire::Record> save() const override { return tickwire::Record{}; }
+
+    void restore(const tickwire::Record& /*saved*/, std::span<tickwire::Player* const> /*players*/) override {
+        cast();
     }
 
 private:
     struct Actor {
+        void show(double time_ms) const {
+            const Pose pose = track->at(time_ms);
+            entity->set(position, pose.position);
+            entity->set(heading, pose.heading);
+        }
+
         tickwire::Entity* entity;
         const Track* track;
     };
 
-    void show(double time_ms) {
-        for (const Actor& actor : actors_) {
-            const Pose pose = actor.track->at(time_ms);
-            actor.entity->set(position, pose.position);
-            actor.entity->set(heading, pose.heading);
+    struct Moment {
+        double lap = 0;
+        double time_ms = 0;
+    };
+
+    [[nodiscard]] Moment moment() const {
+        const double duration_ms = recording_->duration_ms();
+        if (duration_ms == 0) return {};
+        const double elapsed_ms = static_cast<double>(world_.frame()) * 1000 / world_.rates().tick_rate;
+        const double lap = std::floor(elapsed_ms / duration_ms);
+        return {lap, elapsed_ms - lap * duration_ms};
+    }
+
+    /// Gives each track the entity with its label, or a new one. Restored entities may come from a server
+    /// with another recording: those without a track go, and those that are elsewhere jump.
+    void cast() {
+        std::map<std::string, tickwire::EntityId> spare;
+        for (const auto& [id, entity] : world_.entities()) spare.emplace(entity.get(label), id);
+
+        const tickwire::Kind kind = track_kind();
+        const Moment now = moment();
+        lap_ = now.lap;
+        actors_.clear();
+        for (const Track& track : recording_->tracks()) {
+            const auto known = spare.extract(track.label());
+            tickwire::Entity& entity = known ? world_.at(known.mapped()) : world_.spawn(kind);
+            if (known && entity.get(position) != track.at(now.time_ms).position) entity.teleport();
+            entity.set(label, track.label());
+            actors_.emplace_back(Actor{&entity, &track}).show(now.time_ms);
         }
+        for (const auto& [text, id] : spare) world_.despawn(id);
     }
 
     tickwire::World& world_;
