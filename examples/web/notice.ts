@@ -1,3 +1,4 @@
+import type { Game, Scene } from "tickwire";
 import { create } from "./dom.js";
 
 export interface Notice {
@@ -20,4 +21,16 @@ export function showNotice({ title, detail, command }: Notice): void {
   dialog.append(retry);
   document.body.append(dialog);
   dialog.show();
+}
+
+/** Call with every scene. If the room has just lost its server, it says so in a line that fades away. */
+export function showSetback<G extends Game>({ rolledBack, restarted }: Scene<G>): void {
+  if (!rolledBack && !restarted) return;
+  const outcome = restarted ? "The game has started afresh." : "The game has gone back a moment.";
+  const line = create("p", `Moved to another server. ${outcome}`);
+  line.className = "setback";
+  line.setAttribute("role", "alert");
+  line.addEventListener("animationend", () => line.remove());
+  document.querySelector(".setback")?.remove();
+  document.body.append(line);
 }

@@ -38,6 +38,11 @@ export class Trails {
     }
   }
 
+  /** For when the timeline has jumped, and no line should join before to after. */
+  clear(): void {
+    this.#trails.clear();
+  }
+
   draw(context: CanvasRenderingContext2D, view: View, id: number, hue: number, widthPx: number): void {
     const points = this.#trails.get(id) ?? [];
     context.lineJoin = "round";

@@ -44,7 +44,8 @@ export class Combat {
   }
 
   /** Respawns and health packs have no events: they show in the state. */
-  showRecoveries({ fighters, own }: World): void {
+  showRecoveries(world: World): void {
+    const { fighters, own } = world;
     for (const fighter of fighters) {
       const { id, position, health } = fighter;
       const before = this.#health.get(id) ?? 0;
@@ -57,6 +58,10 @@ export class Combat {
         if (fighter === own) this.#effects.add(floatingText(position, `+${health - before}`, "#4ade80"));
       }
     }
+    this.noteHealth(world);
+  }
+
+  noteHealth({ fighters }: World): void {
     this.#health = new Map(fighters.map(({ id, health }) => [id, health]));
   }
 

@@ -1,6 +1,7 @@
 import type { Client, GameEvent, Step } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { showReadings } from "../../web/connection.js";
+import { showSetback } from "../../web/notice.js";
 import { frameField } from "./camera.js";
 import { Combat } from "./combat.js";
 import { Controls } from "./controls.js";
@@ -46,12 +47,15 @@ export class Match {
 
     for (const heading of this.#predictedShots.splice(0)) this.#combat.showPredictedShot(world, heading);
     for (const event of scene.events) this.#showEvent(world, event);
+    // Wounds that a rollback undoes were not healed.
+    if (scene.rolledBack) this.#combat.noteHealth(world);
     this.#combat.showRecoveries(world);
     this.#renderer.draw(frame, view, world);
     this.#effects.draw(frame, view);
 
     const bots = world.fighters.filter((fighter) => fighter.bot).length;
     showReadings(this.#client, { player: world.fighters.length - bots, bot: bots });
+    showSetback(scene);
     this.#hud.update(world);
     this.#netcode.update();
   }

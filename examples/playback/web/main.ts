@@ -1,6 +1,7 @@
 import { animate } from "../../web/canvas.js";
 import { join, showReadings } from "../../web/connection.js";
 import { find } from "../../web/dom.js";
+import { showSetback } from "../../web/notice.js";
 import type { Playback } from "./game.js";
 import { Renderer } from "./renderer.js";
 
@@ -17,8 +18,9 @@ const client = await join<Playback>({ game: "playback", spectator: true, smoothi
 if (client) {
   const renderer = new Renderer();
   animate(find("canvas"), (frame) => {
-    const tracks = client.sample(frame.nowMs).entities;
-    renderer.draw(frame, tracks);
-    showReadings(client, { track: tracks.length });
+    const scene = client.sample(frame.nowMs);
+    renderer.draw(frame, scene);
+    showReadings(client, { track: scene.entities.length });
+    showSetback(scene);
   });
 }

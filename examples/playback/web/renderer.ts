@@ -1,9 +1,10 @@
+import type { Scene } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { drawLabel, drawMarker, tint } from "../../web/paint.js";
 import { Trails } from "../../web/trails.js";
 import { View } from "../../web/view.js";
 import { Camera } from "./camera.js";
-import type { Track } from "./game.js";
+import type { Playback, Track } from "./game.js";
 import { drawScale } from "./scale.js";
 
 const marginPx = 36;
@@ -19,11 +20,12 @@ export class Renderer {
   readonly #trails = new Trails(5000);
   #camera: Camera | undefined;
 
-  draw({ context, screen, nowMs }: Frame, tracks: readonly Track[]): void {
+  draw({ context, screen, nowMs }: Frame, { entities: tracks, resynced }: Scene<Playback>): void {
     const positions = tracks.map((track) => track.position);
     if (positions[0]) this.#camera ??= new Camera(positions[0], nowMs);
     if (!this.#camera) return;
     const view = new View(this.#camera.follow(positions, nowMs), screen, marginPx);
+    if (resynced) this.#trails.clear();
     this.#trails.update(tracks, nowMs);
 
     drawScale(context, view);

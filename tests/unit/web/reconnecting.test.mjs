@@ -36,6 +36,24 @@ test("comes back on a new socket with its token and options, and tells each chan
   ]);
 });
 
+test("says in its updates how many Welcomes have followed the first on this socket", async (t) => {
+  const { peers, client, changes } = await join(t);
+  const drawUntil = (peer, laterWelcomes) =>
+    eventually(() => {
+      client.sample();
+      return peers[peer]?.messages.at(-1)?.laterWelcomes === laterWelcomes;
+    });
+  await drawUntil(0, 0);
+  peers[0].socket.send(encode("pong", { ping: 0 }));
+  peers[0].socket.send(encode("welcome", { ...welcome, resumeToken, epoch }));
+  await drawUntil(0, 1);
+  assert.deepEqual([changes, client.stats.roundTripMs, client.stats.rollbacks], [[], 0, 0]);
+
+  peers[0].socket.close(CloseCode.restarting);
+  await drawUntil(1, 0);
+  assert.deepEqual(changes[0], ["reconnecting", 1012]);
+});
+
 for (const [when, options, code] of [
   ["after a final refusal", {}, CloseCode.kicked],
   ["when reconnecting is off", { reconnectForMs: 0 }, CloseCode.unavailable],
