@@ -95,7 +95,7 @@ TEST_F(Nats, SubscriptionsAndValuesSurviveARestart) {
     EXPECT_THAT(metrics(), HasSubstr("tickwire_nats_reconnects_total 1\n"));
 }
 
-TEST_F(Nats, MakesItsBucketsAgainOnEmptyStorage) {
+TEST_F(Nats, RevisionsStillRiseAfterStorageIsLost) {
     server.start();
     open_with_store();
     await_ready();
@@ -106,8 +106,30 @@ TEST_F(Nats, MakesItsBucketsAgainOnEmptyStorage) {
     server.erase_storage();
     server.start();
     await_ready();
+    EXPECT_GT(put(key, 0, "anew").revision, revision);
     EXPECT_EQ(put(key, revision, "renewed").status, Status::conflict);
-    EXPECT_EQ(put(key, 0, "anew").status, Status::done);
+}
+
+TEST_F(Nats, LinksThatStartTogetherAgreeOnRevisions) {
+    std::array<std::optional<NatsLink>, 6> rivals;
+    server.start();
+    open({.url = server.url()});
+    await_ready();
+    for (auto& rival : rivals) rival.emplace(loop.executor(), NatsOptions{.url = server.url()}, nullptr);
+    for (auto& rival : rivals) await([&] { return !rival->why_unready(); });
+    for (auto& rival : rivals) std::ignore = rival->store();
+    std::ignore = store();
+    await_ready();
+    for (auto& rival : rivals) await([&] { return !rival->why_unready(); });
+
+    const Store::Revision revision = put(key, 0, "lease").revision;
+    ASSERT_GT(revision, 0);
+    std::vector<Store::Revision> seen;
+    for (auto& rival : rivals)
+        rival->store().get(key,
+                           [&](const Store::Result& result, TimePoint) { seen.push_back(result.revision); });
+    await([&] { return seen.size() == rivals.size(); });
+    EXPECT_THAT(seen, testing::Each(revision));
 }
 
 TEST_F(Nats, CreatesAgainWhatAnOperatorRemoved) {
@@ -125,8 +147,7 @@ TEST_F(Nats, CreatesAgainWhatAnOperatorRemoved) {
     operate([&](jsCtx*, kvStore* bucket) { return kvStore_Purge(bucket, key.name.c_str(), nullptr); });
     expect_missing();
     operate([](jsCtx* context, kvStore*) { return js_DeleteKeyValue(context, "tickwire-rooms"); });
-    EXPECT_EQ(get(key).status, Status::failed);
-    await_ready();
+    await([this] { return get(key).status == Status::done; });
     expect_missing();
 }
 

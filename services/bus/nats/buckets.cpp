@@ -2,6 +2,8 @@
 
 #include "services/runtime/clock.hpp"
 
+#include <charconv>
+
 namespace tickwire::nats {
 namespace {
 
@@ -10,6 +12,7 @@ using Status = Store::Status;
 
 constexpr Duration prepare_timeout = 2s;
 constexpr std::chrono::nanoseconds room_lifetime = 24h;
+constexpr std::string_view origin_label = "Tickwire counts revisions from ";
 
 std::string name_of(Store::Bucket bucket) {
     return bucket == Store::Bucket::rooms ? "tickwire-rooms" : "tickwire-unreadable";
@@ -17,30 +20,12 @@ std::string name_of(Store::Bucket bucket) {
 
 // Keys are read and written through the bucket's stream. The library's key-value calls do not tell a conflict
 // from other errors, take no deadline, and may read from a replica that lags.
-std::string stream_of(const Store::Key& key) {
-    return "KV_" + name_of(key.bucket);
+std::string stream_of(Store::Bucket bucket) {
+    return "KV_" + name_of(bucket);
 }
 
 std::string subject_of(const Store::Key& key) {
     return "$KV." + name_of(key.bucket) + "." + key.name;
-}
-
-natsStatus create_if_missing(jsCtx* context, Store::Bucket bucket, int replicas) {
-    const std::string name = name_of(bucket);
-    kvStore* opened = nullptr;
-    natsStatus status = js_KeyValue(&opened, context, name.c_str());
-    if (status == NATS_NOT_FOUND) {
-        kvConfig config;
-        kvConfig_Init(&config);
-        config.Bucket = name.c_str();
-        config.History = 1;
-        config.TTL = bucket == Store::Bucket::rooms ? room_lifetime.count() : 0;
-        config.StorageType = js_FileStorage;
-        config.Replicas = replicas;
-        status = js_CreateKeyValue(&opened, context, &config);
-    }
-    kvStore_Destroy(opened);
-    return status;
 }
 
 }  // namespace
@@ -57,7 +42,14 @@ Buckets::Buckets(std::shared_ptr<const Session> session) : session_(std::move(se
 
 std::optional<std::string> Buckets::prepare(int replicas) {
     for (const Store::Bucket bucket : {Store::Bucket::rooms, Store::Bucket::unreadable}) {
-        const natsStatus status = create_if_missing(context_.get(), bucket, replicas);
+        natsStatus status = read_origin(bucket);
+        if (status == NATS_NOT_FOUND) {
+            status = create(bucket, replicas);
+            const std::string problem = explain(status);
+            // Another process may have been quicker, which is as good.
+            if (read_origin(bucket) == NATS_OK) continue;
+            return "cannot create the JetStream bucket " + name_of(bucket) + ": " + problem;
+        }
         if (status == NATS_NO_RESPONDERS) return "JetStream is off: start nats-server with --jetstream";
         if (status != NATS_OK)
             return "cannot open the JetStream bucket " + name_of(bucket) + ": " + explain(status);
@@ -81,29 +73,71 @@ Store::Result Buckets::put(const Store::Key& key, Store::Revision expected, cons
     return latest.is_marker ? write(key, latest.result.revision, value, deadline) : result;
 }
 
+natsStatus Buckets::create(Store::Bucket bucket, int replicas) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    const std::string description = std::string{origin_label} + std::to_string(now / 1us);
+    const std::string name = name_of(bucket);
+    kvConfig config;
+    kvConfig_Init(&config);
+    config.Bucket = name.c_str();
+    config.Description = description.c_str();
+    config.History = 1;
+    config.TTL = bucket == Store::Bucket::rooms ? room_lifetime.count() : 0;
+    config.StorageType = js_FileStorage;
+    config.Replicas = replicas;
+    kvStore* created = nullptr;
+    const natsStatus status = js_CreateKeyValue(&created, context_.get(), &config);
+    kvStore_Destroy(created);
+    return status;
+}
+
+natsStatus Buckets::read_origin(Store::Bucket bucket) {
+    jsStreamInfo* raw = nullptr;
+    const natsStatus status =
+        js_GetStreamInfo(&raw, context_.get(), stream_of(bucket).c_str(), nullptr, nullptr);
+    const Owned<jsStreamInfo, jsStreamInfo_Destroy> info{raw};
+    if (status != NATS_OK) return status;
+
+    // A bucket that an operator made counts from 0.
+    Store::Revision origin = 0;
+    const std::string_view text = info->Config->Description != nullptr ? info->Config->Description : "";
+    if (text.starts_with(origin_label))
+        std::from_chars(text.data() + origin_label.size(), text.data() + text.size(), origin);
+    origin_of(bucket) = origin;
+    return NATS_OK;
+}
+
+std::atomic<Store::Revision>& Buckets::origin_of(Store::Bucket bucket) {
+    return origins_.at(static_cast<std::size_t>(bucket));
+}
+
 Buckets::Latest Buckets::read(const Store::Key& key, TimePoint deadline) {
     jsOptions options;
     jsOptions_Init(&options);
     options.Wait = timeout_ms(deadline - monotonic_now());
     natsMsg* raw = nullptr;
     jsErrCode code{};
-    const natsStatus status =
-        js_GetLastMsg(&raw, context_.get(), stream_of(key).c_str(), subject_of(key).c_str(), &options, &code);
+    const natsStatus status = js_GetLastMsg(&raw, context_.get(), stream_of(key.bucket).c_str(),
+                                            subject_of(key).c_str(), &options, &code);
     const OwnedMessage message{raw};
     if (code == JSNoMessageFoundErr) return {};
     if (status != NATS_OK) return {failure(status, code)};
 
     const char* operation = nullptr;
-    return {.result = {.revision = natsMsg_GetSequence(raw), .value = std::string{payload_of(message)}},
+    return {.result = {.revision = origin_of(key.bucket) + natsMsg_GetSequence(raw),
+                       .value = std::string{payload_of(message)}},
             .is_marker = natsMsgHeader_Get(raw, "KV-Operation", &operation) == NATS_OK};
 }
 
 Store::Result Buckets::write(const Store::Key& key, Store::Revision expected, const std::string& value,
                              TimePoint deadline) {
+    const Store::Revision origin = origin_of(key.bucket);
+    if (expected != 0 && expected <= origin) return {.status = Status::conflict};
+
     jsPubOptions options;
     jsPubOptions_Init(&options);
     options.MaxWait = timeout_ms(deadline - monotonic_now());
-    options.ExpectLastSubjectSeq = expected;
+    options.ExpectLastSubjectSeq = expected == 0 ? 0 : expected - origin;
     options.ExpectNoMessage = expected == 0;
     jsPubAck* raw = nullptr;
     jsErrCode code{};
@@ -112,7 +146,7 @@ Store::Result Buckets::write(const Store::Key& key, Store::Revision expected, co
     const Owned<jsPubAck, jsPubAck_Destroy> acknowledgement{raw};
     if (code == JSStreamWrongLastSequenceErr) return {.status = Status::conflict};
     if (status != NATS_OK) return failure(status, code);
-    return {.revision = acknowledgement->Sequence};
+    return {.revision = origin + acknowledgement->Sequence};
 }
 
 Store::Result Buckets::failure(natsStatus status, jsErrCode code) {

@@ -3,12 +3,17 @@
 #include "services/bus/nats/session.hpp"
 #include "services/bus/store.hpp"
 
+#include <array>
 #include <atomic>
 #include <optional>
 
 namespace tickwire::nats {
 
 /// The store's JetStream buckets, as seen through one session. Calls block, and threads may share it.
+///
+/// A bucket that is made anew numbers its writes from 1 again, but revisions serve as epochs and must not
+/// fall. So they count from an origin: the microsecond of the bucket's creation, which its description
+/// records.
 class Buckets {
 public:
     explicit Buckets(std::shared_ptr<const Session> session);
@@ -31,6 +36,9 @@ private:
         bool is_marker = false;
     };
 
+    [[nodiscard]] natsStatus create(Store::Bucket bucket, int replicas);
+    [[nodiscard]] natsStatus read_origin(Store::Bucket bucket);
+    [[nodiscard]] std::atomic<Store::Revision>& origin_of(Store::Bucket bucket);
     [[nodiscard]] Latest read(const Store::Key& key, TimePoint deadline);
     [[nodiscard]] Store::Result write(const Store::Key& key, Store::Revision expected,
                                       const std::string& value, TimePoint deadline);
@@ -38,6 +46,7 @@ private:
 
     std::shared_ptr<const Session> session_;
     Owned<jsCtx, jsCtx_Destroy> context_;
+    std::array<std::atomic<Store::Revision>, 2> origins_{};
     std::atomic<bool> are_prepared_ = false;
 };
 

@@ -156,7 +156,7 @@ void Connection::serve(Session& session) {
     }
 }
 
-void Connection::end(std::string problem) {
+void Connection::end(const std::string& problem) {
     std::vector<Command> unsent;
     std::shared_ptr<Session> closed;
     {

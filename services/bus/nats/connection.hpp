@@ -53,7 +53,7 @@ private:
     void attempt(const Endpoint& endpoint);
     void begin(const std::shared_ptr<Session>& session);
     void serve(Session& session);
-    void end(std::string problem);
+    void end(const std::string& problem);
     /// The caller holds the mutex.
     void enqueue(Command command);
 

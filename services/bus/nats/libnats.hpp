@@ -34,7 +34,8 @@ using OwnedMessage = Owned<natsMsg, natsMsg_Destroy>;
     // It starts with a place in the library's source, such as "(conn.c:12): ".
     const std::string_view text = detail;
     const std::size_t place_end = text.find("): ");
-    return std::string{place_end == std::string_view::npos ? text : text.substr(place_end + 3)};
+    const std::string_view words = place_end == std::string_view::npos ? text : text.substr(place_end + 3);
+    return std::string{words.empty() ? natsStatus_GetText(status) : words};
 }
 
 /// Never 0, which would stand for a default or for no limit.

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration upkeep_interval = 20ms;
 constexpr Duration retry_interval = 500ms;
+constexpr Duration refresh_interval = 1s;
 constexpr const char* not_open = "the JetStream buckets are not open yet";
 
 Store::Result failed(std::string error) {
@@ -91,6 +92,12 @@ void NatsStore::keep_buckets() {
     std::shared_ptr<const Session> session = connection_.session();
     const bool needs_preparing = session && !usable_buckets();
     if (needs_preparing) prepare_buckets(std::move(session));
+
+    // An operator may delete a bucket, and another process make it anew, between two of our requests.
+    if (const auto buckets = usable_buckets(); buckets && monotonic_now() >= next_refresh_) {
+        std::ignore = buckets->prepare(replicas_);
+        next_refresh_ = monotonic_now() + refresh_interval;
+    }
 
     upkeep_.expires_after(needs_preparing && !usable_buckets() ? retry_interval : upkeep_interval);
     upkeep_.async_wait([this](ErrorCode error) {

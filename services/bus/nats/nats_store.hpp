@@ -42,6 +42,7 @@ private:
     const Connection& connection_;
     Inbox& inbox_;
     int replicas_;
+    TimePoint next_refresh_;
     std::atomic<std::uint64_t> failures_ = 0;
 
     mutable std::mutex mutex_;
