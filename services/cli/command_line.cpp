@@ -3,6 +3,7 @@
 #include <tickwire/main.hpp>
 
 #include "services/cli/bots.hpp"
+#include "services/cli/health.hpp"
 #include "services/cli/serve.hpp"
 #include "services/cli/watch.hpp"
 #include "services/runtime/log.hpp"
@@ -21,7 +22,7 @@ namespace {
 constexpr int usage_status = 2;
 constexpr const char* url_help = "The server, such as ws://127.0.0.1:8080";
 
-void add_log_level(CLI::App& command) {
+void add_logging(CLI::App& command) {
     static const std::map<std::string, log::Level> levels{{"debug", log::Level::debug},
                                                           {"info", log::Level::info},
                                                           {"warning", log::Level::warning},
@@ -33,41 +34,106 @@ void add_log_level(CLI::App& command) {
             "The least severe messages to log")
         ->check(CLI::IsMember(levels))
         ->default_str("info");
+    const auto set_format = [](const std::string& name) {
+        if (name == "json") log::use_json();
+    };
+    command.add_option_function<std::string>("--log-format", set_format, "With json, each line is an object")
+        ->check(CLI::IsMember({"text", "json"}))
+        ->default_str("text");
 }
 
-void add_rates(CLI::App& command, Rates& rates) {
-    command.add_option("--tick-rate", rates.tick_rate, "Frames simulated per second")
-        ->check(CLI::Range(1, Rates::max_tick_rate));
-    command.add_option("--send-every", rates.send_every, "Frames per snapshot, at most a second's worth")
-        ->check(CLI::Range(1, Rates::max_tick_rate));
-}
-
-void load_flagged_games(const CLI::App& command, const Program& program, ServeOptions& options) {
-    for (const GameFlag& flag : program.game_flags) {
-        const CLI::Option& given = *command.get_option(flag.name);
-        if (given.empty()) continue;
-        options.games.push_back(flag.load(given.as<std::string>()));
-        if (!flag.page.empty()) options.pages.push_back(flag.page);
-    }
-}
-
-void add_serve(CLI::App& app, const Program& program) {
-    CLI::App& command = *app.add_subcommand("serve", "Run the games and serve their pages, in one process");
-    const auto options = std::make_shared<ServeOptions>(ServeOptions{.games = program.games});
+/// What `serve`, `gateway` and `simulation` share. The command keeps the options alive.
+CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& description,
+                     const std::shared_ptr<ServerOptions>& options) {
+    CLI::App& command = *app.add_subcommand(name, description);
+    // Flags take effect in this order, and the log's format should hold for complaints about the rest.
+    add_logging(command);
     command.add_option("--host", options->host, "The address to listen on; 0.0.0.0 lets other machines in");
     command.add_option("--port", options->port, "The port to listen on; 0 picks a free one")
         ->check(CLI::Range(0, UINT16_MAX));
-    add_rates(command, options->rates);
-    add_log_level(command);
-    for (const GameFlag& flag : program.game_flags) {
-        command.add_option(flag.name)->description(flag.description)->type_name(flag.value_name);
-    }
-    command.callback([&command, &program, options] {
+    command.add_option("--admin-host", options->admin_host, "The admin port's address; by default, --host");
+    command.add_option("--admin-port", options->admin_port, "Serve /metrics only here, beside the probes")
+        ->check(CLI::Range(0, UINT16_MAX));
+    command.callback([options] {
         if (!options->rates.is_valid())
             throw CLI::ValidationError("--send-every", "must not exceed --tick-rate");
-        load_flagged_games(command, program, *options);
         serve(*options);
     });
+    return command;
+}
+
+void add_games(CLI::App& command, const Program& program, ServerOptions& options) {
+    options.games = program.games;
+    command.add_option("--tick-rate", options.rates.tick_rate, "Frames simulated per second")
+        ->check(CLI::Range(1, Rates::max_tick_rate));
+    command
+        .add_option("--send-every", options.rates.send_every, "Frames per snapshot, at most a second's worth")
+        ->check(CLI::Range(1, Rates::max_tick_rate));
+    command.add_option("--max-rooms", options.max_rooms, "How many rooms to run at most")
+        ->check(CLI::Range(1, 1'000'000));
+    for (const GameFlag& flag : program.game_flags) {
+        const auto load = [&flag, &options](const std::string& value) {
+            options.games.push_back(flag.load(value));
+            if (!flag.page.empty() && options.role == Role::both) options.pages.push_back(flag.page);
+        };
+        command.add_option_function<std::string>(flag.name, load, flag.description)
+            ->type_name(flag.value_name);
+    }
+}
+
+void add_nats(CLI::App& command, NatsOptions& nats) {
+    command
+        .add_option("--nats", nats.url, "The NATS server, such as nats://127.0.0.1:4222; commas part several")
+        ->type_name("URL")
+        ->required();
+    command.add_option("--nats-credentials", nats.credentials_file, "A .creds file to sign in with")
+        ->type_name("FILE");
+    command.add_option("--nats-ca", nats.ca_file, "Use TLS, and trust the authorities in this PEM file")
+        ->type_name("FILE");
+    command.add_option("--nats-replicas", nats.replicas, "Copies of each bucket that a simulation creates")
+        ->check(CLI::Range(1, 5));
+}
+
+void add_serve(CLI::App& app, const Program& program) {
+    const auto options = std::make_shared<ServerOptions>(ServerOptions{.role = Role::both, .pages = {"/"}});
+    CLI::App& command =
+        add_server(app, "serve", "Run the games and serve their pages, in one process", options);
+    add_games(command, program, *options);
+}
+
+void add_gateway(CLI::App& app) {
+    const auto options =
+        std::make_shared<ServerOptions>(ServerOptions{.role = Role::gateway, .pages = {"/"}});
+    CLI::App& command =
+        add_server(app, "gateway", "Serve clients and pages, for simulations on NATS", options);
+    add_nats(command, options->nats);
+    const auto set_delay = [&delay = options->drain_delay](double seconds) {
+        const bool is_in_range = seconds >= 0 && seconds <= 600;
+        if (!is_in_range) throw CLI::ValidationError("--drain-delay", "must be from 0 to 600 seconds");
+        delay = from_seconds(seconds);
+    };
+    command
+        .add_option_function<double>("--drain-delay", set_delay,
+                                     "Seconds to serve on, unready, before stopping")
+        ->default_str("0");
+}
+
+void add_simulation(CLI::App& app, const Program& program) {
+    const auto options =
+        std::make_shared<ServerOptions>(ServerOptions{.role = Role::simulation, .port = 8081});
+    CLI::App& command = add_server(app, "simulation", "Run the games, for gateways on NATS", options);
+    add_nats(command, options->nats);
+    add_games(command, program, *options);
+}
+
+void add_health(CLI::App& app) {
+    CLI::App& command = *app.add_subcommand("health", "Probe a server, and fail unless it is healthy");
+    const auto options = std::make_shared<HealthOptions>();
+    command.add_option("--host", options->host, "The server's address");
+    command.add_option("--port", options->port, "Its admin port, or else its port")
+        ->check(CLI::Range(1, UINT16_MAX));
+    command.add_flag("--ready", options->ready, "Fail unless it is ready, too");
+    command.callback([options] { check_health(*options); });
 }
 
 void add_delay(CLI::App& command, const std::string& flag, Duration& delay, const std::string& description) {
@@ -159,12 +225,25 @@ std::string variable_for(std::string flag) {
     return "TICKWIRE_" + flag;
 }
 
+bool is_set(const std::string& variable) {
+    const char* value = std::getenv(variable.c_str());
+    return value != nullptr && *value != '\0';
+}
+
+/// In a server's own environment, `health` should find the port that answers even when the server is stuck.
+std::string variable_for(const CLI::App& command, const std::string& flag) {
+    const std::string admin = variable_for("admin-" + flag);
+    const bool prefers_admin =
+        command.get_name() == "health" && is_set(variable_for("admin-port")) && is_set(admin);
+    return prefers_admin ? admin : variable_for(flag);
+}
+
 /// Only the chosen command reads the environment, or a variable meant for another could make it fail.
 void read_environment_when_chosen(CLI::App& command) {
     command.preparse_callback([&command](std::size_t /*remaining_arguments*/) {
         for (CLI::Option* option : command.get_options()) {
             if (option == command.get_help_ptr() || option->get_lnames().empty()) continue;
-            option->envname(variable_for(option->get_lnames().front()));
+            option->envname(variable_for(command, option->get_lnames().front()));
         }
     });
 }
@@ -193,6 +272,9 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     if (!program.version.empty()) app.set_version_flag("--version", program.name + ' ' + program.version);
 
     add_serve(app, program);
+    add_gateway(app);
+    add_simulation(app, program);
+    add_health(app);
     add_watch(app);
     add_bots(app, program);
     for (CLI::App* command : app.get_subcommands({})) read_environment_when_chosen(*command);
@@ -205,7 +287,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        log::print(program.name + ": " + explain(app, error));
+        log::print(program.name + ": " + explain(app, error), log::Level::error);
         return usage_status;
     }
 }
@@ -216,7 +298,7 @@ int run(int argc, const char* const* argv, const Program& program) {
     try {
         return run_command(argc, argv, program);
     } catch (const std::exception& error) {
-        log::print(program.name + ": " + error.what());
+        log::print(program.name + ": " + error.what(), log::Level::error);
         return EXIT_FAILURE;
     }
 }

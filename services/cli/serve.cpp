@@ -1,12 +1,9 @@
 #include "services/cli/serve.hpp"
 
-#include "services/bus/local_bus.hpp"
-#include "services/cli/simulation_runner.hpp"
-#include "services/gateway/net/gateway_server.hpp"
+#include "services/cli/shard.hpp"
+#include "services/gateway/net/admin_server.hpp"
 #include "services/runtime/log.hpp"
 #include "services/runtime/process.hpp"
-
-#include <boost/asio/post.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -16,85 +13,75 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// How long a stopping server waits for its clients to answer its close frames.
-constexpr Duration drain_timeout = std::chrono::seconds{2};
-/// And then for the games' background work, such as saving the scores of those who have just left.
-constexpr Duration background_timeout = std::chrono::seconds{3};
-
 /// The build tree and an installed package have the same layout.
 fs::path web_folder() {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tickwire/web";
 }
 
-void announce(const ServeOptions& options, Endpoint endpoint) {
+std::string describe_work(const ServerOptions& options) {
+    if (options.role == Role::gateway) return "running a gateway";
     std::string games;
     for (const GameDefinition& game : options.games) games += (games.empty() ? "" : ", ") + game.name;
-    log::info("serving " + games + " on " + to_string(endpoint) + ", at " +
-              std::to_string(options.rates.tick_rate) + " ticks a second");
+    return (options.role == Role::both ? "serving " : "simulating ") + games + " at " +
+           std::to_string(options.rates.tick_rate) + " ticks a second";
+}
+
+void announce_pages(const ServerOptions& options, Endpoint endpoint) {
     if (!fs::is_directory(web_folder())) {
         log::warning("no pages will be served: the web folder " + web_folder().string() + " is missing");
     }
-
     // A browser cannot open the address that stands for every interface.
     if (endpoint.address().is_unspecified()) endpoint.address(boost::asio::ip::address_v4::loopback());
     for (const std::string& page : options.pages) log::print("Open http://" + to_string(endpoint) + page);
 }
 
-/// Both services, joined by a bus within the thread.
+/// The shard that does the work, and the ports that tell operators about it.
 class Server {
 public:
-    explicit Server(const ServeOptions& options)
-        : bus_([this] { boost::asio::post(loop_.executor(), [this] { deliver(); }); }),
-          simulation_(loop_.executor(), bus_, options.games, options.rates),
-          gateway_(loop_.executor(), bus_, monitor_,
-                   {.host = options.host, .port = options.port, .web_folder = web_folder()}) {
-        monitor_.watch(gateway_);
-        monitor_.watch(simulation_);
-    }
-
-    [[nodiscard]] Endpoint endpoint() const { return gateway_.endpoint(); }
-
-    void run(const std::function<void()>& started) {
-        const std::string_view signal = loop_.run_until_signal(started);
-        log::info("stopping on " + std::string{signal});
-        gateway_.drain();
-        if (!loop_.run_until([this] { return gateway_.websocket_count() == 0; }, drain_timeout)) {
-            log::info("connections that did not close in time: " +
-                      std::to_string(gateway_.websocket_count()));
+    explicit Server(const ServerOptions& options)
+        : options_(options), shard_(options, web_folder(), monitor_, local_contents_) {
+        if (options.role == Role::simulation) {
+            own_port_.emplace(monitor_,
+                              AdminServer::Options{options.host, options.port, !options.admin_port});
         }
-        finish_background_work();
+        if (options.admin_port) {
+            const std::string& host = options.admin_host.empty() ? options.host : options.admin_host;
+            admin_port_.emplace(monitor_, AdminServer::Options{host, *options.admin_port});
+        }
     }
 
-private:
-    void finish_background_work() {
-        deliver();
-        if (loop_.run_until([this] { return simulation_.unfinished_jobs() == 0; }, background_timeout))
-            return;
-        log::warning("background jobs that did not finish in time: " +
-                     std::to_string(simulation_.unfinished_jobs()));
+    void run() {
+        const std::string_view signal = shard_.loop().run_until_signal([this] { announce(); });
+        monitor_.handle_stop();
+        log::info("stopping on " + std::string{signal});
+        if (shard_.stop()) return;
         // A thread cannot be cancelled, and destructors would take away what its job is using.
         std::fflush(nullptr);
         std::quick_exit(EXIT_SUCCESS);
     }
 
-    void deliver() {
-        bus_.deliver(monotonic_now());
-        simulation_.reschedule();
+private:
+    void announce() const {
+        const Endpoint endpoint = own_port_ ? own_port_->endpoint() : shard_.endpoint().value_or(Endpoint{});
+        if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
+        log::info(describe_work(options_) + ", listening on " + to_string(endpoint));
+        if (options_.role != Role::simulation) announce_pages(options_, endpoint);
     }
 
-    EventLoop loop_;
-    LocalBus bus_;
+    const ServerOptions& options_;
     Monitor monitor_;
-    SimulationRunner simulation_;
-    GatewayServer gateway_;
+    LocalStore::Contents local_contents_;
+    Shard shard_;
+    /// A gateway answers on the process's port. Without one, this does.
+    std::optional<AdminServer> own_port_;
+    std::optional<AdminServer> admin_port_;
 };
 
 }  // namespace
 
-void serve(const ServeOptions& options) {
+void serve(const ServerOptions& options) {
     process::raise_descriptor_limit();
-    Server server{options};
-    server.run([&] { announce(options, server.endpoint()); });
+    Server{options}.run();
 }
 
 }  // namespace tickwire

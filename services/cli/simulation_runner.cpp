@@ -16,10 +16,12 @@ std::uint64_t wall_clock_microseconds() {
 
 }  // namespace
 
-SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, std::vector<GameDefinition> games,
-                                   Rates rates)
+SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& /*store*/,
+                                   std::vector<GameDefinition> games, const Options& options)
     : simulation_(bus, std::move(games),
-                  {.rates = rates,
+                  {.rates = options.rates,
+                   .max_rooms = options.max_rooms,
+
                    .notify = log_notice,
                    .first_epoch = wall_clock_microseconds(),
                    .background = std::bind_front(&SimulationRunner::run_in_background, this)}),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/bus/store.hpp"
 #include "services/runtime/event_loop.hpp"
 #include "services/runtime/metrics.hpp"
 #include "services/runtime/monitor.hpp"
@@ -11,11 +12,24 @@ namespace tickwire {
 /// A simulation on the real clock. The event loop must not run after it is destroyed.
 class SimulationRunner final : public Monitored {
 public:
+    /// As in `Simulation::Options`.
+    struct Options {
+        std::uint64_t id = 1;
+        Rates rates;
+        std::size_t max_rooms = 0;
+        bool saves_rooms = false;
+    };
+
     /// Throws std::invalid_argument, naming the cause, for a bad game or rate.
-    SimulationRunner(const Executor& executor, Bus& bus, std::vector<GameDefinition> games, Rates rates);
+    SimulationRunner(const Executor& executor, Bus& bus, Store& store, std::vector<GameDefinition> games,
+                     const Options& options);
 
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
+
+    /// The simulation cannot hand rooms over yet, so there is nothing to wait for.
+    void drain() {}
+    [[nodiscard]] bool is_drained() const { return true; }
 
     /// The games' background work. The destructor waits for whatever of it has begun.
     [[nodiscard]] std::size_t unfinished_jobs() const { return workers_.unfinished(); }

@@ -28,6 +28,10 @@ public:
     /// Returns whether the condition came true in time.
     bool run_until(const std::function<bool()>& condition, Duration timeout);
 
+    /// Runs until `stop`, which alone may be called from another thread.
+    void run() { context_.run(); }
+    void stop() { context_.stop(); }
+
 private:
     boost::asio::io_context context_{1};
 };

@@ -4,6 +4,8 @@
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
+#include <boost/json/serialize.hpp>
+#include <boost/json/string.hpp>
 
 #include <array>
 #include <cstdio>
@@ -11,44 +13,62 @@
 namespace tickwire::log {
 namespace {
 
+bool is_json = false;
+Level least_level = Level::info;
+
 spdlog::logger& logger() {
     static spdlog::logger instance = [] {
         spdlog::logger made{"tickwire", std::make_shared<spdlog::sinks::stderr_color_sink_mt>()};
+        made.set_level(spdlog::level::debug);
         made.set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
         return made;
     }();
     return instance;
 }
 
-void write(spdlog::level::level_enum level, std::string_view message) {
-    if (logger().should_log(level)) logger().log(level, spdlog::string_view_t{printable(message)});
+void write(Level level, std::string_view message) {
+    constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                spdlog::level::err, spdlog::level::off};
+    // JSON would let bytes that are not UTF-8 through, and whatever shows a message may trust it.
+    std::string text = printable(message);
+    if (is_json) text = boost::json::serialize(boost::json::string{text});
+    logger().log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t{text});
+}
+
+void write_if_wanted(Level level, std::string_view message) {
+    if (level >= least_level) write(level, message);
 }
 
 }  // namespace
 
 void set_level(Level level) {
-    constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                                spdlog::level::err, spdlog::level::off};
-    logger().set_level(levels.at(static_cast<std::size_t>(level)));
+    least_level = level;
+}
+
+void use_json() {
+    is_json = true;
+    logger().set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})",
+                         spdlog::pattern_time_type::utc);
 }
 
 void debug(std::string_view message) {
-    write(spdlog::level::debug, message);
+    write_if_wanted(Level::debug, message);
 }
 
 void info(std::string_view message) {
-    write(spdlog::level::info, message);
+    write_if_wanted(Level::info, message);
 }
 
 void warning(std::string_view message) {
-    write(spdlog::level::warn, message);
+    write_if_wanted(Level::warning, message);
 }
 
 void error(std::string_view message) {
-    write(spdlog::level::err, message);
+    write_if_wanted(Level::error, message);
 }
 
-void print(std::string_view message) {
+void print(std::string_view message, Level level) {
+    if (is_json) return write(level, message);
     std::fputs((printable(message) + '\n').c_str(), stderr);
 }
 

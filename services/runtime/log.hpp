@@ -3,6 +3,7 @@
 #include <string_view>
 
 /// One line per call, on standard error. A message may hold users' text: control characters are escaped.
+/// Any thread may log, once the level and the format have been chosen.
 namespace tickwire::log {
 
 enum class Level { debug, info, warning, error, off };
@@ -10,12 +11,15 @@ enum class Level { debug, info, warning, error, off };
 /// Leaves out whatever is less severe. At first it is `info`.
 void set_level(Level level);
 
+/// Makes each line an object with `time`, `level` and `message`.
+void use_json();
+
 void debug(std::string_view message);
 void info(std::string_view message);
 void warning(std::string_view message);
 void error(std::string_view message);
 
-/// For what the person at the terminal must see at any level. It has no time or level in front.
-void print(std::string_view message);
+/// For what the person at the terminal must see at any level. As text, it has no time or level in front.
+void print(std::string_view message, Level level = Level::info);
 
 }  // namespace tickwire::log

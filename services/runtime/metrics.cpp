@@ -2,11 +2,36 @@
 
 #include <prometheus/text_serializer.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace tickwire {
+namespace {
 
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
 using prometheus::MetricType;
+
+void add_to(ClientMetric& sum, const ClientMetric& term) {
+    sum.counter.value += term.counter.value;
+    sum.gauge.value += term.gauge.value;
+    sum.histogram.sample_count += term.histogram.sample_count;
+    sum.histogram.sample_sum += term.histogram.sample_sum;
+    for (std::size_t i = 0; i < sum.histogram.bucket.size(); ++i) {
+        sum.histogram.bucket[i].cumulative_count += term.histogram.bucket.at(i).cumulative_count;
+    }
+}
+
+/// Combines each term with the sum that has its key, or else appends it.
+template <class Item, class Key, class Combine>
+void merge(std::vector<Item>& sums, const std::vector<Item>& terms, Key Item::* key, Combine combine) {
+    for (const Item& term : terms) {
+        const auto sum = std::ranges::find(sums, term.*key, key);
+        sum == sums.end() ? sums.push_back(term) : combine(*sum, term);
+    }
+}
+
+}  // namespace
 
 void MetricsPage::gauge(std::string_view name, std::string_view help, std::uint64_t value) {
     add_family(name, help, MetricType::Gauge).push_back({.gauge = {static_cast<double>(value)}});
@@ -18,15 +43,29 @@ void MetricsPage::counter(std::string_view name, std::string_view help, std::uin
 
 void MetricsPage::counters(std::string_view name, std::string_view help, const std::string& label,
                            const std::map<std::string, std::uint64_t>& values) {
+    std::map<Labels, std::uint64_t> labelled;
+    for (const auto& [text, value] : values) labelled[{{label, text}}] = value;
+    counters(name, help, labelled);
+}
+
+void MetricsPage::counters(std::string_view name, std::string_view help,
+                           const std::map<Labels, std::uint64_t>& values) {
     auto& series = add_family(name, help, MetricType::Counter);
-    for (const auto& [key, value] : values) {
-        series.push_back({.label = {{label, key}}, .counter = {static_cast<double>(value)}});
+    for (const auto& [labels, value] : values) {
+        series.push_back({.counter = {static_cast<double>(value)}});
+        for (const auto& [label, text] : labels) series.back().label.push_back({label, text});
     }
 }
 
 void MetricsPage::histogram(std::string_view name, std::string_view help,
                             const prometheus::Histogram& histogram) {
     add_family(name, help, MetricType::Histogram).push_back(histogram.Collect());
+}
+
+void MetricsPage::add(const MetricsPage& other) {
+    merge(families_, other.families_, &MetricFamily::name, [](MetricFamily& sum, const MetricFamily& term) {
+        merge(sum.metric, term.metric, &ClientMetric::label, add_to);
+    });
 }
 
 std::string MetricsPage::text() const {

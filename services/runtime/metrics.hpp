@@ -11,16 +11,22 @@
 
 namespace tickwire {
 
-/// The answer to one scrape. The cores keep plain counts, which are copied here only when someone asks.
-/// Each name gets the prefix `tickwire_`.
+/// The metrics at one moment, copied from the cores' plain counts. Each name gets the prefix `tickwire_`.
 class MetricsPage {
 public:
+    using Labels = std::map<std::string, std::string>;
+
     void gauge(std::string_view name, std::string_view help, std::uint64_t value);
     void counter(std::string_view name, std::string_view help, std::uint64_t value);
-    /// One series for each value of the label. The values must come from a small fixed set.
+    /// One series for each value of the label, or each set of labels. They must come from a small fixed set.
     void counters(std::string_view name, std::string_view help, const std::string& label,
                   const std::map<std::string, std::uint64_t>& values);
+    void counters(std::string_view name, std::string_view help,
+                  const std::map<Labels, std::uint64_t>& values);
     void histogram(std::string_view name, std::string_view help, const prometheus::Histogram& histogram);
+
+    /// Sums the series that both pages have, and takes on the rest.
+    void add(const MetricsPage& other);
 
     /// In Prometheus's text format.
     [[nodiscard]] std::string text() const;

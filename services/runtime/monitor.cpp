@@ -1,25 +1,63 @@
 #include "services/runtime/monitor.hpp"
 
-#include "services/runtime/metrics.hpp"
-
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include <set>
+
 namespace tickwire {
 
-Monitor::Readiness Monitor::readiness() const {
-    boost::json::array reasons;
-    for (const Monitored* part : parts_) {
-        if (const auto reason = part->why_unready()) reasons.emplace_back(*reason);
-    }
-    const boost::json::object answer{{"ready", reasons.empty()}, {"reasons", reasons}};
-    return {.is_ready = reasons.empty(), .json = boost::json::serialize(answer)};
+std::size_t Monitor::add_loop(TimePoint now) {
+    const std::scoped_lock lock{mutex_};
+    reports_.push_back({.time = now, .why_unready = {"the server is starting"}});
+    return reports_.size() - 1;
+}
+
+void Monitor::handle_report(std::size_t loop, Report report) {
+    const std::scoped_lock lock{mutex_};
+    reports_.at(loop) = std::move(report);
+}
+
+void Monitor::handle_stop() {
+    const std::scoped_lock lock{mutex_};
+    is_stopping_ = true;
+}
+
+Monitor::Verdict Monitor::health(TimePoint now) const {
+    const std::scoped_lock lock{mutex_};
+    const auto reason = why_stuck(now);
+    boost::json::object answer{{"healthy", !reason}};
+    if (reason) answer["reasons"].emplace_array().emplace_back(*reason);
+    return {.is_good = !reason, .json = boost::json::serialize(answer)};
+}
+
+Monitor::Verdict Monitor::readiness(TimePoint now) const {
+    const std::scoped_lock lock{mutex_};
+    std::set<std::string> reasons;
+    for (const Report& report : reports_)
+        reasons.insert(report.why_unready.begin(), report.why_unready.end());
+    if (const auto reason = why_stuck(now)) reasons.insert(*reason);
+    if (is_stopping_) reasons.insert("the server is stopping");
+
+    const boost::json::object answer{{"ready", reasons.empty()},
+                                     {"reasons", boost::json::array(reasons.begin(), reasons.end())}};
+    return {.is_good = reasons.empty(), .json = boost::json::serialize(answer)};
 }
 
 std::string Monitor::metrics() const {
+    const std::scoped_lock lock{mutex_};
     MetricsPage page;
-    for (const Monitored* part : parts_) part->report(page);
+    for (const Report& report : reports_) page.add(report.metrics);
     return page.text();
+}
+
+std::optional<std::string> Monitor::why_stuck(TimePoint now) const {
+    for (const Report& report : reports_) {
+        if (now - report.time < patience) continue;
+        const auto silence = std::chrono::floor<std::chrono::seconds>(now - report.time);
+        return "the event loop has been stuck for " + std::to_string(silence.count()) + " s";
+    }
+    return std::nullopt;
 }
 
 }  // namespace tickwire

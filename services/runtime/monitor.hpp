@@ -1,14 +1,17 @@
 #pragma once
 
+#include "services/runtime/metrics.hpp"
+
+#include <tickwire/time.hpp>
+
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace tickwire {
 
-class MetricsPage;
-
-/// A part of the process that operators watch.
+/// A part of the process that operators watch. It is asked only on its own event loop.
 class Monitored {
 public:
     virtual ~Monitored() = default;
@@ -18,24 +21,42 @@ public:
     virtual void report(MetricsPage& page) const = 0;
 };
 
-/// Speaks for all the parts of a process.
+/// Speaks for the whole process, from the latest report of each event loop. Any thread may use it, and none
+/// waits for a loop, so it still answers when one is stuck.
 class Monitor {
 public:
-    struct Readiness {
-        bool is_ready = false;
+    /// A loop that has not reported for this long is stuck.
+    static constexpr Duration patience = std::chrono::seconds{5};
+
+    struct Report {
+        TimePoint time;
+        std::vector<std::string> why_unready;
+        MetricsPage metrics;
+    };
+
+    struct Verdict {
+        bool is_good = false;
         /// Such as {"ready":false,"reasons":["the server is stopping"]}.
         std::string json;
     };
 
-    /// The part must live for as long as the monitor is asked anything.
-    void watch(const Monitored& part) { parts_.push_back(&part); }
+    /// Returns the number under which the loop reports. It is unready until it has.
+    [[nodiscard]] std::size_t add_loop(TimePoint now);
+    void handle_report(std::size_t loop, Report report);
+    /// The process is unready from now on.
+    void handle_stop();
 
-    [[nodiscard]] Readiness readiness() const;
-    /// In Prometheus's text format.
+    [[nodiscard]] Verdict health(TimePoint now) const;
+    [[nodiscard]] Verdict readiness(TimePoint now) const;
+    /// Summed over the loops, in Prometheus's text format.
     [[nodiscard]] std::string metrics() const;
 
 private:
-    std::vector<const Monitored*> parts_;
+    [[nodiscard]] std::optional<std::string> why_stuck(TimePoint now) const;
+
+    mutable std::mutex mutex_;
+    std::vector<Report> reports_;
+    bool is_stopping_ = false;
 };
 
 }  // namespace tickwire

@@ -72,7 +72,7 @@ test("a bad message closes its own connection with a reason, and no other", asyn
 
   await bystander.receive(3);
   assert.equal(await metric(server, "gateway_connections"), 1);
-  assert.equal(await metric(server, 'gateway_closures_total{code="1009"}'), 2);
+  assert.equal(await metric(server, 'gateway_closures_total{code="1009",reason="message_too_large"}'), 2);
 });
 
 test("a message may come in fragments, with a ping between them", async (t) => {

@@ -23,8 +23,8 @@ std::string client_frame(char first_byte, const std::string& payload) {
 /// A gateway with no simulation behind it.
 struct Site {
     explicit Site(const ConnectionLimits& limits = {})
-        : server(loop.executor(), bus, monitor, {.limits = limits, .gateway = {.join_timeout = 1h}}) {
-        monitor.watch(server);
+        : server(loop.executor(), bus, reporter, {.limits = limits, .gateway = {.join_timeout = 1h}}) {
+        reporter.watch(server);
     }
 
     RawClient connect() { return {loop, server.endpoint()}; }
@@ -51,6 +51,7 @@ struct Site {
     EventLoop loop;
     LocalBus bus;
     Monitor monitor;
+    Reporter reporter{loop.executor(), monitor};
     GatewayServer server;
 };
 
@@ -123,12 +124,17 @@ TEST(GatewayServer, SaysWhyItIsNotReady) {
     EXPECT_THAT(site.exchange(probe), StartsWith("HTTP/1.1 503"));
     EXPECT_THAT(site.exchange(probe),
                 EndsWith(R"({"ready":false,"reasons":["no simulation has been heard from"]})"));
+}
 
-    site.server.drain();
+TEST(GatewayServer, TurnsNewcomersAwayOnceItDrains) {
+    Site site;
 
-    EXPECT_THAT(site.exchange(probe), HasSubstr("the server is stopping"));
-    const std::string farewell = close_frame(1001, "the server is stopping");
+    site.server.drain(CloseCode::restarting);
+
+    const std::string farewell = close_frame(1012, "the server is stopping");
     EXPECT_EQ(site.open_websocket().read(farewell.size()), farewell);
+    EXPECT_THAT(site.exchange("GET /metrics HTTP/1.0\r\n\r\n"),
+                HasSubstr(R"(closures_total{code="1012",reason="restarting"} 1)"));
 }
 
 TEST(GatewayServer, ExplainsBadRequests) {

@@ -64,9 +64,15 @@ export class PlainClient {
 
 /** The value of one series in /metrics, or undefined. */
 export async function metric(server, series) {
-  const page = await (await fetch(`${server.httpUrl}/metrics`)).text();
+  const page = await (await fetch(`${server.adminUrl}/metrics`)).text();
   const line = page.split("\n").find((candidate) => candidate.startsWith(`tickwire_${series} `));
   return line && Number(line.split(" ")[1]);
+}
+
+/** The JSON of /healthz or /readyz, with the answer's status. */
+export async function probe(baseUrl, path) {
+  const response = await fetch(baseUrl + path);
+  return { status: response.status, ...(await response.json()) };
 }
 
 /** A server that stops when the test ends. */

@@ -32,7 +32,7 @@ protected:
     fs::path web = root / "web";
     Monitor monitor;
     std::vector<RoomListing> rooms;
-    Routes routes{monitor, [this] { return rooms; }, StaticFiles{web}};
+    Routes routes{{monitor}, [this] { return rooms; }, StaticFiles{web}};
 };
 
 TEST_F(RoutesTest, FindsPagesByTheirShortNames) {

@@ -2,6 +2,7 @@
 
 #include <tickwire/main.hpp>
 
+#include <filesystem>
 #include <thread>
 
 namespace tickwire::track {
@@ -23,7 +24,15 @@ public:
         });
     }
 
-    void join(Player& player) override { player.avatar = world_.spawn(runner, player.id).id(); }
+    /// The option `fail` is thrown, with a byte that is not UTF-8. `hang_while` names a file.
+    void join(Player& player) override {
+        if (const std::string text = player.options.value_or("fail", ""); !text.empty()) {
+            throw std::runtime_error(text + '\xff');
+        }
+        hang_while_ = player.options.value_or("hang_while", "");
+        player.avatar = world_.spawn(runner, player.id).id();
+    }
+
     void leave(Player& player) override { world_.despawn(player.avatar); }
 
     void apply_input(Player& player, const Record& input) override {
@@ -37,6 +46,9 @@ public:
     }
 
     void tick() override {
+        while (!hang_while_.empty() && std::filesystem::exists(hang_while_)) {
+            std::this_thread::sleep_for(std::chrono::milliseconds{10});
+        }
         Record event{beat};
         event.set(number, ++beats_);
         world_.broadcast(event);
@@ -45,6 +57,7 @@ public:
 private:
     World& world_;
     int beats_ = 0;
+    std::filesystem::path hang_while_;
 };
 
 }  // namespace

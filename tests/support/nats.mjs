@@ -39,7 +39,8 @@ async function launch(flags) {
 export async function startNats({ port = -1, storeDir, flags = [] } = {}) {
   const directory = storeDir ?? mkdtempSync(join(tmpdir(), "tickwire-nats-"));
   if (!storeDir) process.once("exit", () => rmSync(directory, { recursive: true, force: true }));
-  const launchOn = (chosen) => launch(["-a", "127.0.0.1", "-p", String(chosen), "-js", "-sd", directory, ...flags]);
+  const launchOn = (chosen) =>
+    launch(["-a", "127.0.0.1", "-p", String(chosen), "-js", "-sd", directory, ...flags]);
 
   let server = await launchOn(port);
   return {

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 
 /** The path of the built `tickwire` program. */
 export const program = fileURLToPath(new URL("../../build/bin/tickwire", import.meta.url));
+/** The same program with the tests' game `track`, which can be told to misbehave. */
+export const trackServer = fileURLToPath(new URL("../../build/tests/bin/track_server", import.meta.url));
 
 /** Calls `condition`, which may be async, until it gives something truthy, and returns that. */
 export async function eventually(condition, { timeoutMs = 30_000, intervalMs = 10 } = {}) {
@@ -18,38 +20,56 @@ export async function eventually(condition, { timeoutMs = 30_000, intervalMs = 1
 }
 
 /**
- * Runs `tickwire serve` on a free port. The URLs have no trailing slash, `logs` is its standard error so far,
- * and `stop` interrupts it and resolves to its exit code.
+ * Runs `serve`, `gateway` or `simulation`, on a free port unless the flags name one. The URLs have no trailing
+ * slash, and `adminUrl` is where the metrics are. `logs` is its standard error so far. `stop` sends it a signal
+ * and, like `exited`, resolves to its exit code.
  */
-export async function startServer(flags = []) {
-  const child = spawn(program, ["serve", "--port", "0", ...flags], { stdio: ["ignore", "ignore", "pipe"] });
+export async function startCommand(command, flags = [], { env = {}, executable = program } = {}) {
+  const child = spawn(executable, [command, "--port", "0", ...flags], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   await once(child, "spawn");
-  const closed = once(child, "close");
+  const exited = once(child, "close").then(([code]) => code);
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);
   child.once("close", () => process.off("exit", kill));
 
   let logs = "";
+  const announcement =
+    command === "simulation" ? /listening on (\S+:\d+)\D/ : /Open http:\/\/([^\s/]+:\d+)\//;
   const address = await new Promise((resolve, reject) => {
     child.stderr.setEncoding("utf8").on("data", (text) => {
       logs += text;
-      const match = /http:\/\/([^\s/]+:\d+)\//.exec(logs);
+      const match = announcement.exec(logs);
       if (match) resolve(match[1]);
     });
-    closed.then(() => reject(new Error(`the server ended before it listened:\n${logs}`)));
+    exited.then(() => reject(new Error(`${command} ended before it listened:\n${logs}`)));
   });
 
   return {
     httpUrl: `http://${address}`,
     wsUrl: `ws://${address}`,
+    adminUrl: `http://${/admin port is (\S+:\d+)/.exec(logs)?.[1] ?? address}`,
     process: child,
+    exited,
     get logs() {
       return logs;
     },
-    async stop() {
-      child.kill("SIGINT");
-      const [code] = await closed;
-      return code;
+    stop(signal = "SIGINT") {
+      child.kill(signal);
+      return exited;
     },
   };
+}
+
+export const startServer = (flags) => startCommand("serve", flags);
+export const startGateway = (natsUrl, flags = []) => startCommand("gateway", ["--nats", natsUrl, ...flags]);
+export const startSimulation = (natsUrl, flags = []) =>
+  startCommand("simulation", ["--nats", natsUrl, ...flags]);
+
+/** Resolves to the server once its /readyz says so. */
+export async function whenReady(server) {
+  await eventually(async () => (await (await fetch(`${server.httpUrl}/readyz`)).json()).ready);
+  return server;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/gateway/net/census.hpp"
+#include "services/gateway/net/closure_counts.hpp"
 #include "services/gateway/net/routes.hpp"
 
 #include <tickwire/closure.hpp>
@@ -29,12 +30,15 @@ struct ConnectionLimits {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    Gateway& gateway;
+    /// Null on a port that takes no WebSockets.
+    Gateway* gateway = nullptr;
     const Routes& routes;
     ConnectionLimits limits;
     Census websockets;
     /// Set when the server stops. New WebSockets are then closed with it.
     std::optional<Closure> farewell;
+    /// WebSockets that were closed before the gateway heard of them.
+    ClosureCounts turned_away;
 };
 
 }  // namespace tickwire

@@ -11,12 +11,12 @@ constexpr std::size_t spare_sockets = 1024;
 
 }  // namespace
 
-GatewayServer::GatewayServer(const Executor& executor, Bus& bus, const Monitor& monitor,
-                             const Options& options)
+GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, const Options& options)
     : gateway_(bus, options.gateway),
       routes_(
-          monitor, [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
-      context_{.gateway = gateway_, .routes = routes_, .limits = options.limits},
+          {reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
+          [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
+      context_{.gateway = &gateway_, .routes = routes_, .limits = options.limits},
       listener_(executor, {options.host, options.port, options.limits.max_websockets + spare_sockets},
                 [this](Socket socket, Census::Token token) {
                     serve_http(std::move(socket), std::move(token), context_);
@@ -25,13 +25,12 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, const Monitor& 
     advance();
 }
 
-void GatewayServer::drain() {
-    context_.farewell = {CloseCode::going_away, "the server is stopping"};
+void GatewayServer::drain(CloseCode code) {
+    context_.farewell = {code, "the server is stopping"};
     gateway_.close_all(*context_.farewell);
 }
 
 std::optional<std::string> GatewayServer::why_unready() const {
-    if (context_.farewell) return context_.farewell->reason;
     if (!gateway_.is_ready()) return "no simulation has been heard from";
     return std::nullopt;
 }
@@ -48,10 +47,10 @@ void GatewayServer::report(MetricsPage& page) const {
     page.counter("gateway_sent_bytes_total", "Bytes of messages sent to clients.", stats.bytes_sent);
     page.counter("gateway_received_bytes_total", "Bytes of messages from clients.", stats.bytes_received);
 
-    std::map<std::string, std::uint64_t> closures;
-    for (const auto& [code, count] : stats.closures) closures[std::to_string(static_cast<int>(code))] = count;
-    page.counters("gateway_closures_total", "Connections that the gateway ended, by close code.", "code",
-                  closures);
+    ClosureCounts closures = stats.closures;
+    for (const auto& [code, count] : context_.turned_away) closures[code] += count;
+    page.counters("gateway_closures_total", "Connections that the gateway refused or ended.",
+                  by_reason(closures));
 }
 
 void GatewayServer::advance() {

@@ -3,6 +3,7 @@
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/net/connection_context.hpp"
 #include "services/gateway/net/listener.hpp"
+#include "services/runtime/reporter.hpp"
 
 namespace tickwire {
 
@@ -14,17 +15,18 @@ public:
         /// 0 picks a free one.
         std::uint16_t port = 0;
         std::filesystem::path web_folder;
+        bool has_metrics = true;
         ConnectionLimits limits;
         Gateway::Options gateway;
     };
 
-    /// The monitor answers /readyz and /metrics. Throws std::runtime_error if it cannot listen.
-    GatewayServer(const Executor& executor, Bus& bus, const Monitor& monitor, const Options& options);
+    /// The reporter is that of the same loop. Throws std::runtime_error if it cannot listen.
+    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, const Options& options);
 
     [[nodiscard]] Endpoint endpoint() const { return listener_.endpoint(); }
 
-    /// Turns unready, and closes present and future WebSockets as `going_away`. HTTP is still answered.
-    void drain();
+    /// Closes present and future WebSockets with the code. HTTP is still answered.
+    void drain(CloseCode code);
     /// Includes those that are still closing.
     [[nodiscard]] std::size_t websocket_count() const { return context_.websockets.count(); }
 

@@ -40,4 +40,11 @@ struct HttpResponse {
             .body = explanation + '\n'};
 }
 
+/// An answer that is true only now.
+[[nodiscard]] inline HttpResponse live_report(HttpStatus status, const char* content_type, std::string body) {
+    return {.status = status,
+            .headers = {{"Cache-Control", "no-store"}, {"Content-Type", content_type}},
+            .body = std::move(body)};
+}
+
 }  // namespace tickwire

@@ -78,7 +78,8 @@ public:
 private:
     void handle_request() {
         const auto& request = parser_->get();
-        if (beast::websocket::is_upgrade(request) && Routes::is_websocket_target(request.target())) {
+        if (context_.gateway != nullptr && beast::websocket::is_upgrade(request) &&
+            Routes::is_websocket_target(request.target())) {
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
             return serve_websocket(std::move(socket_), std::move(token_), request, context_);
         }

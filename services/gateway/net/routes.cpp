@@ -17,12 +17,6 @@ std::optional<std::string> decoded_path(std::string_view target) {
     return path->decode();
 }
 
-HttpResponse live_report(HttpStatus status, const char* content_type, std::string body) {
-    return {.status = status,
-            .headers = {{"Cache-Control", "no-store"}, {"Content-Type", content_type}},
-            .body = std::move(body)};
-}
-
 HttpResponse with_header(HttpResponse response, const char* name, const char* value) {
     response.headers.emplace(name, value);
     return response;
@@ -62,25 +56,18 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
     const auto path = decoded_path(request.target);
     if (!path) return http_error(HttpStatus::bad_request, "The path is malformed.");
 
+    if (auto answer = probes_.respond(*path)) return std::move(*answer);
+    if (!files_) return http_error(HttpStatus::not_found, "This port is for health and metrics.");
+
     if (path == websocket_path) {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
-    }
-    // The thread that answers also runs the rooms, so a process that is stuck gives no answer at all.
-    if (path == "/healthz") return live_report(HttpStatus::ok, "application/json", R"({"healthy":true})");
-    if (path == "/readyz") {
-        Monitor::Readiness readiness = monitor_.readiness();
-        return live_report(readiness.is_ready ? HttpStatus::ok : HttpStatus::service_unavailable,
-                           "application/json", std::move(readiness.json));
-    }
-    if (path == "/metrics") {
-        return live_report(HttpStatus::ok, "text/plain; version=0.0.4; charset=utf-8", monitor_.metrics());
     }
     // A game's page is often served from another origin.
     if (path == "/rooms") {
         return with_header(room_list(request.target, list_rooms_()), "Access-Control-Allow-Origin", "*");
     }
-    return files_.respond(*path, request.if_none_match);
+    return files_->respond(*path, request.if_none_match);
 }
 
 }  // namespace tickwire

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "services/gateway/net/probes.hpp"
 #include "services/gateway/net/static_files.hpp"
-#include "services/runtime/monitor.hpp"
 
 #include <tickwire/room_info.hpp>
 
@@ -16,8 +16,10 @@ class Routes {
 public:
     using ListRooms = std::function<std::vector<RoomListing>()>;
 
-    Routes(const Monitor& monitor, ListRooms list_rooms, StaticFiles files)
-        : monitor_(monitor), list_rooms_(std::move(list_rooms)), files_(std::move(files)) {}
+    /// For a port that serves nothing else.
+    explicit Routes(Probes probes) : probes_(std::move(probes)) {}
+    Routes(Probes probes, ListRooms list_rooms, StaticFiles files)
+        : probes_(std::move(probes)), list_rooms_(std::move(list_rooms)), files_(std::move(files)) {}
 
     /// Whether this is where WebSockets connect.
     [[nodiscard]] static bool is_websocket_target(std::string_view target);
@@ -25,9 +27,9 @@ public:
     [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
 
 private:
-    const Monitor& monitor_;
+    Probes probes_;
     ListRooms list_rooms_;
-    StaticFiles files_;
+    std::optional<StaticFiles> files_;
 };
 
 }  // namespace tickwire

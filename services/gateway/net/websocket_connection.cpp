@@ -78,15 +78,20 @@ private:
         const bool is_full = context_.websockets.count() >= context_.limits.max_websockets;
         websocket_token_ = context_.websockets.enter();
         if (context_.farewell) {
-            close(*context_.farewell);
+            turn_away(*context_.farewell);
         } else if (is_full) {
-            close({CloseCode::unavailable, "the server has too many connections"});
+            turn_away({CloseCode::unavailable, "the server has too many connections"});
         } else {
             last_heard_ = monotonic_now();
             wake_at(last_heard_ + context_.limits.ping_interval);
-            id_ = context_.gateway.handle_open(*this, last_heard_);
+            id_ = context_.gateway->handle_open(*this, last_heard_);
         }
         read();
+    }
+
+    void turn_away(const Closure& closure) {
+        ++context_.turned_away[closure.code];
+        close(closure);
     }
 
     void read() {
@@ -103,7 +108,7 @@ private:
     void handle_message() {
         last_heard_ = monotonic_now();
         if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
-        if (id_) context_.gateway.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
+        if (id_) context_.gateway->handle_message(*id_, {buffer_.data(), received_}, last_heard_);
         received_ = 0;
         if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
     }
@@ -112,7 +117,7 @@ private:
         if (const auto violation = violation_of(error)) end(*violation);
         const auto cause =
             error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
-        if (id_) context_.gateway.handle_close(*std::exchange(id_, std::nullopt), cause);
+        if (id_) context_.gateway->handle_close(*std::exchange(id_, std::nullopt), cause);
         if (error == websocket::error::closed) {
             const std::uint16_t code = stream_.reason().code;
             queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
@@ -122,7 +127,7 @@ private:
 
     /// Goes through the gateway, which frees the seat, counts the cause and calls `close`.
     void end(const Closure& closure) {
-        if (id_) context_.gateway.close(*id_, closure);
+        if (id_) context_.gateway->close(*id_, closure);
     }
 
     void finish() {

@@ -9,7 +9,7 @@
 
 namespace tickwire {
 
-/// A flag of `serve` that adds a game made from the flag's value, such as `--playback FILE`.
+/// A flag of `serve` and `simulation` that adds a game made from the flag's value, such as `--playback FILE`.
 struct GameFlag {
     /// With its dashes.
     std::string name;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tickwire/game.hpp>
+#include <tickwire/time.hpp>
+
+#include "services/bus/nats/nats_link.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tickwire {
+
+/// Which services a process runs.
+enum class Role { both, gateway, simulation };
+
+struct ServerOptions {
+    Role role = Role::both;
+    std::string host = "127.0.0.1";
+    std::uint16_t port = 8080;
+    /// Empty for the same as `host`.
+    std::string admin_host;
+    std::optional<std::uint16_t> admin_port;
+    /// How a service that runs alone reaches the other.
+    NatsOptions nats;
+
+    /// How long a gateway goes on serving after it has turned unready.
+    Duration drain_delay{};
+    /// Paths whose URLs are printed at the start.
+    std::vector<std::string> pages;
+
+    std::vector<GameDefinition> games;
+    Rates rates;
+    std::size_t max_rooms = 10'000;
+};
+
+}  // namespace tickwire

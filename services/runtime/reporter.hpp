@@ -1,0 +1,32 @@
+#pragma once
+
+#include "services/runtime/event_loop.hpp"
+#include "services/runtime/monitor.hpp"
+
+namespace tickwire {
+
+/// Tells the monitor how the parts on one event loop are doing, and thereby that the loop still turns.
+class Reporter {
+public:
+    static constexpr Duration interval = std::chrono::milliseconds{100};
+
+    Reporter(const Executor& executor, Monitor& monitor);
+
+    /// The part must live for as long as the loop runs.
+    void watch(const Monitored& part) { parts_.push_back(&part); }
+
+    /// Reports out of turn, so that an answer given on this loop is up to date.
+    void report();
+
+    [[nodiscard]] const Monitor& monitor() const { return monitor_; }
+
+private:
+    void wait();
+
+    Monitor& monitor_;
+    std::size_t loop_;
+    std::vector<const Monitored*> parts_;
+    Timer timer_;
+};
+
+}  // namespace tickwire
