@@ -73,6 +73,18 @@ install_system_packages() {
     fi
 }
 
+# Installing Debian's package would start a server on every interface, so its two programs are only unpacked.
+unpack_prometheus() {
+    local tools=$PWD/build/tools
+    if has_command promtool || [[ -x $tools/usr/bin/promtool ]]; then return; fi
+    is_debian_12 || fail "missing: prometheus and promtool"
+    step "Unpacking prometheus and promtool into build/tools"
+    mkdir -p "$tools"
+    (cd "$tools" && apt-get -q download prometheus) || fail "cannot download prometheus. As root, try: apt-get update"
+    dpkg-deb --fsys-tarfile "$tools"/prometheus_*.deb | tar -x -C "$tools" ./usr/bin/{prometheus,promtool}
+    rm "$tools"/prometheus_*.deb
+}
+
 npm_install() {
     step "Installing npm packages"
     npm ci --include=dev --no-audit --no-fund
