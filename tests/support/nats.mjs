@@ -18,7 +18,7 @@ async function launch(flags) {
   const port = await new Promise((resolve, reject) => {
     child.stderr.setEncoding("utf8").on("data", (text) => {
       logs += text;
-      const match = /client connections on \S+:(\d+)[^]*Server is ready/.exec(logs);
+      const match = /client connections on \S+:(\d+).*Server is ready/s.exec(logs);
       if (match) resolve(Number(match[1]));
     });
     closed.then(() => reject(new Error(`nats-server ended before it was ready:\n${logs}`)));
