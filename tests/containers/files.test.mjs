@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { parse } from "yaml";
+import { program } from "../support/server.mjs";
 import { readServices } from "./compose.mjs";
 import { read, repository } from "./dockerfile.mjs";
 import { outputOf } from "./processes.mjs";
@@ -52,5 +53,26 @@ describe("cmake --install", () => {
     assert.match(await outputOf([join(prefix, "bin/tickwire"), "--version"]), /\d+\.\d+\.\d+/);
     const pages = "share/tickwire/web";
     assert.deepEqual(readdirSync(join(prefix, pages)), readdirSync(at(`build/${pages}`)));
+  });
+});
+
+describe("scripts/packages/runtime.txt", () => {
+  const release = existsSync("/etc/debian_version") ? readFileSync("/etc/debian_version", "utf8") : "";
+  const skip = !release.startsWith("12.") && "it names packages of Debian 12";
+
+  it("brings every library that the program loads", { skip }, async () => {
+    const listed = read("scripts/packages/runtime.txt").match(/^lib\S+/gm);
+    const tree = await outputOf([
+      "apt-cache",
+      "depends",
+      "--recurse",
+      "--important",
+      "--installed",
+      ...listed,
+    ]);
+    const files = await outputOf(["dpkg-query", "--listfiles", ...tree.match(/^\w\S+/gm)]);
+    for (const library of (await outputOf(["ldd", program])).match(/\S+(?= =>)/g)) {
+      assert.ok(files.includes(`/${library}\n`), `no listed package brings ${library}`);
+    }
   });
 });

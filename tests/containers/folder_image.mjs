@@ -1,7 +1,7 @@
 // Builds docker/Dockerfile with a folder for each stage. It knows only the instructions that the file uses.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import dockerignore from "@balena/dockerignore";
 import { read, readStages, repository } from "./dockerfile.mjs";
@@ -28,31 +28,32 @@ export function inside(root, command, { directory = "/", user = "0:0", environme
   ];
 }
 
-/** Like debian:12-slim: the required packages, without their manuals and translations. */
+/** Like debian:12-slim: the required packages, without manuals or translations, and no waiting for the disk. */
 function bootstrap(root) {
-  const omitted = ["doc", "info", "locale", "man"].map(
-    (name) => `--dpkgopt=path-exclude=/usr/share/${name}/*`,
-  );
-  run(["mmdebstrap", "--quiet", "--variant=minbase", ...omitted, "bookworm", root]);
+  const omitted = ["doc", "info", "locale", "man"].map((name) => `path-exclude=/usr/share/${name}/*`);
+  const options = [...omitted, "force-unsafe-io"].map((option) => `--dpkgopt=${option}`);
+  run(["mmdebstrap", "--quiet", "--variant=minbase", ...options, "bookworm", root]);
 }
 
-function copyContext(context) {
-  const rules = dockerignore({ ignorecase: false }).add(read(".dockerignore"));
-  const visit = (folder) => {
-    for (const entry of readdirSync(join(repository, folder), { withFileTypes: true })) {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) visit(path);
-      else if (!rules.ignores(path)) cpSync(join(repository, path), join(context, path));
+/** Copies a file or a folder, without the files that `rules` ignore. */
+function copyTree({ root, rules }, path, target) {
+  if (lstatSync(join(root, path)).isDirectory()) {
+    for (const name of readdirSync(join(root, path))) {
+      copyTree({ root, rules }, join(path, name), join(target, name));
     }
-  };
-  visit("");
+  } else if (!rules?.ignores(path)) {
+    cpSync(join(root, path), target);
+  }
 }
 
-/** A source that ends in a slash, or is ".", gives its contents. */
-function copy(sources, from, destination) {
-  for (const source of sources) {
-    const name = /(^\.|\/)$/.test(source) ? "" : basename(source);
-    cpSync(join(from, source), join(destination, name), { recursive: true });
+/** The destination is a folder. A source that is one too gives its contents. */
+function copyStep(text, { root, directory }, built) {
+  const [, stage, sources, folder] = /^(?:--from=(\S+) )?(.+) (\S*\/)$/.exec(text);
+  const rules = dockerignore({ ignorecase: false }).add(read(".dockerignore"));
+  const origin = stage ? built.get(stage) : { root: repository, rules };
+  for (const source of sources.split(" ")) {
+    const name = lstatSync(join(origin.root, source)).isDirectory() ? "" : basename(source);
+    copyTree(origin, source, join(root, resolve(directory, folder), name));
   }
 }
 
@@ -71,9 +72,6 @@ function runStep(text, { root, directory }) {
 
 /** Builds every stage under `workspace`, and returns the root folder of the last. */
 export function buildImage(workspace) {
-  const context = join(workspace, "context");
-  copyContext(context);
-
   const built = new Map();
   for (const { from, name = "image", steps } of readStages()) {
     const stage = { directory: "/", ...built.get(from), root: join(workspace, name) };
@@ -88,9 +86,7 @@ export function buildImage(workspace) {
         stage.directory = resolve(stage.directory, text);
         mkdirSync(join(stage.root, stage.directory), { recursive: true });
       } else if (keyword === "COPY") {
-        const [, origin, sources, folder] = /^(?:--from=(\S+) )?(.+) (\S*\/)$/.exec(text);
-        const destination = join(stage.root, resolve(stage.directory, folder));
-        copy(sources.split(" "), origin ? built.get(origin).root : context, destination);
+        copyStep(text, stage, built);
       } else if (keyword === "RUN") {
         runStep(text, stage);
       } else {
