@@ -20,24 +20,11 @@ void write(const Kind& kind, Properties& properties) {
 }
 
 void write(const std::vector<Kind>& kinds, Kinds& messages) {
-    for (const Kind& kind : kinds) {
-        v1::Kind& message = *messages.Add();
-        message.set_name(kind.name());
-        write(kind, *message.mutable_properties());
-    }
+    for (const Kind& kind : kinds) to_proto(kind, *messages.Add());
 }
 
 void write(std::span<const Blob> blobs, auto& values) {
-    for (const Blob& blob : blobs) {
-        v1::Blob& message = *values.add_blobs();
-        if (const auto* integers = std::get_if<std::vector<std::int64_t>>(&blob)) {
-            message.mutable_integers()->mutable_items()->Add(integers->begin(), integers->end());
-        } else if (const auto* strings = std::get_if<std::vector<std::string>>(&blob)) {
-            message.mutable_strings()->mutable_items()->Add(strings->begin(), strings->end());
-        } else {
-            message.set_data(std::get<std::string>(blob));
-        }
-    }
+    for (const Blob& blob : blobs) to_proto(blob, *values.add_blobs());
 }
 
 Kind read(const std::string& name, const Properties& messages) {
@@ -56,11 +43,20 @@ Kind read(const std::string& name, const Properties& messages) {
 
 std::vector<Kind> read(const Kinds& messages) {
     std::vector<Kind> kinds;
-    for (const v1::Kind& message : messages) kinds.push_back(read(message.name(), message.properties()));
+    for (const v1::Kind& message : messages) kinds.push_back(from_proto(message));
     return kinds;
 }
 
 }  // namespace
+
+void to_proto(const Kind& kind, v1::Kind& message) {
+    message.set_name(kind.name());
+    write(kind, *message.mutable_properties());
+}
+
+Kind from_proto(const v1::Kind& message) {
+    return read(message.name(), message.properties());
+}
 
 void to_proto(const RoomInfo& room, v1::Welcome& message) {
     v1::Schema& schema = *message.mutable_schema();
@@ -94,6 +90,16 @@ Quantized from_proto(const v1::Values& message) {
     Quantized values{.numbers = {message.numbers().begin(), message.numbers().end()}};
     for (const v1::Blob& blob : message.blobs()) values.blobs.push_back(from_proto(blob));
     return values;
+}
+
+void to_proto(const Blob& blob, v1::Blob& message) {
+    if (const auto* integers = std::get_if<std::vector<std::int64_t>>(&blob)) {
+        message.mutable_integers()->mutable_items()->Add(integers->begin(), integers->end());
+    } else if (const auto* strings = std::get_if<std::vector<std::string>>(&blob)) {
+        message.mutable_strings()->mutable_items()->Add(strings->begin(), strings->end());
+    } else {
+        message.set_data(std::get<std::string>(blob));
+    }
 }
 
 Blob from_proto(const v1::Blob& message) {

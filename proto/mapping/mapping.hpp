@@ -5,7 +5,7 @@
 
 #include <tickwire/room_info.hpp>
 
-#include <tickwire/v1/bus.pb.h>
+#include <tickwire/v1/client.pb.h>
 
 #include <optional>
 #include <string_view>
@@ -21,6 +21,10 @@ template <class Message>
     return message;
 }
 
+void to_proto(const Kind& kind, v1::Kind& message);
+/// The result has not been checked.
+[[nodiscard]] Kind from_proto(const v1::Kind& message);
+
 void to_proto(const RoomInfo& room, v1::Welcome& message);
 
 /// The result has not been checked.
@@ -28,6 +32,8 @@ void to_proto(const RoomInfo& room, v1::Welcome& message);
 
 void to_proto(const Quantized& values, v1::Values& message);
 [[nodiscard]] Quantized from_proto(const v1::Values& message);
+
+void to_proto(const Blob& blob, v1::Blob& message);
 [[nodiscard]] Blob from_proto(const v1::Blob& message);
 
 void to_proto(const Owned& owned, v1::Owned& message);

@@ -1,1 +1,1 @@
-tickwire_library(bus SOURCES event_log.cpp local_bus.cpp local_store.cpp PUBLIC tickwire_codec)
+tickwire_library(bus SOURCES channel.cpp event_log.cpp local_bus.cpp local_store.cpp PUBLIC tickwire_messages)

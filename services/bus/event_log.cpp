@@ -2,17 +2,28 @@
 
 #include <tickwire/limits.hpp>
 
-#include <utility>
+#include <tickwire/v1/bus.pb.h>
+
+#include <algorithm>
 
 namespace tickwire {
 
-void EventLog::append(PlayerId recipient, std::string message) {
-    ++last_;
-    bytes_ += message.size();
-    entries_.push_back({recipient, std::move(message)});
+bool EventLog::append(const v1::EventRun& run) {
+    if (run.after() > last_) {
+        if (!run.is_oldest()) return false;
+        restart(run.after());
+    }
+    std::uint64_t number = run.after();
+    for (const v1::LoggedEvent& event : run.items()) {
+        if (++number <= last_) continue;
+        last_ = number;
+        bytes_ += event.message().size();
+        entries_.push_back({event.recipient(), event.message()});
+    }
     for (; entries_.size() > limits::event_backlog || bytes_ > max_bytes; entries_.pop_front()) {
         bytes_ -= entries_.front().message.size();
     }
+    return true;
 }
 
 void EventLog::restart(std::uint64_t last) {
@@ -24,6 +35,17 @@ void EventLog::restart(std::uint64_t last) {
 void EventLog::read_after(std::uint64_t number, PlayerId player, std::string& messages) const {
     for (std::size_t i = entries_.size() - (last_ - number); i < entries_.size(); ++i) {
         if (entries_[i].recipient == 0 || entries_[i].recipient == player) messages += entries_[i].message;
+    }
+}
+
+void EventLog::write_after(std::uint64_t number, v1::EventRun& run) const {
+    const std::size_t count = std::min<std::size_t>(last_ - std::min(number, last_), entries_.size());
+    run.set_after(last_ - count);
+    run.set_is_oldest(count == entries_.size());
+    for (std::size_t i = entries_.size() - count; i < entries_.size(); ++i) {
+        v1::LoggedEvent& event = *run.add_items();
+        event.set_recipient(entries_[i].recipient);
+        event.set_message(entries_[i].message);
     }
 }
 

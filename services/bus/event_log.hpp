@@ -8,14 +8,20 @@
 
 namespace tickwire {
 
+namespace v1 {
+class EventRun;
+}
+
 /// A room's latest events, numbered from 1. The room keeps one for clients that resume, and each gateway one
 /// for clients that skip. Past `limits::event_backlog` events or `max_bytes`, the oldest are forgotten.
 class EventLog {
 public:
-    static constexpr std::size_t max_bytes = std::size_t{1024} * 1024;
+    /// Half of what NATS carries by default, so that the whole log fits in one message.
+    static constexpr std::size_t max_bytes = std::size_t{512} * 1024;
 
-    /// As in `LoggedEvent` of bus.proto.
-    void append(PlayerId recipient, std::string message);
+    /// Adds the events that are new. Returns false, and adds none, if some before them are missing that the
+    /// room still has.
+    bool append(const v1::EventRun& run);
 
     /// Forgets everything, and goes on after this number.
     void restart(std::uint64_t last);
@@ -29,6 +35,9 @@ public:
 
     /// Appends the messages after a number that it covers, of those for this player or for all.
     void read_after(std::uint64_t number, PlayerId player, std::string& messages) const;
+
+    /// Writes all the events after this number that it still has.
+    void write_after(std::uint64_t number, v1::EventRun& run) const;
 
 private:
     struct Entry {

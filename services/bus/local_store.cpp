@@ -3,39 +3,49 @@
 #include <utility>
 
 namespace tickwire {
+namespace {
 
-void LocalStore::get(Key key, Done done) {
-    answer(read(key), std::move(done));
-}
-
-void LocalStore::put(Key key, Revision expected, MakeValue make_value, Done done) {
-    answer(write(key, expected, make_value()), std::move(done));
-}
-
-Store::Result LocalStore::read(const Key& key) const {
-    const std::scoped_lock lock{contents_.mutex};
-    const auto found = contents_.entries.find(key);
-    if (found == contents_.entries.end()) return {};
+Store::Result read(LocalStore::Contents& contents, const Store::Key& key) {
+    const std::scoped_lock lock{contents.mutex};
+    const auto found = contents.entries.find(key);
+    if (found == contents.entries.end()) return {};
     return {.revision = found->second.revision, .value = found->second.value};
 }
 
-Store::Result LocalStore::write(const Key& key, Revision expected, std::string value) {
-    if (value.size() > max_value_bytes()) return {.status = Status::failed, .error = "the value is too long"};
-    const std::scoped_lock lock{contents_.mutex};
-    const auto found = contents_.entries.find(key);
-    if (expected != (found == contents_.entries.end() ? 0 : found->second.revision))
-        return {.status = Status::conflict};
-    if (value.empty()) {
-        contents_.entries.erase(key);
-        return {};
-    }
-    contents_.entries[key] = {++contents_.last_revision, std::move(value)};
-    return {.revision = contents_.last_revision};
+void sweep(LocalStore::Contents& contents, TimePoint now) {
+    contents.next_sweep = now + LocalStore::retention;
+    std::erase_if(contents.entries, [now](const auto& entry) {
+        return entry.first.bucket == Store::Bucket::rooms &&
+               now - entry.second.written > LocalStore::retention;
+    });
 }
 
-void LocalStore::answer(Result result, Done done) const {
-    defer_([result = std::move(result), done = std::move(done)](TimePoint now) mutable {
-        done(std::move(result), now);
+Store::Result write(LocalStore::Contents& contents, const Store::Key& key, Store::Revision expected,
+                    std::string value, TimePoint now) {
+    const std::scoped_lock lock{contents.mutex};
+    const auto found = contents.entries.find(key);
+    if (expected != (found == contents.entries.end() ? 0 : found->second.revision))
+        return {.status = Store::Status::conflict};
+    contents.entries[key] = {++contents.last_revision, std::move(value), now};
+    if (now >= contents.next_sweep) sweep(contents, now);
+    return {.revision = contents.last_revision};
+}
+
+}  // namespace
+
+void LocalStore::get(Key key, Done done) {
+    defer_([&contents = contents_, key = std::move(key), done = std::move(done)](TimePoint now) {
+        done(read(contents, key), now);
+    });
+}
+
+void LocalStore::put(Key key, Revision expected, MakeValue make_value, Done done) {
+    defer_([&contents = contents_, key = std::move(key), expected, make_value = std::move(make_value),
+            done = std::move(done), most = max_value_bytes()](TimePoint now) {
+        std::string value = make_value();
+        done(value.size() > most ? Result{.status = Status::failed, .error = "the value is too long"}
+                                 : write(contents, key, expected, std::move(value), now),
+             now);
     });
 }
 

@@ -1,20 +1,16 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
-#include <utility>
 
 namespace tickwire {
 
-/// A `MemberId` of bus.proto, as something to sort by: a gateway and one of its connections.
-using MemberKey = std::pair<std::uint64_t, std::uint64_t>;
+/// One client's connection, across all gateways.
+struct MemberKey {
+    std::uint64_t gateway = 0;
+    std::uint64_t connection = 0;
 
-[[nodiscard]] MemberKey key_of(const auto& member) {
-    return {member.gateway(), member.connection()};
-}
-
-void identify(MemberKey key, auto& member) {
-    member.set_gateway(key.first);
-    member.set_connection(key.second);
-}
+    friend auto operator<=>(const MemberKey&, const MemberKey&) = default;
+};
 
 }  // namespace tickwire

@@ -16,7 +16,7 @@ public:
     using Revision = std::uint64_t;
 
     enum class Bucket {
-        /// Leases with their checkpoints. A value that nobody has rewritten for a day may be dropped.
+        /// Leases with their checkpoints. A value that nobody has rewritten for long is dropped.
         rooms,
         /// Checkpoints that could not be restored. They stay until an operator removes them.
         unreadable,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 
 namespace tickwire {
@@ -16,18 +17,21 @@ struct RoomAddress {
 /// Where each message of bus.proto is published.
 namespace subjects {
 
+/// Heartbeat.
+inline constexpr const char* heartbeat = "tickwire.heartbeat";
+
 /// Catalog.
 inline constexpr const char* catalog = "tickwire.catalog";
 
-/// An empty message, which makes every simulation publish its Catalog.
-inline constexpr const char* catalog_request = "tickwire.catalog-request";
+/// An empty message, which makes every simulation publish its Heartbeat and its Catalog.
+inline constexpr const char* roll_call = "tickwire.roll-call";
 
-/// DoorMessage.
-[[nodiscard]] inline std::string door(const std::string& game) {
-    return "tickwire.door." + game;
+/// Summons.
+[[nodiscard]] inline std::string summons(std::uint64_t simulation) {
+    return "tickwire.summons." + std::to_string(simulation);
 }
 
-/// MemberMessage.
+/// GatewayMessage.
 [[nodiscard]] inline std::string to_room(const RoomAddress& address) {
     return "tickwire.to." + address.game + "." + address.room;
 }

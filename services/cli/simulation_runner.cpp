@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-void log_notice(const Simulation::Notice& notice) {
+void log_notice(const Notice& notice) {
     (notice.is_failure ? log::error : log::info)(notice.text);
 }
 
@@ -16,12 +16,13 @@ std::uint64_t wall_clock_microseconds() {
 
 }  // namespace
 
-SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& /*store*/,
+SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& store,
                                    std::vector<GameDefinition> games, const Options& options)
-    : simulation_(bus, std::move(games),
-                  {.rates = options.rates,
+    : simulation_(bus, store, std::move(games),
+                  {.id = options.id,
+                   .rates = options.rates,
                    .max_rooms = options.max_rooms,
-
+                   .saves_rooms = options.saves_rooms,
                    .notify = log_notice,
                    .first_epoch = wall_clock_microseconds(),
                    .background = std::bind_front(&SimulationRunner::run_in_background, this)}),

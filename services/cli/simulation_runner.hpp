@@ -27,9 +27,11 @@ public:
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
 
-    /// The simulation cannot hand rooms over yet, so there is nothing to wait for.
-    void drain() {}
-    [[nodiscard]] bool is_drained() const { return true; }
+    void drain() {
+        simulation_.drain(monotonic_now());
+        reschedule();
+    }
+    [[nodiscard]] bool is_drained() const { return simulation_.is_drained(); }
 
     /// The games' background work. The destructor waits for whatever of it has begun.
     [[nodiscard]] std::size_t unfinished_jobs() const { return workers_.unfinished(); }

@@ -4,8 +4,16 @@
 
 #include <tickwire/limits.hpp>
 
+#include <tickwire/v1/bus.pb.h>
+
+#include <algorithm>
+
 namespace tickwire {
 namespace {
+
+/// Two heartbeats have been missed, so the simulation gets a room only if no other can.
+constexpr Duration suspect_after = std::chrono::milliseconds{600};
+constexpr Duration forget_after = std::chrono::seconds{3};
 
 RoomAddress numbered(const std::string& game, std::size_t number) {
     const std::string suffix = number == 1 ? "" : "-" + std::to_string(number);
@@ -14,23 +22,56 @@ RoomAddress numbered(const std::string& game, std::size_t number) {
 
 }  // namespace
 
+void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
+    const auto beat = parse<v1::Heartbeat>(payload);
+    if (!beat) return;
+    games_.insert(beat->games().begin(), beat->games().end());
+    Host& host = hosts_[beat->simulation()] = {.last_heard = now, .spare_rooms = beat->spare_rooms()};
+    if (!beat->draining()) host.games.insert(beat->games().begin(), beat->games().end());
+}
+
 void Directory::handle_catalog(std::string_view payload) {
     const auto catalog = parse<v1::Catalog>(payload);
-    if (!catalog) return;
-    games_.insert(catalog->games().begin(), catalog->games().end());
-    rooms_.clear();
+    if (!catalog || !hosts_.contains(catalog->simulation())) return;
+    forget_rooms_of(catalog->simulation());
     avoided_.clear();
     for (const v1::Catalog::Room& room : catalog->rooms()) {
-        rooms_[{room.game(), room.name()}] = {room.game(), room.name(), room.players(), room.capacity(),
-                                              room.locked()};
+        rooms_[{room.game(), room.name()}] = {
+            catalog->simulation(),
+            {room.game(), room.name(), room.players(), room.capacity(), room.locked()}};
     }
+}
+
+void Directory::advance(TimePoint now) {
+    std::erase_if(hosts_, [&](const auto& entry) {
+        const bool is_gone = now - entry.second.last_heard > forget_after;
+        if (is_gone) forget_rooms_of(entry.first);
+        return is_gone;
+    });
+}
+
+bool Directory::is_served(std::optional<std::string_view> game) const {
+    return std::ranges::any_of(hosts_, [&](const auto& entry) {
+        return game ? entry.second.games.contains(*game) : !entry.second.games.empty();
+    });
 }
 
 std::vector<RoomListing> Directory::rooms() const {
     std::vector<RoomListing> listings;
     listings.reserve(rooms_.size());
-    for (const auto& [address, listing] : rooms_) listings.push_back(listing);
+    for (const auto& [address, entry] : rooms_) listings.push_back(entry.listing);
     return listings;
+}
+
+std::optional<std::uint64_t> Directory::place(const std::string& game, TimePoint now) {
+    const auto best = std::ranges::max_element(hosts_, {}, [&](const auto& entry) {
+        const Host& host = entry.second;
+        return std::tuple{host.games.contains(game), now - host.last_heard < suspect_after, host.spare_rooms};
+    });
+    if (best == hosts_.end() || !best->second.games.contains(game)) return std::nullopt;
+    // Or a burst of rooms between two heartbeats would all go to one.
+    if (best->second.spare_rooms > 0) --best->second.spare_rooms;
+    return best->first;
 }
 
 RoomAddress Directory::choose(const std::string& game) const {
@@ -48,8 +89,13 @@ RoomAddress Directory::choose(const std::string& game) const {
 
 bool Directory::has_free_seat(const RoomAddress& address) const {
     const auto found = rooms_.find(address);
-    return found != rooms_.end() && !found->second.locked && found->second.players < found->second.capacity &&
-           !avoided_.contains(address);
+    if (found == rooms_.end() || avoided_.contains(address)) return false;
+    const RoomListing& room = found->second.listing;
+    return !room.locked && room.players < room.capacity;
+}
+
+void Directory::forget_rooms_of(std::uint64_t host) {
+    std::erase_if(rooms_, [host](const auto& entry) { return entry.second.host == host; });
 }
 
 }  // namespace tickwire

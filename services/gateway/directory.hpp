@@ -5,19 +5,29 @@
 #include <tickwire/room_info.hpp>
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
 
 namespace tickwire {
 
-/// The games and rooms that a gateway has heard of.
+/// The simulations, games and rooms that a gateway has heard of.
 class Directory {
 public:
+    void handle_heartbeat(std::string_view payload, TimePoint now);
     void handle_catalog(std::string_view payload);
+    /// Forgets the simulations that have fallen silent, and their rooms.
+    void advance(TimePoint now);
 
+    /// All that have ever been offered.
     [[nodiscard]] const std::set<std::string>& games() const { return games_; }
+    /// Whether any simulation takes rooms: of this game, or of any.
+    [[nodiscard]] bool is_served(std::optional<std::string_view> game = {}) const;
     [[nodiscard]] std::vector<RoomListing> rooms() const;
+
+    /// The simulation that should take a room of this game: the one with the most to spare.
+    [[nodiscard]] std::optional<std::uint64_t> place(const std::string& game, TimePoint now);
 
     /// Where a player who named no room should try. Such rooms are called `game`, `game-2`, `game-3`..., so
     /// that gateways which open one at the same moment open the same one. Open rooms are filled first.
@@ -27,10 +37,24 @@ public:
     void avoid(const RoomAddress& address) { avoided_.insert(address); }
 
 private:
-    [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
+    struct Host {
+        TimePoint last_heard{};
+        /// Empty while it is draining.
+        std::set<std::string, std::less<>> games;
+        std::uint64_t spare_rooms = 0;
+    };
 
+    struct Entry {
+        std::uint64_t host = 0;
+        RoomListing listing;
+    };
+
+    [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
+    void forget_rooms_of(std::uint64_t host);
+
+    std::map<std::uint64_t, Host> hosts_;
     std::set<std::string> games_;
-    std::map<RoomAddress, RoomListing> rooms_;
+    std::map<RoomAddress, Entry> rooms_;
     std::set<RoomAddress> avoided_;
 };
 

@@ -7,6 +7,7 @@
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
+#include <random>
 #include <utility>
 #include <vector>
 
@@ -19,7 +20,7 @@ Closure too_many(const char* message, std::size_t limit, const char* items) {
 }
 
 std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Update& update) {
-    if (!visitor.was_welcomed) return Closure{CloseCode::out_of_turn, "an Update came before the Welcome"};
+    if (visitor.welcomes == 0) return Closure{CloseCode::out_of_turn, "an Update came before the Welcome"};
     if (visitor.join.spectator() && (update.has_inputs() || update.has_events())) {
         return Closure{CloseCode::out_of_turn, "a spectator cannot send inputs or events"};
     }
@@ -35,6 +36,13 @@ std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Updat
     return std::nullopt;
 }
 
+std::string random_token() {
+    thread_local std::random_device source{"/dev/urandom"};
+    std::string token(16, 0);
+    std::ranges::generate(token, [] { return static_cast<char>(source()); });
+    return token;
+}
+
 bool takes_any_room(const v1::Join& join) {
     return join.room().empty() && !join.spectator() && !join.has_resume();
 }
@@ -42,12 +50,16 @@ bool takes_any_room(const v1::Join& join) {
 }  // namespace
 
 Gateway::Gateway(Bus& bus, Options options)
-    : bus_(bus),
-      options_(options),
-      catalog_(bus.subscribe(subjects::catalog, [this](std::string_view payload, TimePoint) {
+    : options_(std::move(options)),
+      feed_context_(std::make_unique<FeedContext>(FeedContext{
+          {bus, directory_, options_.id}, counters_, std::bind_front(&Gateway::handle_dismissal, this)})),
+      heartbeats_(
+          bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, &directory_))),
+      catalogs_(bus.subscribe(subjects::catalog, [this](std::string_view payload, TimePoint) {
           directory_.handle_catalog(payload);
       })) {
-    bus_.publish(subjects::catalog_request, {});
+    if (!options_.make_token) options_.make_token = random_token;
+    bus.publish(subjects::roll_call, {});
 }
 
 Gateway::~Gateway() = default;
@@ -69,45 +81,44 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
         handle_join(visitor, parsed->join(), now);
     } else if (!parsed || !parsed->has_update()) {
         close(id,
-              {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"});
+              {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"},
+              now);
     } else if (const auto refusal = refusal_of_update(visitor, parsed->update())) {
-        close(id, *refusal);
+        close(id, *refusal, now);
     } else {
         visitor.feed->handle_update(visitor, std::move(*parsed->mutable_update()), now);
     }
 }
 
-void Gateway::handle_close(ConnectionId id, CloseCode code) {
+void Gateway::handle_close(ConnectionId id, CloseCode code, TimePoint now) {
     // A browser sends `going_away` for a page that is being closed, and will not be back.
-    forget(id, is_temporary(code) && code != CloseCode::going_away);
+    forget(id, is_temporary(code) && code != CloseCode::going_away, now);
 }
 
-void Gateway::close(ConnectionId id, const Closure& closure) {
-    if (const auto visitor = forget(id, is_temporary(closure.code))) {
+void Gateway::close(ConnectionId id, const Closure& closure, TimePoint now) {
+    if (const auto visitor = forget(id, is_temporary(closure.code), now)) {
         ++counters_.closures[closure.code];
         visitor->peer->close(closure);
     }
 }
 
-void Gateway::close_all(const Closure& closure) {
-    while (!visitors_.empty()) close(visitors_.begin()->first, closure);
+void Gateway::close_all(const Closure& closure, TimePoint now) {
+    while (!visitors_.empty()) close(visitors_.begin()->first, closure, now);
 }
 
 void Gateway::advance(TimePoint now) {
     std::vector<std::pair<ConnectionId, Closure>> overdue;
     for (const auto& [id, visitor] : visitors_) {
-        if (auto closure = time_limit_of(*visitor, now)) {
-            overdue.emplace_back(id, *std::move(closure));
-        } else if (visitor->feed != nullptr) {
-            visitor->feed->knock_if_due(*visitor, now);
-        }
+        if (auto closure = time_limit_of(*visitor, now)) overdue.emplace_back(id, *std::move(closure));
     }
-    for (const auto& [id, closure] : overdue) close(id, closure);
-    std::erase_if(feeds_, [](const auto& entry) { return entry.second->is_empty(); });
+    for (const auto& [id, closure] : overdue) close(id, closure, now);
+    directory_.advance(now);
+    for (const auto& [address, feed] : feeds_) feed->advance(now);
+    std::erase_if(feeds_, [](const auto& entry) { return entry.second->is_finished(); });
 }
 
 bool Gateway::is_ready() const {
-    return !directory_.games().empty();
+    return directory_.is_served();
 }
 
 GatewayStats Gateway::stats() const {
@@ -119,11 +130,12 @@ GatewayStats Gateway::stats() const {
 
 void Gateway::handle_join(Visitor& visitor, const v1::Join& join, TimePoint now) {
     if (visitor.phase != Visitor::Phase::awaiting_join) {
-        close(visitor.id, {CloseCode::out_of_turn, "a connection can join only once"});
+        close(visitor.id, {CloseCode::out_of_turn, "a connection can join only once"}, now);
     } else if (const auto refusal = refusal_of(join)) {
-        close(visitor.id, *refusal);
+        close(visitor.id, *refusal, now);
     } else {
         visitor.join = join;
+        if (!join.spectator() && !join.has_resume()) visitor.token = options_.make_token();
         const RoomAddress named{join.game(), join.room().empty() ? join.game() : join.room()};
         feed_for(takes_any_room(join) ? directory_.choose(join.game()) : named).add(visitor, now);
     }
@@ -133,20 +145,20 @@ void Gateway::handle_dismissal(Visitor& visitor, const Closure& closure, TimePoi
     const bool is_turned_away =
         closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
     if (!is_turned_away || !takes_any_room(visitor.join)) {
-        close(visitor.id, closure);
+        close(visitor.id, closure, now);
         return;
     }
     directory_.avoid(visitor.feed->address());
-    visitor.feed->remove(visitor, false);
+    visitor.feed->remove(visitor, false, now);
     feed_for(directory_.choose(visitor.join.game())).add(visitor, now);
 }
 
-std::unique_ptr<Visitor> Gateway::forget(ConnectionId id, bool keeps_seat) {
+std::unique_ptr<Visitor> Gateway::forget(ConnectionId id, bool keeps_seat, TimePoint now) {
     auto node = visitors_.extract(id);
     if (!node) return nullptr;
     Visitor& visitor = *node.mapped();
     // Without a Welcome the client has no token, and could not claim a seat that was held for it.
-    if (visitor.feed != nullptr) visitor.feed->remove(visitor, keeps_seat && visitor.join.has_resume());
+    if (visitor.feed != nullptr) visitor.feed->remove(visitor, keeps_seat && visitor.join.has_resume(), now);
     return std::move(node.mapped());
 }
 
@@ -164,21 +176,23 @@ std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
     }
     if (std::cmp_greater(join.options_size(), limits::join_options))
         return too_many("a Join", limits::join_options, "options");
-    if (!is_ready()) return Closure{CloseCode::unavailable, "no simulation is running"};
-    if (directory_.games().contains(join.game())) return std::nullopt;
+    if (directory_.is_served(join.game())) return std::nullopt;
+    // A gateway that has just started may not have heard yet of the game that a client was playing.
+    if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())
+        return Closure{CloseCode::unavailable, "no simulation is running this game"};
     std::string reason = "there is no game '" + join.game() + "'; this server has:";
     for (const std::string& game : directory_.games()) reason += " " + game;
     return Closure{CloseCode::unknown_game, reason};
 }
 
 std::optional<Closure> Gateway::time_limit_of(const Visitor& visitor, TimePoint now) const {
-    const bool is_admitted = visitor.phase == Visitor::Phase::admitted;
-    if (now - visitor.last_progress < (is_admitted ? options_.stall_timeout : options_.join_timeout)) {
+    if (now - visitor.last_progress <
+        (visitor.welcomes > 0 ? options_.stall_timeout : options_.join_timeout)) {
         return std::nullopt;
     }
     if (visitor.phase == Visitor::Phase::awaiting_join)
         return Closure{CloseCode::timed_out, "no Join came in time"};
-    if (is_admitted && visitor.needs_keyframe) {
+    if (visitor.phase == Visitor::Phase::admitted && visitor.needs_keyframe) {
         return Closure{CloseCode::too_slow, "the client stopped reading or acknowledging snapshots"};
     }
     return Closure{CloseCode::unavailable, "the room does not answer"};
@@ -186,10 +200,7 @@ std::optional<Closure> Gateway::time_limit_of(const Visitor& visitor, TimePoint 
 
 RoomFeed& Gateway::feed_for(const RoomAddress& address) {
     std::unique_ptr<RoomFeed>& feed = feeds_[address];
-    if (!feed) {
-        const auto dismiss = std::bind_front(&Gateway::handle_dismissal, this);
-        feed = std::make_unique<RoomFeed>(RoomFeed::Context{bus_, options_.id, counters_, dismiss}, address);
-    }
+    if (!feed) feed = std::make_unique<RoomFeed>(*feed_context_, address);
     return *feed;
 }
 

@@ -7,6 +7,7 @@
 #include "services/gateway/stats.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,6 +18,7 @@ namespace tickwire {
 
 struct Visitor;
 class RoomFeed;
+struct FeedContext;
 
 namespace v1 {
 class Join;
@@ -35,6 +37,8 @@ public:
         Duration join_timeout = std::chrono::seconds{10};
         /// A client that has been too far behind to get any snapshot for this long is closed.
         Duration stall_timeout = std::chrono::seconds{30};
+        /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
+        std::function<std::string()> make_token;
     };
 
     Gateway(Bus& bus, Options options);
@@ -45,16 +49,16 @@ public:
     /// These two ignore a connection that the gateway has closed.
     void handle_message(ConnectionId id, std::string_view message, TimePoint now);
     /// The code is from the client's close frame, or `lost`. It decides whether a seat is held for a resume.
-    void handle_close(ConnectionId id, CloseCode code);
+    void handle_close(ConnectionId id, CloseCode code, TimePoint now);
 
     /// Ends a connection for a reason that only the shell can see, such as a text message.
-    void close(ConnectionId id, const Closure& closure);
-    void close_all(const Closure& closure);
+    void close(ConnectionId id, const Closure& closure, TimePoint now);
+    void close_all(const Closure& closure, TimePoint now);
 
     /// Repeats unanswered requests and enforces time limits.
     void advance(TimePoint now);
 
-    /// Whether a simulation has been heard from, so that clients can join.
+    /// Whether a simulation that takes rooms has been heard lately, so that clients can join.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
     /// In order of game, then name.
@@ -64,20 +68,21 @@ private:
     void handle_join(Visitor& visitor, const v1::Join& join, TimePoint now);
     void handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
-    std::unique_ptr<Visitor> forget(ConnectionId id, bool keeps_seat);
+    std::unique_ptr<Visitor> forget(ConnectionId id, bool keeps_seat, TimePoint now);
     [[nodiscard]] std::optional<Closure> refusal_of(const v1::Join& join) const;
     [[nodiscard]] std::optional<Closure> time_limit_of(const Visitor& visitor, TimePoint now) const;
     [[nodiscard]] RoomFeed& feed_for(const RoomAddress& address);
 
-    Bus& bus_;
     Options options_;
     GatewayStats counters_;
     Directory directory_;
+    std::unique_ptr<FeedContext> feed_context_;
     ConnectionId last_connection_ = 0;
     std::unordered_map<ConnectionId, std::unique_ptr<Visitor>> visitors_;
-    /// A feed that has emptied stays until the next `advance`.
+    /// A feed that has emptied stays until its room knows that.
     std::map<RoomAddress, std::unique_ptr<RoomFeed>> feeds_;
-    std::unique_ptr<Bus::Subscription> catalog_;
+    std::unique_ptr<Bus::Subscription> heartbeats_;
+    std::unique_ptr<Bus::Subscription> catalogs_;
 };
 
 }  // namespace tickwire

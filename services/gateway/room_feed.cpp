@@ -1,6 +1,7 @@
 #include "services/gateway/room_feed.hpp"
 
 #include "proto/mapping/mapping.hpp"
+#include "services/bus/member.hpp"
 
 #include <array>
 #include <vector>
@@ -8,132 +9,165 @@
 namespace tickwire {
 namespace {
 
-constexpr Duration knock_interval = std::chrono::milliseconds{250};
+/// Keeps clients from giving their sockets up while the room is silent.
+constexpr Duration sign_of_life_interval = std::chrono::seconds{3};
+
+MemberKey key_of(const v1::Publication::Seat& seat) {
+    return {seat.gateway(), seat.connection()};
+}
+
+v1::Request request_of(const Visitor& visitor) {
+    v1::Request request;
+    request.set_connection(visitor.id);
+    return request;
+}
 
 }  // namespace
 
-RoomFeed::RoomFeed(Context context, RoomAddress address)
-    : context_(std::move(context)),
-      address_(std::move(address)),
-      subscription_(context_.bus.subscribe(
-          subjects::from_room(address_),
-          [this](std::string_view payload, TimePoint now) { handle_message(payload, now); })) {}
+RoomFeed::RoomFeed(FeedContext& context, RoomAddress address)
+    : context_(context), link_(context, std::move(address), *this) {}
 
 void RoomFeed::add(Visitor& visitor, TimePoint now) {
     visitors_.emplace(visitor.id, &visitor);
     visitor.feed = this;
-    visitor.phase = Visitor::Phase::awaiting_admission;
-    visitor.last_progress = visitor.next_knock = now;
-    knock_if_due(visitor, now);
+    visitor.last_progress = now;
+    announce(visitor);
+    advance(now);
 }
 
-void RoomFeed::remove(const Visitor& visitor, bool keeps_seat) {
+void RoomFeed::remove(const Visitor& visitor, bool keeps_seat, TimePoint now) {
     visitors_.erase(visitor.id);
-    v1::DoorMessage message;
-    message.mutable_leave()->set_keeps_seat(keeps_seat);
-    tell_door(visitor, std::move(message));
+    v1::Request request = request_of(visitor);
+    request.mutable_leave()->set_keeps_seat(keeps_seat);
+    link_.send(request);
+    link_.flush(now);
 }
 
 void RoomFeed::handle_update(Visitor& visitor, v1::Update update, TimePoint now) {
     visitor.window.handle_acknowledgement(update.snapshots_received(), now);
     if (update.wants_keyframe()) visitor.needs_keyframe = true;
-    if (update.ping() != 0 && !visitor.peer->is_backed_up()) {
-        v1::ServerMessage message;
-        message.mutable_pong()->set_ping(update.ping());
-        send(visitor, message.SerializeAsString());
+    if (update.ping() != 0) send_pong(visitor, update.ping());
+
+    // The client sends all of it again when it gets the Welcome that is coming, or is on its way.
+    const bool is_current =
+        visitor.phase == Visitor::Phase::admitted && update.later_welcomes() + 1 == visitor.welcomes;
+    if (!is_current || (!update.has_inputs() && !update.has_events())) return;
+    v1::Request request = request_of(visitor);
+    request.mutable_play()->mutable_inputs()->Swap(update.mutable_inputs());
+    if (update.has_events()) request.mutable_play()->mutable_events()->Swap(update.mutable_events());
+    link_.send(request);
+    link_.flush(now);
+}
+
+void RoomFeed::advance(TimePoint now) {
+    link_.flush(now);
+    if (!link_.is_silent(now) || is_empty()) {
+        next_sign_of_life_ = now + sign_of_life_interval;
+        return;
     }
-    if ((update.has_inputs() || update.has_events()) && visitor.phase == Visitor::Phase::admitted) {
-        v1::MemberMessage message;
-        identify(key(visitor), *message.mutable_member());
-        message.mutable_inputs()->Swap(update.mutable_inputs());
-        if (update.has_events()) message.mutable_events()->Swap(update.mutable_events());
-        context_.bus.publish(subjects::to_room(address_), message.SerializeAsString());
-    }
-}
-
-void RoomFeed::knock_if_due(Visitor& visitor, TimePoint now) {
-    if (visitor.phase != Visitor::Phase::awaiting_admission || now < visitor.next_knock) return;
-    visitor.next_knock = now + knock_interval;
-    v1::DoorMessage message;
-    *message.mutable_enter() = visitor.join;
-    tell_door(visitor, std::move(message));
-}
-
-void RoomFeed::handle_message(std::string_view payload, TimePoint now) {
-    auto message = parse<v1::RoomMessage>(payload);
-    if (!message || message->epoch() < epoch_) return;
-    if (message->epoch() > epoch_) begin_epoch(message->epoch(), now);
-    if (message->has_admission()) handle_admission(message->admission(), now);
-    if (message->has_dismissal()) handle_dismissal(message->dismissal(), now);
-    if (message->has_publication()) handle_publication(std::move(*message->mutable_publication()), now);
-}
-
-void RoomFeed::begin_epoch(std::uint64_t epoch, TimePoint now) {
-    epoch_ = epoch;
-    coder_.reset();
+    link_.summon(now);
+    if (now < next_sign_of_life_) return;
+    next_sign_of_life_ = now + sign_of_life_interval;
     for (const auto& [id, visitor] : visitors_) {
-        if (visitor->phase == Visitor::Phase::admitted) add(*visitor, now);
+        if (visitor->welcomes > 0) send_pong(*visitor, 0);
     }
 }
 
-void RoomFeed::handle_admission(const v1::Admission& admission, TimePoint now) {
-    Visitor* visitor = find(admission.member());
-    if (visitor == nullptr || visitor->phase != Visitor::Phase::awaiting_admission) return;
+void RoomFeed::handle_new_session(TimePoint now) {
+    coder_.reset();
+    for (const auto& [id, visitor] : visitors_) announce(*visitor);
+    if (!is_empty() && link_.is_silent(now)) link_.summon(now);
+}
+
+void RoomFeed::handle_reply(const v1::Reply& reply, TimePoint now) {
+    const auto found = visitors_.find(reply.connection());
+    if (found == visitors_.end()) return;
+    if (reply.has_admission()) admit(*found->second, reply.admission(), now);
+    if (reply.has_dismissal()) {
+        const v1::Dismissal& dismissal = reply.dismissal();
+        context_.dismiss(*found->second, {static_cast<CloseCode>(dismissal.code()), dismissal.reason()}, now);
+    }
+}
+
+void RoomFeed::handle_news(v1::RoomMessage& message, TimePoint now) {
+    if (!coder_) return;
+    if (!events_.append(message.events())) link_.ask_for_events_after(events_.last());
+    if (message.has_publication()) fan_out(*message.mutable_publication(), now);
+}
+
+void RoomFeed::handle_no_place(TimePoint now) {
+    // Those who were playing wait on, since a simulation may be about to start.
+    std::vector<Visitor*> newcomers;
+    for (const auto& [id, visitor] : visitors_) {
+        if (visitor->welcomes == 0) newcomers.push_back(visitor);
+    }
+    dismiss(newcomers, {CloseCode::unavailable, "the server has too many rooms"}, now);
+}
+
+void RoomFeed::announce(Visitor& visitor) {
+    if (visitor.phase == Visitor::Phase::admitted && visitor.missed_events.empty())
+        visitor.join.mutable_resume()->set_last_event(visitor.last_event);
+    visitor.phase = Visitor::Phase::awaiting_admission;
+    v1::Request request = request_of(visitor);
+    *request.mutable_enter()->mutable_join() = visitor.join;
+    request.mutable_enter()->set_token(visitor.token);
+    request.mutable_enter()->set_player(visitor.player);
+    link_.send(request);
+}
+
+void RoomFeed::admit(Visitor& visitor, const v1::Admission& admission, TimePoint now) {
+    const v1::Welcome& welcome = admission.welcome();
     if (!coder_) {
-        const RoomInfo room = from_proto(admission.welcome());
+        const RoomInfo room = from_proto(welcome);
         if (check(room.schema) || !room.rates.is_valid()) return;
         coder_.emplace(room.schema, context_.counters);
         send_interval_ = room.rates.send_interval();
+        link_.expect_news_every(send_interval_);
+        events_.restart(admission.last_event());
     }
-    visitor->phase = Visitor::Phase::admitted;
-    visitor->last_progress = now;
-    visitor->was_welcomed = true;
-    visitor->player = admission.welcome().player();
-    visitor->needs_keyframe = true;
-    visitor->last_event = admission.last_event();
-    visitor->missed_events = admission.missed_events();
+    visitor.phase = Visitor::Phase::admitted;
+    visitor.last_progress = now;
+    ++visitor.welcomes;
+    visitor.player = welcome.player();
+    visitor.token = welcome.resume_token();
+    visitor.needs_keyframe = true;
+    visitor.last_event = admission.last_event();
+    visitor.missed_events = admission.missed_events();
     // From now on, to enter again is to resume.
-    visitor->join.mutable_resume()->Clear();
-    visitor->join.mutable_resume()->set_token(admission.welcome().resume_token());
+    visitor.join.mutable_resume()->set_epoch(welcome.epoch());
+    visitor.join.mutable_resume()->set_last_event(welcome.last_event());
     v1::ServerMessage message;
-    *message.mutable_welcome() = admission.welcome();
-    send(*visitor, message.SerializeAsString());
+    *message.mutable_welcome() = welcome;
+    send(visitor, message.SerializeAsString());
 }
 
-void RoomFeed::handle_dismissal(const v1::Dismissal& dismissal, TimePoint now) {
-    const Closure closure{static_cast<CloseCode>(dismissal.code()), dismissal.reason()};
-    if (!dismissal.has_member()) {
-        while (!visitors_.empty()) context_.dismiss(*visitors_.begin()->second, closure, now);
-    } else if (Visitor* visitor = find(dismissal.member())) {
-        context_.dismiss(*visitor, closure, now);
-    }
-}
-
-void RoomFeed::handle_publication(v1::Publication publication, TimePoint now) {
-    if (!coder_ || !coder_->advance(std::move(*publication.mutable_state()))) return;
-    if (publication.last_event_before() != events_.last()) events_.restart(publication.last_event_before());
-    for (v1::LoggedEvent& event : *publication.mutable_events()) {
-        events_.append(event.recipient(), std::move(*event.mutable_message()));
-    }
+void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
+    if (!coder_->advance(std::move(*publication.mutable_state()))) return;
 
     // The seats are in the order of their members, so this gateway's are in the order of its visitors.
     auto seat = publication.mutable_seats()->begin();
     const auto end = publication.mutable_seats()->end();
     std::vector<Visitor*> left_behind;
     for (const auto& [id, visitor] : visitors_) {
-        while (seat != end && key_of(seat->member()) < key(*visitor)) ++seat;
-        const bool is_seated = seat != end && key_of(seat->member()) == key(*visitor);
-        if (visitor->phase != Visitor::Phase::admitted) continue;
-        if (events_.covers(visitor->last_event)) {
+        const MemberKey key{context_.gateway_id, id};
+        while (seat != end && key_of(*seat) < key) ++seat;
+        const bool is_seated = seat != end && key_of(*seat) == key;
+        // A publication that is older than a player's admission has no seat for it.
+        if (visitor->phase != Visitor::Phase::admitted || is_seated != (visitor->player != 0)) {
+            visitor->needs_keyframe = true;
+        } else if (visitor->last_event > events_.last() || events_.covers(visitor->last_event)) {
             send_snapshot(*visitor, is_seated ? seat->mutable_personal() : nullptr, now);
         } else {
             left_behind.push_back(visitor);
         }
     }
     // They will resume, and the room will then supply the events or say that they are lost.
-    for (Visitor* visitor : left_behind) {
-        context_.dismiss(*visitor, {CloseCode::too_slow, "the client has missed too many events"}, now);
-    }
+    if (!left_behind.empty())
+        dismiss(left_behind, {CloseCode::too_slow, "the client has missed too many events"}, now);
+}
+
+void RoomFeed::dismiss(const std::vector<Visitor*>& visitors, const Closure& closure, TimePoint now) {
+    for (Visitor* visitor : visitors) context_.dismiss(*visitor, closure, now);
 }
 
 void RoomFeed::send_snapshot(Visitor& visitor, v1::Personal* personal, TimePoint now) {
@@ -160,31 +194,30 @@ void RoomFeed::send_snapshot(Visitor& visitor, v1::Personal* personal, TimePoint
 void RoomFeed::write_personal(Visitor& visitor, v1::Personal* personal) {
     personal_bytes_.clear();
     personal_bytes_ += std::exchange(visitor.missed_events, {});
-    events_.read_after(visitor.last_event, visitor.player, personal_bytes_);
+    const bool has_events = visitor.last_event < events_.last();
+    if (has_events) {
+        events_.read_after(std::exchange(visitor.last_event, events_.last()), visitor.player,
+                           personal_bytes_);
+    }
 
     // A keyframe may be the first snapshot since a resume, when the client's number is older than ours.
-    const bool is_news =
-        std::exchange(visitor.last_event, events_.last()) != events_.last() || visitor.needs_keyframe;
+    const bool is_news = has_events || visitor.needs_keyframe;
     v1::ServerMessage& message = personal == nullptr ? spectator_message_ : player_message_;
-    message.mutable_snapshot()->set_last_event(is_news ? events_.last() : 0);
+    message.mutable_snapshot()->set_last_event(is_news ? visitor.last_event : 0);
     if (personal != nullptr) message.mutable_snapshot()->mutable_personal()->Swap(personal);
     if (personal != nullptr || is_news) message.AppendToString(&personal_bytes_);
+}
+
+void RoomFeed::send_pong(const Visitor& visitor, std::uint32_t ping) {
+    if (visitor.peer->is_backed_up()) return;
+    v1::ServerMessage message;
+    message.mutable_pong()->set_ping(ping);
+    send(visitor, message.SerializeAsString());
 }
 
 void RoomFeed::send(const Visitor& visitor, std::string_view shared, std::string_view personal) {
     visitor.peer->send(std::array{shared, personal});
     context_.counters.bytes_sent += shared.size() + personal.size();
-}
-
-void RoomFeed::tell_door(const Visitor& visitor, v1::DoorMessage message) {
-    message.set_room(address_.room);
-    identify(key(visitor), *message.mutable_member());
-    context_.bus.publish(subjects::door(address_.game), message.SerializeAsString());
-}
-
-Visitor* RoomFeed::find(const v1::MemberId& member) const {
-    const auto found = visitors_.find(member.connection());
-    return member.gateway() == context_.gateway_id && found != visitors_.end() ? found->second : nullptr;
 }
 
 }  // namespace tickwire

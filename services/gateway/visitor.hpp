@@ -26,10 +26,11 @@ struct Visitor {
     // From the Join onward.
     v1::Join join;
     RoomFeed* feed = nullptr;
-    TimePoint next_knock{};
+    /// Of the seat that this gateway vouches for. Empty while a client's own resume has not been accepted.
+    std::string token;
 
     // From the first Welcome onward.
-    bool was_welcomed = false;
+    std::uint32_t welcomes = 0;
     PlayerId player = 0;
     bool needs_keyframe = true;
     SendWindow window;

@@ -1,5 +1,8 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
+
 tickwire_library(simulation
-    SOURCES fixed_step.cpp game_runner.cpp history.cpp input_queue.cpp publisher.cpp room.cpp roster.cpp
-            simulation.cpp world.cpp
+    SOURCES checkpoint.cpp fixed_step.cpp game_runner.cpp game_runner_saving.cpp history.cpp input_queue.cpp
+            lease.cpp peers.cpp publisher.cpp room.cpp room_door.cpp roster.cpp simulation.cpp switchboard.cpp
+            tenancy.cpp world.cpp
     PUBLIC tickwire_bus
-    PRIVATE tickwire_messages)
+    PRIVATE Boost::headers)

@@ -18,8 +18,9 @@ public:
         Frame dropped = 0;
     };
 
-    /// Frame 0 is at `start`, and is not simulated.
-    FixedStep(Rates rates, TimePoint start) : rates_(rates), start_(start) {}
+    /// The frame is at `now`, and is not simulated.
+    FixedStep(Rates rates, TimePoint now, Frame frame = 0)
+        : rates_(rates), start_(now - rates.duration_of(frame)), next_(frame + 1) {}
 
     [[nodiscard]] Due advance(TimePoint now);
     [[nodiscard]] TimePoint deadline() const { return start_ + rates_.duration_of(next_); }
@@ -27,7 +28,7 @@ public:
 private:
     Rates rates_;
     TimePoint start_;
-    Frame next_ = 1;
+    Frame next_;
 };
 
 }  // namespace tickwire

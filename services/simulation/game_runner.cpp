@@ -22,12 +22,14 @@ std::optional<FrameTime> seen_at(const v1::Input& input) {
 
 }  // namespace
 
-GameRunner::GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters)
+GameRunner::GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters,
+                       EntityId first_id)
     : schema_(definition.schema),
       counters_(counters),
       neutral_input_{as_received(Record{schema_.input})},
-      world_(schema_, rates, definition.max_rewind),
-      game_(definition.create(world_)) {
+      world_(schema_, rates, definition.max_rewind) {
+    world_.next_id_ = first_id;
+    game_ = definition.create(world_);
     if (!game_) misuse("create returned no Game");
 }
 

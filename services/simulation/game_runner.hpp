@@ -6,7 +6,7 @@
 
 #include <tickwire/game.hpp>
 
-#include <tickwire/v1/client.pb.h>
+#include <tickwire/v1/checkpoint.pb.h>
 
 #include <deque>
 #include <map>
@@ -20,7 +20,7 @@ namespace tickwire {
 class GameRunner {
 public:
     /// The definition and the counters must outlive this.
-    GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters);
+    GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters, EntityId first_id);
 
     /// The answer comes as a command.
     void admit(MemberKey member, const v1::Join& join);
@@ -43,6 +43,13 @@ public:
     /// Follows `take_snapshot`.
     void write_personal(PlayerId id, v1::Personal& personal);
 
+    [[nodiscard]] EntityId next_id() const { return world_.next_id_; }
+    /// The game's part of a checkpoint, unless it saves nothing.
+    [[nodiscard]] std::optional<v1::Checkpoint> save() const;
+    /// For a runner that has just been made. Only a room that was handed over goes on with its players'
+    /// numbering.
+    void restore(const v1::Checkpoint& checkpoint, bool was_handed_over);
+
 private:
     struct Seat {
         Player player;
@@ -52,6 +59,7 @@ private:
         std::uint64_t last_event_handled = 0;
     };
 
+    void restore_world(const v1::Checkpoint& checkpoint);
     void deliver_events(Seat& seat, std::size_t most);
     void apply(Player& player, const InputQueue::Input& input);
 

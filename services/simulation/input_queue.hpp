@@ -29,7 +29,7 @@ public:
         bool is_idle = false;
     };
 
-    explicit InputQueue(Rates rates);
+    explicit InputQueue(Rates rates, std::uint64_t last_settled = 0);
 
     /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
     /// waited than could ever be caught up on.
@@ -59,7 +59,7 @@ private:
     std::size_t patience_;
 
     std::deque<Numbered> waiting_;
-    std::uint64_t last_settled_ = 0;
+    std::uint64_t last_settled_;
     std::size_t credit_ = 0;
     std::size_t ticks_with_surplus_ = 0;
     std::size_t steady_ticks_ = 0;

@@ -2,48 +2,50 @@
 
 #include "services/bus/event_log.hpp"
 #include "services/simulation/roster.hpp"
+#include "services/simulation/switchboard.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/room_info.hpp>
 
-#include <tickwire/v1/bus.pb.h>
-
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace tickwire {
 
-/// Writes all that a room tells the gateways, and keeps its events until they can no longer be missed.
+/// Words all that a room tells the gateways, and keeps its events until they can no longer be missed.
 class Publisher {
 public:
-    Publisher(RoomInfo room, std::uint64_t epoch) : room_(std::move(room)), epoch_(epoch) {}
+    /// The switchboard must outlive this.
+    Publisher(RoomInfo room, Switchboard& switchboard, std::size_t max_message_bytes)
+        : room_(std::move(room)), switchboard_(switchboard), max_message_bytes_(max_message_bytes) {}
 
-    /// Sends the Welcome, with the events that a resuming member has missed. It may be repeated.
-    void admit(MemberKey key, Roster::Member& member, const std::string& token);
-    /// Without a member, all must go.
-    void dismiss(std::optional<MemberKey> member, const Closure& closure);
+    /// Completes the Welcome, and sends it with the events that a resuming member has missed.
+    void admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome);
+    void dismiss(MemberKey key, const Closure& closure);
 
     /// It leaves with the next publication. Throws if too many wait for that.
     void add_event(PlayerId recipient, const Record& event);
+    /// For a gateway that has missed a publication.
+    void repeat_events_after(std::uint64_t number, TimePoint now);
 
     [[nodiscard]] bool is_due(Frame frame) const { return frame >= next_publication_; }
     /// Adds the waiting events. Throws if it is too large.
-    void publish(v1::Publication publication);
+    void publish(v1::Publication publication, TimePoint now);
 
-    /// Serialized RoomMessages.
-    [[nodiscard]] std::vector<std::string> take_messages() { return std::exchange(outbox_, {}); }
+    [[nodiscard]] const EventLog& events() const { return published_; }
+    /// Goes on from another owner's last publication.
+    void continue_from(Frame frame, const v1::EventRun& events);
 
 private:
-    void send(v1::RoomMessage message);
+    void plan_after(Frame frame);
 
     RoomInfo room_;
-    std::uint64_t epoch_;
+    Switchboard& switchboard_;
+    std::size_t max_message_bytes_;
     Frame next_publication_ = 0;
-    google::protobuf::RepeatedPtrField<v1::LoggedEvent> unpublished_;
+    v1::EventRun unpublished_;
     std::size_t unpublished_bytes_ = 0;
     EventLog published_;
-    std::vector<std::string> outbox_;
 };
 
 }  // namespace tickwire

@@ -1,59 +1,120 @@
 #include "services/simulation/room.hpp"
 
+#include "proto/mapping/mapping.hpp"
+#include "services/simulation/failure.hpp"
+
 #include <stdexcept>
 #include <utility>
 
 namespace tickwire {
+namespace {
+
+/// How long gateways get to announce their members to a new owner.
+constexpr Duration announcement_time = std::chrono::seconds{2};
+/// How long a hand-over waits for the Game's background work.
+constexpr Duration job_time = std::chrono::seconds{2};
+
+}  // namespace
 
 Room::Room(const GameDefinition& definition, Options options, SimulationStats& counters, TimePoint now)
     : definition_(definition),
       options_(std::move(options)),
       counters_(counters),
+      first_epoch_(options_.epoch),
+      client_epoch_(options_.epoch),
       step_(options_.rates, now),
-      publisher_({options_.name, definition.schema, options_.rates}, options_.epoch) {}
+      roster_(options_.ids.player),
+      switchboard_(options_.epoch),
+      publisher_({options_.name, definition.schema, options_.rates}, switchboard_,
+                 options_.max_message_bytes),
+      expects_members_until_(now + announcement_time) {}
 
-void Room::run(TimePoint now, const auto& action) {
-    try {
-        action();
-        carry_out_commands();
-    } catch (const std::exception& error) {
-        failure_ = error.what();
-    } catch (...) {
-        failure_ = "it threw something that is no std::exception";
+void Room::run(const auto& action) {
+    if (auto failure = failure_of([&] {
+            action();
+            carry_out_commands();
+        })) {
+        failure_ = std::move(failure);
+        // The exception's text may hold things that players should not see.
+        end({CloseCode::room_closed, "the game failed; the server's log says why"});
     }
-    // The exception's text may hold things that players should not see.
-    if (failure_) end({CloseCode::room_closed, "the game failed; the server's log says why"});
-
-    empty_since_ = roster_.is_empty() ? std::optional{empty_since_.value_or(now)} : std::nullopt;
-    if (!runner_ || (empty_since_ && now - *empty_since_ >= definition_.linger)) is_over_ = true;
 }
 
-void Room::handle(const v1::DoorMessage& message, TimePoint now) {
-    run(now, [&] {
-        if (message.has_enter()) enter(key_of(message.member()), message.enter());
-        if (message.has_leave()) leave(key_of(message.member()), message.leave().keeps_seat(), now);
-    });
+void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimePoint now) {
+    const auto frame = static_cast<Frame>(checkpoint.frame());
+    first_epoch_ = checkpoint.first_epoch();
+    if (was_handed_over) client_epoch_ = checkpoint.client_epoch();
+    step_ = FixedStep{options_.rates, now, frame};
+    publisher_.continue_from(frame, checkpoint.events());
+    for (const v1::Checkpoint::Seat& seat : checkpoint.seats())
+        roster_.hold(seat.player(), seat.token(), now + std::max(definition_.grace, announcement_time));
+
+    runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity);
+    runner_->restore(checkpoint, was_handed_over);
+    carry_out_commands();
+    is_locked_ = checkpoint.locked();
 }
 
-void Room::handle(const v1::MemberMessage& message) {
-    const Roster::Member* member = roster_.find(key_of(message.member()));
+std::optional<v1::Checkpoint> Room::save() {
+    std::optional<v1::Checkpoint> checkpoint;
+    if (runner_ && !ending_) run([&] { checkpoint = runner_->save(); });
+    if (!checkpoint) return std::nullopt;
+    checkpoint->set_first_epoch(first_epoch_);
+    checkpoint->set_client_epoch(client_epoch_);
+    checkpoint->set_locked(is_locked_);
+    for (v1::Checkpoint::Seat& seat : *checkpoint->mutable_seats())
+        seat.set_token(roster_.seat_of(seat.player())->token);
+    if (has_stopped_) publisher_.events().write_after(0, *checkpoint->mutable_events());
+    return checkpoint;
+}
+
+void Room::handle(const v1::GatewayMessage& message, TimePoint now) {
+    if (message.epoch() != 0 && message.epoch() != options_.epoch) return;
+    const std::uint64_t gateway = message.parcel().gateway();
+    const Switchboard::Delivery delivery = switchboard_.receive(message.parcel(), now);
+    if (delivery.is_new_session) lose_gateway(gateway, now);
+    for (const std::string* item : delivery.requests) {
+        if (const auto request = parse<v1::Request>(*item))
+            run([&] { handle_request(gateway, *request, now); });
+    }
+    if (message.has_wants_events_after()) publisher_.repeat_events_after(message.wants_events_after(), now);
+    close_if_deserted(now);
+}
+
+void Room::handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now) {
+    const MemberKey key{gateway, request.connection()};
+    if (request.has_enter()) return enter(key, request.enter(), now);
+    if (request.has_leave()) return leave(key, request.leave().keeps_seat(), now);
+    const Roster::Member* member = roster_.find(key);
     if (member == nullptr || member->player == 0) return;
-    runner_->handle_inputs(member->player, message.inputs());
-    runner_->handle_events(member->player, message.events());
+    runner_->handle_inputs(member->player, request.play().inputs());
+    runner_->handle_events(member->player, request.play().events());
 }
 
-void Room::finish_job(const std::function<void()>& then, TimePoint now) {
+void Room::finish_job(const std::function<void()>& then) {
     --unfinished_jobs_;
-    run(now, then);
+    if (!ending_) run(then);
 }
 
 void Room::advance(TimePoint now) {
+    while (const auto gateway = switchboard_.drop_lost_gateway(now)) lose_gateway(*gateway, now);
     const FixedStep::Due due = step_.advance(now);
+    if (ending_) return;
     counters_.ticks_dropped += static_cast<std::uint64_t>(due.dropped);
-    run(now, [&] {
-        while (const PlayerId player = roster_.expired_player(now)) unseat(player);
-        for (Frame frame = due.first; frame <= due.last && !is_over_; ++frame) tick(frame);
+    run([&] {
+        expire_seats(now);
+        for (Frame frame = due.first; frame <= due.last && runner_ && !ending_ && !has_stopped_; ++frame)
+            tick(frame, now);
     });
+    close_if_deserted(now);
+}
+
+void Room::stop_soon(TimePoint now) {
+    stop_by_ = now + job_time;
+}
+
+NextIds Room::next_ids() const {
+    return {runner_ ? runner_->next_id() : options_.ids.entity, roster_.next_player()};
 }
 
 void Room::carry_out_commands() {
@@ -66,14 +127,12 @@ void Room::carry_out_commands() {
 
 void Room::carry_out(command::Answer answer) {
     const Roster::Member* member = roster_.find(answer.member);
-    if (member == nullptr || member->is_admitted || is_over_) return;
+    if (member == nullptr || member->is_admitted) return;
     if (answer.refusal) {
         dismiss(answer.member, {CloseCode::refused, *answer.refusal});
         return;
     }
-    if (!member->is_spectator) {
-        runner_->join(roster_.seat(answer.member, options_.make_token()), std::move(answer.options));
-    }
+    if (!member->is_spectator) runner_->join(roster_.seat(answer.member), std::move(answer.options));
     welcome(answer.member);
 }
 
@@ -83,7 +142,7 @@ void Room::carry_out(const command::Send& send) {
 
 void Room::carry_out(const command::Kick& kick) {
     const Roster::Seat* seat = roster_.seat_of(kick.player);
-    if (seat == nullptr || is_over_) return;
+    if (seat == nullptr || ending_) return;
     if (seat->holder) dismiss(*seat->holder, {CloseCode::kicked, kick.reason});
     unseat(kick.player);
 }
@@ -104,112 +163,44 @@ void Room::carry_out(command::Job job) {
     jobs_.push_back(std::move(job));
 }
 
-void Room::enter(MemberKey key, const v1::Join& join) {
-    if (const Roster::Member* known = roster_.find(key)) {
-        if (known->is_admitted) welcome(key);
-        return;
-    }
-    if (join.has_resume() && !join.spectator()) {
-        resume(key, join);
-        return;
-    }
-    const bool is_new = !runner_;
-    if (is_new) {
-        runner_.emplace(definition_, options_.rates, counters_);
-        carry_out_commands();
-    }
-    if (auto refusal = join.spectator() ? std::nullopt : refusal_of_player()) {
-        // Or a gateway that is looking for a free seat would go on opening rooms for ever.
-        if (is_new) refusal = {CloseCode::refused, "the game takes no players"};
-        publisher_.dismiss(key, *refusal);
-        return;
-    }
-    add_member(key, join);
-    runner_->admit(key, join);
-    carry_out_commands();
-    if (is_new) publish();
-}
-
-void Room::resume(MemberKey key, const v1::Join& join) {
-    const PlayerId player = roster_.player_with(join.resume().token());
-    if (player == 0) {
-        publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
-        return;
-    }
-    // The server may not have noticed yet that the old connection is gone.
-    if (const auto holder = roster_.seat_of(player)->holder) {
-        dismiss(*holder, {CloseCode::replaced, "another connection has taken this seat"});
-    }
-    add_member(key, join);
-    roster_.reseat(key, player);
-    runner_->set_connected(player, true);
-    welcome(key);
-}
-
-void Room::add_member(MemberKey key, const v1::Join& join) {
-    Roster::Member& member = roster_.add(key, {.is_spectator = join.spectator()});
-    if (join.has_resume() && join.resume().epoch() == options_.epoch)
-        member.last_event = join.resume().last_event();
-}
-
-void Room::welcome(MemberKey key) {
-    Roster::Member& member = *roster_.find(key);
-    member.is_admitted = true;
-    const Roster::Seat* seat = roster_.seat_of(member.player);
-    publisher_.admit(key, member, seat == nullptr ? "" : seat->token);
-}
-
-std::optional<Closure> Room::refusal_of_player() const {
-    const std::string room = "room '" + options_.name + "'";
-    if (is_locked_ || farewell_) return Closure{CloseCode::room_locked, room + " is locked"};
-    if (roster_.claim_count() >= capacity()) return Closure{CloseCode::room_full, room + " is full"};
-    return std::nullopt;
-}
-
-void Room::leave(MemberKey key, bool keeps_seat, TimePoint now) {
-    const Roster::Member* member = roster_.find(key);
-    const PlayerId player = member == nullptr ? 0 : member->player;
-    roster_.remove(key, now + definition_.grace);
-    if (player == 0) return;
-    runner_->set_connected(player, false);
-    if (!keeps_seat) unseat(player);
-}
-
-void Room::dismiss(MemberKey key, const Closure& closure) {
-    publisher_.dismiss(key, closure);
-    roster_.remove(key, {});
-}
-
-void Room::unseat(PlayerId player) {
-    roster_.unseat(player);
-    runner_->leave(player);
-}
-
-void Room::tick(Frame frame) {
+void Room::tick(Frame frame, TimePoint now) {
     runner_->tick(frame);
     ++counters_.ticks;
     carry_out_commands();
     if (!publisher_.is_due(frame)) return;
-    publish();
-    if (!farewell_) return;
-    end({CloseCode::room_closed, *farewell_});
-    runner_->leave_all();
+    publish(now);
+    if (farewell_) {
+        end({CloseCode::room_closed, *farewell_});
+        runner_->leave_all();
+    } else if (stop_by_) {
+        has_stopped_ = unfinished_jobs_ == 0 || now >= *stop_by_;
+    }
 }
 
-void Room::publish() {
+void Room::publish(TimePoint now) {
     v1::Publication publication;
     runner_->take_snapshot(*publication.mutable_state());
     for (const auto& [key, member] : roster_.members()) {
         if (member.player == 0) continue;
         v1::Publication::Seat& seat = *publication.add_seats();
-        identify(key, *seat.mutable_member());
+        seat.set_gateway(key.gateway);
+        seat.set_connection(key.connection);
         runner_->write_personal(member.player, *seat.mutable_personal());
     }
-    publisher_.publish(std::move(publication));
+    publisher_.publish(std::move(publication), now);
+}
+
+void Room::close_if_deserted(TimePoint now) {
+    const bool is_deserted = roster_.is_empty() && !expects_members_until_;
+    empty_since_ = is_deserted ? std::optional{empty_since_.value_or(now)} : std::nullopt;
+    if (empty_since_ && (!runner_ || now - *empty_since_ >= definition_.linger))
+        end({CloseCode::room_closed, "the room was empty"});
 }
 
 void Room::end(const Closure& closure) {
-    if (!std::exchange(is_over_, true)) publisher_.dismiss(std::nullopt, closure);
+    if (ending_) return;
+    ending_ = closure;
+    while (!roster_.members().empty()) dismiss(roster_.members().begin()->first, closure);
 }
 
 }  // namespace tickwire

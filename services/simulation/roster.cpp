@@ -10,10 +10,24 @@ void Roster::remove(MemberKey key, TimePoint expires) {
     held.expires = expires;
 }
 
-PlayerId Roster::seat(MemberKey key, std::string token) {
-    seats_[++last_player_].token = std::move(token);
-    reseat(key, last_player_);
-    return last_player_;
+PlayerId Roster::seat(MemberKey key) {
+    Member& member = members_.at(key);
+    const PlayerId former = member.former_player;
+    const bool keeps_id = former != 0 && former < first_player_ && !seats_.contains(former);
+    const PlayerId player = keeps_id ? former : next_player_++;
+    seats_[player].token = std::move(member.token);
+    reseat(key, player);
+    ++change_count_;
+    return player;
+}
+
+void Roster::unseat(PlayerId player) {
+    seats_.erase(player);
+    ++change_count_;
+}
+
+void Roster::hold(PlayerId player, std::string token, TimePoint expires) {
+    seats_[player] = {.token = std::move(token), .expires = expires};
 }
 
 void Roster::reseat(MemberKey key, PlayerId player) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace tickwire {
 
@@ -18,8 +19,13 @@ public:
         /// False until the Game has answered.
         bool is_admitted = false;
         PlayerId player = 0;
-        /// Where its events start, if it is resuming or has been admitted.
+        /// Where its events start, if it is resuming in the same epoch.
         std::optional<std::uint64_t> last_event;
+        /// It was in an earlier life of the room.
+        bool has_missed_restart = false;
+        /// For the seat that it is waiting for, with the id that it had before the room moved, if any.
+        std::string token;
+        PlayerId former_player = 0;
     };
 
     struct Seat {
@@ -29,16 +35,21 @@ public:
         TimePoint expires{};
     };
 
-    Member& add(MemberKey key, Member member) { return members_[key] = member; }
+    /// Lower ids are those of earlier owners.
+    explicit Roster(PlayerId first_player) : first_player_(first_player), next_player_(first_player) {}
+
+    Member& add(MemberKey key, Member member) { return members_[key] = std::move(member); }
     /// Its seat, if it has one, is held until `expires`.
     void remove(MemberKey key, TimePoint expires);
 
     /// Gives a member a new seat.
-    PlayerId seat(MemberKey key, std::string token);
+    PlayerId seat(MemberKey key);
     /// Gives a member a seat that has no holder.
     void reseat(MemberKey key, PlayerId player);
     /// The seat must have no holder.
-    void unseat(PlayerId player) { seats_.erase(player); }
+    void unseat(PlayerId player);
+    /// Adds a seat from a checkpoint.
+    void hold(PlayerId player, std::string token, TimePoint expires);
 
     /// These are null, or 0, if there is none.
     [[nodiscard]] Member* find(MemberKey key);
@@ -47,6 +58,10 @@ public:
     [[nodiscard]] PlayerId expired_player(TimePoint now) const;
 
     [[nodiscard]] const std::map<MemberKey, Member>& members() const { return members_; }
+    [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
+    [[nodiscard]] PlayerId next_player() const { return next_player_; }
+    /// How often a seat has been given or taken away.
+    [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
     [[nodiscard]] std::size_t seat_count() const { return seats_.size(); }
     /// Seats, and would-be players whom the Game has yet to answer. Each is counted exactly once.
     [[nodiscard]] std::size_t claim_count() const;
@@ -55,7 +70,9 @@ public:
 private:
     std::map<MemberKey, Member> members_;
     std::map<PlayerId, Seat> seats_;
-    PlayerId last_player_ = 0;
+    PlayerId first_player_;
+    PlayerId next_player_;
+    std::uint64_t change_count_ = 0;
 };
 
 }  // namespace tickwire

@@ -1,10 +1,9 @@
 #include "services/simulation/simulation.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "services/simulation/room.hpp"
+#include "services/simulation/tenancy.hpp"
 
 #include <algorithm>
-#include <random>
 #include <stdexcept>
 
 namespace tickwire {
@@ -13,13 +12,6 @@ namespace {
 constexpr Duration catalog_interval = std::chrono::seconds{1};
 
 constexpr Duration longest_rewind = std::chrono::seconds{10};
-
-std::string random_token() {
-    thread_local std::random_device source{"/dev/urandom"};
-    std::string token(16, 0);
-    std::ranges::generate(token, [] { return static_cast<char>(source()); });
-    return token;
-}
 
 void validate(const std::vector<GameDefinition>& games, Rates rates) {
     if (!rates.is_valid()) {
@@ -42,139 +34,138 @@ void validate(const std::vector<GameDefinition>& games, Rates rates) {
 
 }  // namespace
 
-struct Simulation::OpenRoom {
-    OpenRoom(RoomAddress at, const GameDefinition& game, Room::Options options, SimulationStats& counters,
-             TimePoint now)
-        : address(std::move(at)), room(game, std::move(options), counters, now) {}
-
-    RoomAddress address;
-    Room room;
-    /// The deadline under which the room stands in the schedule.
-    TimePoint scheduled{};
-    std::unique_ptr<Bus::Subscription> inbox;
-};
-
-Simulation::Simulation(Bus& bus, std::vector<GameDefinition> games, Options options)
-    : bus_(bus), games_(std::move(games)), options_(std::move(options)), next_epoch_(options_.first_epoch) {
-    if (!options_.make_token) options_.make_token = random_token;
+Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games, Options options)
+    : bus_(bus),
+      games_(std::move(games)),
+      options_(std::move(options)),
+      peers_(options_.id),
+      context_(std::make_unique<TenancyContext>(TenancyContext{
+          bus, store, peers_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_.rates);
-    for (const GameDefinition& game : games_) {
-        subscriptions_.push_back(bus_.subscribe(
-            subjects::door(game.name),
-            [this, &game](std::string_view payload, TimePoint now) { handle_door(game, payload, now); }));
-    }
-    subscriptions_.push_back(bus_.subscribe(
-        subjects::catalog_request, [this](std::string_view, TimePoint now) { publish_catalog(now); }));
+    const auto listen = [this](std::string subject, Bus::Handler handler) {
+        subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
+    };
+    listen(subjects::summons(options_.id), std::bind_front(&Simulation::handle_summons, this));
+    listen(subjects::heartbeat, std::bind_front(&Simulation::handle_heartbeat, this));
+    listen(subjects::roll_call, [this](std::string_view, TimePoint now) {
+        publish_heartbeat(now);
+        publish_catalog(now);
+    });
 }
 
 Simulation::~Simulation() = default;
 
 void Simulation::advance(TimePoint now) {
+    if (now >= next_heartbeat_) publish_heartbeat(now);
     if (now >= next_catalog_) publish_catalog(now);
     while (!schedule_.empty() && schedule_.begin()->first <= now) {
-        OpenRoom& entry = *schedule_.begin()->second;
-        entry.room.advance(now);
-        settle(entry);
+        Tenancy& tenancy = *schedule_.begin()->second;
+        tenancy.advance(now);
+        if (tenancy.is_over()) {
+            remove(tenancy.address());
+        } else {
+            reschedule(tenancy);
+        }
     }
 }
 
 TimePoint Simulation::deadline() const {
-    return schedule_.empty() ? next_catalog_ : std::min(next_catalog_, schedule_.begin()->first);
+    return std::min(
+        {next_heartbeat_, next_catalog_, schedule_.empty() ? TimePoint::max() : schedule_.begin()->first});
+}
+
+void Simulation::drain(TimePoint now) {
+    if (std::exchange(is_draining_, true)) return;
+    publish_heartbeat(now);
+    for (auto& [address, entry] : rooms_) entry.tenancy->hand_over(now);
 }
 
 SimulationStats Simulation::stats() const {
     SimulationStats stats = counters_;
-    stats.rooms = rooms_.size();
-    for (const auto& [address, entry] : rooms_) stats.players += entry->room.roster().seat_count();
+    for (const auto& [address, entry] : rooms_) {
+        const Room* room = entry.tenancy->room();
+        if (room == nullptr) continue;
+        ++stats.rooms;
+        stats.players += room->roster().seat_count();
+    }
     return stats;
 }
 
-void Simulation::handle_door(const GameDefinition& game, std::string_view payload, TimePoint now) {
-    const auto message = parse<v1::DoorMessage>(payload);
-    if (!message || !is_valid_name(message->room())) return;
-    const RoomAddress address{game.name, message->room()};
+void Simulation::handle_heartbeat(std::string_view payload, TimePoint now) {
+    const auto beat = parse<v1::Heartbeat>(payload);
+    if (!beat) return;
+    const std::uint64_t spell = peers_.spell();
+    peers_.handle_heartbeat(beat->simulation(), TimePoint{Duration{beat->sent_at()}}, now);
+    if (peers_.spell() == spell) return;
+    // Back in touch, each room asks the store whether it is still this simulation's.
+    for (auto& [address, entry] : rooms_) {
+        entry.tenancy->advance(now);
+        reschedule(*entry.tenancy);
+    }
+}
 
+void Simulation::handle_summons(std::string_view payload, TimePoint now) {
+    const auto summons = parse<v1::Summons>(payload);
+    if (!summons || !is_valid_name(summons->room()) || is_draining_ || !is_in_touch(now)) return;
+    const auto game = std::ranges::find(games_, summons->game(), &GameDefinition::name);
+    if (game == games_.end()) return;
+
+    const RoomAddress address{game->name, summons->room()};
+    if (const auto found = rooms_.find(address); found != rooms_.end()) {
+        if (!found->second.tenancy->is_over()) return;
+        remove(address);
+    }
+    const auto uptime = static_cast<std::uint64_t>((now - start_.value_or(now)).count());
+    const std::uint64_t least_epoch = std::max(options_.first_epoch + uptime, summons->epoch() + 1);
+    const bool has_space = rooms_.size() < options_.max_rooms;
+    rooms_[address].tenancy = std::make_unique<Tenancy>(*context_, *game, address, least_epoch, has_space);
+}
+
+void Simulation::reschedule(Tenancy& tenancy) {
+    const TimePoint deadline = tenancy.deadline();
+    TimePoint& scheduled = rooms_.at(tenancy.address()).scheduled;
+    if (deadline == scheduled) return;
+    schedule_.erase({std::exchange(scheduled, deadline), &tenancy});
+    schedule_.emplace(deadline, &tenancy);
+}
+
+void Simulation::remove(const RoomAddress& address) {
     const auto found = rooms_.find(address);
-    if (found == rooms_.end() && !message->has_enter()) return;
-    if (found == rooms_.end() && rooms_.size() >= options_.max_rooms) {
-        Publisher refusal{{}, next_epoch_++};
-        refusal.dismiss(key_of(message->member()), {CloseCode::unavailable, "the server has too many rooms"});
-        bus_.publish(subjects::from_room(address), std::move(refusal.take_messages().front()));
-        return;
-    }
-    OpenRoom& entry = found == rooms_.end() ? open(game, address, now) : *found->second;
-    entry.room.handle(*message, now);
-    settle(entry);
+    schedule_.erase({found->second.scheduled, found->second.tenancy.get()});
+    rooms_.erase(found);
 }
 
-Simulation::OpenRoom& Simulation::open(const GameDefinition& game, const RoomAddress& address,
-                                       TimePoint now) {
-    const Room::Options options{.name = address.room,
-                                .rates = options_.rates,
-                                .epoch = next_epoch_++,
-                                .make_token = options_.make_token};
-    OpenRoom& entry = *(rooms_[address] = std::make_unique<OpenRoom>(address, game, options, counters_, now));
-    entry.inbox = bus_.subscribe(subjects::to_room(address), [&entry](std::string_view payload, TimePoint) {
-        if (const auto message = parse<v1::MemberMessage>(payload)) entry.room.handle(*message);
-    });
-    notify(address, "opened");
-    return entry;
-}
-
-void Simulation::settle(OpenRoom& entry) {
-    for (std::string& message : entry.room.take_messages()) {
-        bus_.publish(subjects::from_room(entry.address), std::move(message));
-    }
-    for (command::Job& job : entry.room.take_jobs()) start_job(entry, std::move(job));
-
-    schedule_.erase({entry.scheduled, &entry});
-    if (!entry.room.is_over()) {
-        entry.scheduled = entry.room.deadline();
-        schedule_.emplace(entry.scheduled, &entry);
-        return;
-    }
-    const auto& failure = entry.room.failure();
-    notify(entry.address, failure ? "failed: " + *failure : "closed", failure.has_value());
-    rooms_.erase(rooms_.find(entry.address));
-}
-
-void Simulation::start_job(const OpenRoom& entry, command::Job job) {
-    const auto then = std::make_shared<std::function<void()>>();
-    const auto work = [then, job = std::move(job)] {
-        try {
-            *then = job();
-        } catch (...) {
-            *then = [error = std::current_exception()] { std::rethrow_exception(error); };
-        }
-    };
-    const auto done = [this, then, address = entry.address, epoch = entry.room.epoch()](TimePoint now) {
-        const auto found = rooms_.find(address);
-        if (found == rooms_.end() || found->second->room.epoch() != epoch) return;
-        found->second->room.finish_job(*then, now);
-        settle(*found->second);
-    };
-    options_.background(work, done);
+void Simulation::publish_heartbeat(TimePoint now) {
+    if (!start_) start_ = now;
+    v1::Heartbeat beat;
+    beat.set_simulation(options_.id);
+    beat.set_sent_at(now.time_since_epoch().count());
+    for (const GameDefinition& game : games_) beat.add_games(game.name);
+    beat.set_spare_rooms(options_.max_rooms - std::min(rooms_.size(), options_.max_rooms));
+    beat.set_draining(is_draining_);
+    bus_.publish(subjects::heartbeat, beat.SerializeAsString());
+    next_heartbeat_ = now + Peers::heartbeat_interval;
 }
 
 void Simulation::publish_catalog(TimePoint now) {
+    // Besides its names. Rooms that do not fit in one message go unlisted.
+    constexpr std::size_t bytes_per_room = 32;
     v1::Catalog catalog;
-    for (const GameDefinition& game : games_) catalog.add_games(game.name);
+    catalog.set_simulation(options_.id);
+    std::size_t bytes = 0;
     for (const auto& [address, entry] : rooms_) {
-        v1::Catalog::Room& room = *catalog.add_rooms();
-        room.set_game(address.game);
-        room.set_name(address.room);
-        room.set_players(static_cast<std::uint32_t>(entry->room.roster().claim_count()));
-        room.set_capacity(
-            static_cast<std::uint32_t>(std::min<std::size_t>(entry->room.capacity(), UINT32_MAX)));
-        room.set_locked(entry->room.is_locked());
+        const Room* room = entry.tenancy->room();
+        bytes += address.game.size() + address.room.size() + bytes_per_room;
+        if (room == nullptr || bytes > bus_.max_payload_bytes()) continue;
+        v1::Catalog::Room& listed = *catalog.add_rooms();
+        listed.set_game(address.game);
+        listed.set_name(address.room);
+        listed.set_players(static_cast<std::uint32_t>(room->roster().claim_count()));
+        listed.set_capacity(static_cast<std::uint32_t>(std::min<std::size_t>(room->capacity(), UINT32_MAX)));
+        listed.set_locked(room->is_locked());
     }
     bus_.publish(subjects::catalog, catalog.SerializeAsString());
     next_catalog_ = now + catalog_interval;
-}
-
-void Simulation::notify(const RoomAddress& address, const std::string& text, bool is_failure) const {
-    if (options_.notify)
-        options_.notify({"room " + address.game + "/" + address.room + " " + text, is_failure});
 }
 
 }  // namespace tickwire

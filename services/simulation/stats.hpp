@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 
 namespace tickwire {
 
@@ -13,6 +15,15 @@ struct SimulationStats {
     std::uint64_t ticks_dropped = 0;
     /// Inputs and events that were malformed, and inputs beyond what a player's queue holds.
     std::uint64_t inputs_refused = 0;
+
+    std::uint64_t rooms_handed_over = 0;
+    /// Found to have been taken over, after this simulation had been out of touch.
+    std::uint64_t rooms_lost = 0;
+    /// Rooms taken from other simulations, by how their games went on.
+    std::map<std::string, std::uint64_t> takeovers{{"continued", 0}, {"rolled_back", 0}, {"restarted", 0}};
+    std::uint64_t checkpoints = 0;
+    std::uint64_t checkpoint_failures = 0;
+    std::uint64_t checkpoints_unreadable = 0;
 };
 
 }  // namespace tickwire

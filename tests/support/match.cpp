@@ -3,30 +3,32 @@
 namespace tickwire::testing {
 
 Match::Match(GameDefinition game, Options options)
-    : game_(game.name),
+    : game_(std::move(game)),
+      options_(options),
       agenda_(TimePoint{options.uptime}),
-      simulation_(lossy_bus_, {std::move(game)}, simulation_options(options)),
-      gateway_(bus_, {}) {
-    advance_gateway();
-    bus_.deliver(now());
+      bus_(agenda_, options.seed) {
+    add_simulation();
+    add_gateway();
+    advance_gateways();
 }
 
 VirtualClient& Match::join(ClientOptions options, Link link) {
-    if (options.game.empty()) options.game = game_;
-    return clients_.emplace_back(agenda_, gateway_, std::move(options), link);
+    if (options.game.empty()) options.game = game_.name;
+    return clients_.emplace_back(agenda_, [this] { return next_gateway(); }, std::move(options), link);
 }
 
 VirtualSocket& Match::connect(Link link) {
-    return sockets_.emplace_back(agenda_, gateway_, link);
+    return sockets_.emplace_back(agenda_, *next_gateway(), link);
 }
 
 void Match::run_for(Duration duration) {
     const TimePoint end = now() + duration;
     for (VirtualClient& client : clients_) client.flush();
+    bus_.deliver();
     do {
         agenda_.step_to(std::min(next_deadline(), end));
-        if (now() >= std::max(simulation_.deadline(), stalled_until_)) simulation_.advance(now());
-        bus_.deliver(now());
+        advance_simulations();
+        bus_.deliver();
         for (VirtualClient& client : clients_) {
             if (!client.is_hidden && client.core().deadline().value_or(TimePoint::max()) <= now())
                 client.flush();
@@ -34,36 +36,118 @@ void Match::run_for(Duration duration) {
     } while (now() < end || next_deadline() <= end);
 }
 
-void Match::LossyBus::publish(std::string_view subject, std::string payload) {
-    if (subject.starts_with("tickwire.from.") && std::exchange(loses_next_publication, false)) return;
-    bus.publish(subject, std::move(payload));
-}
-
-Simulation::Options Match::simulation_options(const Options& options) {
-    const auto background = [this, time = options.work_time](const auto& work, const auto& done) {
-        agenda_.at(now() + time, [this, work, done] {
+void Match::add_simulation(std::optional<GameDefinition> game) {
+    Host& host = hosts_.emplace_back(*this);
+    const auto background = [this, &host](const auto& work, const auto& done) {
+        host.later(options_.work_time, [work, done](TimePoint then) {
             work();
-            done(now());
+            done(then);
         });
     };
-    return {.rates = options.rates,
-            .max_rooms = options.max_rooms,
-            .notify = [this](const Simulation::Notice& notice) { notices_.push_back(notice.text); },
-            .background = background,
-            .make_token = [this] { return "token " + std::to_string(++tokens_made_); }};
+    host.simulation.emplace(
+        host.port, host, std::vector{game.value_or(game_)},
+        Simulation::Options{.id = hosts_.size(),
+                            .rates = options_.rates,
+                            .max_rooms = options_.max_rooms,
+                            .notify = [this](const Notice& notice) { notices_.push_back(notice.text); },
+                            .first_epoch = static_cast<std::uint64_t>(now().time_since_epoch().count()),
+                            .background = background});
 }
 
-void Match::advance_gateway() {
-    gateway_.advance(now());
-    agenda_.at(now() + Gateway::advance_interval, [this] { advance_gateway(); });
+void Match::crash_simulation(std::size_t index) {
+    hosts_.at(index).simulation.reset();
+    hosts_.at(index).port.is_cut = true;
+}
+
+void Match::stall_simulation(Duration duration, std::size_t index) {
+    hosts_.at(index).stalled_until = now() + duration;
+    hosts_.at(index).port.is_paused = true;
+}
+
+void Match::add_gateway() {
+    doors_.emplace_back(bus_.connect(), Gateway::Options{.id = doors_.size() + 1, .make_token = [this] {
+                                                             return "token " + std::to_string(++tokens_made_);
+                                                         }});
+    bus_.deliver();
+}
+
+void Match::crash_gateway(std::size_t index) {
+    Door& door = doors_.at(index);
+    door.is_dead = door.port.is_cut = door.port.is_paused = true;
+    for (VirtualClient& client : clients_) {
+        if (client.is_connected_to(door.gateway)) client.socket().reset();
+    }
+}
+
+void Match::lose_next_publication() {
+    bus_.loses = [is_spent = false](std::string_view subject, const std::string& /*payload*/) mutable {
+        return subject.starts_with("tickwire.from.") && !std::exchange(is_spent, true);
+    };
+}
+
+Gateway* Match::next_gateway() {
+    for (std::size_t tries = 0; tries < doors_.size(); ++tries) {
+        Door& door = doors_[connections_made_++ % doors_.size()];
+        if (!door.is_dead) return &door.gateway;
+    }
+    return nullptr;
+}
+
+void Match::advance_gateways() {
+    for (Door& door : doors_) {
+        if (!door.is_dead) door.gateway.advance(now());
+    }
+    agenda_.at(now() + Gateway::advance_interval, [this] { advance_gateways(); });
+}
+
+void Match::advance_simulations() {
+    for (Host& host : hosts_) {
+        host.port.is_paused = now() < host.stalled_until;
+        if (host.simulation && now() >= std::max(host.simulation->deadline(), host.stalled_until))
+            host.simulation->advance(now());
+    }
 }
 
 TimePoint Match::next_deadline() {
-    TimePoint next = std::min(agenda_.next(), std::max(simulation_.deadline(), stalled_until_));
+    TimePoint next = agenda_.next();
+    for (const Host& host : hosts_) {
+        if (host.simulation) next = std::min(next, std::max(host.simulation->deadline(), host.stalled_until));
+    }
     for (VirtualClient& client : clients_) {
         if (!client.is_hidden) next = std::min(next, client.core().deadline().value_or(next));
     }
     return next;
+}
+
+Match::Host::Host(Match& of)
+    : match(of), port(of.bus_.connect()), store(of.stored_, [this](auto action) {
+          match.agenda_.at(match.now() + match.bus_.draw_delay(), [this, action] { action(match.now()); });
+      }) {}
+
+void Match::Host::get(Key key, Done done) {
+    if (match.bus_.fails_request(port)) return answering(std::move(done))({Status::failed}, {});
+    store.get(std::move(key), answering(std::move(done)));
+}
+
+void Match::Host::put(Key key, Revision expected, MakeValue make_value, Done done) {
+    if (match.bus_.fails_request(port)) return answering(std::move(done))({Status::failed}, {});
+    store.put(std::move(key), expected, std::move(make_value), answering(std::move(done)));
+}
+
+void Match::Host::later(Duration delay, std::function<void(TimePoint)> action) {
+    match.agenda_.at(match.now() + delay, [this, action = std::move(action)] {
+        if (match.now() < stalled_until) return later(stalled_until - match.now(), action);
+        if (simulation) action(match.now());
+    });
+}
+
+Store::Done Match::Host::answering(Done done) {
+    return [this, done = std::move(done)](Result result, TimePoint /*now*/) {
+        const bool has_failed = result.status == Status::failed || match.bus_.fails_request(port);
+        if (has_failed) result = {.status = Status::failed, .error = "no answer"};
+        later(has_failed ? std::chrono::milliseconds{100} : Duration{},
+              [done, result](TimePoint then) { done(result, then); });
+    };
 }
 
 }  // namespace tickwire::testing

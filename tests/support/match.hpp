@@ -1,12 +1,14 @@
 #pragma once
 
-#include "services/bus/local_bus.hpp"
+#include "services/bus/local_store.hpp"
 #include "services/simulation/simulation.hpp"
+#include "tests/support/virtual_bus.hpp"
 #include "tests/support/virtual_client.hpp"
 
 namespace tickwire::testing {
 
-/// A simulation, a gateway and any number of clients, on a fake clock that jumps from deadline to deadline.
+/// Simulations, gateways and clients, on a fake clock that jumps from deadline to deadline. It starts with
+/// one simulation and one gateway. Both kinds are numbered from 0, in the order in which they were added.
 class Match {
 public:
     struct Options {
@@ -16,57 +18,93 @@ public:
         std::size_t max_rooms = Simulation::Options{}.max_rooms;
         /// How long each piece of background work takes.
         Duration work_time = std::chrono::milliseconds{200};
+        std::uint32_t seed = 1;
     };
 
     explicit Match(GameDefinition game) : Match(std::move(game), Options{}) {}
     Match(GameDefinition game, Options options);
 
-    /// The game may be left out of the options.
+    /// The game may be left out of the options. Each connection goes to the next live gateway in turn.
     VirtualClient& join(ClientOptions options = {}, Link link = {});
     /// A socket on which the test itself speaks.
     VirtualSocket& connect(Link link = {});
 
     void run_for(Duration duration);
-    /// The simulation does not step in the coming `duration`.
-    void stall_simulation(Duration duration) { stalled_until_ = now() + duration; }
-    void lose_next_publication() { lossy_bus_.loses_next_publication = true; }
+
+    /// With the match's game, unless another build of it is given.
+    void add_simulation(std::optional<GameDefinition> game = {});
+    void crash_simulation(std::size_t index);
+    void drain_simulation(std::size_t index) { simulation(index).drain(now()); }
+    /// It does nothing at all in the coming `duration`.
+    void stall_simulation(Duration duration, std::size_t index = 0);
+    /// It runs on, but reaches neither the bus nor the store.
+    void isolate_simulation(std::size_t index, bool is_isolated) {
+        hosts_.at(index).port.is_cut = is_isolated;
+    }
+
+    void add_gateway();
+    /// Its clients' connections are reset.
+    void crash_gateway(std::size_t index);
+    void isolate_gateway(std::size_t index, bool is_isolated) { doors_.at(index).port.is_cut = is_isolated; }
+
+    void lose_next_publication();
 
     [[nodiscard]] TimePoint now() const { return agenda_.now(); }
     [[nodiscard]] Agenda& agenda() { return agenda_; }
-    [[nodiscard]] LocalBus& bus() { return bus_; }
-    [[nodiscard]] Gateway& gateway() { return gateway_; }
-    [[nodiscard]] Simulation& simulation() { return simulation_; }
-    /// What the simulation has logged.
+    [[nodiscard]] VirtualBus& bus() { return bus_; }
+    [[nodiscard]] LocalStore::Contents& store() { return stored_; }
+    [[nodiscard]] Gateway& gateway(std::size_t index = 0) { return doors_.at(index).gateway; }
+    [[nodiscard]] Simulation& simulation(std::size_t index = 0) {
+        return hosts_.at(index).simulation.value();
+    }
+    /// What the simulations have logged.
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
-    /// The simulation's end of the bus.
-    struct LossyBus final : Bus {
-        explicit LossyBus(Bus& real) : bus(real) {}
+    /// A simulation's process, and its way to the store, which is as unreliable as the bus.
+    struct Host final : Store {
+        explicit Host(Match& of);
 
-        void publish(std::string_view subject, std::string payload) override;
-        std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) override {
-            return bus.subscribe(std::move(subject), std::move(handler));
-        }
-        std::size_t max_payload_bytes() const override { return bus.max_payload_bytes(); }
+        void get(Key key, Done done) override;
+        void put(Key key, Revision expected, MakeValue make_value, Done done) override;
+        [[nodiscard]] std::size_t max_value_bytes() const override { return port.max_payload_bytes(); }
 
-        Bus& bus;
-        bool loses_next_publication = false;
+        /// Runs the action after the delay, or once the process is no longer stalled, and never if it is
+        /// dead.
+        void later(Duration delay, std::function<void(TimePoint)> action);
+        [[nodiscard]] Done answering(Done done);
+
+        Match& match;
+        VirtualBus::Port& port;
+        LocalStore store;
+        TimePoint stalled_until{};
+        std::optional<Simulation> simulation;
     };
 
-    [[nodiscard]] Simulation::Options simulation_options(const Options& options);
-    void advance_gateway();
+    struct Door {
+        Door(VirtualBus::Port& through, Gateway::Options options)
+            : port(through), gateway(port, std::move(options)) {}
+
+        VirtualBus::Port& port;
+        Gateway gateway;
+        bool is_dead = false;
+    };
+
+    [[nodiscard]] Gateway* next_gateway();
+    void advance_gateways();
+    void advance_simulations();
     [[nodiscard]] TimePoint next_deadline();
 
-    std::string game_;
+    GameDefinition game_;
+    Options options_;
     Agenda agenda_;
     std::vector<std::string> notices_;
     std::uint64_t tokens_made_ = 0;
-    LocalBus bus_;
-    LossyBus lossy_bus_{bus_};
-    Simulation simulation_;
-    Gateway gateway_;
-    TimePoint stalled_until_{};
+    std::size_t connections_made_ = 0;
+    VirtualBus bus_;
+    LocalStore::Contents stored_;
+    std::deque<Host> hosts_;
+    std::deque<Door> doors_;
     std::deque<VirtualClient> clients_;
     std::deque<VirtualSocket> sockets_;
 };

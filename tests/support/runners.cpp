@@ -40,6 +40,17 @@ public:
         if (handle_.on_tick) handle_.on_tick(world_);
     }
 
+    [[nodiscard]] std::optional<Record> save() const override {
+        return handle_.saves ? std::optional{note_of(static_cast<int>(world_.frame()))} : std::nullopt;
+    }
+
+    void restore(const Record& saved, std::span<Player* const> players) override {
+        if (handle_.on_restore) handle_.on_restore();
+        handle_.restored_at = saved.get(number);
+        std::string& call = handle_.calls.emplace_back("restore");
+        for (const Player* player : players) call += " " + std::to_string(player->id);
+    }
+
 private:
     World& world_;
     Runners& handle_;

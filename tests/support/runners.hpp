@@ -37,9 +37,13 @@ struct Runners {
     std::function<void(const JoinRequest&)> on_admit;
     std::function<void(Player&)> on_join;
     std::function<void(Player&)> on_fire;
+    bool saves = false;
+    std::function<void()> on_restore;
+    /// The frame of the last checkpoint that was restored.
+    Frame restored_at = 0;
     /// The numbers of the notes that players have sent.
     std::vector<int> notes;
-    /// Such as "join 1" and "leave 1".
+    /// Such as "join 1", "leave 1" and "restore 1 2".
     std::vector<std::string> calls;
     int steps = 0;
 

@@ -4,9 +4,9 @@
 
 namespace tickwire::testing {
 
-VirtualClient::VirtualClient(Agenda& agenda, Gateway& gateway, ClientOptions options, Link link)
+VirtualClient::VirtualClient(Agenda& agenda, Dial dial, ClientOptions options, Link link)
     : agenda_(agenda),
-      gateway_(gateway),
+      dial_(std::move(dial)),
       link_(link),
       core_(std::move(options)),
       scene_(&core_.sample(agenda.now())) {
@@ -40,11 +40,13 @@ void VirtualClient::draw() {
 
 void VirtualClient::carry_out(const ClientCore::Connect&) {
     ++attempts_;
-    if (agenda_.now() < offline_until_) {
+    Gateway* gateway = agenda_.now() < offline_until_ ? nullptr : dial_();
+    gateway_ = gateway;
+    if (gateway == nullptr) {
         core_.handle_close({CloseCode::lost, "the network is down"}, agenda_.now());
         return;
     }
-    VirtualSocket& opened = sockets_.emplace_back(agenda_, gateway_, link_);
+    VirtualSocket& opened = sockets_.emplace_back(agenda_, *gateway, link_);
     opened.on_message = [this](const std::string& bytes) {
         if (auto message = wire::decode(bytes)) core_.handle_message(*std::move(message), agenda_.now());
         flush();

@@ -10,11 +10,15 @@ namespace tickwire::testing {
 /// A ClientCore in a shell of virtual sockets, with a display that draws by itself.
 class VirtualClient {
 public:
-    VirtualClient(Agenda& agenda, Gateway& gateway, ClientOptions options, Link link);
+    /// Where a new connection goes. Null makes it fail.
+    using Dial = std::function<Gateway*()>;
+
+    VirtualClient(Agenda& agenda, Dial dial, ClientOptions options, Link link);
 
     [[nodiscard]] ClientCore& core() { return core_; }
     /// The latest.
     [[nodiscard]] VirtualSocket& socket() { return sockets_.back(); }
+    [[nodiscard]] bool is_connected_to(const Gateway& gateway) const { return gateway_ == &gateway; }
     /// As last drawn.
     [[nodiscard]] const Scene& scene() const { return *scene_; }
     [[nodiscard]] const Entity& avatar() const;
@@ -46,7 +50,8 @@ private:
     void carry_out(const ClientCore::Disconnect& disconnect);
 
     Agenda& agenda_;
-    Gateway& gateway_;
+    Dial dial_;
+    const Gateway* gateway_ = nullptr;
     Link link_;
     ClientCore core_;
     const Scene* scene_;

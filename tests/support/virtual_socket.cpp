@@ -25,13 +25,13 @@ void VirtualSocket::write(std::string message) {
 void VirtualSocket::hang_up(CloseCode code) {
     has_hung_up_ = true;
     uplink.send([this, code] {
-        if (!is_severed) gateway_.handle_close(id_, code);
+        if (!is_severed) gateway_.handle_close(id_, code, agenda_.now());
     });
 }
 
 void VirtualSocket::reset() {
     is_severed = true;
-    gateway_.handle_close(id_, CloseCode::lost);
+    gateway_.handle_close(id_, CloseCode::lost, agenda_.now());
     if (on_close && !has_hung_up_) on_close({CloseCode::lost, "the connection was reset"});
 }
 

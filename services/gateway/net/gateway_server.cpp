@@ -27,7 +27,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
 
 void GatewayServer::drain(CloseCode code) {
     context_.farewell = {code, "the server is stopping"};
-    gateway_.close_all(*context_.farewell);
+    gateway_.close_all(*context_.farewell, monotonic_now());
 }
 
 std::optional<std::string> GatewayServer::why_unready() const {

@@ -117,7 +117,7 @@ private:
         if (const auto violation = violation_of(error)) end(*violation);
         const auto cause =
             error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
-        if (id_) context_.gateway->handle_close(*std::exchange(id_, std::nullopt), cause);
+        if (id_) context_.gateway->handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
         if (error == websocket::error::closed) {
             const std::uint16_t code = stream_.reason().code;
             queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
@@ -127,7 +127,7 @@ private:
 
     /// Goes through the gateway, which frees the seat, counts the cause and calls `close`.
     void end(const Closure& closure) {
-        if (id_) context_.gateway->close(*id_, closure);
+        if (id_) context_.gateway->close(*id_, closure, monotonic_now());
     }
 
     void finish() {

@@ -1,33 +1,10 @@
 #include "tests/unit/match/fixture.hpp"
+#include "tests/unit/match/heard.hpp"
 
 #include <tickwire/limits.hpp>
 
-#include <numeric>
-
 namespace tickwire::testing {
 namespace {
-
-/// What one client's scenes have shown.
-struct Heard {
-    explicit Heard(VirtualClient& listener) : client(listener) {
-        client.on_draw = [this](const Scene& scene) {
-            for (const Record& event : scene.events) notes.push_back(event.get(number));
-            losses += scene.events_lost ? 1 : 0;
-        };
-    }
-
-    ~Heard() { client.on_draw = nullptr; }
-
-    VirtualClient& client;
-    std::vector<int> notes;
-    int losses = 0;
-};
-
-std::vector<int> one_to(int last) {
-    std::vector<int> numbers(last);
-    std::iota(numbers.begin(), numbers.end(), 1);
-    return numbers;
-}
 
 class Events : public MatchTest {
 protected:

@@ -1,5 +1,7 @@
 #include "tests/unit/match/fixture.hpp"
 
+#include <tickwire/v1/bus.pb.h>
+
 namespace tickwire::testing {
 namespace {
 
@@ -128,12 +130,14 @@ TEST_F(Gateways, CloseAConnectionThatNeverJoins) {
 }
 
 TEST_F(Gateways, DropWhatAnEarlierEpochOfTheRoomSays) {
-    auto& client = joined();
+    auto& client = joined({.spectator = true});
     v1::RoomMessage stale;
-    stale.mutable_dismissal()->set_code(static_cast<std::uint32_t>(CloseCode::room_closed));
+    stale.set_epoch(1);
+    stale.mutable_events();
+    stale.mutable_publication()->mutable_state()->set_frame(1000);
     match.bus().publish(subjects::from_room({"runners", "runners"}), stale.SerializeAsString());
     match.run_for(100ms);
-    EXPECT_EQ(client.core().state(), ConnectionState::joined);
+    EXPECT_LT(read_message(client.socket().received.back()).snapshot().frame(), 1000U);
 }
 
 }  // namespace

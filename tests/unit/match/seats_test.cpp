@@ -83,18 +83,14 @@ TEST_F(Seats, LeaveNoGhostWhenTheClientGoesDuringASlowJoin) {
 }
 
 TEST_F(Seats, AreInOneRoomWhenManyJoinThroughTwoGateways) {
-    Gateway second{match.bus(), {.id = 2}};
-    match.run_for(1ms);
-    std::deque<VirtualSocket> sockets;
-    for (int i = 0; i < 20; ++i) {
-        sockets.emplace_back(match.agenda(), i % 2 == 0 ? match.gateway() : second, Link{})
-            .write(join_message());
-    }
+    match.add_gateway();
+    std::vector<VirtualSocket*> sockets(20);
+    for (auto& socket : sockets) (socket = &match.connect())->write(join_message());
     match.run_for(200ms);
     EXPECT_EQ(match.simulation().stats().rooms, 1U);
     std::set<EntityId> avatars;
     for (const auto& socket : sockets)
-        avatars.insert(read_message(socket.received.back()).snapshot().personal().avatar());
+        avatars.insert(read_message(socket->received.back()).snapshot().personal().avatar());
     EXPECT_EQ(avatars.size(), 20U);
 }
 

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <tickwire/v1/bus.pb.h>
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+
+namespace tickwire {
+
+/// One end of a session between a gateway and a room. It makes a bus that loses, repeats and reorders parcels
+/// deliver their items once and in order: what is not confirmed in time is sent again, from the oldest on.
+class Channel {
+public:
+    /// A parcel is full at this size, which the last of its items may take it past.
+    static constexpr std::size_t parcel_bytes = std::size_t{128} * 1024;
+    static constexpr std::size_t max_unconfirmed_bytes = std::size_t{16} * 1024 * 1024;
+    /// How long items may go without any being confirmed.
+    static constexpr Duration patience = std::chrono::seconds{5};
+
+    Channel(std::uint64_t gateway, std::uint64_t session) : gateway_(gateway), session_(session) {}
+
+    [[nodiscard]] std::uint64_t session() const { return session_; }
+
+    void send(std::string item);
+    /// Returns those of the parcel's items that are next in order.
+    [[nodiscard]] std::span<const std::string* const> receive(const v1::Parcel& parcel, TimePoint now);
+    /// For when the other end is known to have missed all that is unconfirmed.
+    void resend() { sent_ = 0; }
+    /// For when this end has not been listening, so that the other is not to blame.
+    void excuse(TimePoint now) { last_progress_ = now; }
+
+    [[nodiscard]] bool has_unsent() const { return sent_ < unconfirmed_.size(); }
+    /// Whether there is anything to `write`: new items, overdue ones, or a receipt that has found no ride.
+    [[nodiscard]] bool is_due(TimePoint now) const;
+    void write(v1::Parcel& parcel, TimePoint now);
+    void write_receipt(v1::Parcel& parcel);
+
+    [[nodiscard]] bool is_settled() const { return unconfirmed_.empty(); }
+    [[nodiscard]] bool was_answered() const { return confirmed_ > 0; }
+    /// A bound has been passed, and the session must be given up.
+    [[nodiscard]] bool is_broken(TimePoint now) const;
+
+private:
+    void handle_receipt(const v1::Parcel& parcel, TimePoint now);
+    [[nodiscard]] bool is_overdue(TimePoint now) const;
+
+    std::uint64_t gateway_;
+    std::uint64_t session_;
+
+    std::uint64_t confirmed_ = 0;
+    std::deque<std::string> unconfirmed_;
+    std::size_t unconfirmed_bytes_ = 0;
+    /// How many of `unconfirmed_` are on their way.
+    std::size_t sent_ = 0;
+    std::uint64_t highest_sent_ = 0;
+    TimePoint last_progress_{};
+    TimePoint oldest_sent_at_{};
+    TimePoint next_repair_{};
+
+    std::uint64_t received_ = 0;
+    bool has_gap_ = false;
+    std::optional<TimePoint> receipt_due_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,86 @@
+#include "proto/mapping/mapping.hpp"
+#include "services/simulation/backstage.hpp"
+#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/game_runner.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace tickwire {
+
+std::optional<v1::Checkpoint> GameRunner::save() const {
+    const std::optional<Record> memory = game_->save();
+    if (!memory) return std::nullopt;
+
+    v1::Checkpoint checkpoint;
+    checkpoint.set_frame(static_cast<std::uint64_t>(world_.frame()));
+    append(*checkpoint.mutable_game() = table_of(memory->kind()), *memory);
+    append(*checkpoint.mutable_room() = table_of(schema_.room), world_.room());
+    for (const Kind& kind : schema_.entities) *checkpoint.add_entities() = table_of(kind);
+    for (const auto& [id, entity] : world_.entities()) {
+        const auto kind = static_cast<int>(index_of(entity.kind(), schema_.entities).value());
+        append(*checkpoint.mutable_entities(kind), entity, id, entity.teleports());
+    }
+    for (const auto& [player, entity] : world_.backstage_->ownerships) {
+        v1::Checkpoint::Ownership& ownership = *checkpoint.add_ownerships();
+        ownership.set_player(player);
+        ownership.set_entity(entity);
+    }
+    for (const auto& [id, seat] : seats_) {
+        v1::Checkpoint::Seat& saved = *checkpoint.add_seats();
+        saved.set_player(id);
+        saved.set_avatar(seat.player.avatar);
+        saved.set_connected(seat.player.is_connected);
+        saved.set_last_input(seat.inputs.last_settled());
+        saved.set_last_event_handled(seat.last_event_handled);
+        for (const auto& [name, value] : seat.player.options) {
+            v1::Checkpoint::Seat::Option& option = *saved.add_options();
+            option.set_name(name);
+            option.set_value(value);
+        }
+    }
+    return checkpoint;
+}
+
+void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over) {
+    restore_world(checkpoint);
+    std::vector<Player*> players;
+    for (const v1::Checkpoint::Seat& saved : checkpoint.seats()) {
+        Seat seat{
+            .player = {.id = saved.player(), .avatar = saved.avatar(), .is_connected = saved.connected()},
+            .inputs = InputQueue{world_.rates(), was_handed_over ? saved.last_input() : 0},
+            .last_event_handled = was_handed_over ? saved.last_event_handled() : 0};
+        for (const auto& option : saved.options()) seat.player.options.emplace(option.name(), option.value());
+        const auto [added, is_new] = seats_.emplace(saved.player(), std::move(seat));
+        if (!is_new || saved.player() == 0) throw std::runtime_error("it is damaged: a player's id is wrong");
+        players.push_back(&added->second.player);
+    }
+    // What a Game announces when it is created was announced when the room opened.
+    std::erase_if(world_.backstage_->commands,
+                  [](const command::Any& command) { return std::holds_alternative<command::Send>(command); });
+    game_->restore(only_row_of(checkpoint.game(), from_proto(checkpoint.game().kind())), players);
+}
+
+void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
+    world_.frame_ = world_.backstage_->completed = static_cast<Frame>(checkpoint.frame());
+    world_.room_ = only_row_of(checkpoint.room(), schema_.room);
+    world_.entities_.clear();
+    for (const v1::Checkpoint::Table& table : checkpoint.entities()) {
+        const auto kind = std::ranges::find(schema_.entities, table.kind().name(), &Kind::name);
+        if (kind == schema_.entities.end()) continue;
+        for (Entity& entity : rows_of(table, *kind)) {
+            const EntityId id = entity.id();
+            if (id == 0 || id >= world_.next_id_ || world_.entities_.size() == limits::entities ||
+                !world_.entities_.emplace(id, std::move(entity)).second) {
+                throw std::runtime_error("it is damaged: an entity's id is wrong");
+            }
+        }
+    }
+    world_.backstage_->ownerships.clear();
+    for (const auto& ownership : checkpoint.ownerships())
+        world_.backstage_->ownerships.emplace(ownership.player(), ownership.entity());
+}
+
+}  // namespace tickwire

@@ -1,0 +1,141 @@
+#include "services/simulation/lease.hpp"
+
+#include "proto/mapping/mapping.hpp"
+#include "services/simulation/checkpoint.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// More than a room gives out between two writes, even if the store is away for hours.
+constexpr NextIds id_reserve{.entity = EntityId{1} << 28U, .player = PlayerId{1} << 14U};
+
+void reserve_ids_after(NextIds ids, v1::Lease& lease) {
+    lease.set_next_entity(ids.entity + id_reserve.entity);
+    lease.set_next_player(ids.player + id_reserve.player);
+}
+
+/// A value that is no lease has no owner, and is passed on as the damaged checkpoint that it may hold.
+v1::Lease lease_in(std::string value) {
+    auto lease = parse<v1::Lease>(value);
+    if (lease && lease->epoch() != 0 && std::cmp_less(lease->epoch(), limits::integer))
+        return *std::move(lease);
+    v1::Lease damaged;
+    damaged.set_checkpoint(std::move(value));
+    return damaged;
+}
+
+Store::Key copy_key(const Store::Key& original, std::uint64_t epoch) {
+    return {Store::Bucket::unreadable, original.name + "." + std::to_string(epoch)};
+}
+
+}  // namespace
+
+Lease::Lease(Store& store, const Peers& peers, std::uint64_t owner, const RoomAddress& address)
+    : store_(store), peers_(peers), owner_(owner), key_{.name = address.game + "." + address.room} {}
+
+void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
+    epoch_ = least_epoch;
+    store_.get(key_,
+               expect([this, has_space, claimed = std::move(claimed)](Store::Result read, TimePoint now) {
+                   if (read.status != Store::Status::done)
+                       return claimed({Refusal::store_failed, {}, read.error}, now);
+                   v1::Lease found = lease_in(std::move(read.value));
+                   // This simulation's own name is left by a claim that seemed to fail.
+                   const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
+                                        (peers_.is_in_touch(now) && peers_.is_dead(found.owner()));
+                   if (!is_free || !has_space)
+                       return claimed({is_free ? Refusal::full : Refusal::owned}, now);
+                   take(std::move(found), read.revision, claimed);
+               }));
+}
+
+void Lease::take(v1::Lease found, Store::Revision revision, Claimed claimed) {
+    Inheritance inheritance{
+        .was_open = found.next_entity() != 0 || !found.checkpoint().empty(),
+        .was_handed_over = found.owner() == 0,
+        .ids = {std::max<EntityId>(found.next_entity(), 1), std::max<PlayerId>(found.next_player(), 1)},
+        .checkpoint = found.checkpoint()};
+    epoch_ = std::max(epoch_, found.epoch() + 1);
+    found.set_owner(owner_);
+    found.set_epoch(epoch_);
+    reserve_ids_after(inheritance.ids, found);
+
+    const auto done = [this, inheritance = std::move(inheritance), claimed = std::move(claimed)](
+                          const Store::Result& result, TimePoint now) {
+        revision_ = result.revision;
+        if (result.status == Store::Status::done) return claimed({.inheritance = inheritance}, now);
+        const bool was_beaten = result.status == Store::Status::conflict;
+        claimed({was_beaten ? Refusal::owned : Refusal::store_failed, {}, result.error}, now);
+    };
+    store_.put(
+        key_, revision, [lease = std::move(found)] { return lease.SerializeAsString(); }, expect(done));
+}
+
+std::string Lease::preserve(std::string checkpoint) {
+    to_preserve_ = std::move(checkpoint);
+    return copy_key(key_, epoch_).name;
+}
+
+void Lease::write(Contents contents, Written written) {
+    if (to_preserve_.empty()) return replace(std::move(contents), std::move(written));
+    const auto done = [this, contents = std::move(contents), written = std::move(written)](
+                          const Store::Result& result, TimePoint /*now*/) {
+        // A conflict is with an earlier attempt at the same copy.
+        if (result.status == Store::Status::failed) return verify(result.error, written);
+        to_preserve_.clear();
+        replace(contents, written);
+    };
+    store_.put(copy_key(key_, epoch_), 0, [copy = to_preserve_] { return copy; }, expect(done));
+}
+
+void Lease::replace(Contents contents, Written written) {
+    v1::Lease lease;
+    lease.set_epoch(epoch_);
+    if (contents.intent == Contents::Intent::keep) {
+        lease.set_owner(owner_);
+        reserve_ids_after(contents.ids, lease);
+    } else if (contents.intent == Contents::Intent::hand_over) {
+        lease.set_next_entity(contents.ids.entity);
+        lease.set_next_player(contents.ids.player);
+    }
+    const auto make_value = [lease, checkpoint = std::move(contents.checkpoint)]() mutable {
+        if (checkpoint) lease.set_checkpoint(seal(*checkpoint));
+        return lease.SerializeAsString();
+    };
+    store_.put(key_, revision_, make_value,
+               expect([this, written = std::move(written)](const Store::Result& result, TimePoint now) {
+                   if (result.status != Store::Status::done) return verify(result.error, written);
+                   revision_ = result.revision;
+                   written(Outcome::written, {}, now);
+               }));
+}
+
+void Lease::verify(std::string error, Written written) {
+    store_.get(key_, expect([this, error = std::move(error), written = std::move(written)](Store::Result read,
+                                                                                           TimePoint now) {
+                   if (read.status != Store::Status::done) return written(Outcome::unknown, read.error, now);
+                   const v1::Lease found = lease_in(std::move(read.value));
+                   revision_ = read.revision;
+                   // The store has lost the key, and whoever writes it first has the room.
+                   if (read.revision == 0) return written(Outcome::unknown, error, now);
+                   written(found.owner() == owner_ && found.epoch() == epoch_ ? Outcome::held : Outcome::lost,
+                           error, now);
+               }));
+}
+
+Store::Done Lease::expect(Store::Done done) {
+    is_busy_ = true;
+    return [this, lifetime = std::weak_ptr{lifetime_}, done = std::move(done)](Store::Result result,
+                                                                               TimePoint now) {
+        if (lifetime.expired()) return;
+        is_busy_ = false;
+        done(std::move(result), now);
+    };
+}
+
+}  // namespace tickwire

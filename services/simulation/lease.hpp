@@ -1,0 +1,91 @@
+#pragma once
+
+#include "services/bus/store.hpp"
+#include "services/bus/subjects.hpp"
+#include "services/simulation/next_ids.hpp"
+#include "services/simulation/peers.hpp"
+
+#include <tickwire/v1/checkpoint.pb.h>
+
+#include <memory>
+#include <optional>
+
+namespace tickwire {
+
+/// The right to run one room: a key in the store that names the owner and holds the checkpoint. Every write
+/// is a compare-and-swap, so of two claimants one wins, and an owner that has been replaced can overwrite
+/// nothing. One request runs at a time. Its callback is not called once the lease is destroyed.
+class Lease {
+public:
+    /// What the last owner left.
+    struct Inheritance {
+        /// Whether it died or handed over, as opposed to closing the room.
+        bool was_open = false;
+        bool was_handed_over = false;
+        NextIds ids;
+        /// Sealed, or empty.
+        std::string checkpoint;
+    };
+
+    enum class Refusal { owned, full, store_failed };
+
+    struct Claim {
+        /// Empty if it was won.
+        std::optional<Refusal> refusal;
+        Inheritance inheritance;
+        std::string error;
+    };
+
+    struct Contents {
+        NextIds ids;
+        /// Null if the game saves nothing.
+        std::shared_ptr<const v1::Checkpoint> checkpoint;
+        enum class Intent { keep, hand_over, close } intent = Intent::keep;
+    };
+
+    enum class Outcome {
+        written,
+        /// Not written, but the lease is still held.
+        held,
+        /// The store did not answer.
+        unknown,
+        lost,
+    };
+
+    using Claimed = std::function<void(Claim, TimePoint)>;
+    using Written = std::function<void(Outcome, const std::string& error, TimePoint)>;
+
+    /// The store and the peers must outlive this.
+    Lease(Store& store, const Peers& peers, std::uint64_t owner, const RoomAddress& address);
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+
+    /// Takes the room unless a live simulation has it. Without space, it only finds that out.
+    void claim(std::uint64_t least_epoch, bool has_space, Claimed claimed);
+    void write(Contents contents, Written written);
+
+    /// Nothing is written over this checkpoint until a copy is safe. Returns the copy's key.
+    std::string preserve(std::string checkpoint);
+
+    [[nodiscard]] bool is_busy() const { return is_busy_; }
+    [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+
+private:
+    void take(v1::Lease found, Store::Revision revision, Claimed claimed);
+    void replace(Contents contents, Written written);
+    /// After a write that failed, and may have been applied all the same.
+    void verify(std::string error, Written written);
+    [[nodiscard]] Store::Done expect(Store::Done done);
+
+    Store& store_;
+    const Peers& peers_;
+    std::uint64_t owner_;
+    Store::Key key_;
+    std::uint64_t epoch_ = 0;
+    Store::Revision revision_ = 0;
+    std::string to_preserve_;
+    bool is_busy_ = false;
+    std::shared_ptr<bool> lifetime_ = std::make_shared<bool>();
+};
+
+}  // namespace tickwire

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <tickwire/time.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace tickwire {
+
+/// Something for the log. A failure is what a game's developer or an operator should look into.
+struct Notice {
+    std::string text;
+    bool is_failure = false;
+};
+
+struct SimulationOptions {
+    /// Runs `work` on another thread, and then `done` on this one, unless the simulation is gone by then.
+    /// Neither throws. Afterwards the deadline may have moved.
+    using Background = std::function<void(std::function<void()> work, std::function<void(TimePoint)> done)>;
+
+    /// Unique among the simulations on the bus, past and present, and not 0.
+    std::uint64_t id = 1;
+    Rates rates;
+    /// Past this, a join that would open a room is refused.
+    std::size_t max_rooms = 10'000;
+    /// Off where the store dies with the process, and checkpoints would serve nobody.
+    bool saves_rooms = true;
+    std::function<void(const Notice&)> notify;
+    /// The least epoch of a room that is opened at the start; it rises with the clock. Were the store to
+    /// forget a room, a client might otherwise take the new one for the old. The wall clock's microseconds
+    /// will do.
+    std::uint64_t first_epoch = 1;
+    Background background;
+};
+
+}  // namespace tickwire

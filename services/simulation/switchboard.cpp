@@ -1,0 +1,85 @@
+#include "services/simulation/switchboard.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+
+Switchboard::Switchboard(std::uint64_t epoch) : epoch_(epoch) {
+    post({});
+}
+
+Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint now) {
+    auto line = lines_.find(parcel.gateway());
+    const std::uint64_t session = line == lines_.end() ? 0 : line->second.channel.session();
+    if (parcel.session() == 0 || parcel.session() < session) return {};
+
+    const bool is_new = parcel.session() > session;
+    if (is_new && (parcel.first() != 1 || parcel.received() != 0)) {
+        v1::RoomMessage message;
+        Channel{parcel.gateway(), parcel.session()}.write_receipt(*message.add_parcels());
+        message.mutable_parcels(0)->set_is_unknown(true);
+        post(std::move(message));
+        return {};
+    }
+    if (is_new) {
+        line = lines_.insert_or_assign(parcel.gateway(), Line{{parcel.gateway(), parcel.session()}}).first;
+    }
+    line->second.last_heard = now;
+    return {is_new, line->second.channel.receive(parcel, now)};
+}
+
+std::optional<std::uint64_t> Switchboard::drop_lost_gateway(TimePoint now) {
+    const auto lost = std::ranges::find_if(lines_, [now](const auto& entry) {
+        return now - entry.second.last_heard >= gateway_timeout || entry.second.channel.is_broken(now);
+    });
+    if (lost == lines_.end()) return std::nullopt;
+    return lines_.extract(lost).key();
+}
+
+void Switchboard::excuse_all(TimePoint now) {
+    for (auto& [gateway, line] : lines_) {
+        line.last_heard = now;
+        line.channel.excuse(now);
+    }
+}
+
+void Switchboard::reply(MemberKey member, v1::Reply reply) {
+    reply.set_connection(member.connection);
+    lines_.at(member.gateway).channel.send(reply.SerializeAsString());
+}
+
+std::size_t Switchboard::broadcast(v1::RoomMessage message, TimePoint now, std::size_t max_bytes) {
+    for (auto& [gateway, line] : lines_) line.channel.write_receipt(*message.add_parcels());
+    write_parcels(now);
+    post(std::move(message));
+    const std::size_t size = outbox_.back().size();
+    if (size > max_bytes) outbox_.pop_back();
+    return size;
+}
+
+std::vector<std::string> Switchboard::take_messages(TimePoint now) {
+    write_parcels(now);
+    return std::exchange(outbox_, {});
+}
+
+bool Switchboard::is_settled() const {
+    return std::ranges::all_of(lines_, [](const auto& entry) { return entry.second.channel.is_settled(); });
+}
+
+void Switchboard::write_parcels(TimePoint now) {
+    for (auto& [gateway, line] : lines_) {
+        while (line.channel.is_due(now)) {
+            v1::RoomMessage message;
+            line.channel.write(*message.add_parcels(), now);
+            post(std::move(message));
+        }
+    }
+}
+
+void Switchboard::post(v1::RoomMessage message) {
+    message.set_epoch(epoch_);
+    outbox_.push_back(message.SerializeAsString());
+}
+
+}  // namespace tickwire

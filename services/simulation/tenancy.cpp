@@ -1,0 +1,241 @@
+#include "services/simulation/tenancy.hpp"
+
+#include "proto/mapping/mapping.hpp"
+#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/failure.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+using Intent = Lease::Contents::Intent;
+
+constexpr Duration checkpoint_interval = 1s;
+/// After a change of seats, which a rollback would undo behind the backs of those who left.
+constexpr Duration early_checkpoint = 100ms;
+constexpr Duration retry_interval = 250ms;
+/// Kept free in a stored value, for the lease and the seal.
+constexpr std::size_t wrapping_bytes = 128;
+
+}  // namespace
+
+Tenancy::Tenancy(TenancyContext& context, const GameDefinition& game, RoomAddress address,
+                 std::uint64_t least_epoch, bool has_space)
+    : context_(context),
+      game_(game),
+      address_(std::move(address)),
+      subject_(subjects::from_room(address_)),
+      lease_(context.store, context.peers, context.options.id, address_),
+      asked_spell_(context.peers.spell()),
+      confirmed_spell_(asked_spell_) {
+    lease_.claim(least_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
+        handle_claim(std::move(claim), now);
+        context_.reschedule(*this);
+    });
+}
+
+void Tenancy::advance(TimePoint now) {
+    if (phase_ == Phase::running) {
+        const bool was_frozen = std::exchange(is_frozen_, !may_run(now));
+        if (is_frozen_ && context_.peers.is_in_touch(now) && asked_spell_ != context_.peers.spell())
+            next_write_ = now;
+        if (!is_frozen_ && was_frozen) room_->excuse_gateways(now);
+        if (!is_frozen_) {
+            room_->advance(now);
+            settle(now);
+        }
+    }
+    if (phase_ != Phase::over && now >= next_write_ && !lease_.is_busy()) write_lease(now);
+}
+
+TimePoint Tenancy::deadline() const {
+    if (phase_ == Phase::over) return {};
+    const TimePoint write = lease_.is_busy() ? TimePoint::max() : next_write_;
+    return room_ && !is_frozen_ ? std::min(write, room_->deadline()) : write;
+}
+
+void Tenancy::hand_over(TimePoint now) {
+    hand_over_since_ = now;
+    if (room_) room_->stop_soon(now);
+}
+
+void Tenancy::handle_claim(Lease::Claim claim, TimePoint now) {
+    if (!claim.refusal) return open(std::move(claim.inheritance), now);
+    phase_ = Phase::over;
+    if (claim.refusal == Lease::Refusal::store_failed) notify("could not be claimed: " + claim.error, true);
+    if (claim.refusal == Lease::Refusal::full) {
+        v1::RoomMessage message;
+        message.set_has_no_place(true);
+        publish(message);
+    }
+}
+
+void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
+    const Room::Options options{.name = address_.room,
+                                .rates = context_.options.rates,
+                                .epoch = lease_.epoch(),
+                                .ids = inheritance.ids,
+                                .max_message_bytes = context_.bus.max_payload_bytes()};
+    if (!inheritance.checkpoint.empty()) {
+        const auto failure = failure_of([&] {
+            room_.emplace(game_, options, context_.counters, now);
+            room_->restore(unseal(inheritance.checkpoint), inheritance.was_handed_over, now);
+        });
+        if (failure) {
+            room_.reset();
+            ++context_.counters.checkpoints_unreadable;
+            notify("has a checkpoint that cannot be restored, and is kept as " +
+                       lease_.preserve(std::move(inheritance.checkpoint)) +
+                       " in tickwire-unreadable: " + *failure,
+                   true);
+        }
+    }
+    if (inheritance.was_open) {
+        const char* how = !room_ ? "restarted" : inheritance.was_handed_over ? "continued" : "rolled_back";
+        ++context_.counters.takeovers[how];
+        notify(std::string{"taken over: "} + how);
+    } else {
+        notify("opened");
+    }
+    if (!room_) room_.emplace(game_, options, context_.counters, now);
+    if (hand_over_since_) room_->stop_soon(*hand_over_since_);
+
+    phase_ = Phase::running;
+    next_write_ = now + checkpoint_interval;
+    inbox_ =
+        context_.bus.subscribe(subjects::to_room(address_), std::bind_front(&Tenancy::handle_message, this));
+    advance(now);
+}
+
+void Tenancy::handle_message(std::string_view payload, TimePoint now) {
+    const auto message = parse<v1::GatewayMessage>(payload);
+    if (!message || is_frozen_ || !may_run(now)) return;
+    room_->handle(*message, now);
+    settle(now);
+    context_.reschedule(*this);
+}
+
+void Tenancy::settle(TimePoint now) {
+    for (std::string& message : room_->take_messages(now)) context_.bus.publish(subject_, std::move(message));
+    for (command::Job& job : room_->take_jobs()) start_job(std::move(job));
+    if (std::exchange(seat_changes_saved_, room_->roster().change_count()) != seat_changes_saved_)
+        next_write_ = std::min(next_write_, now + early_checkpoint);
+
+    if (room_->is_over()) {
+        const auto& failure = room_->failure();
+        notify(failure ? "failed: " + *failure : "closed", failure.has_value());
+        release(Intent::close, now);
+    } else if (room_->has_stopped()) {
+        release(Intent::hand_over, now);
+    }
+}
+
+void Tenancy::start_job(command::Job job) {
+    const auto then = std::make_shared<std::function<void()>>();
+    const auto work = [then, job = std::move(job)] {
+        try {
+            *then = job();
+        } catch (...) {
+            *then = [error = std::current_exception()] { std::rethrow_exception(error); };
+        }
+    };
+    const auto done = [this, then, lifetime = std::weak_ptr{lifetime_}](TimePoint now) {
+        if (lifetime.expired() || !room_) return;
+        room_->finish_job(*then);
+        if (may_run(now)) settle(now);
+        context_.reschedule(*this);
+    };
+    context_.options.background(work, done);
+}
+
+Lease::Contents Tenancy::contents(Intent intent) {
+    Lease::Contents contents{.ids = room_->next_ids(), .intent = intent};
+    if (intent == Intent::close || !context_.options.saves_rooms) return contents;
+    auto checkpoint = room_->save();
+    if (!checkpoint) return contents;
+
+    const std::size_t most = context_.store.max_value_bytes() - wrapping_bytes;
+    if (const std::size_t size = checkpoint->ByteSizeLong(); size > most) {
+        complain("it takes " + std::to_string(size) + " bytes, and NATS's max_payload leaves room for " +
+                 std::to_string(most) + ". The room would start afresh after a crash");
+    } else {
+        contents.checkpoint = std::make_shared<const v1::Checkpoint>(*std::move(checkpoint));
+    }
+    return contents;
+}
+
+void Tenancy::release(Intent intent, TimePoint now) {
+    legacy_ = contents(intent);
+    phase_ = Phase::releasing;
+    inbox_.reset();
+    room_.reset();
+    next_write_ = now;
+}
+
+void Tenancy::write_lease(TimePoint now) {
+    next_write_ = now + checkpoint_interval;
+    if (!context_.peers.is_in_touch(now)) return;
+    asked_spell_ = context_.peers.spell();
+    const bool is_release = phase_ == Phase::releasing;
+    const Lease::Contents written = is_release ? legacy_ : contents(Intent::keep);
+    lease_.write(written, [this, is_release, has_checkpoint = written.checkpoint != nullptr](
+                              Lease::Outcome outcome, const std::string& error, TimePoint then) {
+        if (outcome == Lease::Outcome::written && has_checkpoint) {
+            ++context_.counters.checkpoints;
+            has_complained_ = false;
+        }
+        if (!error.empty() && outcome != Lease::Outcome::lost) complain(error);
+        handle_written(outcome, is_release, then);
+        context_.reschedule(*this);
+    });
+}
+
+void Tenancy::handle_written(Lease::Outcome outcome, bool is_release, TimePoint now) {
+    if (outcome == Lease::Outcome::lost || (outcome == Lease::Outcome::written && is_release)) {
+        return finish(is_release);
+    }
+    if (outcome != Lease::Outcome::unknown) confirmed_spell_ = asked_spell_;
+    if (outcome != Lease::Outcome::written) next_write_ = now + retry_interval;
+    advance(now);
+}
+
+void Tenancy::finish(bool was_released) {
+    phase_ = Phase::over;
+    inbox_.reset();
+    room_.reset();
+    if (!was_released) {
+        ++context_.counters.rooms_lost;
+        return notify("given up: another simulation has taken it over");
+    }
+    if (legacy_.intent == Intent::hand_over) {
+        ++context_.counters.rooms_handed_over;
+        notify("handed over");
+    }
+    v1::RoomMessage message;
+    message.set_epoch(lease_.epoch());
+    message.set_vacated(true);
+    publish(message);
+}
+
+bool Tenancy::may_run(TimePoint now) const {
+    return context_.peers.is_in_touch(now) && confirmed_spell_ == context_.peers.spell();
+}
+
+void Tenancy::publish(const v1::RoomMessage& message) const {
+    context_.bus.publish(subject_, message.SerializeAsString());
+}
+
+void Tenancy::notify(const std::string& text, bool is_failure) const {
+    if (context_.options.notify)
+        context_.options.notify({"room " + address_.game + "/" + address_.room + " " + text, is_failure});
+}
+
+void Tenancy::complain(const std::string& cause) {
+    ++context_.counters.checkpoint_failures;
+    if (!std::exchange(has_complained_, true)) notify("has no new checkpoint: " + cause, true);
+}
+
+}  // namespace tickwire
