@@ -88,6 +88,14 @@ protected:
         walk(attacker, {10, 12});
     }
 
+    /// Moves the room to a new simulation.
+    void hand_over() {
+        match.add_simulation();
+        match.run_for(500ms);
+        match.drain_simulation(owner++);
+        match.run_for(500ms);
+    }
+
     static std::ptrdiff_t count(const Scene& scene, bool (*predicate)(const Entity&)) {
         return std::ranges::count_if(scene.entities, predicate);
     }
@@ -96,6 +104,7 @@ protected:
 
     tickwire::testing::Match match{definition()};
     std::uint32_t seed = 0;
+    std::size_t owner = 0;
 };
 
 TEST_F(ArenaMatch, RunningAlongWallsForAMinuteNeedsNoCorrection) {
@@ -231,6 +240,74 @@ TEST_F(ArenaMatch, AFighterIsAwayWhileItsConnectionIsLost) {
     EXPECT_TRUE(other.scene().find(player.core().avatar())->get(away));
     match.run_for(10s);
     EXPECT_FALSE(other.scene().find(player.core().avatar())->get(away));
+}
+
+TEST_F(ArenaMatch, TheDeadRespawnOnTimeOnAnotherServer) {
+    VirtualClient& attacker = join();
+    VirtualClient& target = join();
+    walk(target, {1, 6});
+    int frames_dead = 0;
+    target.on_draw = [&](const Scene&) { frames_dead += target.avatar().get(health) == 0 ? 1 : 0; };
+    shoot(attacker, target, 1200ms);
+    hand_over();
+    match.run_for(2s);
+    EXPECT_NEAR(frames_dead, 3 * 60, 20);
+    EXPECT_TRUE(target.avatar().get(shielded));
+    EXPECT_EQ(attacker.avatar().get(kills), 1);
+
+    // The room still wants no bots, and goes on through the hues.
+    EXPECT_EQ(join({}).avatar().get(hue), 2 * target.avatar().get(hue));
+    EXPECT_EQ(count(target.scene(), is_bot), 0);
+    EXPECT_FALSE(target.avatar().get(shielded));
+}
+
+TEST_F(ArenaMatch, AHealthPackComesBackOnTimeOnAnotherServer) {
+    VirtualClient& attacker = join();
+    VirtualClient& target = join();
+    walk(target, {10, 12});
+    shoot(attacker, target, 400ms);
+    std::vector<tickwire::Frame> frames_empty;
+    attacker.on_draw = [&](const Scene& scene) {
+        if (count(scene, is_pickup) != std::ssize(pickup_points)) frames_empty.push_back(scene.time.frame);
+    };
+    walk(target, pickup_points[0]);
+    hand_over();
+    match.run_for(12s);
+    ASSERT_FALSE(frames_empty.empty());
+    EXPECT_NEAR(frames_empty.back() - frames_empty.front(), 12 * 60, 3);
+}
+
+TEST_F(ArenaMatch, BotsAndRoundsCarryOnThroughACrashAndAHandOver) {
+    VirtualClient& spectator = match.join({.spectator = true});
+    const auto run_until = [&](Duration time) {
+        const auto frame = static_cast<double>(spectator.scene().time.frame);
+        match.run_for(time - tickwire::from_seconds(frame / 60));
+    };
+    const auto total = [&](Field<int> field) {
+        int sum = 0;
+        for (const Entity& entity : spectator.scene().entities) sum += is_bot(entity) ? entity.get(field) : 0;
+        return sum;
+    };
+    match.run_for(30s);
+    match.add_simulation();
+    const int kills_before = total(kills);
+    match.crash_simulation(owner++);
+    match.run_for(5s);
+    EXPECT_EQ(spectator.core().stats().rollbacks, 1);
+
+    run_until(round_time + 500ms);
+    EXPECT_GT(total(kills), kills_before);
+    const int health_at_truce = total(health);
+    hand_over();
+    run_until(round_time + break_time - 500ms);
+    EXPECT_NE(spectator.scene().room.get(winner), "");
+    EXPECT_GE(total(health), health_at_truce);
+    match.run_for(1s);
+    EXPECT_EQ(spectator.scene().room.get(round_seconds), round_time.count());
+
+    join();
+    join();
+    EXPECT_EQ(count(spectator.scene(), is_bot), 3);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 tickwire_test(match
     SOURCES
-        client_test.cpp events_test.cpp gateway_test.cpp inputs_test.cpp manual_test.cpp prediction_test.cpp
+        client_test.cpp continuity_test.cpp events_test.cpp gateway_test.cpp inputs_test.cpp manual_test.cpp prediction_test.cpp
         failover_test.cpp lossy_bus_test.cpp seats_test.cpp simulation_test.cpp
     LIBRARIES tickwire_test_support tickwire_messages)

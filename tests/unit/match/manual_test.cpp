@@ -1,4 +1,4 @@
-// The game of docs/games.md.
+// The games of docs/games.md.
 
 #include "tests/support/match.hpp"
 
@@ -48,6 +48,50 @@ const GameDefinition tag{
     .schema = {.entities = {runner}, .input = {move, grab}, .events = {tagged}},
     .create = [](World& world) { return std::make_unique<Tag>(world); },
 };
+
+constexpr Field<Frame> next_wave{"next_wave"};
+const Kind memory{next_wave};
+
+class Waves : public Game {
+public:
+    explicit Waves(World& world) : world_(world) {}
+
+    void tick() override {
+        if (world_.frame() < next_wave_) return;
+        world_.spawn(runner);
+        next_wave_ = world_.frame() + 600;
+    }
+
+    [[nodiscard]] std::optional<Record> save() const override {
+        Record saved{memory};
+        saved.set(next_wave, next_wave_);
+        return saved;
+    }
+
+    void restore(const Record& saved, std::span<Player* const> /*players*/) override {
+        next_wave_ = saved.get(next_wave);
+    }
+
+private:
+    World& world_;
+    Frame next_wave_ = 0;
+};
+
+TEST(Manual, ItsWavesSurviveACrash) {
+    using namespace std::chrono_literals;
+    tickwire::testing::Match match{{.name = "waves",
+                                    .schema = {.entities = {runner}},
+                                    .create = [](World& world) { return std::make_unique<Waves>(world); }}};
+    auto& viewer = match.join({.spectator = true});
+    match.run_for(13s);
+    match.add_simulation();
+    match.crash_simulation(0);
+    match.run_for(5s);
+    EXPECT_EQ(viewer.core().stats().rollbacks, 1U);
+    EXPECT_EQ(viewer.scene().entities.size(), 2U);
+    match.run_for(8s);
+    EXPECT_EQ(viewer.scene().entities.size(), 3U);
+}
 
 TEST(Manual, ItsGameCanBePlayed) {
     using namespace std::chrono_literals;

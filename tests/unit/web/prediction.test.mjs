@@ -10,8 +10,8 @@ import { loadEngine } from "../../../clients/web/dist/engine.js";
 const built = (path) => fileURLToPath(new URL(`../../../build/${path}`, import.meta.url));
 const arenaRules = () => readFile(built("wasm/bin/arena.wasm"));
 
-function transcriptOf(game) {
-  return execFileSync(built("tests/bin/write_prediction"), [game], { encoding: "utf8", maxBuffer: 1 << 27 })
+function transcriptOf(...scenario) {
+  return execFileSync(built("tests/bin/write_prediction"), scenario, { encoding: "utf8", maxBuffer: 1 << 27 })
     .trimEnd()
     .split("\n")
     .map((line) => line.split(" "));
@@ -21,7 +21,7 @@ function transcriptOf(game) {
 async function replay(transcript, step) {
   const core = new Core(await loadEngine(), { game: "any" });
   core.setPrediction({ step: (...given) => step(...given, core) });
-  const result = { failures: [] };
+  const result = { failures: [], setbacks: [] };
   for (const [what, microseconds, ...words] of transcript) {
     const now = microseconds / 1000;
     while (core.deadline < now) core.poll(core.deadline);
@@ -30,14 +30,17 @@ async function replay(transcript, step) {
     if (what === "move") core.setInput({ move: { x: Number(words[0]), y: Number(words[1]) } });
     if (what === "push") result.beforePush = core.stats().corrections;
     try {
-      if (what === "sample") result.avatar = core.sample(now).find(core.avatar);
+      if (what !== "sample") continue;
+      const scene = core.sample(now);
+      result.avatar = scene.find(core.avatar);
+      result.setbacks.push(...["rolledBack", "restarted"].filter((flag) => scene[flag]));
     } catch (error) {
       result.failures.push(error.message);
     }
   }
   assert.equal(core.state, "joined");
   core.leave(transcript.at(-1)[1] / 1000);
-  return { ...result, afterPush: core.stats().corrections };
+  return { ...result, stats: core.stats(), afterPush: core.stats().corrections };
 }
 
 function run({ position }, { move }, { seconds }) {
@@ -64,6 +67,15 @@ test("the arena's C++ rules run along walls uncorrected, until one push corrects
     await loadStep(await arenaRules()),
   );
   assert.deepEqual([beforePush, afterPush, failures], [0, 1, []]);
+});
+
+test("a crash is told in one scene, and counted: as a rollback if the game saves, and else as a restart", async () => {
+  const arena = await replay(transcriptOf("arena", "crash"), await loadStep(await arenaRules()));
+  assert.deepEqual([arena.setbacks, arena.stats.rollbacks, arena.stats.restarts], [["rolledBack"], 1, 0]);
+
+  const { setbacks, stats, avatar } = await replay(transcriptOf("runners", "crash"), run);
+  assert.deepEqual([setbacks, stats.rollbacks, stats.restarts], [["restarted"], 0, 1]);
+  assert.ok(avatar.position.x > 1);
 });
 
 test("a step may change stepped properties, and teleport", async () => {

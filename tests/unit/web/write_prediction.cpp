@@ -1,5 +1,6 @@
 // Plays a minute of "runners" or "arena" with one predicting client, at 150 ms round trip and ±30 ms jitter.
-// Then the server pushes the avatar once. Prints, for prediction.test.mjs, all that the client was given:
+// Then the server pushes the avatar once. With "crash" as a second argument, it plays a few seconds in which
+// the simulation crashes. Prints, for prediction.test.mjs, all that the client was given:
 //
 //     open|sample|push MICROSECONDS
 //     message MICROSECONDS HEX
@@ -23,7 +24,7 @@ using namespace std::chrono_literals;
 /// Held for long enough to reach the arena's walls, and slide along them.
 constexpr std::array<Vec2, 5> directions{{{1, 0.3}, {0.3, 1}, {-1, 0.3}, {-0.3, -1}, {0.7, -0.7}}};
 
-void play(GameDefinition game, const Prediction& prediction) {
+void play(GameDefinition game, const Prediction& prediction, bool crashes) {
     World* world = nullptr;
     game.create = [&world, create = game.create](World& opened) { return create(*(world = &opened)); };
     Match match{game};
@@ -48,6 +49,13 @@ void play(GameDefinition game, const Prediction& prediction) {
     };
 
     match.run_for(1s);
+    if (crashes) {
+        match.add_simulation();
+        steer({0.2, 0}, 1500ms);
+        match.crash_simulation(0);
+        match.run_for(5s);
+        return;
+    }
     for (std::size_t leg = 0; leg < 10; ++leg) steer(directions.at(leg % directions.size()), 6s);
     steer({}, 1s);
 
@@ -64,13 +72,16 @@ void play(GameDefinition game, const Prediction& prediction) {
 int main(int argc, char** argv) {
     using namespace tickwire;
     testing::Runners runners;
+    const bool crashes = argc > 2 && std::string_view{argv[2]} == "crash";
     if (argc > 1 && std::string_view{argv[1]} == "arena") {
         testing::play(arena::definition(), {[](Entity& avatar, const Record& input, StepInfo step) {
                           arena::step(avatar, input, step.seconds);
-                      }});
+                      }},
+                      crashes);
     } else {
         testing::play(runners.definition(), {[](Entity& avatar, const Record& input, StepInfo step) {
                           testing::run(avatar, input, step.seconds);
-                      }});
+                      }},
+                      crashes);
     }
 }
