@@ -14,6 +14,20 @@ std::uint64_t wall_clock_microseconds() {
     return static_cast<std::uint64_t>(std::chrono::floor<Duration>(since_1970).count());
 }
 
+void report_hand_overs(const SimulationStats& stats, MetricsPage& page) {
+    page.counter("simulation_rooms_handed_over_total",
+                 "Rooms given up in good order, for another to continue.", stats.rooms_handed_over);
+    page.counter("simulation_rooms_lost_total",
+                 "Rooms that another simulation took while this one was out of touch.", stats.rooms_lost);
+    page.counters("simulation_takeovers_total", "Rooms taken over, by how they went on.", "how",
+                  stats.takeovers);
+    page.counter("simulation_checkpoints_total", "Checkpoints written.", stats.checkpoints);
+    page.counter("simulation_checkpoint_failures_total", "Checkpoints that could not be made or written.",
+                 stats.checkpoint_failures);
+    page.counter("simulation_checkpoints_unreadable_total",
+                 "Checkpoints that could not be restored, and were set aside.", stats.checkpoints_unreadable);
+}
+
 }  // namespace
 
 SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& store,
@@ -36,6 +50,16 @@ void SimulationRunner::reschedule() {
     if (simulation_.deadline() < std::chrono::time_point_cast<Duration>(timer_.expiry())) wait_for_deadline();
 }
 
+void SimulationRunner::drain() {
+    simulation_.drain(monotonic_now());
+    reschedule();
+}
+
+std::optional<std::string> SimulationRunner::why_unready() const {
+    if (!simulation_.is_in_touch(monotonic_now())) return "the simulation does not hear itself on the bus";
+    return std::nullopt;
+}
+
 void SimulationRunner::report(MetricsPage& page) const {
     const SimulationStats stats = simulation_.stats();
     page.gauge("simulation_rooms", "Open rooms.", stats.rooms);
@@ -48,6 +72,7 @@ void SimulationRunner::report(MetricsPage& page) const {
                unfinished_jobs());
     page.histogram("simulation_tick_duration_seconds", "Time taken to step all the rooms that were due.",
                    tick_seconds_);
+    report_hand_overs(stats, page);
 }
 
 void SimulationRunner::run_in_background(std::function<void()> work, std::function<void(TimePoint)> done) {

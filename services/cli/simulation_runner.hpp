@@ -1,6 +1,5 @@
 #pragma once
 
-#include "services/bus/store.hpp"
 #include "services/runtime/event_loop.hpp"
 #include "services/runtime/metrics.hpp"
 #include "services/runtime/monitor.hpp"
@@ -27,15 +26,14 @@ public:
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
 
-    void drain() {
-        simulation_.drain(monotonic_now());
-        reschedule();
-    }
+    /// Takes no more rooms, and hands over those that it has.
+    void drain();
     [[nodiscard]] bool is_drained() const { return simulation_.is_drained(); }
 
     /// The games' background work. The destructor waits for whatever of it has begun.
     [[nodiscard]] std::size_t unfinished_jobs() const { return workers_.unfinished(); }
 
+    [[nodiscard]] std::optional<std::string> why_unready() const override;
     void report(MetricsPage& page) const override;
 
 private:

@@ -63,6 +63,7 @@ test("each command's metrics count what happened, and pass promtool", async (t) 
     await assert.rejects(PlainClient.join(door, { game: "absent" }));
     assert.equal(await metric(door, 'gateway_closures_total{code="4004",reason="unknown_game"}'), 1);
   }
+  await eventually(async () => (await metric(simulation, "simulation_checkpoints_total")) > 0);
   assert.equal((await fetch(`${simulation.httpUrl}/metrics`)).status, 404);
 
   for (const { adminUrl } of [simulation, gateway, server]) {
@@ -89,6 +90,19 @@ test("a stopping gateway is unready at once, serves through --drain-delay, then 
     assert.deepEqual(await client.closed, { code: 1012, reason: "the server is stopping" });
   }
   assert.equal(await gateway.exited, 0);
+});
+
+test("a stopping simulation hands its room over, and exits", async (t) => {
+  const { nats, simulation, gateway } = await clusterDuring(t);
+  await PlainClient.join(gateway);
+  const successor = await whenReady(await during(t, startSimulation(nats.url)));
+
+  assert.equal(await simulation.stop("SIGTERM"), 0);
+
+  assert.doesNotMatch(simulation.logs, /in time/);
+  await eventually(
+    async () => (await metric(successor, 'simulation_takeovers_total{how="continued"}')) === 1,
+  );
 });
 
 test("a stopping simulation is unready while it waits for a background job, but not for ever", async (t) => {
