@@ -26,11 +26,15 @@ std::size_t ticks_in(Duration duration, Rates rates) {
 
 }  // namespace
 
-InputQueue::InputQueue(Rates rates, std::uint64_t last_settled)
+InputQueue::InputQueue(Rates rates)
     : max_credit_(ticks_in(max_credit, rates)),
       max_slack_(ticks_in(max_slack, rates)),
-      patience_(ticks_in(patience, rates)),
-      last_settled_(last_settled) {}
+      patience_(ticks_in(patience, rates)) {}
+
+InputQueue::InputQueue(Rates rates, std::uint64_t last_settled) : InputQueue(rates) {
+    last_settled_ = last_settled;
+    credit_ = max_credit_ / 2;
+}
 
 std::size_t InputQueue::push(std::uint64_t number, Input input) {
     if (number <= (waiting_.empty() ? last_settled_ : waiting_.back().number)) return 0;

@@ -29,7 +29,9 @@ public:
         bool is_idle = false;
     };
 
-    explicit InputQueue(Rates rates, std::uint64_t last_settled = 0);
+    explicit InputQueue(Rates rates);
+    /// For a room that has moved. The move's pause is credited, for the burst of inputs that follows it.
+    InputQueue(Rates rates, std::uint64_t last_settled);
 
     /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
     /// waited than could ever be caught up on.
@@ -59,7 +61,7 @@ private:
     std::size_t patience_;
 
     std::deque<Numbered> waiting_;
-    std::uint64_t last_settled_;
+    std::uint64_t last_settled_ = 0;
     std::size_t credit_ = 0;
     std::size_t ticks_with_surplus_ = 0;
     std::size_t steady_ticks_ = 0;

@@ -131,7 +131,10 @@ TEST_F(Failover, HandsOverWithoutLosingAnInputOrAnEvent) {
     match.run_for(1s);
     const auto before = clients[1]->core().stats();
     for (int i = 1; i <= 60; ++i) {
-        if (i == 20) match.drain_simulation(0);
+        if (i == 20) {
+            match.drain_simulation(0);
+            match.stall_simulation(280ms, 1);
+        }
         ASSERT_FALSE(clients[1]->core().send(note_of(i)));
         match.run_for(10ms);
     }
