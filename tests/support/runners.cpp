@@ -49,6 +49,7 @@ public:
         handle_.restored_at = saved.get(number);
         std::string& call = handle_.calls.emplace_back("restore");
         for (const Player* player : players) call += " " + std::to_string(player->id);
+        if (!players.empty()) handle_.restored_options = players.back()->options;
     }
 
 private:
