@@ -6,6 +6,7 @@
 #include "services/cli/health.hpp"
 #include "services/cli/serve.hpp"
 #include "services/cli/watch.hpp"
+#include "services/runtime/cores.hpp"
 #include "services/runtime/log.hpp"
 
 #include <CLI/CLI.hpp>
@@ -54,6 +55,9 @@ CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& 
     command.add_option("--admin-host", options->admin_host, "The admin port's address; by default, --host");
     command.add_option("--admin-port", options->admin_port, "Serve /metrics only here, beside the probes")
         ->check(CLI::Range(0, UINT16_MAX));
+    options->threads = std::min(usable_cores(), ServerOptions::max_threads);
+    command.add_option("--threads", options->threads, "Event loops; by default, one for each core allowed")
+        ->check(CLI::Range(std::size_t{1}, ServerOptions::max_threads));
     command.callback([options] {
         if (!options->rates.is_valid())
             throw CLI::ValidationError("--send-every", "must not exceed --tick-rate");

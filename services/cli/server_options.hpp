@@ -16,7 +16,10 @@ namespace tickwire {
 enum class Role { both, gateway, simulation };
 
 struct ServerOptions {
+    static constexpr std::size_t max_threads = 256;
+
     Role role = Role::both;
+    std::size_t threads = 1;
     std::string host = "127.0.0.1";
     std::uint16_t port = 8080;
     /// Empty for the same as `host`.

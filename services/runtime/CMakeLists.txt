@@ -6,6 +6,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 tickwire_library(runtime
-    SOURCES event_loop.cpp log.cpp metrics.cpp monitor.cpp process.cpp reporter.cpp text.cpp worker_pool.cpp
+    SOURCES
+        cores.cpp event_loop.cpp log.cpp metrics.cpp monitor.cpp process.cpp reporter.cpp text.cpp
+        worker_pool.cpp
     PUBLIC tickwire_codec Boost::headers PkgConfig::prometheus Threads::Threads
     PRIVATE Boost::json spdlog::spdlog)
