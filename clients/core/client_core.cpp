@@ -77,6 +77,16 @@ std::optional<Error> ClientCore::press(std::string_view property) {
     return stay_->controls().press(property);
 }
 
+std::optional<Error> ClientCore::set_camera(Vec2 place) {
+    if (!std::isfinite(place.x) || !std::isfinite(place.y)) return Error{"the camera's place is not finite"};
+    if (stay_) {
+        stay_->set_camera(place);
+    } else {
+        first_camera_ = place;
+    }
+    return std::nullopt;
+}
+
 std::optional<Error> ClientCore::send(const Record& event) {
     if (auto error = check_is_playing()) return error;
     if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
@@ -145,6 +155,7 @@ void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
         stay_->handle_welcome(welcome);
     } else {
         stay_.emplace(welcome, options_);
+        if (first_camera_) stay_->set_camera(*first_camera_);
     }
     if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();
     if (state_ == ConnectionState::reconnecting) ++stats_.resumes;

@@ -51,6 +51,7 @@ struct Update {
     std::uint64_t first_event = 0;
     std::vector<Event> events;
     std::uint32_t later_welcomes = 0;
+    std::vector<double> camera;
 };
 
 struct Welcome {
@@ -61,8 +62,6 @@ struct Welcome {
     bool events_lost = false;
     bool restarted = false;
 };
-
-using Chunk = CodedChunk;
 
 using tickwire::Owned;
 
@@ -76,11 +75,12 @@ struct Personal {
 
 struct Snapshot {
     Frame frame = 0;
-    std::vector<Chunk> chunks;
+    std::vector<std::string> chunks;
     std::uint32_t checksum = 0;
     Personal personal;
     std::vector<Event> events;
     std::uint64_t last_event = 0;
+    std::uint32_t base_age = 0;
 };
 
 struct Pong {

@@ -2,28 +2,36 @@
 
 #include "clients/core/messages.hpp"
 
-#include <map>
 #include <optional>
+#include <span>
+#include <vector>
 
 namespace tickwire {
 
-/// Rebuilds states from keyframes and deltas.
+/// Rebuilds a snapshot's chunks from keyframes and deltas.
 class SnapshotDecoder {
 public:
-    explicit SnapshotDecoder(const Schema& schema) : codec_(schema), room_(schema.room) {}
+    struct Held : ChunkCodec::Decoded {
+        ChunkId id = 0;
+    };
 
-    /// Empty, with nothing changed, if the snapshot is damaged or builds on one that was not decoded.
-    [[nodiscard]] std::optional<State> decode(const wire::Snapshot& snapshot);
+    explicit SnapshotDecoder(const Schema& schema) : codec_(schema) {}
+
+    /// Returns false, with nothing changed, if the snapshot is damaged or builds on one that was not decoded.
+    [[nodiscard]] bool decode(const wire::Snapshot& snapshot);
+
+    /// Of the last snapshot that was decoded, in ascending order of id.
+    [[nodiscard]] std::span<const Held> chunks() const { return chunks_; }
+    [[nodiscard]] Frame frame() const { return frame_; }
+    [[nodiscard]] std::span<const Shape> shapes() const { return codec_.shapes(); }
 
 private:
     /// Null if it is not held.
-    [[nodiscard]] const Chunk* base_of(const CodedChunk& coded, Frame frame) const;
+    [[nodiscard]] const Chunk* base_of(ChunkCodec::Header header, Frame base_frame) const;
 
     ChunkCodec codec_;
-    Kind room_;
-    /// Of the last snapshot that was decoded.
     Frame frame_ = 0;
-    std::map<std::uint32_t, Chunk> chunks_;
+    std::vector<Held> chunks_;
 };
 
 }  // namespace tickwire

@@ -42,6 +42,7 @@ void Stay::handle_welcome(const wire::Welcome& welcome) {
     inbox_.handle_welcome(welcome, is_new_epoch);
     epoch_.player.resend();
     epoch_.outbox.resend();
+    outlook_.resend();
 }
 
 bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
@@ -49,10 +50,10 @@ bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
     inbox_.handle_snapshot(snapshot, room_.schema);
     epoch_.outbox.confirm(snapshot.personal.last_event_handled);
 
-    std::optional<State> state = epoch_.decoder.decode(snapshot);
-    if (!state) return false;
-    const std::optional<Entity> avatar = reveal_owned(*state, snapshot.personal);
-    if (interpolator_.push(*std::move(state), now)) return false;
+    if (!epoch_.decoder.decode(snapshot)) return false;
+    State state = outlook_.see(epoch_.decoder, snapshot.personal.avatar);
+    const std::optional<Entity> avatar = reveal_owned(state, snapshot.personal);
+    if (interpolator_.push(std::move(state), now)) return false;
 
     avatar_ = snapshot.personal.avatar;
     epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
@@ -62,6 +63,7 @@ bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
 
 const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
     Scene& scene = interpolator_.sample(now);
+    outlook_.sort_departures(scene);
     continuity_.play(scene);
     inbox_.play(scene, false);
     if (room_.player != 0 && epoch_.player.advance(scene, {controls_, prediction, round_trip}, now))
@@ -72,6 +74,7 @@ const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimeP
 
 const Scene& Stay::draw_last(TimePoint now) {
     Scene& scene = interpolator_.sample(now);
+    outlook_.sort_departures(scene);
     continuity_.play(scene);
     inbox_.play(scene, true);
     return scene;
@@ -80,6 +83,7 @@ const Scene& Stay::draw_last(TimePoint now) {
 void Stay::write(wire::Update& update) {
     epoch_.player.write(update);
     epoch_.outbox.write(update);
+    outlook_.write(update);
 }
 
 }  // namespace tickwire

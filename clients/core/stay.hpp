@@ -4,7 +4,7 @@
 #include "clients/core/event_inbox.hpp"
 #include "clients/core/event_outbox.hpp"
 #include "clients/core/local_player.hpp"
-#include "clients/core/snapshot_decoder.hpp"
+#include "clients/core/outlook.hpp"
 
 #include <tickwire/interpolator.hpp>
 
@@ -29,11 +29,14 @@ public:
     const Scene& draw_last(TimePoint now);
 
     [[nodiscard]] Controls& controls() { return controls_; }
+    void set_camera(Vec2 place) { outlook_.set_camera(place); }
     [[nodiscard]] std::optional<Error> send(const Record& event) {
         return epoch_.outbox.add(event, room_.schema);
     }
 
-    [[nodiscard]] bool has_unsent() const { return epoch_.player.has_unsent() || epoch_.outbox.has_unsent(); }
+    [[nodiscard]] bool has_unsent() const {
+        return epoch_.player.has_unsent() || epoch_.outbox.has_unsent() || outlook_.has_unsent();
+    }
     void write(wire::Update& update);
 
     [[nodiscard]] const RoomInfo& room() const { return room_; }
@@ -62,6 +65,7 @@ private:
     EventInbox inbox_;
     Interpolator interpolator_;
     Continuity continuity_{room_};
+    Outlook outlook_{room_};
     /// Like the scene, it outlasts an epoch until the next one's first state.
     EntityId avatar_ = 0;
     std::uint64_t corrections_ = 0;

@@ -81,6 +81,11 @@ std::optional<Error> Client::press(std::string_view property) {
         [&](LinkedCore& linked) { return linked.core().press(property); });
 }
 
+std::optional<Error> Client::set_camera(Vec2 place) {
+    return impl_->unlocked_session().update(
+        [&](LinkedCore& linked) { return linked.core().set_camera(place); });
+}
+
 std::optional<Error> Client::send(const Record& event) {
     return impl_->unlocked_session().update([&](LinkedCore& linked) { return linked.core().send(event); });
 }

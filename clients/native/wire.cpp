@@ -24,6 +24,7 @@ void write(const Update& update, v1::ClientMessage& envelope) {
     message.set_wants_keyframe(update.wants_keyframe);
     message.set_ping(update.ping);
     message.set_later_welcomes(update.later_welcomes);
+    message.mutable_camera()->Add(update.camera.begin(), update.camera.end());
     if (!update.inputs.empty()) message.mutable_inputs()->set_first(update.first_input);
     for (const Input& input : update.inputs) {
         v1::Input& item = *message.mutable_inputs()->add_items();
@@ -52,12 +53,11 @@ Personal read(const v1::Personal& message) {
 
 Snapshot read(const v1::Snapshot& message) {
     Snapshot snapshot{.frame = static_cast<Frame>(message.frame()),
+                      .chunks = {message.chunks().begin(), message.chunks().end()},
                       .checksum = message.checksum(),
                       .personal = read(message.personal()),
-                      .last_event = message.last_event()};
-    for (const v1::Chunk& chunk : message.chunks()) {
-        snapshot.chunks.push_back({chunk.id(), chunk.base_age(), chunk.data()});
-    }
+                      .last_event = message.last_event(),
+                      .base_age = message.base_age()};
     for (const v1::Event& event : message.events()) {
         snapshot.events.push_back(
             {event.kind(), from_proto(event.values()), static_cast<Frame>(event.frame())});

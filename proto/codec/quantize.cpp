@@ -29,11 +29,6 @@ std::int64_t quantize_number(const Property& property, double value) {
     return (steps % turn + turn) % turn;
 }
 
-double dequantize_number(const Property& property, std::int64_t steps) {
-    const double value = std::clamp(static_cast<double>(steps), -largest, largest) / steps_per_unit(property);
-    return property.type == Type::angle ? wrap_angle(value) : clamp_to_range(property, value);
-}
-
 }  // namespace
 
 std::int64_t steps_per_turn(const Property& angle) {
@@ -53,6 +48,11 @@ Quantized quantize(const Record& record) {
                      {record.blobs().begin(), record.blobs().end()}};
     quantize(record, values.numbers);
     return values;
+}
+
+double dequantize_number(const Property& property, std::int64_t steps) {
+    const double value = std::clamp(static_cast<double>(steps), -largest, largest) / steps_per_unit(property);
+    return property.type == Type::angle ? wrap_angle(value) : clamp_to_range(property, value);
 }
 
 void dequantize(std::span<const std::int64_t> numbers, Record& record) {

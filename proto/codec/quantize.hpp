@@ -24,6 +24,9 @@ struct Quantized {
 void quantize(const Record& record, std::span<std::int64_t> numbers);
 [[nodiscard]] Quantized quantize(const Record& record);
 
+/// Any input gives a finite value within the property's range.
+[[nodiscard]] double dequantize_number(const Property& property, std::int64_t steps);
+
 /// Overwrites the record's numbers. Any input gives finite values within their properties' ranges.
 void dequantize(std::span<const std::int64_t> numbers, Record& record);
 

@@ -53,6 +53,23 @@ std::optional<Error> check_kinds(const std::vector<Kind>& kinds, const std::stri
     return std::nullopt;
 }
 
+std::optional<Error> check_view(const Schema& schema) {
+    const View& view = schema.view;
+    if (view.radius == 0) return std::nullopt;
+    if (!std::isnormal(view.radius) || view.radius < 0)
+        return Error{"the view's radius must be positive, or 0"};
+    bool is_used = false;
+    for (const Kind& kind : schema.entities) {
+        const Property* position = kind.find(view.position);
+        if (position == nullptr) continue;
+        is_used = true;
+        if ((position->type != Type::vec2 && position->type != Type::vec3) || position->owner_only)
+            return Error{"the view needs '" + view.position + "' to be a vec2 or vec3 that all may see"};
+    }
+    if (!is_used) return Error{"the view needs a kind of entity with the property '" + view.position + "'"};
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::size_t Property::width() const {
@@ -110,6 +127,7 @@ std::optional<Error> check(const Schema& schema) {
     if (is_misplaced) return Error{"only an entity's properties can be owner-only"};
     if (auto error = check_properties(schema.room, "room")) return error;
     if (auto error = check_properties(schema.input, "input")) return error;
+    if (auto error = check_view(schema)) return error;
     return check_kinds(schema.events, "event");
 }
 

@@ -38,6 +38,25 @@ std::size_t Table::append(EntityId id, std::span<const Blob> blobs) {
     return size() - 1;
 }
 
+std::optional<std::size_t> Table::row_of(EntityId id) const {
+    const auto found = std::ranges::lower_bound(ids_, id);
+    if (found == ids_.end() || *found != id) return std::nullopt;
+    return static_cast<std::size_t>(found - ids_.begin());
+}
+
+void Table::append_row_of(const Table& other, std::size_t row) {
+    const std::size_t added = append(other.ids_[row], other.blobs(row));
+    std::ranges::copy(other.values(row), values(added).begin());
+    std::ranges::copy(other.steps(row), steps(added).begin());
+}
+
+void Table::clear() {
+    ids_.clear();
+    values_.clear();
+    steps_.clear();
+    blobs_.clear();
+}
+
 bool Table::try_append(const Shape& shape, EntityId id, std::uint32_t teleports,
                        std::span<const std::int64_t> numbers, std::span<const Blob> blobs) {
     const auto is_like = [](const Blob& blob, const Blob& empty) {
@@ -65,6 +84,11 @@ Entity Table::entity(const Shape& shape, std::size_t row) const {
     dequantize(values(row), entity);
     std::ranges::copy(blobs(row), entity.blobs().begin());
     return entity;
+}
+
+Vec2 Table::place(std::size_t row, const GroundAxes& axes) const {
+    return {dequantize_number(*axes.slot, values(row)[axes.x]),
+            dequantize_number(*axes.slot, values(row)[axes.y])};
 }
 
 RowChanges::RowChanges(std::span<const EntityId> before, std::span<const EntityId> after) {

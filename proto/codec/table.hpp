@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/codec/ground.hpp"
 #include "proto/codec/quantize.hpp"
 
 #include <tickwire/state.hpp>
@@ -39,6 +40,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return ids_.size(); }
     [[nodiscard]] std::span<const EntityId> ids() const { return ids_; }
+    [[nodiscard]] std::optional<std::size_t> row_of(EntityId id) const;
 
     [[nodiscard]] std::span<std::int64_t> values(std::size_t row) { return slice(values_, row, width_); }
     [[nodiscard]] std::span<const std::int64_t> values(std::size_t row) const {
@@ -59,6 +61,11 @@ public:
     /// Adds a row of zeros and the given blobs, and returns its index. The id must be the highest so far.
     std::size_t append(EntityId id, std::span<const Blob> blobs);
 
+    /// With its steps. The other table has the same shape.
+    void append_row_of(const Table& other, std::size_t row);
+    /// Keeps the capacity.
+    void clear();
+
     /// Adds an entity from outside, unless it lacks the shape or is beyond the limits.
     [[nodiscard]] bool try_append(const Shape& shape, EntityId id, std::uint32_t teleports,
                                   std::span<const std::int64_t> numbers, std::span<const Blob> blobs);
@@ -67,6 +74,7 @@ public:
     void derive_steps(const Shape& shape, const Table& previous);
 
     [[nodiscard]] Entity entity(const Shape& shape, std::size_t row) const;
+    [[nodiscard]] Vec2 place(std::size_t row, const GroundAxes& axes) const;
 
     friend bool operator==(const Table&, const Table&) = default;
 

@@ -40,17 +40,23 @@ std::vector<std::uint64_t> read_ascending(BitReader& reader, std::size_t max_cou
     return numbers;
 }
 
-void write_rows(BitWriter& writer, const RowChanges& changes, const Table& next) {
+void write_rows(BitWriter& writer, const RowChanges& changes, const Table& base, const Table& next,
+                const Table& whole) {
     write_ascending(writer, {changes.removed.begin(), changes.removed.end()});
+    for (const std::size_t row : changes.removed) writer.write_bit(!whole.row_of(base.ids()[row]));
     std::vector<EntityId> added;
     added.reserve(changes.added.size());
     for (const std::size_t row : changes.added) added.push_back(next.ids()[row]);
     write_ascending(writer, added);
 }
 
-std::vector<EntityId> read_rows(BitReader& reader, const Table& base, std::size_t max_rows) {
+std::vector<EntityId> read_rows(BitReader& reader, const Table& base, std::size_t max_rows,
+                                std::vector<EntityId>& destroyed) {
     std::vector<EntityId> removed = read_ascending(reader, base.size(), base.size());
-    for (EntityId& row : removed) row = base.ids()[static_cast<std::size_t>(row)];
+    for (EntityId& row : removed) {
+        row = base.ids()[static_cast<std::size_t>(row)];
+        if (reader.read_bit()) destroyed.push_back(row);
+    }
     std::vector<EntityId> kept;
     std::ranges::set_difference(base.ids(), removed, std::back_inserter(kept));
 
@@ -146,9 +152,10 @@ void read_added(BitReader& reader, const Shape& shape, AddedRows rows, Table& ne
 
 }  // namespace
 
-void write_delta(BitWriter& writer, const Shape& shape, const Table& base, const Table& next) {
+void write_delta(BitWriter& writer, const Shape& shape, const Table& base, const Table& next,
+                 const Table& whole) {
     const RowChanges changes{base.ids(), next.ids()};
-    write_rows(writer, changes, next);
+    write_rows(writer, changes, base, next, whole);
     if (!changes.kept.empty()) {
         write_kept_numbers(writer, shape, changes.kept, base, next);
         write_kept_blobs(writer, shape, changes.kept, base, next);
@@ -156,9 +163,10 @@ void write_delta(BitWriter& writer, const Shape& shape, const Table& base, const
     if (!changes.added.empty()) write_added(writer, shape, changes.added, next);
 }
 
-Table read_delta(BitReader& reader, const Shape& shape, const Table& base, std::size_t max_rows) {
+Table read_delta(BitReader& reader, const Shape& shape, const Table& base, std::size_t max_rows,
+                 std::vector<EntityId>& destroyed) {
     Table next{shape};
-    const std::vector<EntityId> ids = read_rows(reader, base, max_rows);
+    const std::vector<EntityId> ids = read_rows(reader, base, max_rows, destroyed);
     if (reader.failed()) return next;
     for (const EntityId id : ids) next.append(id, shape.blobs);
 

@@ -64,6 +64,11 @@ void to_proto(const RoomInfo& room, v1::Welcome& message) {
     write(room.schema.room, *schema.mutable_room());
     write(room.schema.input, *schema.mutable_input());
     write(room.schema.events, *schema.mutable_events());
+    if (const View& view = room.schema.view; view.radius != 0) {
+        schema.mutable_view()->set_radius(view.radius);
+        schema.mutable_view()->set_position(view.position);
+        schema.mutable_view()->set_z_up(view.z_up);
+    }
     message.set_room(room.name);
     message.set_tick_rate(static_cast<std::uint32_t>(room.rates.tick_rate));
     message.set_send_every(static_cast<std::uint32_t>(room.rates.send_every));
@@ -72,13 +77,16 @@ void to_proto(const RoomInfo& room, v1::Welcome& message) {
 
 RoomInfo from_proto(const v1::Welcome& message) {
     const v1::Schema& schema = message.schema();
-    return {.name = message.room(),
-            .schema = {.entities = read(schema.entities()),
-                       .room = read("", schema.room()),
-                       .input = read("", schema.input()),
-                       .events = read(schema.events())},
-            .rates = {static_cast<int>(message.tick_rate()), static_cast<int>(message.send_every())},
-            .player = message.player()};
+    const v1::View& view = schema.view();
+    return {
+        .name = message.room(),
+        .schema = {.entities = read(schema.entities()),
+                   .room = read("", schema.room()),
+                   .input = read("", schema.input()),
+                   .events = read(schema.events()),
+                   .view = schema.has_view() ? View{view.radius(), view.position(), view.z_up()} : View{}},
+        .rates = {static_cast<int>(message.tick_rate()), static_cast<int>(message.send_every())},
+        .player = message.player()};
 }
 
 void to_proto(const Quantized& values, v1::Values& message) {

@@ -30,6 +30,10 @@ std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Updat
     if (std::cmp_greater(update.events().items_size(), limits::events_per_message)) {
         return too_many("an Update", limits::events_per_message, "events");
     }
+    const auto is_finite = [](double number) { return std::isfinite(number); };
+    if (!update.camera().empty() &&
+        (update.camera_size() != 2 || !std::ranges::all_of(update.camera(), is_finite)))
+        return Closure{CloseCode::malformed_message, "a camera is two finite numbers"};
     if (std::cmp_greater(std::max(update.inputs().first(), update.events().first()), limits::integer)) {
         return Closure{CloseCode::malformed_message, "the number of an input or event is too large"};
     }

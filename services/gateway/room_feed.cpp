@@ -46,6 +46,7 @@ void RoomFeed::remove(const Visitor& visitor, bool keeps_seat, TimePoint now) {
 void RoomFeed::handle_update(Visitor& visitor, v1::Update update, TimePoint now) {
     visitor.window.handle_acknowledgement(update.snapshots_received(), now);
     if (update.wants_keyframe()) visitor.needs_keyframe = true;
+    if (update.camera_size() == 2) visitor.viewer.place = {update.camera(0), update.camera(1)};
     if (update.ping() != 0) send_pong(visitor, update.ping());
 
     // The client sends all of it again when it gets the Welcome that is coming, or is on its way.
@@ -142,7 +143,7 @@ void RoomFeed::admit(Visitor& visitor, const v1::Admission& admission, TimePoint
 }
 
 void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
-    if (!coder_->advance(std::move(*publication.mutable_state()))) return;
+    if (!coder_->advance(publication.state())) return;
 
     // The seats are in the order of their members, so this gateway's are in the order of its visitors.
     auto seat = publication.mutable_seats()->begin();
@@ -156,7 +157,7 @@ void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
         if (visitor->phase != Visitor::Phase::admitted || is_seated != (visitor->player != 0)) {
             visitor->needs_keyframe = true;
         } else if (visitor->last_event > events_.last() || events_.covers(visitor->last_event)) {
-            send_snapshot(*visitor, is_seated ? seat->mutable_personal() : nullptr, now);
+            send_snapshot(*visitor, publication.state(), is_seated ? seat->mutable_personal() : nullptr, now);
         } else {
             left_behind.push_back(visitor);
         }
@@ -170,7 +171,8 @@ void RoomFeed::dismiss(const std::vector<Visitor*>& visitors, const Closure& clo
     for (Visitor* visitor : visitors) context_.dismiss(*visitor, closure, now);
 }
 
-void RoomFeed::send_snapshot(Visitor& visitor, v1::Personal* personal, TimePoint now) {
+void RoomFeed::send_snapshot(Visitor& visitor, const v1::State& state, v1::Personal* personal,
+                             TimePoint now) {
     // A watcher of plain states need not acknowledge. If it does not, only its socket holds it back.
     const bool is_plain = visitor.join.plain_states();
     const bool is_paced = !is_plain || visitor.window.has_acknowledgements();
@@ -179,10 +181,10 @@ void RoomFeed::send_snapshot(Visitor& visitor, v1::Personal* personal, TimePoint
         ++context_.counters.snapshots_skipped;
         return;
     }
+    if (personal != nullptr) coder_->follow(personal->avatar(), visitor.viewer);
     write_personal(visitor, personal);
-    const std::string_view shared = is_plain                 ? coder_->plain()
-                                    : visitor.needs_keyframe ? coder_->keyframe()
-                                                             : coder_->delta();
+    const std::string_view shared =
+        is_plain ? coder_->plain(state) : coder_->snapshot_for(visitor.viewer, !visitor.needs_keyframe);
     // Protobuf merges concatenated messages, so the two parts parse as one.
     send(visitor, shared, personal_bytes_);
     visitor.needs_keyframe = false;

@@ -48,7 +48,7 @@ private:
     void fan_out(v1::Publication& publication, TimePoint now);
     void dismiss(const std::vector<Visitor*>& visitors, const Closure& closure, TimePoint now);
 
-    void send_snapshot(Visitor& visitor, v1::Personal* personal, TimePoint now);
+    void send_snapshot(Visitor& visitor, const v1::State& state, v1::Personal* personal, TimePoint now);
     /// Fills `personal_bytes_`.
     void write_personal(Visitor& visitor, v1::Personal* personal);
     void send_pong(const Visitor& visitor, std::uint32_t ping);

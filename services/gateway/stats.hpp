@@ -15,7 +15,7 @@ struct GatewayStats {
     std::uint64_t snapshots_sent = 0;
     /// Left out for clients that had fallen behind.
     std::uint64_t snapshots_skipped = 0;
-    /// Deltas, keyframes and plain states built. It does not grow with the number of clients.
+    /// Chunks and plain states coded. It does not grow with the number of clients.
     std::uint64_t snapshots_coded = 0;
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;

@@ -2,6 +2,7 @@
 
 #include "services/gateway/peer.hpp"
 #include "services/gateway/send_window.hpp"
+#include "services/gateway/snapshot_coder.hpp"
 
 #include <tickwire/state.hpp>
 
@@ -33,6 +34,7 @@ struct Visitor {
     std::uint32_t welcomes = 0;
     PlayerId player = 0;
     bool needs_keyframe = true;
+    Viewer viewer;
     SendWindow window;
     /// The room's events up to this number have been sent, or are in `missed_events`.
     std::uint64_t last_event = 0;

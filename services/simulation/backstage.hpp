@@ -17,8 +17,9 @@ struct World::Backstage {
     /// inputs.
     Frame completed = 0;
     std::vector<command::Any> commands;
-    /// Those of despawned entities stay until the next snapshot.
+    // Despawned entities stay in these two until the next snapshot.
     std::set<std::pair<PlayerId, EntityId>> ownerships;
+    std::set<EntityId> always_visible;
 };
 
 }  // namespace tickwire

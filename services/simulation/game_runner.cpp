@@ -105,6 +105,7 @@ void GameRunner::take_snapshot(v1::State& state) {
     state.set_frame(static_cast<std::uint64_t>(world_.frame()));
     if (const auto error = check(world_.room())) throw std::runtime_error("the room's " + error->message);
     to_proto(world_.room(), *state.mutable_room());
+    std::set<EntityId>& always_visible = world_.backstage_->always_visible;
     for (const auto& [id, entity] : world_.entities()) {
         if (const auto error = check(entity)) {
             throw std::runtime_error("entity " + std::to_string(id) + ": " + error->message);
@@ -114,7 +115,9 @@ void GameRunner::take_snapshot(v1::State& state) {
         } else {
             to_proto(schema_, entity, *state.add_entities());
         }
+        if (always_visible.contains(id)) state.mutable_entities()->rbegin()->set_always_visible(true);
     }
+    std::erase_if(always_visible, [this](EntityId id) { return world_.find(id) == nullptr; });
     world_.backstage_->history.record(world_.frame(), world_.entities());
     std::erase_if(world_.backstage_->ownerships,
                   [this](auto held) { return world_.find(held.second) == nullptr; });

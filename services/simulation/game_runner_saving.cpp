@@ -28,6 +28,7 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
         ownership.set_player(player);
         ownership.set_entity(entity);
     }
+    for (const EntityId id : world_.backstage_->always_visible) checkpoint.add_always_visible(id);
     for (const auto& [id, seat] : seats_) {
         v1::Checkpoint::Seat& saved = *checkpoint.add_seats();
         saved.set_player(id);
@@ -78,6 +79,8 @@ void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
             }
         }
     }
+    world_.backstage_->always_visible = {checkpoint.always_visible().begin(),
+                                         checkpoint.always_visible().end()};
     world_.backstage_->ownerships.clear();
     for (const auto& ownership : checkpoint.ownerships())
         world_.backstage_->ownerships.emplace(ownership.player(), ownership.entity());

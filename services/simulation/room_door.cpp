@@ -16,6 +16,9 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
     if (is_new) expects_members_until_.reset();
 
     if (!join.spectator()) {
+        if (join.plain_states() && definition_.schema.view.radius > 0)
+            return publisher_.dismiss(
+                key, {CloseCode::refused, "plain states would show a player what is out of view"});
         const bool is_vouched_for = !request.token().empty();
         if (const PlayerId player =
                 roster_.player_with(is_vouched_for ? request.token() : join.resume().token()))

@@ -28,6 +28,14 @@ Entity& World::spawn(const Kind& kind, PlayerId owner) {
     return entities_.try_emplace(entities_.end(), id, id, kind)->second;
 }
 
+void World::set_always_visible(EntityId id, bool is_always_visible) {
+    if (is_always_visible) {
+        backstage_->always_visible.insert(at(id).id());
+    } else {
+        backstage_->always_visible.erase(id);
+    }
+}
+
 Entity* World::find(EntityId id) {
     const auto found = entities_.find(id);
     return found == entities_.end() ? nullptr : &found->second;

@@ -100,8 +100,8 @@ test("a client that stops reading skips snapshots, and resumes with a keyframe",
 
   const followsGap = ({ frame }, index, all) => index > 0 && frame - all[index - 1].frame > 30n;
   const resumed = await eventually(() => slow.snapshots.find(followsGap));
-  assert.equal(resumed.chunks[0].baseAge, 0);
-  await eventually(() => slow.snapshots.at(-1).chunks[0].baseAge > 0);
+  assert.equal(resumed.baseAge, 0);
+  await eventually(() => slow.snapshots.at(-1).baseAge > 0);
 });
 
 test("metrics follow players in and out, and count a seat that is held", async (t) => {

@@ -12,11 +12,14 @@ const Property = {
 
 export const Kind = { name: [1, "string"], properties: [2, Property, "repeated"] } as const;
 
+const View = { radius: [1, "double"], position: [2, "string"], zUp: [3, "bool"] } as const;
+
 const Schema = {
   entities: [1, Kind, "repeated"],
   room: [2, Property, "repeated"],
   input: [3, Property, "repeated"],
   events: [4, Kind, "repeated"],
+  view: [5, View],
 } as const;
 
 const Integers = { items: [1, "sint64", "repeated"] } as const;
@@ -69,6 +72,7 @@ export const Update = {
   ping: [4, "uint32"],
   events: [5, Events],
   laterWelcomes: [6, "uint32"],
+  camera: [7, "double", "repeated"],
 } as const;
 
 export const ClientMessage = { join: [1, Join], update: [2, Update] } as const;
@@ -86,15 +90,14 @@ export const Welcome = {
   restarted: [10, "bool"],
 } as const;
 
-const Chunk = { id: [1, "uint32"], baseAge: [2, "uint32"], data: [3, "bytes"] } as const;
-
 export const Snapshot = {
   frame: [1, "uint64"],
-  chunks: [2, Chunk, "repeated"],
+  chunks: [2, "bytes", "repeated"],
   checksum: [3, "fixed32"],
   personal: [5, Personal],
   events: [6, Event, "repeated"],
   lastEvent: [7, "uint64"],
+  baseAge: [8, "uint32"],
 } as const;
 
 const Pong = { ping: [1, "uint32"] } as const;

@@ -30,12 +30,24 @@ export interface Kind {
   readonly properties: readonly Property[];
 }
 
+/** An area of interest: a client gets only the entities near its avatar, or near its camera if it has none. */
+export interface View {
+  /** On the ground, in the position's unit. */
+  readonly radius: number;
+  /** The name of a vec2 or vec3 property. Kinds without it are seen from everywhere. */
+  readonly position: string;
+  /** The ground of a vec3 is its x and y, and not its x and z. */
+  readonly zUp: boolean;
+}
+
 /** What the server declares of a game. */
 export interface Schema {
   readonly entities: readonly Kind[];
   readonly room: Kind;
   readonly input: Kind;
   readonly events: readonly Kind[];
+  /** Undefined if everyone sees everything. */
+  readonly view?: View | undefined;
 }
 
 /** What a client learns when it joins. */
@@ -88,6 +100,9 @@ export function writeSchema(tape: InputTape, schema: Schema): void {
   writeKind(tape, schema.room);
   writeKind(tape, schema.input);
   tape.list(schema.events, (kind) => writeKind(tape, kind));
+  tape.number(schema.view?.radius ?? 0);
+  tape.text(schema.view?.position ?? "");
+  tape.number(schema.view?.zUp ?? false);
 }
 
 export function readKind(tape: OutputTape): Kind {
@@ -105,6 +120,11 @@ export function readKind(tape: OutputTape): Kind {
   };
 }
 
+function readView(tape: OutputTape): { view?: View } {
+  const view = { radius: tape.number(), position: tape.text(), zUp: tape.boolean() };
+  return view.radius > 0 ? { view } : {};
+}
+
 export function readRoomInfo(tape: OutputTape): RoomInfo {
   return {
     name: tape.text(),
@@ -113,6 +133,7 @@ export function readRoomInfo(tape: OutputTape): RoomInfo {
       room: readKind(tape),
       input: readKind(tape),
       events: tape.list(() => readKind(tape)),
+      ...readView(tape),
     },
     tickRate: tape.number(),
     sendEvery: tape.number(),

@@ -32,12 +32,13 @@ function kindOf({ name = "", properties = [] }: Message<typeof proto.Kind>): Kin
 
 function writeWelcome(tape: InputTape, welcome: Message<typeof proto.Welcome>): void {
   tape.text(welcome.room ?? "");
-  const { entities = [], room, input, events = [] } = welcome.schema ?? {};
+  const { entities = [], room, input, events = [], view } = welcome.schema ?? {};
   writeSchema(tape, {
     entities: entities.map(kindOf),
     room: kindOf({ properties: room }),
     input: kindOf({ properties: input }),
     events: events.map(kindOf),
+    view: view && { radius: 0, position: "", zUp: false, ...view },
   });
   tape.number(welcome.tickRate ?? 0);
   tape.number(welcome.sendEvery ?? 0);
@@ -85,11 +86,7 @@ function writePersonal(tape: InputTape, personal: Message<typeof proto.Personal>
 
 function writeSnapshot(tape: InputTape, snapshot: Message<typeof proto.Snapshot>): void {
   tape.number(snapshot.frame);
-  tape.list(snapshot.chunks ?? [], (chunk) => {
-    tape.number(chunk.id);
-    tape.number(chunk.baseAge);
-    tape.bytes(chunk.data ?? noBytes);
-  });
+  tape.list(snapshot.chunks ?? [], (chunk) => tape.bytes(chunk));
   tape.number(snapshot.checksum);
   writePersonal(tape, snapshot.personal);
   tape.list(snapshot.events ?? [], (event) => {
@@ -98,6 +95,7 @@ function writeSnapshot(tape: InputTape, snapshot: Message<typeof proto.Snapshot>
     tape.number(event.frame);
   });
   tape.number(snapshot.lastEvent);
+  tape.number(snapshot.baseAge);
 }
 
 export function writeServerMessage(tape: InputTape, { welcome, snapshot, pong }: Incoming): void {
@@ -161,6 +159,7 @@ function readUpdate(tape: OutputTape): Message<typeof proto.Update> {
     ping: tape.number(),
     events: readRun(tape, () => ({ kind: tape.number(), values: readValues(tape), frame: tape.number() })),
     laterWelcomes: tape.number(),
+    camera: readNumbers(tape),
   };
 }
 

@@ -8,8 +8,10 @@ namespace tickwire::web {
 
 // src/schema.ts
 template <>
+inline constexpr auto fields<View> = std::tuple{&View::radius, &View::position, &View::z_up};
+template <>
 inline constexpr auto fields<Schema> =
-    std::tuple{&Schema::entities, &Schema::room, &Schema::input, &Schema::events};
+    std::tuple{&Schema::entities, &Schema::room, &Schema::input, &Schema::events, &Schema::view};
 template <>
 inline constexpr auto fields<Rates> = std::tuple{&Rates::tick_rate, &Rates::send_every};
 template <>
@@ -108,14 +110,12 @@ inline constexpr auto fields<wire::Update> = std::tuple{&wire::Update::snapshots
                                                         &wire::Update::ping,
                                                         &wire::Update::first_event,
                                                         &wire::Update::events,
-                                                        &wire::Update::later_welcomes};
+                                                        &wire::Update::later_welcomes,
+                                                        &wire::Update::camera};
 template <>
 inline constexpr auto fields<wire::Welcome> =
     std::tuple{&wire::Welcome::room,       &wire::Welcome::epoch,       &wire::Welcome::resume_token,
                &wire::Welcome::last_event, &wire::Welcome::events_lost, &wire::Welcome::restarted};
-template <>
-inline constexpr auto fields<wire::Chunk> =
-    std::tuple{&wire::Chunk::id, &wire::Chunk::base_age, &wire::Chunk::data};
 template <>
 inline constexpr auto fields<wire::Owned> =
     std::tuple{&wire::Owned::id, &wire::Owned::numbers, &wire::Owned::blobs};
@@ -126,7 +126,8 @@ inline constexpr auto fields<wire::Personal> =
 template <>
 inline constexpr auto fields<wire::Snapshot> =
     std::tuple{&wire::Snapshot::frame,    &wire::Snapshot::chunks, &wire::Snapshot::checksum,
-               &wire::Snapshot::personal, &wire::Snapshot::events, &wire::Snapshot::last_event};
+               &wire::Snapshot::personal, &wire::Snapshot::events, &wire::Snapshot::last_event,
+               &wire::Snapshot::base_age};
 template <>
 inline constexpr auto fields<wire::Pong> = std::tuple{&wire::Pong::ping};
 

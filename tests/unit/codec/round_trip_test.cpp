@@ -1,4 +1,4 @@
-#include "clients/core/snapshot_decoder.hpp"
+#include "clients/core/outlook.hpp"
 #include "clients/native/wire.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/snapshot_coder.hpp"
@@ -75,16 +75,20 @@ private:
 /// The gateway's side.
 class Sender {
 public:
-    SnapshotCoder& send(const State& state) {
+    Sender& send(const State& state) {
         v1::State message;
         message.set_frame(static_cast<std::uint64_t>(state.frame));
         to_proto(state.room, *message.mutable_room());
         for (const Entity& entity : state.entities) to_proto(schema, entity, *message.add_entities());
         EXPECT_TRUE(coder_.advance(message));
-        return coder_;
+        return *this;
     }
 
+    std::string_view delta() { return coder_.snapshot_for(viewer_, true); }
+    std::string_view keyframe() { return coder_.snapshot_for(viewer_, false); }
+
 private:
+    Viewer viewer_;
     GatewayStats counters_;
     SnapshotCoder coder_{schema, counters_};
 };
@@ -92,8 +96,9 @@ private:
 std::optional<State> receive(SnapshotDecoder& decoder, std::string_view bytes) {
     const auto message = wire::decode(bytes);
     if (!message || !std::holds_alternative<wire::Snapshot>(*message)) return std::nullopt;
-    auto state = decoder.decode(std::get<wire::Snapshot>(*message));
-    if (state) std::ranges::sort(state->entities, {}, &Entity::id);
+    if (!decoder.decode(std::get<wire::Snapshot>(*message))) return std::nullopt;
+    State state = Outlook{{.schema = schema}}.see(decoder, 0);
+    std::ranges::sort(state.entities, {}, &Entity::id);
     return state;
 }
 
@@ -112,7 +117,7 @@ TEST(Codec, AnySequenceOfStatesSurvivesWithSkipsAndLateJoins) {
         std::vector<bool> is_current(decoders.size());
         for (std::size_t step = 0; step < 60; ++step) {
             const State& state = states.next();
-            SnapshotCoder& coder = sender.send(state);
+            Sender& coder = sender.send(state);
             const State expected = rounded(state);
             for (std::size_t i = 0; i < decoders.size(); ++i) {
                 const bool receives = step >= 10 * i && (i == 0 || states.below(5) != 0);
@@ -162,16 +167,19 @@ TEST(Codec, ArbitraryBytesDecodeToSomethingDrawableOrToNothing) {
     int refused = 0;
     for (int round = 0; round < 400; ++round) {
         const auto message = parse<v1::ServerMessage>(sender.send(states.next()).keyframe());
-        std::string data = message->snapshot().chunks(0).data();
-        const Chunk base = codec.decode(codec.empty(), data, limits::entities).value();
+        std::string data = message->snapshot().chunks(0);
+        const Chunk base = codec.decode(codec.empty(), data, limits::entities).value().chunk;
         data[states.below(data.size())] = static_cast<char>(states.below(256));
 
         const auto chunk = codec.decode(round % 2 == 0 ? base : codec.empty(), data, 100);
         refused += chunk ? 0 : 1;
-        State state;
-        if (chunk) codec.dequantize(*chunk, state);
-        EXPECT_LE(state.entities.size(), 100U);
-        for (const Entity& entity : state.entities) EXPECT_FALSE(check(entity));
+        if (!chunk) continue;
+        EXPECT_LE(chunk->chunk.entity_count(), 100U);
+        for (std::size_t i = 0; const Table& table : chunk->chunk.tables) {
+            const Shape& shape = codec.shapes()[i++];
+            for (std::size_t row = 0; row < table.size(); ++row)
+                EXPECT_FALSE(check(table.entity(shape, row)));
+        }
     }
     EXPECT_GT(refused, 0);
     EXPECT_LT(refused, 400);
@@ -187,7 +195,7 @@ TEST(Codec, RestingAndCoastingEntitiesCostNextToNothing) {
             entity.set(position,
                        entity.get(position) + Vec2{0.01, -0.07} * static_cast<double>(entity.id() % 9));
         }
-        SnapshotCoder& coder = sender.send(state);
+        Sender& coder = sender.send(state);
         if (state.frame > 0) bytes = coder.delta().size();
     }
     EXPECT_LT(bytes, 24U);

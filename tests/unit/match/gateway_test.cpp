@@ -9,7 +9,7 @@ using Gateways = MatchTest;
 
 bool is_keyframe(const std::string& bytes) {
     const auto message = read_message(bytes);
-    return message.snapshot().chunks_size() == 1 && message.snapshot().chunks(0).base_age() == 0;
+    return message.snapshot().chunks_size() == 1 && message.snapshot().base_age() == 0;
 }
 
 TEST_F(Gateways, CodeEachSnapshotOnceHoweverManyWatch) {

@@ -43,7 +43,7 @@ test("messages that are joined end to end are merged", () => {
 });
 
 test("a message that is cut short anywhere is refused", () => {
-  const bytes = encode("snapshot", { frame: 300n, checksum: 7, chunks: [{ data: Uint8Array.of(1, 2, 3) }] });
+  const bytes = encode("snapshot", { frame: 300n, checksum: 7, chunks: [Uint8Array.of(1, 2, 3)] });
   for (let length = 1; length < bytes.length; length++) {
     assert.throws(() => decode(ServerMessage, bytes.slice(0, length)), `${length} bytes`);
   }

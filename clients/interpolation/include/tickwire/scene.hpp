@@ -13,10 +13,13 @@ struct Scene {
     Record room;
     /// In ascending order of id.
     std::vector<Entity> entities;
-    /// Those of `entities` that the previous scene lacked.
+    /// Those of `entities` that the previous scene lacked: they are new, or have come into view.
     std::vector<EntityId> spawned;
     /// Those that the previous scene had and this one lacks, as they were last drawn.
     std::vector<Entity> despawned;
+    /// In a game with a `View`, those that have gone out of it are listed here instead. So are those that
+    /// vanished while snapshots were skipped, since nothing says what became of them.
+    std::vector<Entity> left_view;
     /// True for the one scene in which the timeline jumped: into a new epoch, or forward by over a second.
     bool resynced = false;
     /// True for the first scene after the room lost its server and went back to its last checkpoint.

@@ -51,6 +51,10 @@ public:
     /// Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.
     [[nodiscard]] std::optional<Error> press(std::string_view property);
 
+    /// Where on the ground a client without an avatar looks from, in a game with a `View`. It may be called
+    /// before joining. Refused if it is not finite.
+    [[nodiscard]] std::optional<Error> set_camera(Vec2 place);
+
     /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
     /// not of the schema, or if too many are unconfirmed. The game's own events come in `Scene::events`.
     [[nodiscard]] std::optional<Error> send(const Record& event);

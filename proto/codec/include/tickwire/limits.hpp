@@ -12,6 +12,8 @@ inline constexpr std::size_t name_length = 64;
 inline constexpr std::size_t kinds = 64;
 inline constexpr std::size_t properties_per_kind = 64;
 inline constexpr std::size_t entities = 65'536;
+/// In one snapshot.
+inline constexpr std::size_t chunks = 256;
 /// Of one string or bytes value.
 inline constexpr std::size_t string_bytes = 4096;
 inline constexpr std::size_t list_items = 256;

@@ -80,6 +80,19 @@ private:
     std::shared_ptr<const Layout> layout_;
 };
 
+/// An area of interest: each client gets only the entities near its avatar, or near its camera if it has
+/// none.
+struct View {
+    /// On the ground, in the position's unit. 0 shows everyone everything.
+    double radius = 0;
+    /// A vec2 or vec3 property. Kinds without it are seen from everywhere.
+    std::string position = "position";
+    /// The ground of a vec3 is its x and y, and not its x and z.
+    bool z_up = false;
+
+    friend bool operator==(const View&, const View&) = default;
+};
+
 /// All that Tickwire knows of a game. The server sends it to each client that joins.
 struct Schema {
     std::vector<Kind> entities;
@@ -88,6 +101,7 @@ struct Schema {
     /// What a player sends for each tick.
     Kind input;
     std::vector<Kind> events;
+    View view;
 
     friend bool operator==(const Schema&, const Schema&) = default;
 };

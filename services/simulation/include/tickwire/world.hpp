@@ -27,6 +27,9 @@ public:
     /// Does nothing if the entity is gone.
     void despawn(EntityId id) { entities_.erase(id); }
 
+    /// Shows an entity to everyone, however far beyond `Schema::view` it is.
+    void set_always_visible(EntityId id, bool is_always_visible);
+
     /// Null if the entity is gone.
     [[nodiscard]] Entity* find(EntityId id);
     /// Asking for an entity that is gone is a `misuse`.

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "proto/codec/chunk.hpp"
+#include "proto/codec/ground.hpp"
+
+#include <vector>
+
+namespace tickwire {
+
+/// Cuts the ground into square cells, and says which of them a viewer gets.
+class Grid {
+public:
+    /// The radius must be positive.
+    explicit Grid(double view_radius);
+
+    [[nodiscard]] ChunkId cell_at(Vec2 place) const;
+
+    /// Appends the cells in which an entity might be in view from here. `held` is sorted, and its cells are
+    /// kept a little longer, so that a viewer who paces to and fro is not sent their keyframes over and over.
+    void find_cells_near(Vec2 place, std::span<const ChunkId> held, std::vector<ChunkId>& cells) const;
+
+private:
+    [[nodiscard]] std::int32_t index_of(double coordinate) const;
+
+    double radius_;
+    double cell_size_;
+};
+
+}  // namespace tickwire
