@@ -2,7 +2,7 @@ version: v2
 clean: true
 inputs:
   - directory: ../../proto
-    exclude_paths: [../../proto/tickwire/v1/bus.proto]
+    exclude_paths: [../../proto/tickwire/v1/bus.proto, ../../proto/tickwire/v1/checkpoint.proto]
 plugins:
   - local: protoc-gen-es
     out: src/generated
