@@ -36,9 +36,10 @@ State Outlook::see(const SnapshotDecoder& decoder, EntityId avatar) {
     }
     if (view_.radius == 0) return state;
 
+    // The interpolator would sort them anyway, and a sort of plain ids would add to the WebAssembly.
+    std::ranges::sort(state.entities, {}, &Entity::id);
     seen_.clear();
     for (const Entity& entity : state.entities) seen_.push_back(entity.id());
-    std::ranges::sort(seen_);
     const Frame oldest = state.frame - rates_.whole_frames_in(death_memory);
     std::erase_if(deaths_, [&](Death death) { return death.frame < oldest || death.frame > state.frame; });
     return state;

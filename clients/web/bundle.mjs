@@ -1,5 +1,6 @@
 // The last step of the build: embeds the WebAssembly in dist/, and bundles dist/tickwire.js for browsers.
 
+import { execFileSync } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -7,11 +8,13 @@ import { build } from "esbuild";
 const gzip = (data) => gzipSync(data, { level: 9 });
 const kilobytes = (data) => `${(data.length / 1000).toFixed(1)} KB`;
 
-const wasm = await readFile("../../build/wasm/bin/tickwire.wasm");
+const wasmFile = "../../build/wasm/bin/tickwire.wasm";
+const wasm = await readFile(wasmFile);
 const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
 if (String(imports) !== "step")
   throw new Error(`the client's C++ may call only the step, but it imports ${imports.join(", ")}`);
-const packed = gzip(wasm);
+// Zopfli writes ordinary gzip, a few kilobytes shorter than zlib's best.
+const packed = execFileSync("zopfli", ["-c", "--i5", wasmFile]);
 await writeFile("dist/wasm-binary.js", `export const packedModule = "${packed.toString("base64")}";\n`);
 
 const outfile = "dist/tickwire.js";
