@@ -3,7 +3,7 @@ import { type Closure, ConnectionError } from "./closure.js";
 import { Connection } from "./connection.js";
 import { type ClientStats, type ConnectionState, Core, type StateChange } from "./core.js";
 import { loadEngine } from "./engine.js";
-import type { AnyGame, Button, Game, Scene } from "./game.js";
+import type { AnyGame, Button, Game, Scene, Vec2 } from "./game.js";
 import { routeUrl } from "./http.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
@@ -44,6 +44,12 @@ export interface Client<G extends Game = AnyGame> {
    * out are zero or empty. Throws a TypeError if it is unfit, if too many are unconfirmed, or once closed.
    */
   send<Name extends keyof G["events"] & string>(kind: Name, values?: Partial<G["events"][Name]>): void;
+
+  /**
+   * Where on the ground a client without an avatar looks from, in a game with a view. At first it is the origin.
+   * Cheap enough for every frame. Throws a TypeError if it is not finite.
+   */
+  setCamera(place: Vec2): void;
 
   /** Replaces the prediction. `undefined` switches it off. */
   setPrediction(prediction: Prediction<G> | undefined): void;
@@ -107,6 +113,10 @@ class RoomClient<G extends Game> implements Client<G> {
     this.#core.send(kind, values);
     // Events go out even while no frames are drawn.
     this.#connection.wake();
+  }
+
+  setCamera(place: Vec2): void {
+    this.#core.setCamera(place);
   }
 
   setPrediction(prediction: Prediction<G> | undefined): void {

@@ -1,6 +1,7 @@
 import * as check from "./checks.js";
 import type { Closure } from "./closure.js";
 import type { Address, Engine } from "./engine.js";
+import type { Vec2 } from "./game.js";
 import { writeChanges } from "./input.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type ClientOptions, writeOptions } from "./options.js";
@@ -37,6 +38,8 @@ export interface ClientStats extends SmoothingStats {
   readonly restarts: number;
   /** Calls of `setInput` that were refused. */
   readonly inputsRefused: number;
+  /** Of messages, without the framing of WebSocket and below. */
+  readonly bytesReceived: number;
 }
 
 export type Command =
@@ -74,6 +77,7 @@ export class Core {
   readonly #stepper: Stepper;
   /** Those that never reached C++, which counts the rest. */
   #inputsRefused = 0;
+  #bytesReceived = 0;
   #joined: { room: RoomInfo; scene: SceneView } | undefined;
 
   constructor(engine: Engine, options: ClientOptions) {
@@ -99,6 +103,7 @@ export class Core {
   }
 
   handleMessage(data: Uint8Array | string, now: number): void {
+    this.#bytesReceived += data.length;
     const message = parseServerMessage(data);
     if (!message) return;
     this.#engine.stage((tape) => writeServerMessage(tape, message));
@@ -147,6 +152,12 @@ export class Core {
     this.#request("client_send");
   }
 
+  setCamera(place: Vec2): void {
+    const { x, y } = check.object(place, "the camera");
+    const coordinates = [check.finite(x, "the camera's x"), check.finite(y, "the camera's y")] as const;
+    if (!this.end) this.#engine.exports.client_set_camera(this.#address, ...coordinates);
+  }
+
   setPrediction(prediction: Prediction | undefined): void {
     this.#engine.stage((tape) => writePrediction(tape, prediction));
     if (!this.end) this.#ask("client_set_prediction");
@@ -191,6 +202,7 @@ export class Core {
       rollbacks: tape.number(),
       restarts: tape.number(),
       inputsRefused: tape.number() + this.#inputsRefused,
+      bytesReceived: this.#bytesReceived,
     };
   }
 

@@ -25,6 +25,7 @@ interface Exports extends ModuleExports {
   client_leave: Step;
   client_sample: Step;
   client_set_input: Query;
+  client_set_camera(client: Address, x: number, y: number): Address;
   client_set_smoothing: Query;
   client_set_network: Query;
   client_set_prediction: Query;

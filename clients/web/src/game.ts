@@ -75,12 +75,17 @@ export interface Scene<G extends Game = AnyGame> {
   /** Likewise, if its game started afresh instead. */
   readonly restarted: boolean;
   readonly room: Readonly<G["room"]>;
-  /** In ascending order of id. An entity is the same object from its spawn to its despawn. */
+  /** In ascending order of id. An entity is the same object for as long as it stays in the scene. */
   readonly entities: readonly Entity<G>[];
-  /** Those of `entities` that the previous scene lacked. */
+  /** Those of `entities` that the previous scene lacked: they are new, or have come into view. */
   readonly spawned: readonly Entity<G>[];
   /** Those that the previous scene had and this one lacks, as they were last drawn. */
   readonly despawned: readonly Entity<G>[];
+  /**
+   * In a game with a view, those that have gone out of it are listed here instead. So are those that vanished
+   * while snapshots were skipped, since nothing says what became of them.
+   */
+  readonly leftView: readonly Entity<G>[];
   /** The server's events that the timeline has reached since the previous scene, in order. Yours to keep. */
   readonly events: readonly GameEvent<G>[];
   /** Some before these will never come, since too many waited or the room began a new epoch. */

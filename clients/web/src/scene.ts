@@ -21,6 +21,7 @@ export class SceneView {
   readonly entities: Identity[] = [];
   readonly spawned: Identity[] = [];
   readonly despawned: Identity[] = [];
+  readonly leftView: Identity[] = [];
   events: readonly Members[] = noEvents;
   eventsLost = false;
 
@@ -52,6 +53,7 @@ export class SceneView {
     this.eventsLost = false;
     if (this.spawned.length > 0) this.spawned.length = 0;
     if (this.despawned.length > 0) this.despawned.length = 0;
+    if (this.leftView.length > 0) this.leftView.length = 0;
   }
 
   read(tape: OutputTape): void {
@@ -93,8 +95,12 @@ export class SceneView {
 
     this.#dealer = new Dealer(this.#views);
 
-    for (const view of leaving) if (view) this.despawned.push(view.object);
-    for (const entity of this.despawned) this.#byId.delete(entity.id);
+    const outOfView = new Set(tape.list(() => tape.number()));
+    for (const view of leaving) {
+      if (!view) continue;
+      (outOfView.has(view.object.id) ? this.leftView : this.despawned).push(view.object);
+      this.#byId.delete(view.object.id);
+    }
     for (const entity of this.spawned) this.#byId.set(entity.id, entity);
     this.entities.length = 0;
     for (const view of this.#views) this.entities.push(view.object);

@@ -146,6 +146,10 @@ TICKWIRE_EXPORT(client_send)(Client* client) {
     return reply(client->core().send(event));
 }
 
+TICKWIRE_EXPORT(client_set_camera)(Client* client, double x, double y) {
+    return reply(client->core().set_camera({x, y}));
+}
+
 TICKWIRE_EXPORT(client_set_prediction)(Client* client) {
     read_prediction(*client);
     return output.data();

@@ -15,7 +15,11 @@ void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& ta
 
     const bool roster_is_new = !shows(scene.entities);
     tape.write(roster_is_new);
-    if (roster_is_new) write_roster(scene.entities, schema, tape);
+    if (roster_is_new) {
+        write_roster(scene.entities, schema, tape);
+        tape.write(scene.left_view.size());
+        for (const Entity& entity : scene.left_view) tape.write(entity.id());
+    }
     write_entities(scene.entities, tape);
 
     tape.write(scene.events_lost);
