@@ -9,7 +9,7 @@ namespace tickwire {
 namespace {
 
 /// Smaller cells fit the circle better, but each has its framing, and entities cross them more often.
-constexpr double cell_size_in_radii = 0.7;
+constexpr double cell_size_in_radii = 0.6;
 constexpr double kept_within_radii = view_hysteresis + 0.05;
 /// All that lies further out shares the outermost cells.
 constexpr double outermost_index = 1 << 24;
