@@ -34,6 +34,7 @@ add_subdirectory(services/gateway/net)
 add_subdirectory(services/cli)
 add_subdirectory(examples/arena)
 add_subdirectory(examples/playback)
+add_subdirectory(examples/swarm)
 
 if(TICKWIRE_TESTS)
     enable_testing()

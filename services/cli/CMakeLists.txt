@@ -13,7 +13,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback)
+target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback tickwire_swarm_game)
 
 # The program looks for its pages in this place beside it. scripts/build makes them.
 install(TARGETS tickwire DESTINATION bin)

@@ -1,6 +1,7 @@
 #include "examples/arena/arena.hpp"
 #include "examples/arena/bot.hpp"
 #include "examples/playback/playback.hpp"
+#include "examples/swarm/swarm.hpp"
 
 #include <tickwire/main.hpp>
 
@@ -14,7 +15,7 @@ int main(int argc, char** argv) {
     };
     return tickwire::run(argc, argv,
                          {.version = TICKWIRE_VERSION,
-                          .games = {arena::definition()},
+                          .games = {arena::definition(), swarm::definition()},
                           .game_flags = {playback_flag},
                           .bots = {arena::remote_bot()}});
 }

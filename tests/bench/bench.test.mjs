@@ -70,6 +70,12 @@ test("sampling measures both sizes", async () => {
   );
 });
 
+test("swarm's cameras decode what they are sent, and see a part of it", async () => {
+  const [row] = JSON.parse(await bench("swarm", "--clients", "12", "--seconds", "3", "--json"));
+  assert.ok(Object.values(row).every(Number.isFinite), JSON.stringify(row));
+  assert.ok(row.seen > 50 && row.seen < row.sent && row.sent < 2000, JSON.stringify(row));
+});
+
 test("an unknown benchmark gets a list of the known ones", async () => {
   await assert.rejects(run(beside("../../scripts/bench"), ["speed"]), {
     stdout: "",

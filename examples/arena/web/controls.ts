@@ -1,8 +1,8 @@
 import type { Client } from "tickwire";
+import { watchKeyboard } from "../../web/keyboard.js";
 import type { View } from "../../web/view.js";
 import type { Arena, Fighter } from "./game.js";
 import { along } from "./geometry.js";
-import { watchKeyboard } from "./keyboard.js";
 import { Mouse } from "./mouse.js";
 import { watchStick } from "./stick.js";
 

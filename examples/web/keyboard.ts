@@ -1,5 +1,5 @@
 import type { Vec2 } from "tickwire";
-import { takesText } from "../../web/dom.js";
+import { takesText } from "./dom.js";
 
 // Physical keys, so that the cluster keeps its place on other layouts, such as AZERTY.
 const left = ["KeyA", "ArrowLeft"];

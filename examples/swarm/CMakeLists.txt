@@ -1,0 +1,1 @@
+tickwire_library(swarm_game SOURCES school.cpp swarm.cpp swimmer.cpp PUBLIC tickwire_simulation)

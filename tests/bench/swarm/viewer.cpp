@@ -1,0 +1,73 @@
+#include "tests/bench/swarm/viewer.hpp"
+
+#include "clients/native/wire.hpp"
+#include "proto/codec/protocol.hpp"
+
+#include <tickwire/client.hpp>
+
+#include <stdexcept>
+
+namespace tickwire::bench {
+namespace {
+
+/// Making the entities costs more than decoding them.
+constexpr std::uint64_t snapshots_per_look = 10;
+
+/// The server sends each message as one unmasked frame.
+std::size_t framed_size(std::size_t payload) {
+    if (payload < 126) return payload + 2;
+    return payload + (payload < 65'536 ? 4 : 10);
+}
+
+}  // namespace
+
+Viewer::Viewer(const Dialer& dial, Flight flight, Tally& tally)
+    : flight_(flight), tally_(tally), transport_(dial(*this)) {}
+
+Viewer::~Viewer() {
+    transport_->close({CloseCode::normal, ""});
+}
+
+void Viewer::handle_open() {
+    transport_->send(
+        wire::encode(wire::Join{.protocol_version = protocol_version, .game = "swarm", .spectator = true}));
+}
+
+void Viewer::handle_message(std::string_view bytes) {
+    tally_.bytes += framed_size(bytes.size());
+    const wire::ServerMessage message = wire::decode(bytes).value_or(wire::Unreadable{});
+    if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
+        room_.emplace(
+            Room{welcome->room.rates, SnapshotDecoder{welcome->room.schema}, Outlook{welcome->room}});
+    } else if (const auto* snapshot = std::get_if<wire::Snapshot>(&message); snapshot != nullptr && room_) {
+        watch(*room_, *snapshot);
+    } else if (!std::holds_alternative<wire::Pong>(message)) {
+        throw std::runtime_error("a viewer got a message that it did not expect");
+    }
+}
+
+void Viewer::handle_close(Closure closure) {
+    throw std::runtime_error("a viewer's connection closed: " + closure.reason);
+}
+
+void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
+    if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
+    const TimePoint now = Client::now();
+    room.outlook.set_camera(flight_.at(now));
+
+    ++tally_.snapshots;
+    tally_.chunks += snapshot.chunks.size();
+    for (const SnapshotDecoder::Held& held : room.decoder.chunks()) tally_.rows += held.chunk.entity_count();
+    if (++snapshots_ % snapshots_per_look == 0) {
+        ++tally_.looks;
+        tally_.seen += room.outlook.see(room.decoder, 0).entities.size();
+    }
+
+    pacer_.handle_snapshot(true, now);
+    if (!pacer_.is_due(room.rates, room.outlook.has_unsent(), now)) return;
+    wire::Update update = pacer_.start_update(room.outlook.has_unsent(), now);
+    room.outlook.write(update);
+    transport_->send(wire::encode(update));
+}
+
+}  // namespace tickwire::bench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "clients/core/outlook.hpp"
+#include "clients/core/update_pacer.hpp"
+#include "clients/native/transport.hpp"
+#include "tests/bench/swarm/flight.hpp"
+
+namespace tickwire::bench {
+
+/// Totals over all viewers.
+struct Tally {
+    std::uint64_t snapshots = 0;
+    std::uint64_t chunks = 0;
+    /// Of entities that were sent, in view or not.
+    std::uint64_t rows = 0;
+    /// With WebSocket's framing.
+    std::uint64_t bytes = 0;
+    /// How often a viewer counted the entities in its view, and how many it found.
+    std::uint64_t looks = 0;
+    std::uint64_t seen = 0;
+};
+
+/// A spectator of the swarm, made of the client's own parts less the smoothing, so that hundreds fit on a
+/// core. It checks and decodes every snapshot. Damage or a lost connection throws, out of the event loop.
+class Viewer final : private Transport::Listener {
+public:
+    Viewer(const Dialer& dial, Flight flight, Tally& tally);
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+    ~Viewer();
+
+    [[nodiscard]] bool is_watching() const { return snapshots_ > 0; }
+
+private:
+    struct Room {
+        Rates rates;
+        SnapshotDecoder decoder;
+        Outlook outlook;
+    };
+
+    void handle_open() override;
+    void handle_message(std::string_view bytes) override;
+    void handle_close(Closure closure) override;
+    void watch(Room& room, const wire::Snapshot& snapshot);
+
+    Flight flight_;
+    Tally& tally_;
+    std::optional<Room> room_;
+    UpdatePacer pacer_{ClientOptions{}.batch_interval};
+    std::uint64_t snapshots_ = 0;
+    std::shared_ptr<Transport> transport_;
+};
+
+}  // namespace tickwire::bench
