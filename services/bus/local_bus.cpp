@@ -30,16 +30,20 @@ std::unique_ptr<Bus::Subscription> LocalBus::subscribe(std::string subject, Hand
 void LocalBus::deliver(TimePoint now) {
     for (; !queue_.empty(); queue_.pop_front()) {
         Message& message = queue_.front();
-        // A handler may end any subscription, its own too. So each is held while it runs, and the next is
-        // looked up afresh.
-        Key last{std::move(message.subject), 0};
-        for (auto next = handlers_.upper_bound(last);
-             next != handlers_.end() && next->first.first == last.first; next = handlers_.upper_bound(last)) {
-            last.second = next->first.second;
-            const std::shared_ptr<Handler> handler = next->second;
-            (*handler)(message.payload, now);
-        }
+        dispatch(std::move(message.subject), message.payload, now);
         queued_bytes_ -= message.payload.size();
+    }
+}
+
+void LocalBus::dispatch(std::string subject, std::string_view payload, TimePoint now) {
+    // A handler may end any subscription, its own too. So each is held while it runs, and the next is looked
+    // up afresh.
+    Key last{std::move(subject), 0};
+    for (auto next = handlers_.upper_bound(last); next != handlers_.end() && next->first.first == last.first;
+         next = handlers_.upper_bound(last)) {
+        last.second = next->first.second;
+        const std::shared_ptr<Handler> handler = next->second;
+        (*handler)(payload, now);
     }
 }
 

@@ -24,6 +24,8 @@ public:
 
     /// Delivers in order until the queue is empty, including what the handlers publish.
     void deliver(TimePoint now);
+    /// Runs the subject's handlers at once, for a message that has waited in some other queue.
+    void dispatch(std::string subject, std::string_view payload, TimePoint now);
 
     [[nodiscard]] std::size_t subscription_count() const { return handlers_.size(); }
 

@@ -1,9 +1,13 @@
 #include "services/bus/local_store.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire {
 namespace {
+
+/// The most that a pause between two writes adds to a clock.
+constexpr Duration longest_step = std::chrono::seconds{2};
 
 Store::Result read(LocalStore::Contents& contents, const Store::Key& key) {
     const std::scoped_lock lock{contents.mutex};
@@ -14,19 +18,20 @@ Store::Result read(LocalStore::Contents& contents, const Store::Key& key) {
 
 void sweep(LocalStore::Contents& contents, TimePoint now) {
     contents.next_sweep = now + LocalStore::retention;
-    std::erase_if(contents.entries, [now](const auto& entry) {
+    std::erase_if(contents.entries, [](const auto& entry) {
         return entry.first.bucket == Store::Bucket::rooms &&
-               now - entry.second.written > LocalStore::retention;
+               entry.second.clock->elapsed - entry.second.written > LocalStore::retention;
     });
 }
 
-Store::Result write(LocalStore::Contents& contents, const Store::Key& key, Store::Revision expected,
-                    std::string value, TimePoint now) {
+Store::Result write(LocalStore::Contents& contents, const std::shared_ptr<LocalStore::Clock>& clock,
+                    const Store::Key& key, Store::Revision expected, std::string value, TimePoint now) {
     const std::scoped_lock lock{contents.mutex};
     const auto found = contents.entries.find(key);
     if (expected != (found == contents.entries.end() ? 0 : found->second.revision))
         return {.status = Store::Status::conflict};
-    contents.entries[key] = {++contents.last_revision, std::move(value), now};
+    clock->elapsed += std::min(now - std::exchange(clock->last_write, now), longest_step);
+    contents.entries[key] = {++contents.last_revision, std::move(value), clock, clock->elapsed};
     if (now >= contents.next_sweep) sweep(contents, now);
     return {.revision = contents.last_revision};
 }
@@ -40,11 +45,12 @@ void LocalStore::get(Key key, Done done) {
 }
 
 void LocalStore::put(Key key, Revision expected, MakeValue make_value, Done done) {
-    defer_([&contents = contents_, key = std::move(key), expected, make_value = std::move(make_value),
-            done = std::move(done), most = max_value_bytes()](TimePoint now) {
+    defer_([&contents = contents_, clock = clock_, key = std::move(key), expected,
+            make_value = std::move(make_value), done = std::move(done),
+            most = max_value_bytes()](TimePoint now) {
         std::string value = make_value();
         done(value.size() > most ? Result{.status = Status::failed, .error = "the value is too long"}
-                                 : write(contents, key, expected, std::move(value), now),
+                                 : write(contents, clock, key, expected, std::move(value), now),
              now);
     });
 }

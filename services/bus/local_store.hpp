@@ -3,6 +3,7 @@
 #include "services/bus/store.hpp"
 
 #include <map>
+#include <memory>
 #include <mutex>
 
 namespace tickwire {
@@ -13,11 +14,19 @@ public:
     /// How long a value in `Bucket::rooms` lasts at least.
     static constexpr Duration retention = std::chrono::minutes{1};
 
+    /// The time for which a store has kept writing. Values age by their writer's, so that a thread that
+    /// stalls finds its leases as it left them.
+    struct Clock {
+        Duration elapsed{};
+        TimePoint last_write{};
+    };
+
     struct Contents {
         struct Entry {
             Revision revision = 0;
             std::string value;
-            TimePoint written{};
+            std::shared_ptr<const Clock> clock = std::make_shared<Clock>();
+            Duration written{};
         };
 
         std::mutex mutex;
@@ -39,6 +48,8 @@ public:
 private:
     Contents& contents_;
     Defer defer_;
+    /// Guarded by the contents' mutex.
+    std::shared_ptr<Clock> clock_ = std::make_shared<Clock>();
 };
 
 }  // namespace tickwire

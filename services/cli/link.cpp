@@ -9,12 +9,15 @@ namespace {
 
 constexpr Duration flush_timeout = std::chrono::seconds{1};
 
-class LocalLink final : public Link {
+template <class InnerBus>
+class LocalLink : public Link {
 public:
-    LocalLink(Executor executor, LocalStore::Contents& contents, AfterDelivery after_delivery)
+    /// The bus is made from `bus_arguments`, followed by its function for waking.
+    LocalLink(Executor executor, LocalStore::Contents& contents, AfterDelivery after_delivery,
+              auto&... bus_arguments)
         : executor_(std::move(executor)),
           after_delivery_(std::move(after_delivery)),
-          bus_([this] { defer([this](TimePoint now) { bus_.deliver(now); }); }),
+          bus_(bus_arguments..., [this] { defer([this](TimePoint now) { bus_.deliver(now); }); }),
           store_(contents, std::bind_front(&LocalLink::defer, this)) {}
 
     Bus& bus() override { return bus_; }
@@ -24,6 +27,9 @@ public:
         bus_.deliver(monotonic_now());
         after_delivery_();
     }
+
+protected:
+    [[nodiscard]] const InnerBus& inner_bus() const { return bus_; }
 
 private:
     void defer(std::function<void(TimePoint)> delivery) {
@@ -35,8 +41,18 @@ private:
 
     Executor executor_;
     AfterDelivery after_delivery_;
-    LocalBus bus_;
+    InnerBus bus_;
     LocalStore store_;
+};
+
+class ThreadLink final : public LocalLink<ThreadBus>, public Monitored {
+public:
+    using LocalLink::LocalLink;
+
+    void report(MetricsPage& page) const override {
+        page.counter("bus_dropped_messages_total", "Messages dropped because a thread had too many waiting.",
+                     inner_bus().dropped());
+    }
 };
 
 class RemoteLink final : public Link {
@@ -59,7 +75,15 @@ private:
 
 std::unique_ptr<Link> link_locally(const Executor& executor, LocalStore::Contents& contents,
                                    Link::AfterDelivery after_delivery) {
-    return std::make_unique<LocalLink>(executor, contents, std::move(after_delivery));
+    return std::make_unique<LocalLink<LocalBus>>(executor, contents, std::move(after_delivery));
+}
+
+std::unique_ptr<Link> link_to_threads(const Executor& executor, ThreadBus::Hub& hub,
+                                      LocalStore::Contents& contents, Reporter& reporter,
+                                      Link::AfterDelivery after_delivery) {
+    auto link = std::make_unique<ThreadLink>(executor, contents, std::move(after_delivery), hub);
+    reporter.watch(*link);
+    return link;
 }
 
 std::unique_ptr<Link> link_to_nats(const Executor& executor, const NatsOptions& options, Reporter& reporter,

@@ -2,6 +2,7 @@
 
 #include "services/bus/local_store.hpp"
 #include "services/bus/nats/nats_link.hpp"
+#include "services/bus/thread_bus.hpp"
 #include "services/runtime/reporter.hpp"
 
 #include <memory>
@@ -25,6 +26,12 @@ public:
 /// Leads nowhere but to the same thread. The contents must outlive it.
 [[nodiscard]] std::unique_ptr<Link> link_locally(const Executor& executor, LocalStore::Contents& contents,
                                                  Link::AfterDelivery after_delivery);
+
+/// Leads to every thread with the same hub and contents, which must outlive it. The reporter is told of
+/// losses.
+[[nodiscard]] std::unique_ptr<Link> link_to_threads(const Executor& executor, ThreadBus::Hub& hub,
+                                                    LocalStore::Contents& contents, Reporter& reporter,
+                                                    Link::AfterDelivery after_delivery);
 
 /// The reporter is told of the connection. Throws std::runtime_error for options that cannot work.
 [[nodiscard]] std::unique_ptr<Link> link_to_nats(const Executor& executor, const NatsOptions& options,

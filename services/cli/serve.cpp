@@ -1,11 +1,11 @@
 #include "services/cli/serve.hpp"
 
-#include "services/cli/shard.hpp"
+#include "services/cli/shard_threads.hpp"
 #include "services/gateway/net/admin_server.hpp"
+#include "services/gateway/net/entrance.hpp"
 #include "services/runtime/log.hpp"
 #include "services/runtime/process.hpp"
 
-#include <cstdio>
 #include <cstdlib>
 
 namespace tickwire {
@@ -35,44 +35,80 @@ void announce_pages(const ServerOptions& options, Endpoint endpoint) {
     for (const std::string& page : options.pages) log::print("Open http://" + to_string(endpoint) + page);
 }
 
-/// The shard that does the work, and the ports that tell operators about it.
+/// The shards that do the work, and the ports through which clients and operators reach them.
 class Server {
 public:
-    explicit Server(const ServerOptions& options)
-        : options_(options), shard_(options, web_folder(), monitor_, local_contents_) {
+    explicit Server(const ServerOptions& options) : options_(options) {
+        std::vector<GatewayServer*> gateways;
+        while (shards_.size() < options.threads) {
+            shards_.push_back(std::make_unique<Shard>(options, web_folder(), commons_));
+            gateways.push_back(shards_.back()->gateway());
+        }
+        if (options.threads > 1) own_loop_.emplace();
+
         if (options.role == Role::simulation) {
-            own_port_.emplace(monitor_,
+            own_port_.emplace(commons_.monitor,
                               AdminServer::Options{options.host, options.port, !options.admin_port});
+        } else {
+            const Listener::Options port{options.host, options.port, commons_.admission.max_sockets()};
+            entrance_.emplace(front().executor(), port, gateways);
         }
         if (options.admin_port) {
             const std::string& host = options.admin_host.empty() ? options.host : options.admin_host;
-            admin_port_.emplace(monitor_, AdminServer::Options{host, *options.admin_port});
+            admin_port_.emplace(commons_.monitor, AdminServer::Options{host, *options.admin_port});
         }
     }
 
-    void run() {
-        const std::string_view signal = shard_.loop().run_until_signal([this] { announce(); });
-        monitor_.handle_stop();
-        log::info("stopping on " + std::string{signal});
-        if (shard_.stop()) return;
-        // A thread cannot be cancelled, and destructors would take away what its job is using.
-        std::fflush(nullptr);
-        std::quick_exit(EXIT_SUCCESS);
-    }
+    void run() { own_loop_ ? run_on_threads() : run_alone(); }
 
 private:
+    /// The main thread's loop, which accepts connections and catches signals.
+    EventLoop& front() { return own_loop_ ? *own_loop_ : shards_.front()->loop(); }
+
+    void run_alone() {
+        wait_for_signal();
+        std::latch clients_gone{1};
+        if (!shards_.front()->stop(clients_gone)) process::exit_now(EXIT_SUCCESS);
+    }
+
+    void run_on_threads() {
+        if (options_.role == Role::both) introduce_shards();
+        ShardThreads threads{front(), shards_};
+        wait_for_signal();
+        if (!threads.stop(Shard::longest_stop(options_))) process::exit_now(EXIT_SUCCESS);
+    }
+
+    /// So that the very first client finds every game: each shard answers the roll calls, then hears the
+    /// rest.
+    void introduce_shards() {
+        for (int round = 0; round < 2; ++round) {
+            for (const auto& shard : shards_) shard->catch_up();
+        }
+    }
+
+    void wait_for_signal() {
+        const std::string_view signal = front().run_until_signal([this] { announce(); });
+        commons_.monitor.handle_stop();
+        log::info("stopping on " + std::string{signal});
+    }
+
     void announce() const {
-        const Endpoint endpoint = own_port_ ? own_port_->endpoint() : shard_.endpoint().value_or(Endpoint{});
+        const Endpoint endpoint = entrance_   ? entrance_->endpoint()
+                                  : own_port_ ? own_port_->endpoint()
+                                              : Endpoint{};
         if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
-        log::info(describe_work(options_) + ", listening on " + to_string(endpoint));
+        log::info(describe_work(options_) + ", on " + std::to_string(options_.threads) +
+                  (options_.threads == 1 ? " thread" : " threads") + ", listening on " + to_string(endpoint));
         if (options_.role != Role::simulation) announce_pages(options_, endpoint);
     }
 
+    Commons commons_;
     const ServerOptions& options_;
-    Monitor monitor_;
-    LocalStore::Contents local_contents_;
-    Shard shard_;
-    /// A gateway answers on the process's port. Without one, this does.
+    std::vector<std::unique_ptr<Shard>> shards_;
+    /// With several shards the main thread runs none, so that a game that stalls cannot close the door.
+    std::optional<EventLoop> own_loop_;
+    /// The process's port is one of these two.
+    std::optional<Entrance> entrance_;
     std::optional<AdminServer> own_port_;
     std::optional<AdminServer> admin_port_;
 };

@@ -16,7 +16,8 @@ namespace tickwire {
 enum class Role { both, gateway, simulation };
 
 struct ServerOptions {
-    static constexpr std::size_t max_threads = 256;
+    /// Each thread hears the heartbeats of every other, so their cost grows with the square.
+    static constexpr std::size_t max_threads = 64;
 
     Role role = Role::both;
     std::size_t threads = 1;

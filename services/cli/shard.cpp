@@ -2,6 +2,7 @@
 
 #include "services/runtime/log.hpp"
 
+#include <algorithm>
 #include <random>
 
 namespace tickwire {
@@ -13,6 +14,8 @@ constexpr Duration close_timeout = std::chrono::seconds{2};
 constexpr Duration background_timeout = std::chrono::seconds{3};
 /// For the same, and for the rooms to be handed over meanwhile.
 constexpr Duration hand_over_timeout = std::chrono::seconds{5};
+/// The threads of a process divide one link's usual number between them, down to this many each.
+constexpr std::size_t min_store_threads = 4;
 
 std::uint64_t random_id() {
     std::random_device source{"/dev/urandom"};
@@ -21,45 +24,57 @@ std::uint64_t random_id() {
 
 }  // namespace
 
-Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Monitor& monitor,
-             LocalStore::Contents& local_contents)
-    : options_(options), reporter_(loop_.executor(), monitor), link_(make_link(local_contents)) {
+Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons)
+    : options_(options), reporter_(loop_.executor(), commons.monitor), link_(make_link(commons)) {
     if (options.role != Role::gateway) {
         const SimulationRunner::Options chosen{.id = random_id(),
                                                .rates = options.rates,
                                                .max_rooms = options.max_rooms,
+                                               .shared_room_count = &commons.room_count,
+                                               .replaces_silent_peers = options.role == Role::simulation,
                                                .saves_rooms = options.role == Role::simulation};
         reporter_.watch(
             simulation_.emplace(loop_.executor(), link_->bus(), link_->store(), options.games, chosen));
     }
     if (options.role != Role::simulation) {
-        const GatewayServer::Options chosen{.host = options.host,
-                                            .port = options.port,
-                                            .web_folder = web_folder,
-                                            .has_metrics = !options.admin_port,
-                                            .gateway = {.id = random_id()}};
-        reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, chosen));
+        const GatewayServer::Options chosen{
+            .web_folder = web_folder, .has_metrics = !options.admin_port, .gateway = {.id = random_id()}};
+        reporter_.watch(
+            gateway_.emplace(loop_.executor(), link_->bus(), reporter_, commons.admission, chosen));
     }
     reporter_.report();
 }
 
-std::optional<Endpoint> Shard::endpoint() const {
-    return gateway_ ? std::optional{gateway_->endpoint()} : std::nullopt;
+void Shard::catch_up() {
+    loop_.poll();
+    reporter_.report();
 }
 
-bool Shard::stop() {
+bool Shard::stop(std::latch& clients_gone) {
     if (gateway_) send_clients_away(*gateway_);
+    clients_gone.count_down();
+    // The games here should hear of the players who leave through other threads.
+    if (options_.role == Role::both) loop_.run_until([&] { return clients_gone.try_wait(); }, close_timeout);
     if (simulation_) wind_down(*simulation_);
     link_->flush();
     return !simulation_ || simulation_->unfinished_jobs() == 0;
 }
 
-std::unique_ptr<Link> Shard::make_link(LocalStore::Contents& local_contents) {
+Duration Shard::longest_stop(const ServerOptions& options) {
+    return options.drain_delay + 2 * close_timeout + hand_over_timeout;
+}
+
+std::unique_ptr<Link> Shard::make_link(Commons& commons) {
     const auto after_delivery = [this] {
         if (simulation_) simulation_->reschedule();
     };
-    if (options_.role == Role::both) return link_locally(loop_.executor(), local_contents, after_delivery);
-    return link_to_nats(loop_.executor(), options_.nats, reporter_, after_delivery);
+    if (options_.role != Role::both) {
+        NatsOptions nats = options_.nats;
+        nats.store_threads = std::max(nats.store_threads / options_.threads, min_store_threads);
+        return link_to_nats(loop_.executor(), nats, reporter_, after_delivery);
+    }
+    if (options_.threads == 1) return link_locally(loop_.executor(), commons.store_contents, after_delivery);
+    return link_to_threads(loop_.executor(), commons.hub, commons.store_contents, reporter_, after_delivery);
 }
 
 void Shard::send_clients_away(GatewayServer& gateway) {

@@ -5,25 +5,41 @@
 #include "services/cli/simulation_runner.hpp"
 #include "services/gateway/net/gateway_server.hpp"
 
+#include <latch>
+
 namespace tickwire {
+
+/// All that the shards of a process share. Any thread may use it.
+struct Commons {
+    ThreadBus::Hub hub;
+    Monitor monitor;
+    Admission admission{{}};
+    LocalStore::Contents store_contents;
+    std::atomic<std::size_t> room_count = 0;
+};
 
 /// One event loop and all that lives on it: a gateway, a simulation or both, and their bus and store.
 class Shard {
 public:
-    /// What is passed by reference is the process's, and must outlive the shard. Throws if it cannot start.
-    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Monitor& monitor,
-          LocalStore::Contents& local_contents);
+    /// The options and the commons must outlive the shard. Throws if it cannot start.
+    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons);
 
     [[nodiscard]] EventLoop& loop() { return loop_; }
-    /// Where its gateway listens, if it has one.
-    [[nodiscard]] std::optional<Endpoint> endpoint() const;
+    /// Null in a simulation's process.
+    [[nodiscard]] GatewayServer* gateway() { return gateway_ ? &*gateway_ : nullptr; }
 
-    /// Runs the loop, for a bounded time, until the clients have gone and the rooms are in other hands.
-    /// Returns false if a game's background job is still running, which the destructor would wait for.
-    [[nodiscard]] bool stop();
+    /// Does the work that is due, and tells the monitor how things stand.
+    void catch_up();
+
+    /// Runs the loop, for a bounded time, until the clients have gone and the rooms are in other hands. Every
+    /// shard of the process counts `clients_gone` down. Returns false if a game's background job is still
+    /// running, which the destructor would wait for.
+    [[nodiscard]] bool stop(std::latch& clients_gone);
+    /// More than `stop` takes, unless a game is stuck.
+    [[nodiscard]] static Duration longest_stop(const ServerOptions& options);
 
 private:
-    [[nodiscard]] std::unique_ptr<Link> make_link(LocalStore::Contents& local_contents);
+    [[nodiscard]] std::unique_ptr<Link> make_link(Commons& commons);
     void send_clients_away(GatewayServer& gateway);
     void wind_down(SimulationRunner& simulation);
 

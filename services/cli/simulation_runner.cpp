@@ -36,6 +36,8 @@ SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& st
                   {.id = options.id,
                    .rates = options.rates,
                    .max_rooms = options.max_rooms,
+                   .shared_room_count = options.shared_room_count,
+                   .replaces_silent_peers = options.replaces_silent_peers,
                    .saves_rooms = options.saves_rooms,
                    .notify = log_notice,
                    .first_epoch = wall_clock_microseconds(),

@@ -16,6 +16,8 @@ public:
         std::uint64_t id = 1;
         Rates rates;
         std::size_t max_rooms = 0;
+        std::atomic<std::size_t>* shared_room_count = nullptr;
+        bool replaces_silent_peers = false;
         bool saves_rooms = false;
     };
 

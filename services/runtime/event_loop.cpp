@@ -1,6 +1,7 @@
 #include "services/runtime/event_loop.hpp"
 
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
 #include <csignal>
@@ -46,6 +47,10 @@ bool EventLoop::run_until(const std::function<bool()>& condition, Duration timeo
         if (context_.run_one_until(deadline) == 0) return false;
     }
     return true;
+}
+
+void EventLoop::wake() {
+    boost::asio::post(context_, [] {});
 }
 
 }  // namespace tickwire

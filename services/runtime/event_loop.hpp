@@ -28,9 +28,14 @@ public:
     /// Returns whether the condition came true in time.
     bool run_until(const std::function<bool()>& condition, Duration timeout);
 
-    /// Runs until `stop`, which alone may be called from another thread.
+    /// Does the work that is due, without waiting for more.
+    void poll() { context_.poll(); }
+    /// Runs until `stop`.
     void run() { context_.run(); }
+
+    /// These two may be called from another thread. `wake` makes `run_until` look at its condition again.
     void stop() { context_.stop(); }
+    void wake();
 
 private:
     boost::asio::io_context context_{1};

@@ -22,6 +22,10 @@ void add_to(ClientMetric& sum, const ClientMetric& term) {
     }
 }
 
+void keep_least(ClientMetric& least, const ClientMetric& term) {
+    least.gauge.value = std::min(least.gauge.value, term.gauge.value);
+}
+
 /// Combines each term with the sum that has its key, or else appends it.
 template <class Item, class Key, class Combine>
 void merge(std::vector<Item>& sums, const std::vector<Item>& terms, Key Item::* key, Combine combine) {
@@ -35,6 +39,11 @@ void merge(std::vector<Item>& sums, const std::vector<Item>& terms, Key Item::* 
 
 void MetricsPage::gauge(std::string_view name, std::string_view help, std::uint64_t value) {
     add_family(name, help, MetricType::Gauge).push_back({.gauge = {static_cast<double>(value)}});
+}
+
+void MetricsPage::condition(std::string_view name, std::string_view help, bool holds) {
+    gauge(name, help, holds ? 1 : 0);
+    conditions_.insert(families_.back().name);
 }
 
 void MetricsPage::counter(std::string_view name, std::string_view help, std::uint64_t value) {
@@ -63,8 +72,10 @@ void MetricsPage::histogram(std::string_view name, std::string_view help,
 }
 
 void MetricsPage::add(const MetricsPage& other) {
-    merge(families_, other.families_, &MetricFamily::name, [](MetricFamily& sum, const MetricFamily& term) {
-        merge(sum.metric, term.metric, &ClientMetric::label, add_to);
+    conditions_.insert(other.conditions_.begin(), other.conditions_.end());
+    merge(families_, other.families_, &MetricFamily::name, [&](MetricFamily& sum, const MetricFamily& term) {
+        merge(sum.metric, term.metric, &ClientMetric::label,
+              conditions_.contains(sum.name) ? keep_least : add_to);
     });
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ public:
     using Labels = std::map<std::string, std::string>;
 
     void gauge(std::string_view name, std::string_view help, std::uint64_t value);
+    /// A gauge of 1 or 0. In a sum of pages it is 1 only if it is on each.
+    void condition(std::string_view name, std::string_view help, bool holds);
     void counter(std::string_view name, std::string_view help, std::uint64_t value);
     /// One series for each value of the label, or each set of labels. They must come from a small fixed set.
     void counters(std::string_view name, std::string_view help, const std::string& label,
@@ -36,6 +39,7 @@ private:
                                                       prometheus::MetricType type);
 
     std::vector<prometheus::MetricFamily> families_;
+    std::set<std::string> conditions_;
 };
 
 }  // namespace tickwire

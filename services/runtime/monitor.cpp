@@ -55,7 +55,7 @@ std::optional<std::string> Monitor::why_stuck(TimePoint now) const {
     for (const Report& report : reports_) {
         if (now - report.time < patience) continue;
         const auto silence = std::chrono::floor<std::chrono::seconds>(now - report.time);
-        return "the event loop has been stuck for " + std::to_string(silence.count()) + " s";
+        return "an event loop has been stuck for " + std::to_string(silence.count()) + " s";
     }
     return std::nullopt;
 }

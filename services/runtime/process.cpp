@@ -8,6 +8,8 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 namespace tickwire::process {
@@ -22,6 +24,11 @@ void raise_descriptor_limit() {
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
     limit.rlim_cur = limit.rlim_max;
     if (setrlimit(RLIMIT_NOFILE, &limit) != 0) log::warning("cannot raise the limit on open files");
+}
+
+void exit_now(int status) {
+    std::fflush(nullptr);
+    std::quick_exit(status);
 }
 
 void catch_stop_signals() {

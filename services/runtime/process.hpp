@@ -8,6 +8,9 @@ namespace tickwire::process {
 /// The usual soft limit of 1,024 descriptors would be the limit on connections.
 void raise_descriptor_limit();
 
+/// Runs no destructors, which would wait for other threads or take away what those are using.
+[[noreturn]] void exit_now(int status);
+
 /// For a command without an event loop: from now on SIGINT and SIGTERM only set `stop_requested`.
 void catch_stop_signals();
 [[nodiscard]] bool stop_requested();

@@ -17,7 +17,7 @@ void Peers::handle_heartbeat(std::uint64_t simulation, TimePoint sent_at, TimePo
 }
 
 bool Peers::is_dead(std::uint64_t simulation) const {
-    return echo_ && *echo_ - spell_start_ >= dead_after && !last_heard_.contains(simulation);
+    return are_mortal_ && echo_ && *echo_ - spell_start_ >= dead_after && !last_heard_.contains(simulation);
 }
 
 }  // namespace tickwire

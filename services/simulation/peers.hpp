@@ -18,7 +18,7 @@ public:
     static constexpr Duration out_of_touch_after = std::chrono::milliseconds{1500};
     static constexpr Duration dead_after = std::chrono::seconds{2};
 
-    explicit Peers(std::uint64_t own_id) : own_id_(own_id) {}
+    Peers(std::uint64_t own_id, bool are_mortal) : own_id_(own_id), are_mortal_(are_mortal) {}
 
     void handle_heartbeat(std::uint64_t simulation, TimePoint sent_at, TimePoint now);
 
@@ -31,6 +31,7 @@ public:
 
 private:
     std::uint64_t own_id_;
+    bool are_mortal_;
     /// When the latest heartbeat that came back was sent.
     std::optional<TimePoint> echo_;
     std::uint64_t spell_ = 0;

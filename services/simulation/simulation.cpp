@@ -38,7 +38,7 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
     : bus_(bus),
       games_(std::move(games)),
       options_(std::move(options)),
-      peers_(options_.id),
+      peers_(options_.id, options_.replaces_silent_peers),
       context_(std::make_unique<TenancyContext>(TenancyContext{
           bus, store, peers_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_.rates);
@@ -117,7 +117,7 @@ void Simulation::handle_summons(std::string_view payload, TimePoint now) {
     }
     const auto uptime = static_cast<std::uint64_t>((now - start_.value_or(now)).count());
     const std::uint64_t least_epoch = std::max(options_.first_epoch + uptime, summons->epoch() + 1);
-    const bool has_space = rooms_.size() < options_.max_rooms;
+    const bool has_space = room_count_++ < options_.max_rooms;
     rooms_[address].tenancy = std::make_unique<Tenancy>(*context_, *game, address, least_epoch, has_space);
 }
 
@@ -133,6 +133,7 @@ void Simulation::remove(const RoomAddress& address) {
     const auto found = rooms_.find(address);
     schedule_.erase({found->second.scheduled, found->second.tenancy.get()});
     rooms_.erase(found);
+    --room_count_;
 }
 
 void Simulation::publish_heartbeat(TimePoint now) {
@@ -141,7 +142,8 @@ void Simulation::publish_heartbeat(TimePoint now) {
     beat.set_simulation(options_.id);
     beat.set_sent_at(now.time_since_epoch().count());
     for (const GameDefinition& game : games_) beat.add_games(game.name);
-    beat.set_spare_rooms(options_.max_rooms - std::min(rooms_.size(), options_.max_rooms));
+    // Of those that share a limit, the one with the fewest rooms of its own should get the next.
+    beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
     beat.set_draining(is_draining_);
     bus_.publish(subjects::heartbeat, beat.SerializeAsString());
     next_heartbeat_ = now + Peers::heartbeat_interval;

@@ -66,6 +66,10 @@ private:
     TimePoint next_heartbeat_{};
     TimePoint next_catalog_{};
     std::map<RoomAddress, Entry> rooms_;
+    std::atomic<std::size_t> own_room_count_ = 0;
+    /// The rooms that count against `max_rooms`.
+    std::atomic<std::size_t>& room_count_ =
+        options_.shared_room_count ? *options_.shared_room_count : own_room_count_;
     /// Every room, soonest deadline first.
     std::set<std::pair<TimePoint, Tenancy*>> schedule_;
     std::vector<std::unique_ptr<Bus::Subscription>> subscriptions_;

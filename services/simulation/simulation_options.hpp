@@ -2,6 +2,7 @@
 
 #include <tickwire/time.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -25,6 +26,11 @@ struct SimulationOptions {
     Rates rates;
     /// Past this, a join that would open a room is refused.
     std::size_t max_rooms = 10'000;
+    /// Set where several simulations share `max_rooms`: the count of all their rooms. It must outlive them.
+    std::atomic<std::size_t>* shared_room_count = nullptr;
+    /// Off where the other simulations are threads of this process. They cannot die alone, so a silent one is
+    /// only slow, and keeps its rooms.
+    bool replaces_silent_peers = true;
     /// Off where the store dies with the process, and checkpoints would serve nobody.
     bool saves_rooms = true;
     std::function<void(const Notice&)> notify;

@@ -1,5 +1,6 @@
 #include "services/bus/local_bus.hpp"
 #include "services/bus/local_store.hpp"
+#include "services/bus/thread_bus.hpp"
 #include "tests/integration/nats_server.hpp"
 
 #include <gmock/gmock.h>
@@ -13,20 +14,24 @@ namespace {
 using testing::ElementsAre;
 using Status = Store::Status;
 
-enum class Kind { local, nats };
+enum class Kind { local, threads, nats };
 
 /// What gateways and simulations may expect of any bus and store.
 class Contract : public BusTest, public testing::WithParamInterface<Kind> {
 protected:
     void SetUp() override {
-        if (GetParam() == Kind::local) return;
+        if (GetParam() != Kind::nats) return;
         server_.emplace().start();
         link_.emplace(loop.executor(), NatsOptions{.url = server_->url()}, nullptr);
         std::ignore = link_->store();
         await([this] { return !link_->why_unready(); });
     }
 
-    Bus& bus() override { return link_ ? link_->bus() : local_bus_; }
+    Bus& bus() override {
+        if (GetParam() == Kind::threads) return thread_bus_;
+        return link_ ? link_->bus() : local_bus_;
+    }
+
     Store& store() override { return link_ ? link_->store() : local_store_; }
 
 private:
@@ -35,6 +40,8 @@ private:
     }
 
     LocalBus local_bus_{[this] { defer([this](TimePoint now) { local_bus_.deliver(now); }); }};
+    ThreadBus::Hub hub_;
+    ThreadBus thread_bus_{hub_, [this] { defer([this](TimePoint now) { thread_bus_.deliver(now); }); }};
     LocalStore::Contents contents_;
     LocalStore local_store_{contents_, std::bind_front(&Contract::defer, this)};
     std::optional<NatsServer> server_;
@@ -42,6 +49,7 @@ private:
 };
 
 INSTANTIATE_TEST_SUITE_P(Local, Contract, testing::Values(Kind::local));
+INSTANTIATE_TEST_SUITE_P(Threads, Contract, testing::Values(Kind::threads));
 INSTANTIATE_TEST_SUITE_P(Nats, Contract, testing::Values(Kind::nats));
 
 TEST_P(Contract, DeliversAnyBytesToEachSubscriberOfTheSubject) {

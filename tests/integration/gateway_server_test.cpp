@@ -1,6 +1,7 @@
 #include "services/gateway/net/gateway_server.hpp"
 
 #include "services/bus/local_bus.hpp"
+#include "services/gateway/net/entrance.hpp"
 #include "tests/integration/raw_client.hpp"
 
 #include <gmock/gmock.h>
@@ -22,12 +23,14 @@ std::string client_frame(char first_byte, const std::string& payload) {
 
 /// A gateway with no simulation behind it.
 struct Site {
-    explicit Site(const ConnectionLimits& limits = {})
-        : server(loop.executor(), bus, reporter, {.limits = limits, .gateway = {.join_timeout = 1h}}) {
+    explicit Site(const ConnectionLimits& limits = {}, Admission::Options capacity = {})
+        : admission(capacity),
+          server(loop.executor(), bus, reporter, admission,
+                 {.limits = limits, .gateway = {.join_timeout = 1h}}) {
         reporter.watch(server);
     }
 
-    RawClient connect() { return {loop, server.endpoint()}; }
+    RawClient connect() { return {loop, entrance.endpoint()}; }
 
     RawClient open_websocket() {
         RawClient client = connect();
@@ -52,7 +55,10 @@ struct Site {
     LocalBus bus;
     Monitor monitor;
     Reporter reporter{loop.executor(), monitor};
+    Admission admission;
     GatewayServer server;
+    Entrance entrance{
+        loop.executor(), {.host = "127.0.0.1", .max_sockets = admission.max_sockets()}, {&server}};
 };
 
 TEST(GatewayServer, AnswersPingsAndEchoesAClose) {
@@ -102,7 +108,7 @@ TEST(GatewayServer, DropsARequestThatNeverEnds) {
 }
 
 TEST(GatewayServer, RefusesWebSocketsOnlyWhileItIsFull) {
-    Site site{{.max_websockets = 1}};
+    Site site{{}, {.max_websockets = 1}};
     RawClient first = site.open_websocket();
     RawClient second = site.open_websocket();
 

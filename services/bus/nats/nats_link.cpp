@@ -91,7 +91,8 @@ Bus& NatsLink::bus() {
 Store& NatsLink::store() {
     if (parts_->store) return *parts_->store;
     const BlockedSignals blocked;
-    return parts_->store.emplace(parts_->bus.connection(), parts_->inbox, parts_->options.replicas);
+    return parts_->store.emplace(parts_->bus.connection(), parts_->inbox, parts_->options.replicas,
+                                 parts_->options.store_threads);
 }
 
 void NatsLink::flush(Duration timeout) {
@@ -105,8 +106,8 @@ std::optional<std::string> NatsLink::why_unready() const {
 void NatsLink::report(MetricsPage& page) const {
     const nats::Connection& connection = parts_->bus.connection();
     const nats::Connection::Counts counts = connection.counts();
-    page.gauge("nats_connected", "1 while there is a connection to NATS.",
-               connection.why_disconnected() ? 0 : 1);
+    page.condition("nats_connected", "1 while every thread has its connection to NATS.",
+                   !connection.why_disconnected());
     page.counter("nats_reconnects_total", "Connections to NATS after the first.", counts.reconnects);
     page.counters("nats_dropped_messages_total",
                   "Messages that this process dropped on their way to or from NATS.", "reason",

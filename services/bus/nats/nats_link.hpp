@@ -22,6 +22,8 @@ struct NatsOptions {
     std::string ca_file;
     /// How many servers of a cluster keep each bucket that this link has to create: 1 to 5.
     int replicas = 1;
+    /// Each waits for one of the store's answers at a time, so this does not follow the number of cores.
+    std::size_t store_threads = 16;
 };
 
 /// One connection to NATS, used from one event loop, which must outlive it. The server may start later, and

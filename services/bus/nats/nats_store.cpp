@@ -20,8 +20,8 @@ Store::Result failed(std::string error) {
 
 }  // namespace
 
-NatsStore::NatsStore(const Connection& connection, Inbox& inbox, int replicas)
-    : connection_(connection), inbox_(inbox), replicas_(replicas) {
+NatsStore::NatsStore(const Connection& connection, Inbox& inbox, int replicas, std::size_t thread_count)
+    : connection_(connection), inbox_(inbox), replicas_(replicas), threads_(thread_count) {
     boost::asio::post(threads_, [this] { keep_buckets(); });
 }
 

@@ -12,13 +12,11 @@ namespace tickwire::nats {
 /// Runs the store's requests on threads of its own, several at once and so in no fixed order.
 class NatsStore final : public Store {
 public:
-    /// Each waits for one answer at a time, so this does not follow the number of cores.
-    static constexpr std::size_t thread_count = 16;
     /// Counted from the call, so that a queue of requests cannot add up their waits.
     static constexpr Duration request_timeout = std::chrono::seconds{2};
 
     /// The connection and the inbox must outlive the store.
-    NatsStore(const Connection& connection, Inbox& inbox, int replicas);
+    NatsStore(const Connection& connection, Inbox& inbox, int replicas, std::size_t thread_count);
     /// Drops the requests that are waiting, and waits for those that have begun.
     ~NatsStore() override;
 
@@ -50,7 +48,7 @@ private:
     /// Why the latest attempt to prepare them failed.
     std::optional<std::string> problem_;
 
-    boost::asio::thread_pool threads_{thread_count};
+    boost::asio::thread_pool threads_;
     boost::asio::steady_timer upkeep_{threads_};
 };
 

@@ -5,8 +5,8 @@
 
 namespace tickwire {
 
-/// Counts the objects on one thread that hold its tokens. A token may outlive it, as connections do: the last
-/// of them are destroyed with the event loop.
+/// Counts the objects, on any threads, that hold its tokens. A token may outlive it, as connections do: the
+/// last of them are destroyed with the event loop.
 class Census {
 public:
     using Token = std::shared_ptr<const void>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/net/admission.hpp"
 #include "services/gateway/net/census.hpp"
 #include "services/gateway/net/closure_counts.hpp"
 #include "services/gateway/net/routes.hpp"
@@ -14,8 +15,6 @@ namespace tickwire {
 class Gateway;
 
 struct ConnectionLimits {
-    /// Past this many WebSockets, a further one is closed as `unavailable` right after its handshake.
-    std::size_t max_websockets = 50'000;
     /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
     Duration request_timeout = std::chrono::seconds{10};
     /// For the whole of a response to leave.
@@ -30,8 +29,9 @@ struct ConnectionLimits {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    /// Null on a port that takes no WebSockets.
+    /// Both are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
+    Admission* admission = nullptr;
     const Routes& routes;
     ConnectionLimits limits;
     Census websockets;

@@ -3,26 +3,36 @@
 #include "services/gateway/net/http_connection.hpp"
 #include "services/runtime/metrics.hpp"
 
+#include <boost/asio/post.hpp>
+
 namespace tickwire {
 namespace {
 
-/// Beyond the limit on WebSockets, so that a full server can still refuse politely and answer its probes.
-constexpr std::size_t spare_sockets = 1024;
+constexpr Duration stalled_after = 5 * Gateway::advance_interval;
 
 }  // namespace
 
-GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, const Options& options)
+GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
+                             const Options& options)
     : gateway_(bus, options.gateway),
       routes_(
           {reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
           [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
-      context_{.gateway = &gateway_, .routes = routes_, .limits = options.limits},
-      listener_(executor, {options.host, options.port, options.limits.max_websockets + spare_sockets},
-                [this](Socket socket, Census::Token token) {
-                    serve_http(std::move(socket), std::move(token), context_);
-                }),
+      context_{.gateway = &gateway_, .admission = &admission, .routes = routes_, .limits = options.limits},
+      executor_(executor),
       timer_(executor) {
     advance();
+}
+
+void GatewayServer::adopt(Socket socket, Census::Token token) {
+    if (move_to(executor_, socket)) return;
+    boost::asio::post(executor_, [this, own = std::move(socket), held = std::move(token)]() mutable {
+        serve_http(std::move(own), std::move(held), context_);
+    });
+}
+
+bool GatewayServer::is_stalled(TimePoint now) const {
+    return now - last_advance_.load() >= stalled_after;
 }
 
 void GatewayServer::drain(CloseCode code) {
@@ -38,7 +48,8 @@ std::optional<std::string> GatewayServer::why_unready() const {
 void GatewayServer::report(MetricsPage& page) const {
     const GatewayStats stats = gateway_.stats();
     page.gauge("gateway_connections", "Open WebSocket connections.", stats.connections);
-    page.gauge("gateway_rooms", "Rooms in which this gateway has members.", stats.rooms);
+    page.gauge("gateway_rooms", "Rooms with members here, counted once for each thread that has some.",
+               stats.rooms);
     page.counter("gateway_snapshots_sent_total", "Snapshots sent to clients.", stats.snapshots_sent);
     page.counter("gateway_snapshots_skipped_total", "Snapshots left out for clients that had fallen behind.",
                  stats.snapshots_skipped);
@@ -54,6 +65,7 @@ void GatewayServer::report(MetricsPage& page) const {
 }
 
 void GatewayServer::advance() {
+    last_advance_ = monotonic_now();
     gateway_.advance(monotonic_now());
     timer_.expires_after(Gateway::advance_interval);
     timer_.async_wait([this](ErrorCode error) {

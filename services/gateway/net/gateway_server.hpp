@@ -2,28 +2,32 @@
 
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/net/connection_context.hpp"
-#include "services/gateway/net/listener.hpp"
+#include "services/gateway/net/socket.hpp"
 #include "services/runtime/reporter.hpp"
+
+#include <atomic>
 
 namespace tickwire {
 
-/// A gateway on a real port and the real clock. The event loop must not run after it is destroyed.
+/// A gateway on real sockets and the real clock. The event loop must not run after it is destroyed.
 class GatewayServer final : public Monitored {
 public:
     struct Options {
-        std::string host = "127.0.0.1";
-        /// 0 picks a free one.
-        std::uint16_t port = 0;
         std::filesystem::path web_folder;
         bool has_metrics = true;
         ConnectionLimits limits;
         Gateway::Options gateway;
     };
 
-    /// The reporter is that of the same loop. Throws std::runtime_error if it cannot listen.
-    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, const Options& options);
+    /// The reporter is that of the same loop, and the admission is the process's.
+    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
+                  const Options& options);
 
-    [[nodiscard]] Endpoint endpoint() const { return listener_.endpoint(); }
+    /// Serves a new socket, and holds the token for as long. Any thread may call it, with a socket of its
+    /// loop.
+    void adopt(Socket socket, Census::Token token);
+    /// Whether its loop is too far behind to be given newcomers. Any thread may ask.
+    [[nodiscard]] bool is_stalled(TimePoint now) const;
 
     /// Closes present and future WebSockets with the code. HTTP is still answered.
     void drain(CloseCode code);
@@ -39,8 +43,9 @@ private:
     Gateway gateway_;
     Routes routes_;
     ConnectionContext context_;
-    Listener listener_;
+    Executor executor_;
     Timer timer_;
+    std::atomic<TimePoint> last_advance_;
 };
 
 }  // namespace tickwire

@@ -1,6 +1,7 @@
 #include "services/gateway/net/socket.hpp"
 
 #include <netinet/tcp.h>
+#include <unistd.h>
 
 #include <array>
 #include <tuple>
@@ -36,6 +37,20 @@ ErrorCode tune_for_latency(Socket& socket) {
     std::ignore = socket.non_blocking(true, error);
     if (!error) std::ignore = socket.set_option(boost::asio::ip::tcp::no_delay{true}, error);
     return error;
+}
+
+ErrorCode move_to(const Executor& loop, Socket& socket) {
+    if (socket.get_executor() == loop) return {};
+    ErrorCode error;
+    const Endpoint local = socket.local_endpoint(error);
+    if (error) return error;
+    const int descriptor = socket.release();
+    socket = Socket{loop};
+    if (socket.assign(local.protocol(), descriptor, error)) {
+        ::close(descriptor);
+        return error;
+    }
+    return socket.non_blocking(true, error);
 }
 
 void close_now(Socket& socket) {

@@ -18,6 +18,9 @@ using Endpoint = boost::asio::ip::tcp::endpoint;
 /// Makes the socket non-blocking, and has the kernel send at once and hold back little.
 [[nodiscard]] ErrorCode tune_for_latency(Socket& socket);
 
+/// Makes an idle, non-blocking socket one of that loop's. After an error it is good only for destroying.
+[[nodiscard]] ErrorCode move_to(const Executor& loop, Socket& socket);
+
 /// Closes at once, which cancels whatever waits on the socket.
 void close_now(Socket& socket);
 

@@ -75,11 +75,11 @@ private:
 
     void open() {
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        const bool is_full = context_.websockets.count() >= context_.limits.max_websockets;
+        admission_token_ = context_.admission->admit_websocket();
         websocket_token_ = context_.websockets.enter();
         if (context_.farewell) {
             turn_away(*context_.farewell);
-        } else if (is_full) {
+        } else if (!admission_token_) {
             turn_away({CloseCode::unavailable, "the server has too many connections"});
         } else {
             last_heard_ = monotonic_now();
@@ -161,6 +161,7 @@ private:
     websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
     Timer timer_;
     Census::Token socket_token_;
+    Census::Token admission_token_;
     Census::Token websocket_token_;
     ConnectionContext& context_;
     /// Set while the gateway knows this connection.

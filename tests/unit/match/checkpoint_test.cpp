@@ -13,7 +13,7 @@ std::string stored_by_version_1() {
 }
 
 VirtualSocket& resume_stored_room(Match& match) {
-    match.store().entries[{.name = "runners.runners"}] = {1, stored_by_version_1(), match.now()};
+    match.store().entries[{.name = "runners.runners"}] = {1, stored_by_version_1()};
     VirtualSocket& socket = match.connect();
     socket.write(join_message([](v1::Join& join) { join.mutable_resume()->set_token("token 99"); }));
     match.run_for(100ms);

@@ -29,7 +29,8 @@ TEST_F(MonitorTest, GivesEachReasonOnceAndStaysHealthy) {
     monitor.handle_report(second, {.time = start, .why_unready = {"no bus"}});
     monitor.handle_stop();
 
-    EXPECT_EQ(monitor.readiness(start).json, R"({"ready":false,"reasons":["no bus","the server is stopping"]})");
+    EXPECT_EQ(monitor.readiness(start).json,
+              R"({"ready":false,"reasons":["no bus","the server is stopping"]})");
     EXPECT_TRUE(monitor.health(start).is_good);
 }
 
@@ -39,7 +40,7 @@ TEST_F(MonitorTest, FailsWhileAnyLoopIsSilent) {
     EXPECT_TRUE(monitor.health(start + 4999ms).is_good);
 
     EXPECT_EQ(monitor.health(start + 5s).json,
-              R"({"healthy":false,"reasons":["the event loop has been stuck for 5 s"]})");
+              R"({"healthy":false,"reasons":["an event loop has been stuck for 5 s"]})");
     EXPECT_FALSE(monitor.readiness(start + 5s).is_good);
 
     monitor.handle_report(second, {.time = start + 6s});
@@ -52,6 +53,8 @@ TEST_F(MonitorTest, SumsTheMetricsOfItsLoops) {
         histogram.Observe(observed);
         MetricsPage page;
         page.gauge("rooms", "", 3);
+        page.condition("all_up", "", true);
+        page.condition("one_up", "", loop == first);
         page.counters("ends_total", "", {{{{"why", "shared"}}, 2}, {{{"why", label}}, 1}});
         page.histogram("seconds", "", histogram);
         monitor.handle_report(loop, {.time = start, .metrics = page});
@@ -59,8 +62,9 @@ TEST_F(MonitorTest, SumsTheMetricsOfItsLoops) {
     report(first, "a", 0.5);
     report(second, "b", 1.5);
 
-    for (const char* series : {"rooms 6", R"(ends_total{why="shared"} 4)", R"(ends_total{why="b"} 1)",
-                               R"(seconds_bucket{le="1"} 1)", R"(seconds_bucket{le="2"} 2)", "seconds_sum 2"}) {
+    for (const char* series :
+         {"rooms 6", "all_up 1", "one_up 0", R"(ends_total{why="shared"} 4)", R"(ends_total{why="b"} 1)",
+          R"(seconds_bucket{le="1"} 1)", R"(seconds_bucket{le="2"} 2)", "seconds_sum 2"}) {
         EXPECT_THAT(monitor.metrics(), HasSubstr("\ntickwire_"s + series + '\n'));
     }
 }
