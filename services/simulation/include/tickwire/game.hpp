@@ -23,7 +23,8 @@ struct Player {
     FrameTime seen;
 };
 
-/// The rules of one room. All calls come from one thread. An exception closes this room, and no other.
+/// The rules of one room. All calls come from one thread, but other rooms run on other threads at the same
+/// time: whatever Games share must be constant, or guarded. An exception closes this room, and no other.
 class Game {
 public:
     virtual ~Game() = default;
@@ -64,7 +65,8 @@ public:
 struct GameDefinition {
     std::string name;
     Schema schema;
-    /// Called when a room opens. The world outlives the Game.
+    /// Called when a room opens, on that room's thread, and so perhaps on several at once. The world outlives
+    /// the Game.
     std::function<std::unique_ptr<Game>(World&)> create;
     /// Players per room. Spectators do not count.
     std::size_t capacity = 64;
