@@ -76,6 +76,22 @@ test("swarm's cameras decode what they are sent, and see a part of it", async ()
   assert.ok(row.seen > 50 && row.seen < row.sent && row.sent < 2000, JSON.stringify(row));
 });
 
+const briefly = ["--rounds", "1", "--warm-up", "2", "--seconds", "2", "--json"];
+
+test("rooms plays the arena, and reads the server's CPU time", async () => {
+  const [row, ...others] = JSON.parse(await bench("rooms", "--rooms", "1", ...briefly));
+  assert.deepEqual([row.server, row.players, others], ["Tickwire", 16, []]);
+  assert.ok(row.shots_per_room_second > 0 && row.cpu_ms_per_second > 0, JSON.stringify(row));
+});
+
+test("rooms measures growth in rooms and in entities", async () => {
+  const rows = JSON.parse(await bench("rooms", "--growth", "--rooms", "2", "--entities", "100", ...briefly));
+  assert.deepEqual(
+    rows.map((row) => `${row.game} ${row.rooms} x ${row.moving_entities_per_room}`),
+    ["arena 1 x 16", "arena 2 x 16", "playback 1 x 10", "playback 1 x 100"],
+  );
+});
+
 test("an unknown benchmark gets a list of the known ones", async () => {
   await assert.rejects(run(beside("../../scripts/bench"), ["speed"]), {
     stdout: "",

@@ -1,0 +1,57 @@
+// A player that sends what the npm package would, but reads a snapshot only when asked. One process can run hundreds.
+import { once } from "node:events";
+import WebSocket from "ws";
+import {
+  ClientMessageSchema,
+  create,
+  fromBinary,
+  ServerMessageSchema,
+  toBinary,
+} from "../../support/protocol.mjs";
+
+/** Field 2 of a ServerMessage, with a length. */
+const snapshotTag = (2 << 3) | 2;
+const seenPerFrame = 256;
+
+const encode = (type, value) =>
+  toBinary(ClientMessageSchema, create(ClientMessageSchema, { body: { case: type, value } }));
+const centimetres = (metres) => BigInt(Math.round(metres * 100));
+
+/** `witness` is a whole client in the same room. It says what moment is drawn, and checks what all of them share. */
+export async function joinLightly(url, room, witness) {
+  const socket = new WebSocket(`${url}/ws`, { perMessageDeflate: false });
+  await once(socket, "open");
+  socket.send(encode("join", { protocolVersion: 1, game: "arena", room }));
+  const [refusal, reason] = await Promise.race([
+    once(socket, "close"),
+    once(socket, "message").then(() => []),
+  ]);
+  if (refusal) throw new Error(`a player was refused: ${reason}`);
+
+  let snapshots = 0;
+  let newest;
+  let sent = 0n;
+  let applied = 0n;
+  socket.on("message", (message) => {
+    if (message[0] !== snapshotTag) return;
+    snapshots++;
+    newest = message;
+  });
+
+  return {
+    play({ move, aim, fire }) {
+      const numbers = [...[move.x, move.y, aim.x, aim.y].map(centimetres), BigInt(fire), 0n];
+      const input = { values: { numbers }, seen: BigInt(Math.round(witness.frame() * seenPerFrame)) };
+      const inputs = { first: sent + 1n, items: [input, input] };
+      socket.send(encode("update", { snapshotsReceived: BigInt(snapshots), inputs }));
+      sent += 2n;
+    },
+    view() {
+      const lastInput = newest && fromBinary(ServerMessageSchema, newest).body.value.personal.lastInput;
+      if (!(lastInput > applied)) throw new Error("the server applied none of a player's inputs");
+      applied = lastInput;
+      return { ...witness.view(), snapshots };
+    },
+    leave: () => socket.close(),
+  };
+}
