@@ -105,6 +105,7 @@ private:
     }
 
     void play_bots() {
+        if (bots_.empty()) return;
         std::vector<const Entity*> entities;
         for (const auto& [id, entity] : world_.entities()) entities.push_back(&entity);
         for (auto& [id, brain] : bots_) {

@@ -48,7 +48,8 @@ Vec2 direction_between(Vec2 start, Vec2 end) {
 Vec2 keep_clear(Vec2 centre, double radius) {
     for (const Box& box : walls) {
         const Vec2 nearest = nearest_within(box, centre);
-        if (length(centre - nearest) < radius) centre = nearest + direction_between(nearest, centre) * radius;
+        const Vec2 gap = centre - nearest;
+        if (dot(gap, gap) < radius * radius) centre = nearest + direction_between(nearest, centre) * radius;
     }
     return nearest_within(field.grown(-radius), centre);
 }

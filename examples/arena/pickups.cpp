@@ -13,6 +13,10 @@ constexpr int healing = 2 * shot_damage;
 constexpr double grasp = fighter_radius + 0.4;
 constexpr std::chrono::seconds refill_time{12};
 
+bool is_wounded(const Entity& entity) {
+    return is_living_fighter(entity) && entity.get(health) < full_health;
+}
+
 }  // namespace
 
 Pickups::Pickups(tickwire::World& world) : world_(world) {
@@ -20,12 +24,15 @@ Pickups::Pickups(tickwire::World& world) : world_(world) {
 }
 
 void Pickups::tick() {
-    for (Spot& spot : spots_) {
-        if (spot.pack != 0) {
-            offer(spot);
-        } else if (world_.frame() >= spot.refill) {
-            fill(spot);
+    for (const auto& [id, entity] : world_.entities()) {
+        if (!is_wounded(entity)) continue;
+        const Vec2 place = entity.get(position);
+        for (Spot& spot : spots_) {
+            if (spot.pack != 0 && length(place - spot.place) < grasp) consume(spot, world_.at(id));
         }
+    }
+    for (Spot& spot : spots_) {
+        if (spot.pack == 0 && world_.frame() >= spot.refill) fill(spot);
     }
 }
 
@@ -55,15 +62,8 @@ void Pickups::fill(Spot& spot) {
     spot.pack = pack.id();
 }
 
-void Pickups::offer(Spot& spot) {
-    const auto taker = std::ranges::find_if(world_.entities(), [&](const auto& entry) {
-        const Entity& entity = entry.second;
-        return is_living_fighter(entity) && entity.get(health) < full_health &&
-               length(entity.get(position) - spot.place) < grasp;
-    });
-    if (taker == world_.entities().end()) return;
-    Entity& healed = world_.at(taker->first);
-    healed.set(health, std::min(healed.get(health) + healing, full_health));
+void Pickups::consume(Spot& spot, Entity& taker) {
+    taker.set(health, std::min(taker.get(health) + healing, full_health));
     world_.despawn(std::exchange(spot.pack, 0));
     spot.refill = frame_after(world_, refill_time);
 }

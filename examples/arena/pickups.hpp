@@ -27,7 +27,7 @@ private:
     };
 
     void fill(Spot& spot);
-    void offer(Spot& spot);
+    void consume(Spot& spot, Entity& taker);
 
     tickwire::World& world_;
     std::vector<Spot> spots_;

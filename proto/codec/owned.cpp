@@ -1,5 +1,7 @@
 #include "proto/codec/owned.hpp"
 
+#include "proto/codec/components.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -15,6 +17,7 @@ bool is_for_owner(const Property& property) {
 
 Owned owned_part(const Entity& entity) {
     Owned owned{.id = entity.id()};
+    owned.numbers.reserve(entity.numbers().size());
     for (const Kind::Slot& slot : entity.kind().slots()) {
         if (!is_for_owner(slot)) continue;
         if (slot.is_blob()) owned.blobs.push_back(entity.blobs()[slot.offset]);
@@ -47,12 +50,11 @@ bool has_secrets(const Kind& kind) {
 }
 
 Entity without_secrets(Entity entity) {
-    const Record blank{entity.kind()};
     for (const Kind::Slot& slot : entity.kind().slots()) {
         if (!slot.owner_only) continue;
-        if (slot.is_blob()) entity.blobs()[slot.offset] = blank.blobs()[slot.offset];
-        for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i)
-            entity.numbers()[i] = blank.numbers()[i];
+        if (slot.is_blob()) entity.blobs()[slot.offset] = empty_blob(slot);
+        for (std::size_t i = 0; i < slot.width(); ++i) entity.numbers()[slot.offset + i] = 0;
+        if (slot.type == Type::quaternion) store(entity, slot, Quaternion{});
     }
     return entity;
 }

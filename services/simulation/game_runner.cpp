@@ -7,6 +7,7 @@
 #include <tickwire/limits.hpp>
 
 #include <stdexcept>
+#include <utility>
 
 namespace tickwire {
 namespace {
@@ -18,6 +19,16 @@ std::optional<FrameTime> seen_at(const v1::Input& input) {
     if (input.seen() == 0) return std::nullopt;
     return FrameTime{static_cast<Frame>(input.seen() / seen_per_frame),
                      static_cast<double>(input.seen() % seen_per_frame) / seen_per_frame};
+}
+
+/// Empty unless the values fit the kind.
+std::optional<Record> read(const Kind& kind, const v1::Values& values) {
+    if (kind.blob_count() > 0 || values.blobs_size() > 0) return dequantize(kind, from_proto(values));
+    // Most inputs are only numbers, which need neither a copy nor a check.
+    if (std::cmp_not_equal(values.numbers_size(), kind.number_count())) return std::nullopt;
+    Record record{kind};
+    dequantize({values.numbers().data(), kind.number_count()}, record);
+    return record;
 }
 
 }  // namespace
@@ -62,7 +73,7 @@ void GameRunner::handle_inputs(PlayerId id, const v1::Inputs& inputs) {
     InputQueue& queue = seats_.at(id).inputs;
     std::uint64_t number = inputs.first();
     for (const v1::Input& input : inputs.items()) {
-        std::optional<Record> values = dequantize(schema_.input, from_proto(input.values()));
+        std::optional<Record> values = read(schema_.input, input.values());
         counters_.inputs_refused += values ? queue.push(number, {*std::move(values), seen_at(input)}) : 1;
         ++number;
     }
@@ -75,7 +86,7 @@ void GameRunner::handle_events(PlayerId id, const v1::Events& events) {
         if (number++ != seat.last_event_handled + seat.events.size() + 1) continue;
         if (seat.events.size() == limits::unconfirmed_events) return;
         seat.events.push_back(event.kind() < schema_.events.size()
-                                  ? dequantize(schema_.events[event.kind()], from_proto(event.values()))
+                                  ? read(schema_.events[event.kind()], event.values())
                                   : std::nullopt);
         if (!seat.events.back()) ++counters_.inputs_refused;
     }
@@ -106,12 +117,17 @@ void GameRunner::take_snapshot(v1::State& state) {
     if (const auto error = check(world_.room())) throw std::runtime_error("the room's " + error->message);
     to_proto(world_.room(), *state.mutable_room());
     std::set<EntityId>& always_visible = world_.backstage_->always_visible;
+    state.mutable_entities()->Reserve(static_cast<int>(world_.entities().size()));
+    // Its storage serves one entity after another.
+    Entity masked;
     for (const auto& [id, entity] : world_.entities()) {
         if (const auto error = check(entity)) {
             throw std::runtime_error("entity " + std::to_string(id) + ": " + error->message);
         }
         if (has_secrets(entity.kind())) {
-            to_proto(schema_, without_secrets(entity), *state.add_entities());
+            masked = entity;
+            masked = without_secrets(std::move(masked));
+            to_proto(schema_, masked, *state.add_entities());
         } else {
             to_proto(schema_, entity, *state.add_entities());
         }

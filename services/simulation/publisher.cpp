@@ -1,6 +1,7 @@
 #include "services/simulation/publisher.hpp"
 
 #include "proto/mapping/mapping.hpp"
+#include "proto/mapping/transient.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -34,15 +35,15 @@ void Publisher::dismiss(MemberKey key, const Closure& closure) {
 }
 
 void Publisher::add_event(PlayerId recipient, const Record& event) {
-    v1::ServerMessage message;
-    v1::Event& added = *message.mutable_snapshot()->add_events();
+    Transient<v1::ServerMessage> message;
+    v1::Event& added = *message->mutable_snapshot()->add_events();
     added.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), room_.schema.events).value()));
     added.set_frame(static_cast<std::uint64_t>(next_publication_));
     to_proto(event, *added.mutable_values());
 
     v1::LoggedEvent& logged = *unpublished_.add_items();
     logged.set_recipient(recipient);
-    logged.set_message(message.SerializeAsString());
+    message->SerializeToString(logged.mutable_message());
     unpublished_bytes_ += logged.message().size();
     if (std::cmp_greater(unpublished_.items_size(), limits::event_backlog) ||
         unpublished_bytes_ > EventLog::max_bytes) {
@@ -54,20 +55,19 @@ void Publisher::add_event(PlayerId recipient, const Record& event) {
 void Publisher::repeat_events_after(std::uint64_t number, TimePoint now) {
     v1::RoomMessage message;
     published_.write_after(number, *message.mutable_events());
-    switchboard_.broadcast(std::move(message), now);
+    switchboard_.broadcast(message, now);
 }
 
-void Publisher::publish(v1::Publication publication, TimePoint now) {
-    plan_after(static_cast<Frame>(publication.state().frame()));
+void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
+    plan_after(static_cast<Frame>(message.publication().state().frame()));
     unpublished_.set_after(published_.last());
     published_.append(unpublished_);
+    *message.mutable_events() = unpublished_;
+    unpublished_.Clear();
     unpublished_bytes_ = 0;
 
-    v1::RoomMessage message;
-    *message.mutable_publication() = std::move(publication);
-    message.mutable_events()->Swap(&unpublished_);
     const std::size_t most = std::min(max_message_bytes_, limits::state_bytes);
-    if (const std::size_t size = switchboard_.broadcast(std::move(message), now, most); size > most) {
+    if (const std::size_t size = switchboard_.broadcast(message, now, most); size > most) {
         throw std::runtime_error("its state takes " + std::to_string(size) + " bytes, and the limit is " +
                                  std::to_string(most) +
                                  (most < limits::state_bytes ? ", which is NATS's max_payload" : ""));

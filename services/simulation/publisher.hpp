@@ -29,8 +29,8 @@ public:
     void repeat_events_after(std::uint64_t number, TimePoint now);
 
     [[nodiscard]] bool is_due(Frame frame) const { return frame >= next_publication_; }
-    /// Adds the waiting events. Throws if it is too large.
-    void publish(v1::Publication publication, TimePoint now);
+    /// Adds the waiting events to a message that holds a publication. Throws if it is too large.
+    void publish(v1::RoomMessage& message, TimePoint now);
 
     [[nodiscard]] const EventLog& events() const { return published_; }
     /// Goes on from another owner's last publication.

@@ -1,6 +1,6 @@
 #include "services/simulation/room.hpp"
 
-#include "proto/mapping/mapping.hpp"
+#include "proto/mapping/transient.hpp"
 #include "services/simulation/failure.hpp"
 
 #include <stdexcept>
@@ -74,8 +74,8 @@ void Room::handle(const v1::GatewayMessage& message, TimePoint now) {
     const Switchboard::Delivery delivery = switchboard_.receive(message.parcel(), now);
     if (delivery.is_new_session) lose_gateway(gateway, now);
     for (const std::string* item : delivery.requests) {
-        if (const auto request = parse<v1::Request>(*item))
-            run([&] { handle_request(gateway, *request, now); });
+        Transient<v1::Request> request;
+        if (request.parse(*item)) run([&] { handle_request(gateway, *request, now); });
     }
     if (message.has_wants_events_after()) publisher_.repeat_events_after(message.wants_events_after(), now);
     close_if_deserted(now);
@@ -178,7 +178,8 @@ void Room::tick(Frame frame, TimePoint now) {
 }
 
 void Room::publish(TimePoint now) {
-    v1::Publication publication;
+    Transient<v1::RoomMessage> message;
+    v1::Publication& publication = *message->mutable_publication();
     runner_->take_snapshot(*publication.mutable_state());
     for (const auto& [key, member] : roster_.members()) {
         if (member.player == 0) continue;
@@ -187,7 +188,7 @@ void Room::publish(TimePoint now) {
         seat.set_connection(key.connection);
         runner_->write_personal(member.player, *seat.mutable_personal());
     }
-    publisher_.publish(std::move(publication), now);
+    publisher_.publish(*message, now);
 }
 
 void Room::close_if_deserted(TimePoint now) {

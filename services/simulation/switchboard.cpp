@@ -6,7 +6,8 @@
 namespace tickwire {
 
 Switchboard::Switchboard(std::uint64_t epoch) : epoch_(epoch) {
-    post({});
+    v1::RoomMessage announcement;
+    post(announcement);
 }
 
 Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint now) {
@@ -19,7 +20,7 @@ Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint n
         v1::RoomMessage message;
         Channel{parcel.gateway(), parcel.session()}.write_receipt(*message.add_parcels());
         message.mutable_parcels(0)->set_is_unknown(true);
-        post(std::move(message));
+        post(message);
         return {};
     }
     if (is_new) {
@@ -49,10 +50,10 @@ void Switchboard::reply(MemberKey member, v1::Reply reply) {
     lines_.at(member.gateway).channel.send(reply.SerializeAsString());
 }
 
-std::size_t Switchboard::broadcast(v1::RoomMessage message, TimePoint now, std::size_t max_bytes) {
+std::size_t Switchboard::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
     for (auto& [gateway, line] : lines_) line.channel.write_receipt(*message.add_parcels());
     write_parcels(now);
-    post(std::move(message));
+    post(message);
     const std::size_t size = outbox_.back().size();
     if (size > max_bytes) outbox_.pop_back();
     return size;
@@ -72,12 +73,12 @@ void Switchboard::write_parcels(TimePoint now) {
         while (line.channel.is_due(now)) {
             v1::RoomMessage message;
             line.channel.write(*message.add_parcels(), now);
-            post(std::move(message));
+            post(message);
         }
     }
 }
 
-void Switchboard::post(v1::RoomMessage message) {
+void Switchboard::post(v1::RoomMessage& message) {
     message.set_epoch(epoch_);
     outbox_.push_back(message.SerializeAsString());
 }

@@ -33,7 +33,7 @@ public:
 
     void reply(MemberKey member, v1::Reply reply);
     /// Follows the replies so far. Returns the size of the message, and drops it if that is too much.
-    std::size_t broadcast(v1::RoomMessage message, TimePoint now, std::size_t max_bytes = SIZE_MAX);
+    std::size_t broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes = SIZE_MAX);
 
     /// Serialized RoomMessages.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now);
@@ -47,7 +47,7 @@ private:
     };
 
     void write_parcels(TimePoint now);
-    void post(v1::RoomMessage message);
+    void post(v1::RoomMessage& message);
 
     std::uint64_t epoch_;
     std::map<std::uint64_t, Line> lines_;

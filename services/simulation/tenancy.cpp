@@ -1,6 +1,6 @@
 #include "services/simulation/tenancy.hpp"
 
-#include "proto/mapping/mapping.hpp"
+#include "proto/mapping/transient.hpp"
 #include "services/simulation/checkpoint.hpp"
 #include "services/simulation/failure.hpp"
 
@@ -111,8 +111,8 @@ void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
 }
 
 void Tenancy::handle_message(std::string_view payload, TimePoint now) {
-    const auto message = parse<v1::GatewayMessage>(payload);
-    if (!message || is_frozen_ || !may_run(now)) return;
+    Transient<v1::GatewayMessage> message;
+    if (!message.parse(payload) || is_frozen_ || !may_run(now)) return;
     room_->handle(*message, now);
     settle(now);
     context_.reschedule(*this);
