@@ -51,16 +51,19 @@ async function interleave(loads, schedule) {
   });
 }
 
+function shortfall({ contender, snapshots }) {
+  const got = `${contender.name}'s clients got ${snapshots.toFixed(1)} snapshots a second`;
+  return `${got}, so the servers did unequal work. Try fewer --rooms, or an idle machine`;
+}
+
 async function compare(contenders, rooms, schedule) {
   const loads = contenders.map((contender) => arenaLoad(contender, rooms));
   const results = await interleave(loads, schedule);
   const players = rooms * playersPerRoom;
-  const rival = results[1];
-  const starved = results.find(({ snapshots }) => snapshots < leastSnapshots);
-  if (rival && starved) {
-    const got = `${starved.contender.name}'s clients got ${starved.snapshots.toFixed(1)} snapshots a second`;
-    throw new Error(`${got}, so the servers did unequal work. Try fewer --rooms, or an idle machine`);
-  }
+  const [own, rival] = results;
+  if (rival && own.snapshots < leastSnapshots) throw new Error(shortfall(own));
+  // A rival that falls behind looks cheaper than it is, which only lowers the ratio.
+  if (rival && rival.snapshots < leastSnapshots) console.error(`warning: ${shortfall(rival)}`);
   return results.map(({ contender, cpuMs, snapshots, shots, hits }) => ({
     server: contender.name,
     players,
