@@ -2,57 +2,99 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace tickwire {
 namespace {
+
+static_assert(std::endian::native == std::endian::little,
+              "words are copied to and from the bytes as they are");
+
+/// How many bits can be moved at once: a word, less what is already used of its first byte.
+constexpr int window_bits = 56;
 
 /// For counts below 64.
 constexpr std::uint64_t lowest(std::uint64_t bits, int count) {
     return bits & ((std::uint64_t{1} << count) - 1);
 }
 
+/// How many of a number's own bits follow the one that ends its zeros.
+constexpr int tail_bits(int zeros, int order) {
+    return order + std::max(zeros - 1, 0);
+}
+
 }  // namespace
 
+void BitWriter::write_window(std::uint64_t bits, int count) {
+    const std::size_t at = position_ / 8;
+    const auto used = static_cast<int>(position_ % 8);
+    if (at + sizeof(bits) > bytes_.size()) bytes_.resize(2 * at + 64);
+    const std::uint64_t word = static_cast<unsigned char>(bytes_[at]) | lowest(bits, count) << used;
+    std::memcpy(&bytes_[at], &word, sizeof(word));
+    position_ += static_cast<std::size_t>(count);
+}
+
 void BitWriter::write_bits(std::uint64_t bits, int count) {
-    while (count > 0) {
-        const int taken = std::min(count, 32);
-        pending_ |= lowest(bits, taken) << pending_count_;
-        for (pending_count_ += taken; pending_count_ >= 8; pending_count_ -= 8) {
-            bytes_.push_back(static_cast<char>(pending_));
-            pending_ >>= 8U;
-        }
-        bits >>= taken;
-        count -= taken;
+    if (count > window_bits) {
+        write_window(bits, window_bits);
+        bits >>= window_bits;
+        count -= window_bits;
     }
+    write_window(bits, count);
 }
 
 void BitWriter::write_number(std::uint64_t number, int order) {
-    const auto width = static_cast<int>(std::bit_width(number));
-    write_bits(0, std::max(width - order, 0));
+    const int zeros = std::max(static_cast<int>(std::bit_width(number)) - order, 0);
+    const int tail = tail_bits(zeros, order);
+    if (zeros + tail < window_bits) {
+        write_window((number << 1U | 1U) << zeros, zeros + 1 + tail);
+        return;
+    }
+    write_bits(0, zeros);
     write_bit(true);
-    write_bits(number, width <= order ? order : width - 1);
+    write_bits(number, tail);
 }
 
 std::string BitWriter::finish() && {
-    if (pending_count_ > 0) bytes_.push_back(static_cast<char>(pending_));
+    bytes_.resize((position_ + 7) / 8);
     return std::move(bytes_);
 }
 
-std::uint64_t BitReader::read_bits(int count) {
-    if (static_cast<std::size_t>(count) > bits_left()) fail();
-    if (failed_) return 0;
-    std::uint64_t bits = 0;
-    for (int filled = 0; filled < count;) {
-        const auto skipped = static_cast<int>(position_ % 8);
-        const int taken = std::min(8 - skipped, count - filled);
-        bits |= lowest(static_cast<unsigned char>(bytes_[position_ / 8]) >> skipped, taken) << filled;
-        filled += taken;
-        position_ += static_cast<std::size_t>(taken);
+std::uint64_t BitReader::peek() const {
+    const std::string_view rest{bytes_.data() + position_ / 8, bytes_.size() - position_ / 8};
+    std::uint64_t word = 0;
+    if (rest.size() >= sizeof(word)) {
+        std::memcpy(&word, rest.data(), sizeof(word));
+    } else {
+        for (std::size_t i = rest.size(); i > 0; --i)
+            word = word << 8U | static_cast<unsigned char>(rest[i - 1]);
     }
-    return bits;
+    return word >> position_ % 8;
+}
+
+bool BitReader::skip(int count) {
+    if (static_cast<std::size_t>(count) > bits_left()) fail();
+    if (!failed_) position_ += static_cast<std::size_t>(count);
+    return !failed_;
+}
+
+std::uint64_t BitReader::read_bits(int count) {
+    const int first = std::min(count, window_bits);
+    std::uint64_t bits = lowest(peek(), first);
+    if (skip(first) && count > first) bits |= lowest(peek(), count - first) << first;
+    return skip(count - first) ? bits : 0;
 }
 
 std::uint64_t BitReader::read_number(int order) {
+    const std::uint64_t window = peek();
+    const int zeros = std::countr_zero(window);
+    const int tail = tail_bits(zeros, order);
+    if (zeros + tail >= window_bits) return read_long_number(order);
+    const std::uint64_t highest = static_cast<std::uint64_t>(zeros > 0) << tail;
+    return skip(zeros + 1 + tail) ? highest | lowest(window >> (zeros + 1), tail) : 0;
+}
+
+std::uint64_t BitReader::read_long_number(int order) {
     int width = order;
     while (!read_bit()) {
         if (++width > 64) fail();

@@ -38,9 +38,12 @@ public:
     [[nodiscard]] std::string finish() &&;
 
 private:
+    /// Up to 56 bits.
+    void write_window(std::uint64_t bits, int count);
+
+    /// All zeros from `position_` on.
     std::string bytes_;
-    std::uint64_t pending_ = 0;
-    int pending_count_ = 0;
+    std::size_t position_ = 0;
 };
 
 /// After a failure every read gives zero, so a caller may read on and ask `failed` once.
@@ -61,6 +64,11 @@ public:
 
 private:
     [[nodiscard]] std::size_t bits_left() const { return bytes_.size() * 8 - position_; }
+    /// At least the next 56 bits, with zeros for those past the end.
+    [[nodiscard]] std::uint64_t peek() const;
+    /// False if the reader has failed, now or before.
+    [[nodiscard]] bool skip(int count);
+    [[nodiscard]] std::uint64_t read_long_number(int order);
 
     std::string_view bytes_;
     std::size_t position_ = 0;

@@ -30,17 +30,27 @@ public:
     }
 
     [[nodiscard]] Code cheapest() const {
+        std::size_t wider = 0;
+        std::size_t bits = 0;
+        for (int width = 0; width <= widest_; ++width) {
+            wider += counts_[width];
+            bits += std::size_t{counts_[width]} * coded_bits(width, 0);
+        }
         Code best;
+        std::size_t fitting = 0;
         for (int order = 0; order <= widest_; ++order) {
-            std::size_t bits = bits_of(order);
-            for (int width = 0; width <= widest_; ++width) bits += counts_[width] * coded_bits(width, order);
-            if (bits < best.bits) best = {order, bits};
+            if (const std::size_t total = bits + bits_of(order); total < best.bits) best = {order, total};
+            // The next order costs the numbers that fit this one a bit more, and saves one on those that are
+            // too wide even for the next.
+            fitting += counts_[order];
+            wider -= counts_[order];
+            bits = bits + fitting - (wider - counts_[order + 1]);
         }
         return best;
     }
 
 private:
-    std::array<std::size_t, max_order + 1> counts_{};
+    std::array<std::uint32_t, max_order + 2> counts_{};
     int widest_ = 0;
 };
 
@@ -69,21 +79,26 @@ Series::Series(std::span<const std::int64_t> numbers)
 
     Widths all;
     for (const std::int64_t number : numbers) all.add(fold_sign(number));
+    const auto dense_code = all.cheapest();
+    order_ = dense_code.order;
+    bits_ = 2 + dense_code.bits;
+    // Each gap takes a bit at least, which leaving out the zeros would have to repay.
+    if ((numbers.size() - nonzero_count_) * coded_bits(0, order_) < nonzero_count_) return;
+
     Widths gaps;
     Widths nonzero;
     for_each_nonzero(numbers, [&](std::size_t gap, std::uint64_t number) {
         gaps.add(gap);
         nonzero.add(number);
     });
-
-    const auto dense_code = all.cheapest();
     const auto gap_code = gaps.cheapest();
     const auto sparse_code = nonzero.cheapest();
-    const std::size_t sparse_bits = bits_of(nonzero_count_) + gap_code.bits + sparse_code.bits;
-    is_sparse_ = sparse_bits < dense_code.bits;
-    order_ = is_sparse_ ? sparse_code.order : dense_code.order;
+    const std::size_t sparse_bits = 2 + bits_of(nonzero_count_) + gap_code.bits + sparse_code.bits;
+    if (sparse_bits >= bits_) return;
+    is_sparse_ = true;
+    order_ = sparse_code.order;
     gap_order_ = gap_code.order;
-    bits_ = 2 + std::min(sparse_bits, dense_code.bits);
+    bits_ = sparse_bits;
 }
 
 void Series::write(BitWriter& writer) const {

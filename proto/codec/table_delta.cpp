@@ -78,7 +78,7 @@ void write_kept_numbers(BitWriter& writer, const Shape& shape, KeptRows rows, co
             changes[i] = shape.columns[c].difference(steps[i], base.steps(rows[i].before)[c]);
         }
         const Series first{steps};
-        const Series second{changes};
+        const Series second = first.is_zero() ? first : Series{changes};
         const bool is_second = second.bits() < first.bits();
         writer.write_bit(is_second);
         (is_second ? second : first).write(writer);
