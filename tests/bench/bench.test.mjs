@@ -92,6 +92,25 @@ test("rooms measures growth in rooms and in entities", async () => {
   );
 });
 
+test("bytes counts every motion, with and without framing, and plots it", async (t) => {
+  const plot = join(scratchFolder(t), "plot.svg");
+  const rows = JSON.parse(await bench("bytes", "--seconds", "5", "--json", "--plot", plot));
+  const [moving, [sum, atRest]] = [rows.slice(0, -2), rows.slice(-2)];
+  assert.equal(moving.length, 3);
+  for (const { motion, payloadBytes, framedBytes } of moving) {
+    assert.ok(payloadBytes > 0.5 && framedBytes > payloadBytes && framedBytes < 1.6, motion);
+    assert.ok(readFileSync(plot, "utf8").includes(`>${motion}<`));
+  }
+  assert.ok(sum.payloadBytes < 3.1, `${sum.payloadBytes} bytes in all`);
+  assert.ok(atRest.payloadBytes < 0.05, `${atRest.payloadBytes} bytes at rest`);
+});
+
+test("bytes counts the part of a room that is in view", async () => {
+  const rows = JSON.parse(await bench("bytes", "--view", "--seconds", "1", "--json"));
+  assert.equal(rows.length, 3);
+  for (const { motion, entities, chunks } of rows) assert.ok(entities < 500 && chunks > 8, motion);
+});
+
 test("an unknown benchmark gets a list of the known ones", async () => {
   await assert.rejects(run(beside("../../scripts/bench"), ["speed"]), {
     stdout: "",

@@ -1,4 +1,5 @@
 // Draws the benchmark's rows as an SVG picture: a panel of bars for each figure.
+import { colours, picture, text } from "../svg.mjs";
 
 const panels = {
   lagMs: "Lag, ms",
@@ -8,11 +9,6 @@ const panels = {
   offPathMs: "Off path, ms",
 };
 const [namesWidth, panelWidth, longestBar, top, rowHeight] = [210, 150, 92, 52, 26];
-const colours = { text: "#e4eaf6", muted: "#8f9dbb", best: "#5eead4", ours: "#7189c9", rival: "#fb7185" };
-
-function text(x, y, content, colour) {
-  return `<text x="${x.toFixed(1)}" y="${y}" fill="${colour}">${content}</text>`;
-}
 
 function colourOf({ contender }) {
   if (contender === "Tickwire auto") return colours.best;
@@ -37,14 +33,10 @@ function panel(rows, figure, left) {
 
 export function plot(rows) {
   const figures = Object.keys(panels);
-  const size = `width="${namesWidth + figures.length * panelWidth}" height="${top + rows.length * rowHeight + 10}"`;
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="system-ui, sans-serif" font-size="13">`,
-    "<title>Five measures of smoothness for each method. Shorter bars are better</title>",
-    `<rect ${size} rx="12" fill="#0d1424"/>`,
+  const title = "Five measures of smoothness for each method. Shorter bars are better";
+  return picture(title, namesWidth + figures.length * panelWidth, top + rows.length * rowHeight + 10, [
     text(18, top - 18, "Shorter is better", colours.muted),
     ...rows.map((row, index) => text(18, top + index * rowHeight + 12, row.contender, colourOf(row))),
     ...figures.flatMap((figure, index) => panel(rows, figure, namesWidth + index * panelWidth)),
-    "</svg>\n",
-  ].join("\n");
+  ]);
 }
