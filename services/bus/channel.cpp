@@ -16,11 +16,6 @@ constexpr Duration repair_interval = 20ms;
 
 }  // namespace
 
-void Channel::send(std::string item) {
-    unconfirmed_bytes_ += item.size();
-    unconfirmed_.push_back(std::move(item));
-}
-
 std::span<const std::string* const> Channel::receive(const v1::Parcel& parcel, TimePoint now) {
     handle_receipt(parcel, now);
     if (parcel.items().empty()) return {};
@@ -35,10 +30,11 @@ std::span<const std::string* const> Channel::receive(const v1::Parcel& parcel, T
 }
 
 void Channel::handle_receipt(const v1::Parcel& parcel, TimePoint now) {
-    for (; confirmed_ < parcel.received() && !unconfirmed_.empty(); ++confirmed_) {
-        unconfirmed_bytes_ -= unconfirmed_.front().size();
-        unconfirmed_.pop_front();
-        if (sent_ > 0) --sent_;
+    if (confirmed_ < parcel.received() && !unconfirmed_.empty()) {
+        const std::size_t count = std::min<std::size_t>(parcel.received() - confirmed_, unconfirmed_.size());
+        unconfirmed_.drop_oldest(count);
+        confirmed_ += count;
+        sent_ -= std::min(sent_, count);
         last_progress_ = oldest_sent_at_ = now;
     }
     if (parcel.has_gap() && now >= next_repair_) {
@@ -63,7 +59,7 @@ void Channel::write(v1::Parcel& parcel, TimePoint now) {
 
     parcel.set_first(confirmed_ + sent_ + 1);
     for (std::size_t bytes = 0; has_unsent() && bytes < parcel_bytes; ++sent_) {
-        parcel.add_items(unconfirmed_[sent_]);
+        parcel.add_items()->assign(unconfirmed_[sent_]);
         bytes += unconfirmed_[sent_].size();
     }
     highest_sent_ = std::max(highest_sent_, confirmed_ + sent_);
@@ -78,7 +74,7 @@ void Channel::write_receipt(v1::Parcel& parcel) {
 }
 
 bool Channel::is_broken(TimePoint now) const {
-    return unconfirmed_bytes_ > max_unconfirmed_bytes ||
+    return unconfirmed_.bytes() > max_unconfirmed_bytes ||
            (confirmed_ < highest_sent_ && now - last_progress_ >= patience);
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "services/bus/item_queue.hpp"
+
 #include <tickwire/time.hpp>
 
 #include <tickwire/v1/bus.pb.h>
 
-#include <deque>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,7 +26,7 @@ public:
 
     [[nodiscard]] std::uint64_t session() const { return session_; }
 
-    void send(std::string item);
+    void send(std::string_view item) { unconfirmed_.push(item); }
     /// Returns those of the parcel's items that are next in order.
     [[nodiscard]] std::span<const std::string* const> receive(const v1::Parcel& parcel, TimePoint now);
     /// For when the other end is known to have missed all that is unconfirmed.
@@ -52,8 +53,7 @@ private:
     std::uint64_t session_;
 
     std::uint64_t confirmed_ = 0;
-    std::deque<std::string> unconfirmed_;
-    std::size_t unconfirmed_bytes_ = 0;
+    ItemQueue unconfirmed_;
     /// How many of `unconfirmed_` are on their way.
     std::size_t sent_ = 0;
     std::uint64_t highest_sent_ = 0;

@@ -1,7 +1,6 @@
 #include "services/gateway/gateway.hpp"
 
 #include "proto/codec/protocol.hpp"
-#include "proto/mapping/mapping.hpp"
 #include "services/gateway/room_feed.hpp"
 
 #include <tickwire/limits.hpp>
@@ -55,8 +54,8 @@ bool takes_any_room(const v1::Join& join) {
 
 Gateway::Gateway(Bus& bus, Options options)
     : options_(std::move(options)),
-      feed_context_(std::make_unique<FeedContext>(FeedContext{
-          {bus, directory_, options_.id}, counters_, std::bind_front(&Gateway::handle_dismissal, this)})),
+      feed_context_(new FeedContext{
+          {bus, directory_, options_.id}, counters_, std::bind_front(&Gateway::handle_dismissal, this)}),
       heartbeats_(
           bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, &directory_))),
       catalogs_(bus.subscribe(subjects::catalog, [this](std::string_view payload, TimePoint) {
@@ -80,18 +79,23 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
     Visitor& visitor = *found->second;
     counters_.bytes_received += message.size();
 
-    auto parsed = parse<v1::ClientMessage>(message);
-    if (parsed && parsed->has_join()) {
+    auto* parsed = feed_context_->from_clients.parse<v1::ClientMessage>(message);
+    if (parsed != nullptr && parsed->has_join()) {
         handle_join(visitor, parsed->join(), now);
-    } else if (!parsed || !parsed->has_update()) {
+    } else if (parsed == nullptr || !parsed->has_update()) {
         close(id,
               {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"},
               now);
     } else if (const auto refusal = refusal_of_update(visitor, parsed->update())) {
         close(id, *refusal, now);
     } else {
-        visitor.feed->handle_update(visitor, std::move(*parsed->mutable_update()), now);
+        visitor.feed->handle_update(visitor, *parsed->mutable_update(), now);
     }
+}
+
+void Gateway::flush(TimePoint now) {
+    for (RoomFeed* feed : feed_context_->unflushed) feed->flush(now);
+    feed_context_->unflushed.clear();
 }
 
 void Gateway::handle_close(ConnectionId id, CloseCode code, TimePoint now) {
@@ -118,6 +122,8 @@ void Gateway::advance(TimePoint now) {
     for (const auto& [id, closure] : overdue) close(id, closure, now);
     directory_.advance(now);
     for (const auto& [address, feed] : feeds_) feed->advance(now);
+    // No feed may be on that list when it is destroyed.
+    flush(now);
     std::erase_if(feeds_, [](const auto& entry) { return entry.second->is_finished(); });
 }
 

@@ -51,6 +51,10 @@ public:
     /// The code is from the client's close frame, or `lost`. It decides whether a seat is held for a resume.
     void handle_close(ConnectionId id, CloseCode code, TimePoint now);
 
+    /// Passes on to the rooms what `handle_message` has gathered for them. Call it when no more messages are
+    /// at hand.
+    void flush(TimePoint now);
+
     /// Ends a connection for a reason that only the shell can see, such as a text message.
     void close(ConnectionId id, const Closure& closure, TimePoint now);
     void close_all(const Closure& closure, TimePoint now);

@@ -43,7 +43,7 @@ void RoomFeed::remove(const Visitor& visitor, bool keeps_seat, TimePoint now) {
     link_.flush(now);
 }
 
-void RoomFeed::handle_update(Visitor& visitor, v1::Update update, TimePoint now) {
+void RoomFeed::handle_update(Visitor& visitor, v1::Update& update, TimePoint now) {
     visitor.window.handle_acknowledgement(update.snapshots_received(), now);
     if (update.wants_keyframe()) visitor.needs_keyframe = true;
     if (update.camera_size() == 2) visitor.viewer.place = {update.camera(0), update.camera(1)};
@@ -53,11 +53,13 @@ void RoomFeed::handle_update(Visitor& visitor, v1::Update update, TimePoint now)
     const bool is_current =
         visitor.phase == Visitor::Phase::admitted && update.later_welcomes() + 1 == visitor.welcomes;
     if (!is_current || (!update.has_inputs() && !update.has_events())) return;
-    v1::Request request = request_of(visitor);
+    // Within one arena, swapping copies nothing.
+    v1::Request& request = *google::protobuf::Arena::CreateMessage<v1::Request>(update.GetArena());
+    request.set_connection(visitor.id);
     request.mutable_play()->mutable_inputs()->Swap(update.mutable_inputs());
     if (update.has_events()) request.mutable_play()->mutable_events()->Swap(update.mutable_events());
+    if (!link_.has_unsent()) context_.unflushed.push_back(this);
     link_.send(request);
-    link_.flush(now);
 }
 
 void RoomFeed::advance(TimePoint now) {
@@ -204,10 +206,13 @@ void RoomFeed::write_personal(Visitor& visitor, v1::Personal* personal) {
 
     // A keyframe may be the first snapshot since a resume, when the client's number is older than ours.
     const bool is_news = has_events || visitor.needs_keyframe;
-    v1::ServerMessage& message = personal == nullptr ? spectator_message_ : player_message_;
-    message.mutable_snapshot()->set_last_event(is_news ? visitor.last_event : 0);
-    if (personal != nullptr) message.mutable_snapshot()->mutable_personal()->Swap(personal);
-    if (personal != nullptr || is_news) message.AppendToString(&personal_bytes_);
+    if (personal == nullptr && !is_news) return;
+    v1::Snapshot& snapshot = *personal_message_.mutable_snapshot();
+    snapshot.set_last_event(is_news ? visitor.last_event : 0);
+    // Only borrowed, since moving it out of the publication's arena would copy it.
+    snapshot.unsafe_arena_set_allocated_personal(personal);
+    personal_message_.AppendToString(&personal_bytes_);
+    snapshot.unsafe_arena_release_personal();
 }
 
 void RoomFeed::send_pong(const Visitor& visitor, std::uint32_t ping) {

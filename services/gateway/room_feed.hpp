@@ -16,6 +16,9 @@ struct FeedContext : RoomLink::Context {
     GatewayStats& counters;
     /// Closes a connection or sends it elsewhere. Either calls `RoomFeed::remove`.
     std::function<void(Visitor&, const Closure&, TimePoint)> dismiss;
+    /// The feeds that hold inputs or events for their rooms.
+    std::vector<RoomFeed*> unflushed;
+    ScratchArena from_clients;
 };
 
 /// One room as one gateway sees it: a single subscription, and the clients to whom it is fanned out.
@@ -27,7 +30,9 @@ public:
     void add(Visitor& visitor, TimePoint now);
     void remove(const Visitor& visitor, bool keeps_seat, TimePoint now);
 
-    void handle_update(Visitor& visitor, v1::Update update, TimePoint now);
+    /// The update must be in an arena. Its inputs and events are taken, and leave with the next `flush`.
+    void handle_update(Visitor& visitor, v1::Update& update, TimePoint now);
+    void flush(TimePoint now) { link_.flush(now); }
 
     /// Repeats what the room has not answered, and looks for another owner if it is silent.
     void advance(TimePoint now);
@@ -62,8 +67,7 @@ private:
     EventLog events_;
     TimePoint next_sign_of_life_{};
     // Reused, so that a personal part allocates nothing.
-    v1::ServerMessage player_message_;
-    v1::ServerMessage spectator_message_;
+    v1::ServerMessage personal_message_;
     std::string personal_bytes_;
     RoomLink link_;
 };

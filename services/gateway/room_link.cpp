@@ -2,6 +2,7 @@
 
 #include "proto/mapping/mapping.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire {
@@ -13,6 +14,7 @@ constexpr Duration keepalive_interval = 500ms;
 constexpr Duration summons_interval = 200ms;
 /// Beyond the send interval.
 constexpr Duration longest_silence = 500ms;
+constexpr std::size_t max_reused_item_bytes = 256;
 
 }  // namespace
 
@@ -25,17 +27,31 @@ RoomLink::RoomLink(Context& context, RoomAddress address, Listener& listener)
       subscription_(context.bus.subscribe(subjects::from_room(address_),
                                           std::bind_front(&RoomLink::handle_message, this))) {}
 
+void RoomLink::send(const v1::Request& request) {
+    request.SerializeToString(&context_.request_bytes);
+    channel_.send(context_.request_bytes);
+}
+
 void RoomLink::flush(TimePoint now) {
     if (channel_.is_broken(now)) start_session(now);
     while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
         next_keepalive_ = now + keepalive_interval;
-        v1::GatewayMessage message;
-        message.set_epoch(has_owner_ ? epoch_ : 0);
-        channel_.write(*message.mutable_parcel(), now);
-        if (const auto number = std::exchange(wants_events_after_, {}))
-            message.set_wants_events_after(*number);
-        context_.bus.publish(subject_, message.SerializeAsString());
+        publish_parcel(now);
     }
+}
+
+void RoomLink::publish_parcel(TimePoint now) {
+    v1::GatewayMessage& message = context_.outgoing;
+    message.set_epoch(has_owner_ ? epoch_ : 0);
+    channel_.write(*message.mutable_parcel(), now);
+    if (const auto number = std::exchange(wants_events_after_, {})) message.set_wants_events_after(*number);
+    context_.bus.publish(subject_, message.SerializeAsString());
+
+    // A cleared parcel keeps its items' memory, which is worth it only while they are small.
+    const auto is_large = [](const std::string& item) { return item.size() > max_reused_item_bytes; };
+    std::ranges::any_of(message.parcel().items(), is_large) ? message.clear_parcel()
+                                                            : message.mutable_parcel()->Clear();
+    message.clear_wants_events_after();
 }
 
 bool RoomLink::is_silent(TimePoint now) const {
@@ -55,8 +71,8 @@ void RoomLink::summon(TimePoint now) {
 }
 
 void RoomLink::handle_message(std::string_view payload, TimePoint now) {
-    auto message = parse<v1::RoomMessage>(payload);
-    if (!message) return;
+    auto* message = context_.from_rooms.parse<v1::RoomMessage>(payload);
+    if (message == nullptr) return;
     if (message->has_no_place() && !has_owner_) listener_.handle_no_place(now);
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
 

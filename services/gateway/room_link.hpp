@@ -4,6 +4,7 @@
 #include "services/bus/channel.hpp"
 #include "services/bus/subjects.hpp"
 #include "services/gateway/directory.hpp"
+#include "services/gateway/scratch_arena.hpp"
 
 namespace tickwire {
 
@@ -17,6 +18,10 @@ public:
         Directory& directory;
         std::uint64_t gateway_id = 0;
         std::uint64_t last_session = 0;
+        // Reused, so that neither a player's input nor its personal part allocates.
+        ScratchArena from_rooms;
+        v1::GatewayMessage outgoing;
+        std::string request_bytes;
     };
 
     class Listener {
@@ -37,7 +42,7 @@ public:
     RoomLink& operator=(const RoomLink&) = delete;
 
     /// Both leave with the next `flush`.
-    void send(const v1::Request& request) { channel_.send(request.SerializeAsString()); }
+    void send(const v1::Request& request);
     void ask_for_events_after(std::uint64_t number) { wants_events_after_ = number; }
 
     /// Publishes whatever is due. Call it at least ten times a second.
@@ -50,6 +55,7 @@ public:
     /// A room that has been heard is silent only once it has missed a snapshot.
     void expect_news_every(Duration interval) { send_interval_ = interval; }
 
+    [[nodiscard]] bool has_unsent() const { return channel_.has_unsent(); }
     /// Whether the room has confirmed every request.
     [[nodiscard]] bool is_settled() const { return channel_.is_settled(); }
     [[nodiscard]] const RoomAddress& address() const { return address_; }
@@ -57,6 +63,7 @@ public:
 private:
     void handle_message(std::string_view payload, TimePoint now);
     void handle_parcel(const v1::Parcel& parcel, TimePoint now);
+    void publish_parcel(TimePoint now);
     void start_session(TimePoint now);
 
     Context& context_;

@@ -45,7 +45,7 @@ TEST_F(WriteQueueTest, SendsPartsAsOneFrameWithoutDelayOrCopy) {
     queue->send_message(std::array{"sha"sv, ""sv, "red"sv});
 
     boost::asio::ip::tcp::no_delay no_delay;
-    queue->socket().get_option(no_delay);
+    queue->socket().lend().get_option(no_delay);
     EXPECT_TRUE(no_delay.value());
     EXPECT_EQ(queue->waiting_bytes(), 0);
     EXPECT_EQ(client.read(8), "\x82\x06shared");
@@ -66,9 +66,10 @@ TEST_F(WriteQueueTest, WritesEachLengthInItsShortestForm) {
 }
 
 TEST_F(WriteQueueTest, SendsMorePartsThanOneSystemCallTakes) {
-    queue->send_message(std::vector(100, "x"sv));
+    const std::string part(100, 'x');
+    queue->send_message(std::vector<std::string_view>(100, part));
 
-    EXPECT_EQ(client.read(102), "\x82\x64" + std::string(100, 'x'));
+    EXPECT_EQ(client.read(10'004), "\x82\x7e\x27\x10" + std::string(10'000, 'x'));
 }
 
 TEST_F(WriteQueueTest, FinishesAPartlyWrittenFrameFirstAndSendsNothingAfterAClose) {

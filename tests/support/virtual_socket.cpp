@@ -18,7 +18,9 @@ VirtualSocket::VirtualSocket(Agenda& agenda, Gateway& gateway, Link link)
 void VirtualSocket::write(std::string message) {
     ++written;
     uplink.send([this, message = std::move(message)] {
-        if (!is_severed) gateway_.handle_message(id_, message, agenda_.now());
+        if (is_severed) return;
+        gateway_.handle_message(id_, message, agenda_.now());
+        gateway_.flush(agenda_.now());
     });
 }
 

@@ -13,6 +13,7 @@
 namespace tickwire {
 
 class Gateway;
+class ReadPoller;
 
 struct ConnectionLimits {
     /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
@@ -29,9 +30,10 @@ struct ConnectionLimits {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    /// Both are null on a port that takes no WebSockets.
+    /// These three are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
     Admission* admission = nullptr;
+    ReadPoller* poller = nullptr;
     const Routes& routes;
     ConnectionLimits limits;
     Census websockets;
@@ -39,6 +41,7 @@ struct ConnectionContext {
     std::optional<Closure> farewell;
     /// WebSockets that were closed before the gateway heard of them.
     ClosureCounts turned_away;
+    bool is_flush_posted = false;
 };
 
 }  // namespace tickwire

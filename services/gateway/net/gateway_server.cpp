@@ -18,7 +18,12 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
       routes_(
           {reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
           [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
-      context_{.gateway = &gateway_, .admission = &admission, .routes = routes_, .limits = options.limits},
+      context_{.gateway = &gateway_,
+               .admission = &admission,
+               .poller = &poller_,
+               .routes = routes_,
+               .limits = options.limits},
+      poller_(executor),
       executor_(executor),
       timer_(executor) {
     advance();

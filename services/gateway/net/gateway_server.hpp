@@ -2,6 +2,7 @@
 
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/net/connection_context.hpp"
+#include "services/gateway/net/read_poller.hpp"
 #include "services/gateway/net/socket.hpp"
 #include "services/runtime/reporter.hpp"
 
@@ -43,6 +44,8 @@ private:
     Gateway gateway_;
     Routes routes_;
     ConnectionContext context_;
+    /// Owns the WebSockets, through their pending reads.
+    ReadPoller poller_;
     Executor executor_;
     Timer timer_;
     std::atomic<TimePoint> last_advance_;

@@ -1,16 +1,19 @@
 #pragma once
 
+#include "services/gateway/net/read_poller.hpp"
 #include "services/gateway/net/write_queue.hpp"
 
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_prefix.hpp>
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/role.hpp>
 
 namespace tickwire {
 
-/// The layer beneath Beast's WebSocket stream. Reads come from the socket. Writes, which are the handshake
-/// and pongs, join the queue that also carries the frames built without Beast.
+/// The layer beneath Beast's WebSocket stream. A read waits for the poller, to which the owner must have
+/// added the socket, and then makes one system call. Writes, which are the handshake and pongs, join the
+/// queue that also carries the frames built without Beast.
 ///
 /// Ending the connection is left to the owner, when Beast's read fails: the close frames that Beast makes by
 /// itself give no reason, and its teardown would not wait for the queue.
@@ -18,14 +21,15 @@ class QueuedStream {
 public:
     using executor_type = Executor;
 
-    explicit QueuedStream(Socket socket) : queue_(std::make_shared<WriteQueue>(std::move(socket))) {}
+    QueuedStream(Socket socket, ReadPoller& poller)
+        : queue_(std::make_shared<WriteQueue>(std::move(socket))), poller_(poller) {}
 
     [[nodiscard]] WriteQueue& queue() const { return *queue_; }
-    [[nodiscard]] Executor get_executor() const { return queue_->socket().get_executor(); }
+    [[nodiscard]] Executor get_executor() const { return queue_->socket().executor(); }
 
     template <class Buffers, class Handler>
     void async_read_some(const Buffers& buffers, Handler&& handler) {
-        queue_->socket().async_read_some(buffers, std::forward<Handler>(handler));
+        read(boost::beast::buffers_front(buffers), std::forward<Handler>(handler));
     }
 
     /// Takes everything, so each call holds a whole frame.
@@ -41,10 +45,21 @@ public:
         stream.succeed(std::forward<Handler>(handler));
     }
 
-    friend void beast_close_socket(QueuedStream& stream) { close_now(stream.queue_->socket()); }
+    friend void beast_close_socket(QueuedStream& stream) { stream.queue_->socket().cut(); }
 
 private:
     static constexpr char close_frame_start = '\x88';
+
+    template <class Handler>
+    void read(boost::asio::mutable_buffer buffer, Handler handler) {
+        poller_.wait(queue_->socket().descriptor(), [this, buffer, handler = std::move(handler)]() mutable {
+            ErrorCode error;
+            const std::size_t bytes = queue_->socket().receive(buffer, error);
+            if (error == boost::asio::error::would_block) return read(buffer, std::move(handler));
+            if (bytes == buffer.size()) poller_.hurry();
+            std::move(handler)(error, bytes);
+        });
+    }
 
     template <class Handler, class... Results>
     void succeed(Handler&& handler, Results... results) {
@@ -53,6 +68,7 @@ private:
     }
 
     std::shared_ptr<WriteQueue> queue_;
+    ReadPoller& poller_;
 };
 
 }  // namespace tickwire

@@ -40,11 +40,11 @@ std::optional<Closure> violation_of(ErrorCode error) {
 }
 
 /// Beast reads and the queue writes. The pending read owns the connection, and its failure is the one way
-/// out: whatever else goes wrong closes the socket, which makes the read fail.
+/// out: whatever else goes wrong cuts the connection, which makes the read fail.
 class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
 public:
     WebSocketConnection(Socket socket, Census::Token token, ConnectionContext& context)
-        : stream_(std::move(socket)),
+        : stream_(std::move(socket), *context.poller),
           timer_(stream_.get_executor()),
           socket_token_(std::move(token)),
           context_(context) {}
@@ -53,7 +53,7 @@ public:
         stream_.read_message_max(limits::client_message_bytes);
         stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { last_heard_ = monotonic_now(); });
         stream_.async_accept(request, [self = shared_from_this()](ErrorCode error) {
-            if (error) return self->finish();
+            if (error || !self->context_.poller->add(self->descriptor())) return self->finish();
             self->open();
         });
     }
@@ -72,6 +72,7 @@ public:
 
 private:
     [[nodiscard]] WriteQueue& queue() const { return stream_.next_layer().queue(); }
+    [[nodiscard]] int descriptor() const { return queue().socket().descriptor(); }
 
     void open() {
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
@@ -111,6 +112,16 @@ private:
         if (id_) context_.gateway->handle_message(*id_, {buffer_.data(), received_}, last_heard_);
         received_ = 0;
         if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
+        flush_soon();
+    }
+
+    /// After the other messages that came with this one, so that a room gets them all in one parcel.
+    void flush_soon() {
+        if (std::exchange(context_.is_flush_posted, true)) return;
+        boost::asio::post(stream_.get_executor(), [&context = context_] {
+            context.is_flush_posted = false;
+            context.gateway->flush(monotonic_now());
+        });
     }
 
     void handle_end(ErrorCode error) {
@@ -132,6 +143,7 @@ private:
 
     void finish() {
         start_closing();
+        context_.poller->remove(descriptor());
         queue().finish(shared_from_this());
     }
 
@@ -149,7 +161,7 @@ private:
     }
 
     void handle_timer() {
-        if (is_closing_) return close_now(queue().socket());
+        if (is_closing_) return queue().socket().cut();
 
         const TimePoint now = monotonic_now();
         const TimePoint idle_at = last_heard_ + context_.limits.idle_timeout;

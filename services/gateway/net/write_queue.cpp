@@ -23,8 +23,8 @@ constexpr std::uint8_t length_in_16_bits = 126;
 constexpr std::uint8_t length_in_64_bits = 127;
 constexpr std::size_t max_reason_bytes = 123;
 
-/// The most that Asio hands to the kernel in one call.
-constexpr std::size_t max_gathered_buffers = 64;
+/// A header, the shared bytes and the personal ones.
+constexpr std::size_t usual_buffers = 3;
 
 /// Of an unfragmented frame from a server, which is not masked.
 class FrameHeader {
@@ -74,9 +74,11 @@ void WriteQueue::send_raw(std::string_view bytes) {
 }
 
 void WriteQueue::finish(std::shared_ptr<void> owner) {
-    if (waiting_bytes() == 0) return close_gently(socket_, std::move(owner));
-    socket_.async_wait(Socket::wait_write, [this, owner = std::move(owner)](ErrorCode error) mutable {
-        if (!error) finish(std::move(owner));
+    if (!socket_.is_open()) return;
+    if (waiting_bytes() == 0) return close_gently(socket_.give_up(), std::move(owner));
+    // This wait is also cancelled when the backlog has left, or the connection is cut.
+    socket_.lend().async_wait(Socket::wait_write, [this, owner = std::move(owner)](ErrorCode) mutable {
+        finish(std::move(owner));
     });
 }
 
@@ -85,7 +87,7 @@ void WriteQueue::send_frame(std::uint8_t opcode, std::span<const std::string_vie
     for (const std::string_view part : parts) length += part.size();
     const FrameHeader header{opcode, length};
 
-    boost::container::small_vector<const_buffer, max_gathered_buffers> buffers{header.buffer()};
+    boost::container::small_vector<const_buffer, usual_buffers> buffers{header.buffer()};
     for (const std::string_view part : parts) buffers.emplace_back(part.data(), part.size());
     write({buffers.data(), buffers.size()});
 }
@@ -94,17 +96,10 @@ void WriteQueue::write(std::span<const const_buffer> buffers) {
     if (has_sent_close_ || !socket_.is_open()) return;
     if (waiting_bytes() > 0) return keep(buffers, 0);
 
-    const std::size_t sent = try_write(buffers);
+    const std::size_t sent = socket_.send(buffers);
     if (sent == boost::asio::buffer_size(buffers) || !socket_.is_open()) return;
     keep(buffers, sent);
     flush_when_writable();
-}
-
-std::size_t WriteQueue::try_write(std::span<const const_buffer> buffers) {
-    ErrorCode error;
-    const std::size_t sent = socket_.write_some(buffers, error);
-    if (error && error != boost::asio::error::would_block) close_now(socket_);
-    return sent;
 }
 
 void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already_sent) {
@@ -112,7 +107,7 @@ void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already
     largest_write_ = std::max(largest_write_, size);
     if (waiting_bytes() + size > max_backlog_bytes + largest_write_) {
         log::debug("dropped a connection whose write queue was full");
-        close_now(socket_);
+        socket_.cut();
         return release_backlog();
     }
     for (const const_buffer buffer : buffers) {
@@ -123,14 +118,14 @@ void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already
 }
 
 void WriteQueue::flush_when_writable() {
-    socket_.async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode error) {
-        if (error) close_now(self->socket_);
+    socket_.lend().async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode error) {
+        if (error) self->socket_.cut();
         self->flush();
     });
 }
 
 void WriteQueue::flush() {
-    backlog_sent_ += try_write(std::array{const_buffer{backlog_.data() + backlog_sent_, waiting_bytes()}});
+    backlog_sent_ += socket_.send(std::array{const_buffer{backlog_.data() + backlog_sent_, waiting_bytes()}});
     if (waiting_bytes() == 0 || !socket_.is_open()) return release_backlog();
 
     // Waiting until half has gone keeps the cost of moving the rest in proportion to the bytes sent.
@@ -142,6 +137,7 @@ void WriteQueue::release_backlog() {
     std::string{}.swap(backlog_);
     backlog_sent_ = 0;
     largest_write_ = 0;
+    socket_.take_back();
 }
 
 }  // namespace tickwire

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/gateway/net/socket.hpp"
+#include "services/gateway/net/bare_socket.hpp"
 
 #include <tickwire/closure.hpp>
 
@@ -15,10 +15,10 @@ namespace tickwire {
 /// A WebSocket's socket, and the only way to write to it. A write goes straight to the kernel, and only what
 /// the kernel does not take is copied. Writes are accepted whole and leave in order, so frames never mix.
 ///
-/// A failure closes the socket. The owner learns of it from its pending read, never from inside a write.
+/// A failure cuts the connection. The owner learns of it from its pending read, never from inside a write.
 class WriteQueue : public std::enable_shared_from_this<WriteQueue> {
 public:
-    /// What may wait besides one write of any size. Past this, the socket is closed.
+    /// What may wait besides one write of any size. Past this, the connection is cut.
     static constexpr std::size_t max_backlog_bytes = std::size_t{256} * 1024;
 
     /// The socket must be non-blocking.
@@ -36,19 +36,17 @@ public:
     void finish(std::shared_ptr<void> owner);
 
     [[nodiscard]] std::size_t waiting_bytes() const { return backlog_.size() - backlog_sent_; }
-    [[nodiscard]] Socket& socket() { return socket_; }
+    [[nodiscard]] BareSocket& socket() { return socket_; }
 
 private:
     void send_frame(std::uint8_t opcode, std::span<const std::string_view> parts);
     void write(std::span<const boost::asio::const_buffer> buffers);
-    /// Returns how many bytes the kernel took.
-    std::size_t try_write(std::span<const boost::asio::const_buffer> buffers);
     void keep(std::span<const boost::asio::const_buffer> buffers, std::size_t already_sent);
     void flush_when_writable();
     void flush();
     void release_backlog();
 
-    Socket socket_;
+    BareSocket socket_;
     std::string backlog_;
     std::size_t backlog_sent_ = 0;
     /// Since the backlog was last empty.

@@ -5,3 +5,8 @@ tickwire_test(match
         view_test.cpp
     LIBRARIES tickwire_test_support tickwire_messages)
 target_compile_definitions(match_test PRIVATE STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+
+# Apart, since it replaces operator new.
+tickwire_test(gateway_allocation
+    SOURCES allocation_test.cpp ../interpolation/allocation_count.cpp
+    LIBRARIES tickwire_test_support tickwire_messages)

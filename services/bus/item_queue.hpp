@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickwire {
+
+/// Strings, first in and first out. They lie end to end in one buffer, so a steady flow allocates nothing.
+class ItemQueue {
+public:
+    void push(std::string_view item) {
+        bytes_ += item;
+        ends_.push_back(bytes_.size());
+    }
+
+    /// There must be so many.
+    void drop_oldest(std::size_t count);
+
+    /// The oldest is at 0. Valid until the queue changes.
+    [[nodiscard]] std::string_view operator[](std::size_t index) const {
+        const std::size_t start = start_of(dropped_ + index);
+        return std::string_view{bytes_}.substr(start, ends_[dropped_ + index] - start);
+    }
+
+    [[nodiscard]] std::size_t size() const { return ends_.size() - dropped_; }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    [[nodiscard]] std::size_t bytes() const { return bytes_.size() - start_of(dropped_); }
+
+private:
+    [[nodiscard]] std::size_t start_of(std::size_t position) const {
+        return position == 0 ? 0 : ends_[position - 1];
+    }
+
+    std::string bytes_;
+    std::vector<std::size_t> ends_;
+    /// So many at the front of both are no longer in the queue.
+    std::size_t dropped_ = 0;
+};
+
+}  // namespace tickwire

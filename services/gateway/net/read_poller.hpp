@@ -1,0 +1,57 @@
+#pragma once
+
+#include "services/runtime/event_loop.hpp"
+
+#include <boost/asio/any_completion_handler.hpp>
+#include <boost/asio/posix/basic_stream_descriptor.hpp>
+
+#include <vector>
+
+namespace tickwire {
+
+/// Says when sockets can be read, as Asio would, but many at a time. Waking up costs more than reading a
+/// small message, so a busy poller pauses between its looks. An idle one sleeps until something comes.
+///
+/// Asio must not know the sockets, or each message would wake the loop all the same. The event loop must not
+/// run after the poller is destroyed.
+class ReadPoller {
+public:
+    using Handler = boost::asio::any_completion_handler<void()>;
+
+    /// The longest that a message waits to be noticed, on a loop that has nothing else to do.
+    static constexpr Duration pause = std::chrono::milliseconds{4};
+    /// Fewer sockets than this are never kept waiting, since there would be little to save.
+    static constexpr std::size_t crowd = 100;
+
+    /// Throws std::system_error if the process has no descriptor to spare.
+    explicit ReadPoller(const Executor& executor);
+    ReadPoller(const ReadPoller&) = delete;
+    ReadPoller& operator=(const ReadPoller&) = delete;
+    ~ReadPoller();
+
+    /// False if the kernel refuses.
+    [[nodiscard]] bool add(int socket);
+    /// Call it before closing the socket, while no handler waits for it. Ignores one that was never added.
+    void remove(int socket);
+
+    /// Calls the handler once, when the socket has input, has failed or has been shut down.
+    void wait(int socket, Handler handler);
+    /// For a handler that has left input unread: the next look comes without a pause.
+    void hurry() { is_hurried_ = true; }
+
+private:
+    void look();
+    void look_after_pause();
+    void look_when_ready();
+
+    int epoll_;
+    /// Lends `epoll_` to Asio, except during pauses.
+    boost::asio::posix::basic_stream_descriptor<Executor> alarm_;
+    Timer timer_;
+    /// By descriptor.
+    std::vector<Handler> handlers_;
+    std::size_t sockets_ = 0;
+    bool is_hurried_ = false;
+};
+
+}  // namespace tickwire
