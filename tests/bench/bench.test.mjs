@@ -117,3 +117,15 @@ test("an unknown benchmark gets a list of the known ones", async () => {
     stderr: /no benchmark is named "speed".*sampling.*smoothness/,
   });
 });
+
+test("fanout loads Tickwire and the floor with the same bytes", async () => {
+  const flags = ["--clients", "120", "--seconds", "1", "--rounds", "1", "--only", "gateway,floor", "--json"];
+  const { ratio_to_floor, ratio_to_uwebsockets, rows } = JSON.parse(await bench("fanout", ...flags));
+  assert.ok(ratio_to_floor > 0);
+  assert.equal(ratio_to_uwebsockets, null);
+  assert.deepEqual(
+    rows.map((row) => row.clients),
+    [120, 120, 12],
+  );
+  for (const row of rows) assert.ok(Math.abs(row.snapshot_bytes - 300) < 10, JSON.stringify(row));
+});

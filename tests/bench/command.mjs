@@ -24,16 +24,27 @@ export function rounded(value) {
   return Number(value.toFixed(2));
 }
 
-/** Prints the rows that `measure(flags)` gives, as a table or as JSON. `options` are those of `parseArgs`. */
+function text(result) {
+  if (Array.isArray(result)) return table(result);
+  const { rows, ...figures } = result;
+  const lines = Object.entries(figures).map(([name, value]) => `${name}: ${value ?? "not measured"}`);
+  return [table(rows), "", ...lines].join("\n");
+}
+
+/**
+ * Prints what `measure(flags)` gives, as a table or as JSON: either rows, or an object with `rows` and overall
+ * figures. `options` are those of `parseArgs`.
+ */
 export async function runBenchmark(options, measure) {
   const known = { ...options, json: { type: "boolean" }, "no-rivals": { type: "boolean" } };
   try {
     const flags = parseArgs({ options: known }).values;
-    const rows = await measure(flags);
-    console.log(flags.json ? JSON.stringify(rows) : table(rows));
+    const result = await measure(flags);
+    console.log(flags.json ? JSON.stringify(result) : text(result));
   } catch (error) {
     console.error(`error: ${error.message}`);
-    if (error.code?.startsWith("ERR_PARSE_ARGS")) console.error(`flags: --${Object.keys(known).join(" --")}`);
+    if (String(error.code).startsWith("ERR_PARSE_ARGS"))
+      console.error(`flags: --${Object.keys(known).join(" --")}`);
     process.exitCode = 1;
   }
 }
