@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace tickwire {
-namespace {
 
 bool is_intact(const wire::Snapshot& snapshot) {
     std::uint32_t checksum = 0;
@@ -16,8 +15,6 @@ bool is_intact(const wire::Snapshot& snapshot) {
     return !snapshot.chunks.empty() && snapshot.chunks.size() <= limits::chunks &&
            checksum == snapshot.checksum && snapshot.frame >= 0 && snapshot.frame <= limits::integer;
 }
-
-}  // namespace
 
 bool SnapshotDecoder::decode(const wire::Snapshot& snapshot) {
     if (!is_intact(snapshot)) return false;

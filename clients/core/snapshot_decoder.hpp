@@ -8,6 +8,9 @@
 
 namespace tickwire {
 
+/// Whether its chunks match its checksum, and it is within the limits.
+[[nodiscard]] bool is_intact(const wire::Snapshot& snapshot);
+
 /// Rebuilds a snapshot's chunks from keyframes and deltas.
 class SnapshotDecoder {
 public:

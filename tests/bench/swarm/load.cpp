@@ -18,8 +18,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration frame_interval = Duration{1s} / 60;
-constexpr std::size_t joins_per_frame = 8;
-constexpr Duration patience = 60s;
+/// With more, the last would time out in the queue of a server that is busy.
+constexpr std::size_t joining_at_once = 16;
+/// Five times as many would need more than a core, and would fall behind.
+constexpr std::size_t decoding_viewers = 100;
+constexpr Duration patience = 120s;
 /// For every camera to have reached the server, and its first keyframes to have come.
 constexpr Duration settling_time = 1s;
 
@@ -43,11 +46,13 @@ public:
 
     void gather(std::size_t viewers) {
         const TimePoint give_up = Client::now() + patience;
-        while (viewers_.size() < viewers || !std::ranges::all_of(viewers_, &Viewer::is_watching)) {
+        for (std::size_t watching = 0; watching < viewers;) {
             if (Client::now() > give_up) throw std::runtime_error("some viewers got no snapshot in time");
-            for (std::size_t i = 0; i < joins_per_frame && viewers_.size() < viewers; ++i)
-                viewers_.emplace_back(dial_, Flight{next_seed_++}, tally_);
+            while (viewers_.size() < std::min(viewers, watching + joining_at_once))
+                viewers_.emplace_back(dial_, Flight{next_seed_++}, viewers_.size() < decoding_viewers,
+                                      tally_);
             play_frame();
+            watching = static_cast<std::size_t>(std::ranges::count_if(viewers_, &Viewer::is_watching));
         }
         play_for(settling_time);
     }

@@ -63,7 +63,7 @@ async function measure(clients, seconds) {
     clients,
     seen: Math.round(totals.seen / totals.looks),
     drawn: Math.round(totals.drawn / totals.frames),
-    sent: Math.round(totals.rows / totals.snapshots),
+    sent: Math.round(totals.rows / totals.looks),
     bytesPerSecond: Math.round(perViewerSecond(totals.bytes)),
     snapshotsPerSecond: rounded(perViewerSecond(totals.snapshots)),
     snapshotsSkipped: growth.skipped,

@@ -21,8 +21,8 @@ std::size_t framed_size(std::size_t payload) {
 
 }  // namespace
 
-Viewer::Viewer(const Dialer& dial, Flight flight, Tally& tally)
-    : flight_(flight), tally_(tally), transport_(dial(*this)) {}
+Viewer::Viewer(const Dialer& dial, Flight flight, bool decodes, Tally& tally)
+    : flight_(flight), decodes_(decodes), tally_(tally), transport_(dial(*this)) {}
 
 Viewer::~Viewer() {
     transport_->close({CloseCode::normal, ""});
@@ -51,23 +51,28 @@ void Viewer::handle_close(Closure closure) {
 }
 
 void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
-    if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
+    if (!is_intact(snapshot)) throw std::runtime_error("a viewer got a snapshot with a wrong checksum");
     const TimePoint now = Client::now();
     room.outlook.set_camera(flight_.at(now));
 
     ++tally_.snapshots;
     tally_.chunks += snapshot.chunks.size();
-    for (const SnapshotDecoder::Held& held : room.decoder.chunks()) tally_.rows += held.chunk.entity_count();
-    if (++snapshots_ % snapshots_per_look == 0) {
-        ++tally_.looks;
-        tally_.seen += room.outlook.see(room.decoder, 0).entities.size();
-    }
+    ++snapshots_;
+    if (decodes_) decode(room, snapshot);
 
     pacer_.handle_snapshot(true, now);
     if (!pacer_.is_due(room.rates, room.outlook.has_unsent(), now)) return;
     wire::Update update = pacer_.start_update(room.outlook.has_unsent(), now);
     room.outlook.write(update);
     transport_->send(wire::encode(update));
+}
+
+void Viewer::decode(Room& room, const wire::Snapshot& snapshot) {
+    if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
+    if (snapshots_ % snapshots_per_look != 0) return;
+    ++tally_.looks;
+    tally_.seen += room.outlook.see(room.decoder, 0).entities.size();
+    for (const SnapshotDecoder::Held& held : room.decoder.chunks()) tally_.rows += held.chunk.entity_count();
 }
 
 }  // namespace tickwire::bench
