@@ -18,9 +18,14 @@ constexpr std::size_t other_bytes = 24;
 
 class Noise final : public Game {
 public:
-    explicit Noise(World& world) : world_(world) { fanout::announce_frame_zero(); }
+    explicit Noise(World& world) : world_(world) {}
 
     void tick() override {
+        // No tick is early, so the promptest one says best when they are due.
+        const Duration zero =
+            fanout::wall_clock() - fanout::send_interval * world_.frame() / fanout::frames_per_snapshot;
+        if (zero < frame_zero_) fanout::announce_frame_zero(frame_zero_ = zero);
+
         Bytes bytes(fanout::snapshot_bytes - other_bytes);
         std::ranges::generate(bytes, [this] { return static_cast<std::byte>(random_()); });
         world_.room().set(noise, bytes);
@@ -28,6 +33,7 @@ public:
 
 private:
     World& world_;
+    Duration frame_zero_ = Duration::max();
     std::minstd_rand random_{std::random_device{}()};
 };
 

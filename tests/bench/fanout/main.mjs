@@ -16,7 +16,7 @@ async function measureOnce({ title, start, role = "players", appliesInputs }, cl
     const flags = [new URL(measured.wsUrl).port, measured.process.pid, clients, seconds, role];
     const load = JSON.parse((await run(built("load"), flags.map(String))).stdout);
     if (appliesInputs && load.inputsApplied === 0) throw new Error("no input reached the room");
-    const frameZeroUs = Number(/frame 0 at (\d+) us/.exec(clock.logs)[1]);
+    const frameZeroUs = Number([...clock.logs.matchAll(/frame 0 at (\d+) us/g)].at(-1)[1]);
     const due = clients * seconds * snapshotsPerSecond;
     return {
       cpu_us_per_snapshot: load.cpuNs / 1000 / load.snapshots,

@@ -17,9 +17,9 @@ inline constexpr int frames_per_snapshot = 3;
     return std::chrono::floor<tickwire::Duration>(std::chrono::system_clock::now().time_since_epoch());
 }
 
-/// Delivery times count from the moment at which a frame was due, which follows from this line of the log.
-inline void announce_frame_zero() {
-    std::cerr << "frame 0 at " + std::to_string(wall_clock().count()) + " us\n";
+/// Delivery times count from the moment at which a frame was due, which follows from the last such line.
+inline void announce_frame_zero(tickwire::Duration time = wall_clock()) {
+    std::cerr << "frame 0 at " + std::to_string(time.count()) + " us\n";
 }
 
 }  // namespace fanout
