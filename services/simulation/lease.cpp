@@ -48,8 +48,8 @@ void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
                    // This simulation's own name is left by a claim that seemed to fail.
                    const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
                                         (peers_.is_in_touch(now) && peers_.is_dead(found.owner()));
-                   if (!is_free || !has_space)
-                       return claimed({is_free ? Refusal::full : Refusal::owned}, now);
+                   if (!is_free) return claimed({.refusal = Refusal::owned, .owner = found.owner()}, now);
+                   if (!has_space) return claimed({Refusal::full}, now);
                    take(std::move(found), read.revision, claimed);
                }));
 }

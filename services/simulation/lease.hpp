@@ -34,6 +34,8 @@ public:
         std::optional<Refusal> refusal;
         Inheritance inheritance;
         std::string error;
+        /// The live simulation that was found to have it, or 0.
+        std::uint64_t owner = 0;
     };
 
     struct Contents {

@@ -117,8 +117,8 @@ void Simulation::handle_summons(std::string_view payload, TimePoint now) {
     }
     const auto uptime = static_cast<std::uint64_t>((now - start_.value_or(now)).count());
     const std::uint64_t least_epoch = std::max(options_.first_epoch + uptime, summons->epoch() + 1);
-    const bool has_space = room_count_++ < options_.max_rooms;
-    rooms_[address].tenancy = std::make_unique<Tenancy>(*context_, *game, address, least_epoch, has_space);
+    const bool has_space = room_count_++ < options_.max_rooms || summons->is_forwarded();
+    rooms_[address].tenancy = std::make_unique<Tenancy>(*context_, *game, *summons, least_epoch, has_space);
 }
 
 void Simulation::reschedule(Tenancy& tenancy) {

@@ -22,11 +22,12 @@ constexpr std::size_t wrapping_bytes = 128;
 
 }  // namespace
 
-Tenancy::Tenancy(TenancyContext& context, const GameDefinition& game, RoomAddress address,
+Tenancy::Tenancy(TenancyContext& context, const GameDefinition& game, v1::Summons summons,
                  std::uint64_t least_epoch, bool has_space)
     : context_(context),
       game_(game),
-      address_(std::move(address)),
+      summons_(std::move(summons)),
+      address_{summons_.game(), summons_.room()},
       subject_(subjects::from_room(address_)),
       lease_(context.store, context.peers, context.options.id, address_),
       asked_spell_(context.peers.spell()),
@@ -66,6 +67,10 @@ void Tenancy::handle_claim(Lease::Claim claim, TimePoint now) {
     if (!claim.refusal) return open(std::move(claim.inheritance), now);
     phase_ = Phase::over;
     if (claim.refusal == Lease::Refusal::store_failed) notify("could not be claimed: " + claim.error, true);
+    if (claim.owner != 0 && !summons_.is_forwarded()) {
+        summons_.set_is_forwarded(true);
+        context_.bus.publish(subjects::summons(claim.owner), summons_.SerializeAsString());
+    }
     if (claim.refusal == Lease::Refusal::full) {
         v1::RoomMessage message;
         message.set_has_no_place(true);

@@ -25,7 +25,7 @@ struct TenancyContext {
 class Tenancy {
 public:
     /// Starts the claim. The game must outlive this.
-    Tenancy(TenancyContext& context, const GameDefinition& game, RoomAddress address,
+    Tenancy(TenancyContext& context, const GameDefinition& game, v1::Summons summons,
             std::uint64_t least_epoch, bool has_space);
 
     void advance(TimePoint now);
@@ -62,6 +62,7 @@ private:
 
     TenancyContext& context_;
     const GameDefinition& game_;
+    v1::Summons summons_;
     RoomAddress address_;
     std::string subject_;
     Phase phase_ = Phase::claiming;

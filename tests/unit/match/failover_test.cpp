@@ -217,6 +217,15 @@ TEST_F(Failover, WritesItsLeaseAgainIfTheStoreForgetsIt) {
     EXPECT_EQ(clients[0]->core().stats().rollbacks, 1U);
 }
 
+TEST_F(Failover, ReachesASimulationWhoseClaimWasAppliedWithoutItsKnowing) {
+    v1::Lease claim;
+    claim.set_owner(1);
+    claim.set_epoch(1);
+    match.store().entries[{.name = "runners.other"}] = {1, claim.SerializeAsString(), match.now()};
+    EXPECT_EQ(joined({.room = "other"}).core().state(), ConnectionState::joined);
+    EXPECT_EQ(match.simulation(0).stats().rooms, 2U);
+}
+
 TEST_F(Failover, LetsThePlayersOfADeadGatewayResumeOnAnotherOrExpire) {
     joined({.reconnect_for = {}});
     match.crash_gateway(0);
