@@ -39,13 +39,15 @@ public:
     void stall_simulation(Duration duration, std::size_t index = 0);
     /// It runs on, but reaches neither the bus nor the store.
     void isolate_simulation(std::size_t index, bool is_isolated) {
-        hosts_.at(index).port.is_cut = is_isolated;
+        hosts_.at(index).port.is_cut = is_isolated || !hosts_.at(index).simulation;
     }
 
     void add_gateway();
     /// Its clients' connections are reset.
     void crash_gateway(std::size_t index);
-    void isolate_gateway(std::size_t index, bool is_isolated) { doors_.at(index).port.is_cut = is_isolated; }
+    void isolate_gateway(std::size_t index, bool is_isolated) {
+        doors_.at(index).port.is_cut = is_isolated || doors_.at(index).is_dead;
+    }
 
     void lose_next_publication();
 

@@ -25,7 +25,9 @@ public:
 
     void send(std::function<void()> arrive);
     /// Holds back whatever is sent in the coming `duration`, then delivers it at once.
-    void stall(Duration duration) { last_arrival_ = agenda_.now() + duration + link_.latency; }
+    void stall(Duration duration) {
+        last_arrival_ = std::max(last_arrival_, agenda_.now() + duration + link_.latency);
+    }
 
 private:
     Agenda& agenda_;

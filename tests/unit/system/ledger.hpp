@@ -1,0 +1,32 @@
+#pragma once
+
+#include "tests/support/runners.hpp"
+
+#include <set>
+
+namespace tickwire::testing {
+
+/// A game that keeps count. Its rooms broadcast numbered notes, spawn and despawn things, and check the
+/// numbers of their players' notes. It must outlive the match.
+struct Ledger {
+    /// A player numbers its notes from 1 in each epoch, and adds this for each epoch that it has left behind.
+    static constexpr int epoch_stride = 100'000;
+    static constexpr Field<std::string> room_name{"room_name"};
+
+    struct OpenRoom {
+        World& world;
+        std::set<PlayerId> players;
+    };
+
+    [[nodiscard]] GameDefinition definition();
+
+    bool saves = true;
+    double view_radius = 0;
+    /// Nothing changes by itself any more.
+    bool is_still = false;
+    std::set<const OpenRoom*> rooms;
+    /// What must never have happened.
+    std::vector<std::string> complaints;
+};
+
+}  // namespace tickwire::testing

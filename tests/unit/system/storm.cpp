@@ -1,0 +1,267 @@
+#include "tests/unit/system/storm.hpp"
+
+#include "proto/codec/ground.hpp"
+#include "proto/codec/quantize.hpp"
+
+#include <algorithm>
+
+namespace tickwire::testing {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int misfortunes = 24;
+/// Enough for a gateway to give up on a socket that has gone silent, and for its seat to expire.
+constexpr Duration time_to_heal = 50s;
+
+bool is_joined(VirtualClient& client) {
+    return client.core().state() == ConnectionState::joined;
+}
+
+std::uint64_t epochs_left(VirtualClient& client) {
+    return client.core().stats().rollbacks + client.core().stats().restarts;
+}
+
+}  // namespace
+
+Storm::Storm(std::uint32_t seed)
+    : random_(seed),
+      ledger_{.saves = below(5) != 0, .view_radius = below(2) == 0 ? 0 : 10.0},
+      match_(ledger_.definition(), {.rates = {.tick_rate = 20, .send_every = 1}, .seed = seed}),
+      start_(match_.now()) {
+    match_.add_simulation();
+    simulations_.push_back(simulations_made_++);
+    match_.add_gateway();
+    gateways_.push_back(gateways_made_++);
+    match_.run_for(1s);
+    idle_subscriptions_ = match_.bus().subscription_count();
+}
+
+std::vector<std::string> Storm::run() {
+    constexpr std::array actions{&Storm::join,
+                                 &Storm::join,
+                                 &Storm::trouble_a_client,
+                                 &Storm::trouble_a_client,
+                                 &Storm::trouble_a_simulation,
+                                 &Storm::trouble_a_gateway,
+                                 &Storm::trouble_the_bus};
+    for (int i = 0; i < misfortunes; ++i) {
+        (this->*actions.at(below(actions.size())))();
+        play();
+        match_.run_for(up_to(below(2) == 0 ? 100ms : 1500ms));
+    }
+    tell("calm");
+    match_.bus().faults = {};
+    for (Guest& guest : guests_) {
+        if (guest.client.core().room() != nullptr && guest.client.core().room()->player != 0)
+            guest.client.hold(move, {});
+    }
+    match_.run_for(6s);
+    ledger_.is_still = true;
+    expect_eventually([this] { compare_with_the_server(); });
+
+    tell("all leave");
+    for (Guest& guest : guests_) guest.client.core().leave();
+    expect_eventually([this] { look_for_leaks(); });
+    return ledger_.complaints;
+}
+
+void Storm::join() {
+    const std::string room = below(3) == 0 ? "small" : "large";
+    ClientOptions options{.room = room, .spectator = below(4) == 0, .join_options = {{"room", room}}};
+    options.smoothing.method = Method::interpolate;
+    if (below(4) == 0) options.join_options.push_back({"slow", ""});
+    tell("client " + std::to_string(guests_.size()) + " joins " + room +
+         (options.spectator ? " to watch" : ""));
+
+    const Duration latency = up_to(100ms);
+    Guest& guest = guests_.emplace_back(
+        Guest{match_.join(options, {latency, latency / 3, static_cast<std::uint32_t>(random_())}), room});
+    guest.client.frames_per_second = 20;
+    guest.client.on_draw = [this, &guest](const Scene& scene) { listen(guest, scene); };
+}
+
+void Storm::trouble_a_client() {
+    if (guests_.empty()) return;
+    const std::size_t index = below(guests_.size());
+    VirtualClient& client = std::next(guests_.begin(), static_cast<std::ptrdiff_t>(index))->client;
+    const std::string who = "client " + std::to_string(index);
+    switch (below(8)) {
+        case 0: tell(who + " leaves"); return client.core().leave();
+        case 1:
+            tell(who + " is severed");
+            client.socket().is_severed = true;
+            return;
+        case 2:
+        case 3: tell(who + " stalls inward"); return client.socket().downlink.stall(up_to(3000ms));
+        case 4: tell(who + " stalls outward"); return client.socket().uplink.stall(up_to(3000ms));
+        default: tell(who + " is cut"); return client.cut(up_to(4000ms));
+    }
+}
+
+void Storm::trouble_a_simulation() {
+    std::size_t& slot = simulations_.at(below(simulations_.size()));
+    const std::size_t index = slot;
+    const std::string who = "simulation " + std::to_string(index);
+    switch (below(5)) {
+        case 0: tell(who + " stalls"); return match_.stall_simulation(up_to(4000ms), index);
+        case 1:
+            tell(who + " is isolated");
+            match_.isolate_simulation(index, true);
+            return later(up_to(4000ms), [this, index] { match_.isolate_simulation(index, false); });
+        case 2:
+            tell(who + " drains");
+            match_.drain_simulation(index);
+            later(5s, [this, index] { match_.crash_simulation(index); });
+            break;
+        default: tell(who + " crashes"); match_.crash_simulation(index);
+    }
+    match_.add_simulation();
+    slot = simulations_made_++;
+}
+
+void Storm::trouble_a_gateway() {
+    std::size_t& slot = gateways_.at(below(gateways_.size()));
+    const std::size_t index = slot;
+    if (below(2) == 0) {
+        tell("gateway " + std::to_string(index) + " is isolated");
+        match_.isolate_gateway(index, true);
+        return later(up_to(5000ms), [this, index] { match_.isolate_gateway(index, false); });
+    }
+    tell("gateway " + std::to_string(index) + " crashes");
+    match_.crash_gateway(index);
+    match_.add_gateway();
+    slot = gateways_made_++;
+}
+
+void Storm::trouble_the_bus() {
+    if (below(4) == 0) {
+        tell("the bus is down");
+        match_.bus().is_down = true;
+        return later(up_to(3000ms), [this] { match_.bus().is_down = false; });
+    }
+    const double loss = 0.05 * static_cast<double>(below(6));
+    tell("the bus loses " + std::to_string(loss));
+    match_.bus().faults = {.loss = loss, .repeats = 0.1, .delay = up_to(150ms)};
+}
+
+void Storm::play() {
+    for (Guest& guest : guests_) {
+        ClientCore& core = guest.client.core();
+        if (core.room() == nullptr || core.room()->player == 0) continue;
+        guest.client.hold(move, {static_cast<double>(below(3)) - 1, static_cast<double>(below(3)) - 1});
+        guest.said = std::max(guest.said, static_cast<int>(epochs_left(guest.client)) * Ledger::epoch_stride);
+        if (!core.send(note_of(guest.said + 1))) ++guest.said;
+    }
+}
+
+void Storm::listen(Guest& guest, const Scene& scene) {
+    if (scene.events_lost) {
+        guest.heard = 0;
+        if (++guest.losses > epochs_left(guest.client))
+            ledger_.complaints.emplace_back("events were lost within an epoch");
+    }
+    for (const Record& event : scene.events) {
+        const int last = std::exchange(guest.heard, event.get(number));
+        if (last != 0 && guest.heard != last + 1) {
+            ledger_.complaints.push_back("the room's note " + std::to_string(guest.heard) + " came after " +
+                                         std::to_string(last));
+        }
+    }
+}
+
+void Storm::expect_eventually(const std::function<void()>& find_faults) {
+    const TimePoint deadline = match_.now() + time_to_heal;
+    do {
+        match_.run_for(1s);
+        faults_.clear();
+        find_faults();
+    } while (!faults_.empty() && match_.now() < deadline);
+    tell("checked");
+    ledger_.complaints.insert(ledger_.complaints.end(), faults_.begin(), faults_.end());
+}
+
+void Storm::compare_with_the_server() {
+    std::map<std::string, std::set<PlayerId>> seats;
+    survivors_ = 0;
+    for (Guest& guest : guests_) {
+        const ClientCore& core = guest.client.core();
+        if (core.state() == ConnectionState::closed) {
+            const CloseCode code = core.closure().code;
+            if (code != CloseCode::normal && code != CloseCode::seat_expired && !is_temporary(code))
+                faults_.push_back("a client was closed: " + core.closure().reason);
+            continue;
+        }
+        const auto has_name = [&](const auto* room) {
+            return room->world.room().get(Ledger::room_name) == guest.room;
+        };
+        if (!is_joined(guest.client) || guest.client.socket().is_severed ||
+            std::ranges::count_if(ledger_.rooms, has_name) != 1) {
+            faults_.push_back("a client is not in " + guest.room + ", or that does not run exactly once");
+            continue;
+        }
+        ++survivors_;
+        compare(guest, (*std::ranges::find_if(ledger_.rooms, has_name))->world);
+        if (core.room()->player != 0 && !seats[guest.room].insert(core.room()->player).second)
+            faults_.emplace_back("two clients have one seat");
+    }
+    for (const Ledger::OpenRoom* room : ledger_.rooms) {
+        if (room->players != seats[room->world.room().get(Ledger::room_name)])
+            faults_.emplace_back("a room's seats are not those of its clients");
+    }
+}
+
+void Storm::compare(Guest& guest, const World& world) {
+    const Scene& scene = guest.client.scene();
+    if (scene.room != world.room())
+        faults_.emplace_back("a client has other room properties than the server");
+    if (guest.heard != 0 && guest.heard != world.room().get(score))
+        faults_.emplace_back("a client has not heard the room's last note");
+
+    const auto avatar = world.entities().find(guest.client.core().avatar());
+    const bool has_avatar = avatar != world.entities().end();
+    if (has_avatar && guest.said > static_cast<int>(epochs_left(guest.client)) * Ledger::epoch_stride &&
+        avatar->second.get(health) != guest.said) {
+        faults_.emplace_back("the room has not heard a player's last note");
+    }
+    const Vec2 place = has_avatar ? as_received(avatar->second).get(position) : Vec2{};
+    std::size_t drawn_count = 0;
+    for (const auto& [id, entity] : world.entities()) {
+        const Record expected = as_received(entity);
+        const double distance = ledger_.view_radius > 0 ? length(expected.get(position) - place) : 0;
+        const Record* drawn = scene.find(id);
+        drawn_count += drawn != nullptr ? 1 : 0;
+        if (drawn != nullptr
+                ? as_received(*drawn) != expected || distance > ledger_.view_radius * view_hysteresis
+                : distance <= ledger_.view_radius) {
+            faults_.push_back("a client does not show entity " + std::to_string(id) +
+                              " as the server has it");
+        }
+    }
+    if (drawn_count != scene.entities.size()) faults_.emplace_back("a client shows an entity that is gone");
+}
+
+void Storm::look_for_leaks() {
+    if (!ledger_.rooms.empty()) faults_.emplace_back("a room is left");
+    if (match_.bus().subscription_count() != idle_subscriptions_)
+        faults_.emplace_back("a subscription is left");
+    for (const std::size_t index : gateways_) {
+        if (match_.gateway(index).stats().connections != 0) faults_.emplace_back("a connection is left");
+    }
+}
+
+void Storm::tell(const std::string& text) {
+    for (; notices_told_ < match_.notices().size(); ++notices_told_)
+        story_ += "    " + match_.notices()[notices_told_] + "\n";
+    story_ += std::to_string(to_seconds(match_.now() - start_)) + " " + text + "\n";
+}
+
+void Storm::later(Duration delay, std::function<void()> action) {
+    match_.agenda().at(match_.now() + delay, std::move(action));
+}
+
+Duration Storm::up_to(std::chrono::milliseconds most) {
+    return std::chrono::milliseconds{below(static_cast<std::size_t>(most.count()) + 1)};
+}
+
+}  // namespace tickwire::testing
