@@ -29,6 +29,7 @@ struct Join {
     bool spectator = false;
     std::vector<JoinOption> options;
     std::optional<Resume> resume;
+    std::string token;
 };
 
 struct Input {

@@ -32,6 +32,8 @@ struct ClientOptions {
     /// The least time between two messages of inputs and events, up to 200 ms. Less cuts lag, and costs
     /// packets.
     Duration batch_interval = Duration{std::chrono::seconds{1}} / 30;
+    /// From your back end, for a server that has a secret.
+    std::string token;
 };
 
 }  // namespace tickwire

@@ -30,10 +30,16 @@ enum class CloseCode : std::uint16_t {
     seat_expired = 4010,
     /// Another connection has resumed this seat.
     replaced = 4011,
+    /// The token is missing, not valid, or not for this game, room or role.
+    unauthorized = 4012,
+    /// The client sent more than any game needs.
+    flooding = 4013,
 
     timed_out = 4100,
     too_slow = 4101,
     unavailable = 4102,
+    /// The client's address has too many connections, or has opened too many rooms of late.
+    address_limit = 4103,
 };
 
 /// Whether trying again may help. The codes up to 1014 are those of a server or proxy in trouble.

@@ -14,7 +14,9 @@ namespace tickwire {
 /// Someone with a seat in a room. The reference that a Game is given is valid from `join` to `leave`.
 struct Player {
     PlayerId id = 0;
+    /// As in `JoinRequest`.
     JoinOptions options;
+    JoinOptions claims;
     /// The entity that the player's inputs steer, and which the player owns. The Game sets it.
     EntityId avatar = 0;
     /// False while the seat is held for a resume.

@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// Text by name. It comes from the client, so trust it no more than any other input.
+/// Text by name.
 struct JoinOptions : std::map<std::string, std::string> {
     using map::map;
 
@@ -22,8 +22,12 @@ struct JoinOptions : std::map<std::string, std::string> {
 /// answer counts, and none does once the client has gone or has waited 10 s.
 class JoinRequest {
 public:
-    /// `Player::options` gets these as they are on `accept`, so a Game can add what it has looked up.
+    /// From the client, so trust them no more than any other input. `Player::options` gets them as they are
+    /// on `accept`, so a Game can add what it has looked up.
     JoinOptions options;
+    /// Of the client's token, which the server has verified: "sub" names the player. Those that are not
+    /// strings are given as JSON. Empty if the server has no secret.
+    JoinOptions claims;
     bool is_spectator = false;
 
     void accept() const { answer_(options, std::nullopt); }
