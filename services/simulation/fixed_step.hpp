@@ -5,6 +5,7 @@
 namespace tickwire {
 
 /// Says when each frame is due. Every deadline is counted from the start, so lateness never adds up.
+/// All rooms keep the same beat, so that one waking steps them all.
 class FixedStep {
 public:
     /// The most ticks that are run back to back.
@@ -18,16 +19,16 @@ public:
         Frame dropped = 0;
     };
 
-    /// The frame is at `now`, and is not simulated.
-    FixedStep(Rates rates, TimePoint now, Frame frame = 0)
-        : rates_(rates), start_(now - rates.duration_of(frame)), next_(frame + 1) {}
+    /// The frame is the present one, and is not simulated.
+    FixedStep(Rates rates, TimePoint now, Frame frame = 0);
 
     [[nodiscard]] Due advance(TimePoint now);
-    [[nodiscard]] TimePoint deadline() const { return start_ + rates_.duration_of(next_); }
+    [[nodiscard]] TimePoint deadline() const { return TimePoint{rates_.duration_of(first_beat_ + next_)}; }
 
 private:
     Rates rates_;
-    TimePoint start_;
+    /// That of frame 0, counted from the clock's zero.
+    Frame first_beat_;
     Frame next_;
 };
 

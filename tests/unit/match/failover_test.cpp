@@ -221,7 +221,7 @@ TEST_F(Failover, ReachesASimulationWhoseClaimWasAppliedWithoutItsKnowing) {
     v1::Lease claim;
     claim.set_owner(1);
     claim.set_epoch(1);
-    match.store().entries[{.name = "runners.other"}] = {1, claim.SerializeAsString(), match.now()};
+    match.store().entries[{.name = "runners.other"}] = {1, claim.SerializeAsString()};
     EXPECT_EQ(joined({.room = "other"}).core().state(), ConnectionState::joined);
     EXPECT_EQ(match.simulation(0).stats().rooms, 2U);
 }
