@@ -4,6 +4,8 @@
 # Settings, from the environment or a .env file:
 #   NATS_PASSWORD     letters and digits, since it becomes part of a URL
 #   GATEWAY_ADDRESS   where the gateway is published; 0.0.0.0:8080 lets other machines in
+#   TICKWIRE_SECRET   makes joining need a token; TICKWIRE_SECOND_SECRET is accepted too, while changing over
+#   TICKWIRE_ALLOW_ORIGIN   the sites whose pages may connect, with commas between
 
 x-nats-url: &nats-url nats://tickwire:${NATS_PASSWORD:-development}@nats:4222
 
@@ -53,6 +55,9 @@ services:
     environment:
       TICKWIRE_NATS: *nats-url
       TICKWIRE_ADMIN_PORT: "8081"
+      TICKWIRE_SECRET: "${TICKWIRE_SECRET:-}"
+      TICKWIRE_SECOND_SECRET: "${TICKWIRE_SECOND_SECRET:-}"
+      TICKWIRE_ALLOW_ORIGIN: "${TICKWIRE_ALLOW_ORIGIN:-}"
     ports:
       - "${GATEWAY_ADDRESS:-127.0.0.1:8080}:8080"
     depends_on:

@@ -1,5 +1,6 @@
 # Needs a NATS server with JetStream, its URL in a secret, and an image that the cluster can pull:
 #   kubectl create secret generic tickwire --from-literal=nats-url=nats://USER:PASSWORD@nats:4222
+# With the key token-secret in it too, joining needs a token. second-token-secret is for changing over.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -74,6 +75,12 @@ spec:
             - name: TICKWIRE_NATS
               valueFrom:
                 secretKeyRef: { name: tickwire, key: nats-url }
+            - name: TICKWIRE_SECRET
+              valueFrom:
+                secretKeyRef: { name: tickwire, key: token-secret, optional: true }
+            - name: TICKWIRE_SECOND_SECRET
+              valueFrom:
+                secretKeyRef: { name: tickwire, key: second-token-secret, optional: true }
             - { name: TICKWIRE_ADMIN_PORT, value: "8081" }
             # Keeps its players until the service has stopped routing to it, so that they resume elsewhere.
             - { name: TICKWIRE_DRAIN_DELAY, value: "5" }

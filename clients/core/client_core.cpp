@@ -18,6 +18,7 @@ void ClientCore::handle_open(TimePoint now) {
     pacer_ = UpdatePacer{options_.batch_interval};
     wire::Join join{protocol_version, options_.game, options_.room, options_.spectator,
                     options_.join_options};
+    join.token = options_.token;
     if (stay_) {
         join.room = stay_->room().name;
         join.resume = stay_->resume();

@@ -167,6 +167,7 @@ private:
     void add_member() {
         ClientOptions client = options_.client;
         client.network.seed += members_.size();
+        if (options_.make_token) client.token = options_.make_token(members_.size() + 1);
         Bot::Brain brain = options_.bot.create(client.network.seed);
         std::shared_ptr<Session> session = Session::start(io_, dial_, std::move(client));
         session->update(

@@ -4,6 +4,7 @@
 #include <tickwire/client_options.hpp>
 #include <tickwire/closure.hpp>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ struct SwarmOptions {
     std::size_t count = 1;
     /// Without `create`, inputs are random.
     Bot bot;
+    /// Gives each bot, numbered from 1, a token of its own in place of the client's.
+    std::function<std::string(std::size_t number)> make_token;
 };
 
 /// Totals over all bots.

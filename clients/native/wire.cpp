@@ -11,6 +11,7 @@ void write(const Join& join, v1::ClientMessage& envelope) {
     message.set_game(join.game);
     message.set_room(join.room);
     message.set_spectator(join.spectator);
+    message.set_token(join.token);
     for (const auto& [name, value] : join.options) (*message.mutable_options())[name] = value;
     if (!join.resume) return;
     message.mutable_resume()->set_token(join.resume->token);

@@ -15,6 +15,9 @@ import { offerStats } from "./stats.js";
 /** The server that this page came from. */
 export const serverUrl = new URL(".", location.href).href;
 
+/** From `#token=` in the page's address. Unlike a query, a fragment reaches no server's log. */
+export const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
+
 const stateNames = {
   connecting: "Connecting…",
   joined: "Connected",
@@ -48,7 +51,7 @@ export async function join<G extends Game>(
 ): Promise<Client<G> | undefined> {
   const room = new URLSearchParams(location.search).get("room") || undefined;
   try {
-    const client = await connect<G>(serverUrl, { room, ...options });
+    const client = await connect<G>(serverUrl, { room, token, ...options });
     showState(client.state);
     client.on("state", ({ state }) => showState(state));
     // Otherwise the server would keep the seat, in case the connection was only lost.

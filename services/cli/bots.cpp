@@ -1,6 +1,7 @@
 #include "services/cli/bots.hpp"
 
 #include "services/cli/bots_report.hpp"
+#include "services/cli/secrets.hpp"
 #include "services/runtime/process.hpp"
 
 #include <sys/ioctl.h>
@@ -36,8 +37,19 @@ private:
     bool is_terminal_ = isatty(STDERR_FILENO) == 1;
 };
 
+SwarmOptions with_tokens(const BotsOptions& options) {
+    SwarmOptions swarm = options.swarm;
+    if (options.secrets.empty() || !swarm.client.token.empty()) return swarm;
+    swarm.make_token = [&options](std::size_t number) {
+        // It has to last only until the bot has joined.
+        return make_token({{"sub", "bot-" + std::to_string(number)}}, std::chrono::minutes{5},
+                          options.secrets.front());
+    };
+    return swarm;
+}
+
 SwarmReport play(const BotsOptions& options) {
-    Swarm swarm{options.swarm};
+    Swarm swarm{with_tokens(options)};
     const ProgressLine progress;
     Duration next_progress = progress.interval();
     while (!process::stop_requested() && !swarm.has_ended() &&

@@ -9,6 +9,8 @@ struct BotsOptions {
     /// Counted from the first join.
     double seconds = 10;
     bool json = false;
+    /// At most one. Unless the clients have a token, it signs one for each.
+    std::vector<std::string> secrets;
 };
 
 /// Plays until the time is up, SIGINT or SIGTERM comes, or every connection has closed for good. Progress

@@ -4,7 +4,10 @@
 
 #include "services/cli/bots.hpp"
 #include "services/cli/health.hpp"
+#include "services/cli/protobuf_log.hpp"
+#include "services/cli/secrets.hpp"
 #include "services/cli/serve.hpp"
+#include "services/cli/token.hpp"
 #include "services/cli/watch.hpp"
 #include "services/runtime/cores.hpp"
 #include "services/runtime/log.hpp"
@@ -21,6 +24,7 @@ namespace tickwire {
 namespace {
 
 constexpr int usage_status = 2;
+constexpr const char* token_help = "For a server that has a secret";
 constexpr const char* url_help = "The server, such as ws://127.0.0.1:8080";
 
 void add_logging(CLI::App& command) {
@@ -98,10 +102,66 @@ void add_nats(CLI::App& command, NatsOptions& nats) {
         ->check(CLI::Range(1, 5));
 }
 
+/// The flag, and the same with "-file". Neither is bound to a variable, whose value --help would show.
+void add_secret(CLI::App& command, const std::string& flag, const std::string& description,
+                std::vector<std::string>& secrets) {
+    const auto add = [&secrets](const std::string& given_by, const std::string& secret) {
+        if (secret.empty()) throw CLI::ValidationError(given_by, "the secret is empty");
+        warn_if_short(secret);
+        secrets.push_back(secret);
+    };
+    const auto add_from_file = [add, file_flag = flag + "-file"](const std::string& path) {
+        try {
+            add(file_flag, read_secret(path));
+        } catch (const std::invalid_argument& error) {
+            throw CLI::ValidationError(file_flag, error.what());
+        }
+    };
+    CLI::Option* direct =
+        command.add_option_function<std::string>(flag, std::bind_front(add, flag), description);
+    command.add_option_function<std::string>(flag + "-file", add_from_file, "The same, from a file")
+        ->type_name("FILE")
+        ->excludes(direct);
+}
+
+/// Hands `add` each value of a repeatable flag.
+CLI::Option* add_repeatable(CLI::App& command, const std::string& flag, const std::string& description,
+                            const std::function<void(const std::string&)>& add) {
+    const auto add_all = [add](const std::vector<std::string>& values) {
+        std::ranges::for_each(values, add);
+    };
+    return command.add_option_function<std::vector<std::string>>(flag, add_all, description + "; repeatable")
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
+void add_pairs(CLI::App& command, const std::string& flag, const std::string& description,
+               std::vector<JoinOption>& pairs) {
+    add_repeatable(command, flag, description, [&pairs, flag](const std::string& pair) {
+        const std::size_t sign = pair.find('=');
+        if (sign == 0 || sign == std::string::npos) throw CLI::ValidationError(flag, "must be NAME=VALUE");
+        pairs.push_back({pair.substr(0, sign), pair.substr(sign + 1)});
+    })->type_name("NAME=VALUE");
+}
+
+void add_access(CLI::App& command, ServerOptions& options) {
+    add_secret(command, "--secret", "Let in only those with a token that this has signed", options.secrets);
+    add_secret(command, "--second-secret", "Accept this one too, while changing over", options.secrets);
+    const auto allow = [&options](const std::string& origin) {
+        if (!options.origins.add(origin))
+            throw CLI::ValidationError("--allow-origin",
+                                       "'" + origin + "' is not an origin, such as https://game.example");
+    };
+    add_repeatable(command, "--allow-origin", "Let only this site's pages connect", allow)
+        ->type_name("ORIGIN")
+        ->delimiter(',');
+}
+
 void add_serve(CLI::App& app, const Program& program) {
     const auto options = std::make_shared<ServerOptions>(ServerOptions{.role = Role::both, .pages = {"/"}});
     CLI::App& command =
         add_server(app, "serve", "Run the games and serve their pages, in one process", options);
+    add_access(command, *options);
     add_games(command, program, *options);
 }
 
@@ -110,6 +170,7 @@ void add_gateway(CLI::App& app) {
         std::make_shared<ServerOptions>(ServerOptions{.role = Role::gateway, .pages = {"/"}});
     CLI::App& command =
         add_server(app, "gateway", "Serve clients and pages, for simulations on NATS", options);
+    add_access(command, *options);
     add_nats(command, options->nats);
     const auto set_delay = [&delay = options->drain_delay](double seconds) {
         const bool is_in_range = seconds >= 0 && seconds <= 600;
@@ -174,6 +235,7 @@ void add_watch(CLI::App& app) {
     command.add_option("URL", options->url, url_help)->required();
     command.add_option("--game", options->game, "The game to watch")->required();
     command.add_option("--room", options->room, "The room to watch; by default, the game's name");
+    command.add_option("--token", options->token, token_help);
     command.add_option("--seconds", options->seconds, "How long to watch; by default, until Ctrl-C");
     add_method(command, options->smoothing.method);
     add_network(command, options->network);
@@ -181,23 +243,6 @@ void add_watch(CLI::App& app) {
         check_seconds(options->seconds.value_or(1));
         watch(*options);
     });
-}
-
-void add_join_options(CLI::App& command, std::vector<JoinOption>& join_options) {
-    const auto add = [&join_options](const std::vector<std::string>& pairs) {
-        for (const std::string& pair : pairs) {
-            const std::size_t sign = pair.find('=');
-            if (sign == 0 || sign == std::string::npos)
-                throw CLI::ValidationError("--option", "must be NAME=VALUE");
-            join_options.push_back({pair.substr(0, sign), pair.substr(sign + 1)});
-        }
-    };
-    command
-        .add_option_function<std::vector<std::string>>("--option", add,
-                                                       "Tell the game this on joining; repeatable")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false)
-        ->take_all();
 }
 
 void add_bots(CLI::App& app, const Program& program) {
@@ -211,13 +256,38 @@ void add_bots(CLI::App& app, const Program& program) {
     command.add_option("--seconds", options->seconds, "How long to play, from the first join");
     add_network(command, swarm.client.network);
     command.add_option("--seed", swarm.client.network.seed, "For the bots' choices and the jitter");
-    add_join_options(command, swarm.client.join_options);
+    add_pairs(command, "--option", "Tell the game this on joining", swarm.client.join_options);
+    command.add_option("--token", swarm.client.token, token_help);
+    add_secret(command, "--secret", "Without --token, sign one for each bot with this", options->secrets);
     command.add_flag("--json", options->json, "Print the report as JSON");
     command.callback([&program, options] {
         check_seconds(options->seconds);
         const auto own = std::ranges::find(program.bots, options->swarm.client.game, &Bot::game);
         if (own != program.bots.end()) options->swarm.bot = *own;
         run_bots(*options);
+    });
+}
+
+void add_token(CLI::App& app) {
+    CLI::App& command = *app.add_subcommand("token", "Print a token that lets a player in");
+    const auto options = std::make_shared<TokenOptions>();
+    add_secret(command, "--secret", "The server's secret", options->secrets);
+    const auto add_claim = [&](const std::string& name, const std::string& description) {
+        const auto set = [&claims = options->claims, name](const std::string& value) {
+            claims.push_back({name, value});
+        };
+        return command.add_option_function<std::string>("--" + name, set, description);
+    };
+    add_claim("sub", "Who the player is")->required();
+    add_claim("game", "The only game that it opens");
+    add_claim("room", "The only room that it opens");
+    add_claim("role", "By default, player")->check(CLI::IsMember({"player", "spectator", "host"}));
+    add_pairs(command, "--claim", "Tell the game this too", options->claims);
+    command.add_option("--seconds", options->seconds, "How long it is valid, up to a year")
+        ->check(CLI::Range(1, 366 * 24 * 60 * 60));
+    command.callback([options] {
+        if (options->secrets.empty()) throw CLI::RequiredError("--secret or --secret-file");
+        print_token(*options);
     });
 }
 
@@ -281,6 +351,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     add_health(app);
     add_watch(app);
     add_bots(app, program);
+    add_token(app);
     for (CLI::App* command : app.get_subcommands({})) read_environment_when_chosen(*command);
 
     try {
@@ -291,7 +362,8 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        log::print(program.name + ": " + explain(app, error), log::Level::error);
+        const std::string complaint = without_secrets(explain(app, error), {argv, argv + argc});
+        log::print(program.name + ": " + complaint, log::Level::error);
         return usage_status;
     }
 }
@@ -299,6 +371,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
 }  // namespace
 
 int run(int argc, const char* const* argv, const Program& program) {
+    capture_protobuf_log();
     try {
         return run_command(argc, argv, program);
     } catch (const std::exception& error) {

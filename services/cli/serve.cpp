@@ -99,6 +99,9 @@ private:
         if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
         log::info(describe_work(options_) + ", on " + std::to_string(options_.threads) +
                   (options_.threads == 1 ? " thread" : " threads") + ", listening on " + to_string(endpoint));
+        if (entrance_ && options_.secrets.empty() && !endpoint.address().is_loopback())
+            log::warning(
+                "listening beyond loopback without --secret: anyone who can reach the port can join");
         if (options_.role != Role::simulation) announce_pages(options_, endpoint);
     }
 

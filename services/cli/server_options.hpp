@@ -4,6 +4,7 @@
 #include <tickwire/time.hpp>
 
 #include "services/bus/nats/nats_link.hpp"
+#include "services/gateway/net/allowed_origins.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -28,6 +29,10 @@ struct ServerOptions {
     std::optional<std::uint16_t> admin_port;
     /// How a service that runs alone reaches the other.
     NatsOptions nats;
+
+    /// With any, a client needs a token that one of them has signed.
+    std::vector<std::string> secrets;
+    AllowedOrigins origins;
 
     /// How long a gateway goes on serving after it has turned unready.
     Duration drain_delay{};

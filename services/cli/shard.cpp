@@ -1,5 +1,6 @@
 #include "services/cli/shard.hpp"
 
+#include "services/cli/secrets.hpp"
 #include "services/runtime/log.hpp"
 
 #include <algorithm>
@@ -38,7 +39,10 @@ Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_fold
     }
     if (options.role != Role::simulation) {
         const GatewayServer::Options chosen{
-            .web_folder = web_folder, .has_metrics = !options.admin_port, .gateway = {.id = random_id()}};
+            .web_folder = web_folder,
+            .has_metrics = !options.admin_port,
+            .gateway = {.id = random_id(), .verify_token = token_verifier(options.secrets)},
+            .origins = options.origins};
         reporter_.watch(
             gateway_.emplace(loop_.executor(), link_->bus(), reporter_, commons.admission, chosen));
     }

@@ -96,7 +96,8 @@ void watch(const WatchOptions& options) {
                    .room = options.room,
                    .spectator = true,
                    .smoothing = options.smoothing,
-                   .network = options.network}};
+                   .network = options.network,
+                   .token = options.token}};
     while (!client.wait_until_joined(display.duration_of(1)) && !client.room()) {
         if (process::stop_requested()) return;
         throw_if_closed(client);

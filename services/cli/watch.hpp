@@ -14,6 +14,7 @@ struct WatchOptions {
     std::string game;
     /// Empty means the game's name.
     std::string room;
+    std::string token;
     /// Counted from the join.
     std::optional<double> seconds;
     Smoothing smoothing;

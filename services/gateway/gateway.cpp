@@ -1,6 +1,7 @@
 #include "services/gateway/gateway.hpp"
 
 #include "proto/codec/protocol.hpp"
+#include "services/gateway/authorization.hpp"
 #include "services/gateway/room_feed.hpp"
 
 #include <tickwire/limits.hpp>
@@ -37,6 +38,12 @@ std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Updat
         return Closure{CloseCode::malformed_message, "the number of an input or event is too large"};
     }
     return std::nullopt;
+}
+
+Closure unsupported(std::uint32_t version) {
+    return {CloseCode::unsupported_version, "protocol version " + std::to_string(version) +
+                                                " is not supported; this server speaks version " +
+                                                std::to_string(protocol_version)};
 }
 
 std::string random_token() {
@@ -81,7 +88,7 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
 
     auto* parsed = feed_context_->from_clients.parse<v1::ClientMessage>(message);
     if (parsed != nullptr && parsed->has_join()) {
-        handle_join(visitor, parsed->join(), now);
+        handle_join(visitor, *parsed->mutable_join(), now);
     } else if (parsed == nullptr || !parsed->has_update()) {
         close(id,
               {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"},
@@ -138,9 +145,13 @@ GatewayStats Gateway::stats() const {
     return stats;
 }
 
-void Gateway::handle_join(Visitor& visitor, const v1::Join& join, TimePoint now) {
+void Gateway::handle_join(Visitor& visitor, v1::Join& join, TimePoint now) {
     if (visitor.phase != Visitor::Phase::awaiting_join) {
         close(visitor.id, {CloseCode::out_of_turn, "a connection can join only once"}, now);
+    } else if (join.protocol_version() != protocol_version) {
+        close(visitor.id, unsupported(join.protocol_version()), now);
+    } else if (const auto objection = authorize(join, options_.verify_token, visitor.claims)) {
+        close(visitor.id, *objection, now);
     } else if (const auto refusal = refusal_of(join)) {
         close(visitor.id, *refusal, now);
     } else {
@@ -173,12 +184,6 @@ std::unique_ptr<Visitor> Gateway::forget(ConnectionId id, bool keeps_seat, TimeP
 }
 
 std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
-    if (join.protocol_version() != protocol_version) {
-        return Closure{CloseCode::unsupported_version, "protocol version " +
-                                                           std::to_string(join.protocol_version()) +
-                                                           " is not supported; this server speaks version " +
-                                                           std::to_string(protocol_version)};
-    }
     if (!is_valid_name(join.game()))
         return Closure{CloseCode::invalid_name, std::string{"bad game name: "} + name_rule};
     if (!join.room().empty() && !is_valid_name(join.room())) {

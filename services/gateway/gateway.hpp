@@ -5,6 +5,7 @@
 #include "services/gateway/directory.hpp"
 #include "services/gateway/peer.hpp"
 #include "services/gateway/stats.hpp"
+#include "services/tokens/pass.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -39,6 +40,8 @@ public:
         Duration stall_timeout = std::chrono::seconds{30};
         /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
         std::function<std::string()> make_token;
+        /// Without it, anyone may join.
+        VerifyToken verify_token;
     };
 
     Gateway(Bus& bus, Options options);
@@ -69,7 +72,7 @@ public:
     [[nodiscard]] std::vector<RoomListing> rooms() const { return directory_.rooms(); }
 
 private:
-    void handle_join(Visitor& visitor, const v1::Join& join, TimePoint now);
+    void handle_join(Visitor& visitor, v1::Join& join, TimePoint now);
     void handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
     std::unique_ptr<Visitor> forget(ConnectionId id, bool keeps_seat, TimePoint now);

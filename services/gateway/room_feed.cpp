@@ -115,6 +115,7 @@ void RoomFeed::announce(Visitor& visitor) {
     *request.mutable_enter()->mutable_join() = visitor.join;
     request.mutable_enter()->set_token(visitor.token);
     request.mutable_enter()->set_player(visitor.player);
+    request.mutable_enter()->mutable_claims()->insert(visitor.claims.begin(), visitor.claims.end());
     link_.send(request);
 }
 

@@ -3,6 +3,7 @@
 #include "services/gateway/peer.hpp"
 #include "services/gateway/send_window.hpp"
 #include "services/gateway/snapshot_coder.hpp"
+#include "services/tokens/pass.hpp"
 
 #include <tickwire/state.hpp>
 
@@ -26,6 +27,7 @@ struct Visitor {
 
     // From the Join onward.
     v1::Join join;
+    Claims claims;
     RoomFeed* feed = nullptr;
     /// Of the seat that this gateway vouches for. Empty while a client's own resume has not been accepted.
     std::string token;

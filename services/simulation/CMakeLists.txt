@@ -1,8 +1,9 @@
 find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(OpenSSL REQUIRED)
 
 tickwire_library(simulation
     SOURCES checkpoint.cpp fixed_step.cpp game_runner.cpp game_runner_saving.cpp history.cpp input_queue.cpp
             lease.cpp peers.cpp publisher.cpp room.cpp room_door.cpp roster.cpp simulation.cpp switchboard.cpp
             tenancy.cpp world.cpp
     PUBLIC tickwire_bus
-    PRIVATE Boost::headers)
+    PRIVATE Boost::headers OpenSSL::Crypto)

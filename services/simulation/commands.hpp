@@ -17,6 +17,7 @@ namespace tickwire::command {
 struct Answer {
     MemberKey member;
     JoinOptions options;
+    JoinOptions claims;
     std::optional<std::string> refusal;
 };
 

@@ -44,18 +44,21 @@ GameRunner::GameRunner(const GameDefinition& definition, Rates rates, Simulation
     if (!game_) misuse("create returned no Game");
 }
 
-void GameRunner::admit(MemberKey member, const v1::Join& join) {
+void GameRunner::admit(MemberKey member, const v1::Join& join, const JoinOptions& claims) {
     JoinRequest request;
     for (const auto& option : join.options()) request.options.emplace(option.first, option.second);
+    request.claims = claims;
     request.is_spectator = join.spectator();
-    request.answer_ = [this, member](const JoinOptions& options, std::optional<std::string> refusal) {
-        world_.backstage_->commands.emplace_back(command::Answer{member, options, std::move(refusal)});
+    request.answer_ = [this, member, claims](const JoinOptions& options, std::optional<std::string> refusal) {
+        world_.backstage_->commands.emplace_back(
+            command::Answer{member, options, claims, std::move(refusal)});
     };
     game_->admit(std::move(request));
 }
 
-void GameRunner::join(PlayerId id, JoinOptions options) {
-    Seat seat{{.id = id, .options = std::move(options)}, InputQueue{world_.rates()}};
+void GameRunner::join(PlayerId id, JoinOptions options, JoinOptions claims) {
+    Seat seat{{.id = id, .options = std::move(options), .claims = std::move(claims)},
+              InputQueue{world_.rates()}};
     game_->join(seats_.emplace(id, std::move(seat)).first->second.player);
 }
 

@@ -23,8 +23,9 @@ public:
     GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters, EntityId first_id);
 
     /// The answer comes as a command.
-    void admit(MemberKey member, const v1::Join& join);
-    void join(PlayerId id, JoinOptions options);
+    void admit(MemberKey member, const v1::Join& join, const JoinOptions& claims);
+    void join(PlayerId id, JoinOptions options, JoinOptions claims);
+    [[nodiscard]] const JoinOptions& claims_of(PlayerId id) const { return seats_.at(id).player.claims; }
     void set_connected(PlayerId id, bool is_connected) { seats_.at(id).player.is_connected = is_connected; }
     void leave(PlayerId id);
     void leave_all();

@@ -9,6 +9,25 @@
 #include <stdexcept>
 
 namespace tickwire {
+namespace {
+
+using SavedOptions = google::protobuf::RepeatedPtrField<v1::Checkpoint::Seat::Option>;
+
+void write(const JoinOptions& options, SavedOptions& saved) {
+    for (const auto& [name, value] : options) {
+        v1::Checkpoint::Seat::Option& option = *saved.Add();
+        option.set_name(name);
+        option.set_value(value);
+    }
+}
+
+JoinOptions read(const SavedOptions& saved) {
+    JoinOptions options;
+    for (const auto& option : saved) options.emplace(option.name(), option.value());
+    return options;
+}
+
+}  // namespace
 
 std::optional<v1::Checkpoint> GameRunner::save() const {
     const std::optional<Record> memory = game_->save();
@@ -36,11 +55,8 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
         saved.set_connected(seat.player.is_connected);
         saved.set_last_input(seat.inputs.last_settled());
         saved.set_last_event_handled(seat.last_event_handled);
-        for (const auto& [name, value] : seat.player.options) {
-            v1::Checkpoint::Seat::Option& option = *saved.add_options();
-            option.set_name(name);
-            option.set_value(value);
-        }
+        write(seat.player.options, *saved.mutable_options());
+        write(seat.player.claims, *saved.mutable_claims());
     }
     return checkpoint;
 }
@@ -49,11 +65,13 @@ void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over)
     restore_world(checkpoint);
     std::vector<Player*> players;
     for (const v1::Checkpoint::Seat& saved : checkpoint.seats()) {
-        Seat seat{
-            .player = {.id = saved.player(), .avatar = saved.avatar(), .is_connected = saved.connected()},
-            .inputs = InputQueue{world_.rates(), was_handed_over ? saved.last_input() : 0},
-            .last_event_handled = was_handed_over ? saved.last_event_handled() : 0};
-        for (const auto& option : saved.options()) seat.player.options.emplace(option.name(), option.value());
+        Seat seat{.player = {.id = saved.player(),
+                             .options = read(saved.options()),
+                             .claims = read(saved.claims()),
+                             .avatar = saved.avatar(),
+                             .is_connected = saved.connected()},
+                  .inputs = InputQueue{world_.rates(), was_handed_over ? saved.last_input() : 0},
+                  .last_event_handled = was_handed_over ? saved.last_event_handled() : 0};
         const auto [added, is_new] = seats_.emplace(saved.player(), std::move(seat));
         if (!is_new || saved.player() == 0) throw std::runtime_error("it is damaged: a player's id is wrong");
         players.push_back(&added->second.player);

@@ -132,7 +132,8 @@ void Room::carry_out(command::Answer answer) {
         dismiss(answer.member, {CloseCode::refused, *answer.refusal});
         return;
     }
-    if (!member->is_spectator) runner_->join(roster_.seat(answer.member), std::move(answer.options));
+    if (!member->is_spectator)
+        runner_->join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
     welcome(answer.member);
 }
 

@@ -3,6 +3,20 @@
 #include "services/simulation/room.hpp"
 
 namespace tickwire {
+namespace {
+
+JoinOptions claims_in(const v1::Request::Enter& request) {
+    JoinOptions claims;
+    for (const auto& claim : request.claims()) claims.emplace(claim.first, claim.second);
+    return claims;
+}
+
+/// Either has no claims if its gateway had no secret, as while one is being introduced.
+bool name_different_players(const JoinOptions& claims, const JoinOptions& others) {
+    return !claims.empty() && !others.empty() && claims.value_or("sub", "") != others.value_or("sub", "");
+}
+
+}  // namespace
 
 void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now) {
     const v1::Join& join = request.join();
@@ -37,12 +51,14 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
         // Or a gateway that is looking for a free seat would go on opening rooms for ever.
         return dismiss(key, is_new ? Closure{CloseCode::refused, "the game takes no players"} : *refusal);
     }
-    runner_->admit(key, join);
+    runner_->admit(key, join, claims_in(request));
     carry_out_commands();
     if (is_new) publish(now);
 }
 
 void Room::resume(MemberKey key, PlayerId player, const v1::Request::Enter& request) {
+    if (name_different_players(runner_->claims_of(player), claims_in(request)))
+        return publisher_.dismiss(key, {CloseCode::unauthorized, "the seat is another player's"});
     const Closure replaced{CloseCode::replaced, "another connection has taken this seat"};
     if (const auto holder = roster_.seat_of(player)->holder) {
         // The server may not have noticed yet that a client's old connection is gone. So a client that asks

@@ -1,6 +1,17 @@
 #include "services/simulation/roster.hpp"
 
+#include <openssl/crypto.h>
+
 namespace tickwire {
+namespace {
+
+/// The time that it takes does not tell how much of a guess was right.
+bool is_same_secret(const std::string& secret, const std::string& guess) {
+    return !secret.empty() && secret.size() == guess.size() &&
+           CRYPTO_memcmp(secret.data(), guess.data(), secret.size()) == 0;
+}
+
+}  // namespace
 
 void Roster::remove(MemberKey key, TimePoint expires) {
     const auto node = members_.extract(key);
@@ -47,7 +58,7 @@ const Roster::Seat* Roster::seat_of(PlayerId player) const {
 
 PlayerId Roster::player_with(const std::string& token) const {
     for (const auto& [player, held] : seats_) {
-        if (held.token == token) return player;
+        if (is_same_secret(held.token, token)) return player;
     }
     return 0;
 }

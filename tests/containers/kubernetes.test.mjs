@@ -23,7 +23,9 @@ function startPod(loopback, { name, args, env, ports }) {
   const image = imageSettings();
   const environment = { ...image.environment };
   for (const { name: variable, value, valueFrom } of env) {
-    environment[variable] = value ?? secrets[valueFrom.secretKeyRef.name][valueFrom.secretKeyRef.key];
+    const source = valueFrom?.secretKeyRef;
+    const given = value ?? secrets[source.name][source.key];
+    if (given !== undefined || !source.optional) environment[variable] = given;
   }
   const pod = loopback.start(name, [...image.entrypoint, ...args], environment);
   pod.port = (portName) => loopback.port(name, ports.find((port) => port.name === portName).containerPort);

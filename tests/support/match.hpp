@@ -19,6 +19,7 @@ public:
         /// How long each piece of background work takes.
         Duration work_time = std::chrono::milliseconds{200};
         std::uint32_t seed = 1;
+        VerifyToken verify_token;
     };
 
     explicit Match(GameDefinition game) : Match(std::move(game), Options{}) {}

@@ -49,7 +49,9 @@ public:
         handle_.restored_at = saved.get(number);
         std::string& call = handle_.calls.emplace_back("restore");
         for (const Player* player : players) call += " " + std::to_string(player->id);
-        if (!players.empty()) handle_.restored_options = players.back()->options;
+        if (players.empty()) return;
+        handle_.restored_options = players.back()->options;
+        handle_.restored_claims = players.back()->claims;
     }
 
 private:

@@ -39,9 +39,10 @@ struct Runners {
     std::function<void(Player&)> on_fire;
     bool saves = false;
     std::function<void()> on_restore;
-    /// The frame of the last checkpoint that was restored, and the options of its last player.
+    /// The frame of the last checkpoint that was restored, and the options and claims of its last player.
     Frame restored_at = 0;
     JoinOptions restored_options;
+    JoinOptions restored_claims;
     /// The numbers of the notes that players have sent.
     std::vector<int> notes;
     /// Such as "join 1", "leave 1" and "restore 1 2".

@@ -23,10 +23,16 @@ export const CloseCode = {
   seatExpired: 4010,
   /** Another connection has resumed this seat. */
   replaced: 4011,
+  /** The token is missing, not valid, or not for this game, room or role. */
+  unauthorized: 4012,
+  /** The client sent more than any game needs. */
+  flooding: 4013,
 
   timedOut: 4100,
   tooSlow: 4101,
   unavailable: 4102,
+  /** The client's address has too many connections, or has opened too many rooms of late. */
+  addressLimit: 4103,
 } as const;
 
 /** Why a connection ended. */

@@ -63,6 +63,7 @@ export const Join = {
   spectator: [4, "bool"],
   options: [6, Option, "repeated"],
   resume: [7, Resume],
+  token: [8, "string"],
 } as const;
 
 export const Update = {

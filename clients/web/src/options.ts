@@ -14,6 +14,8 @@ export interface ClientOptions<G extends Game = AnyGame> {
   room?: string;
   /** Watch without taking a seat. */
   spectator?: boolean;
+  /** From your back end, for a server that has a secret. */
+  token?: string | undefined;
   smoothing?: Smoothing;
   /** Makes the connection worse, in both directions, to test a game with. */
   network?: NetworkConditions;
@@ -30,6 +32,7 @@ const keys = [
   "game",
   "room",
   "spectator",
+  "token",
   "smoothing",
   "network",
   "joinOptions",
@@ -58,5 +61,6 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   writeJoinOptions(tape, options.joinOptions ?? {});
   tape.number(check.durationMs(options.reconnectForMs, maxReconnectMs, "options.reconnectForMs"));
   tape.number(check.durationMs(options.batchIntervalMs, 200, "options.batchIntervalMs"));
+  tape.text(check.text(options.token ?? "", "options.token"));
   writePrediction(tape, options.prediction);
 }

@@ -142,6 +142,7 @@ function readJoin(tape: OutputTape): Message<typeof proto.Join> {
     resume: tape.boolean()
       ? { token: tape.bytes(), epoch: tape.number(), lastEvent: tape.number() }
       : undefined,
+    token: tape.text(),
   };
 }
 

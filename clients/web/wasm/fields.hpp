@@ -71,7 +71,8 @@ template <>
 inline constexpr auto fields<ClientOptions> =
     std::tuple{&ClientOptions::game,         &ClientOptions::room,           &ClientOptions::spectator,
                &ClientOptions::smoothing,    &ClientOptions::kind_smoothing, &ClientOptions::network,
-               &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval};
+               &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval,
+               &ClientOptions::token};
 
 // src/core.ts
 template <>
@@ -93,8 +94,8 @@ inline constexpr auto fields<wire::Resume> =
     std::tuple{&wire::Resume::token, &wire::Resume::epoch, &wire::Resume::last_event};
 template <>
 inline constexpr auto fields<wire::Join> =
-    std::tuple{&wire::Join::protocol_version, &wire::Join::game,    &wire::Join::room,
-               &wire::Join::spectator,        &wire::Join::options, &wire::Join::resume};
+    std::tuple{&wire::Join::protocol_version, &wire::Join::game,   &wire::Join::room, &wire::Join::spectator,
+               &wire::Join::options,          &wire::Join::resume, &wire::Join::token};
 template <>
 inline constexpr auto fields<Quantized> = std::tuple{&Quantized::numbers, &Quantized::blobs};
 template <>

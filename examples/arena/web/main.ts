@@ -40,6 +40,7 @@ if (query.get("game") === "playback") {
   query.delete("game");
   const page = new URL("playback", location.href);
   page.search = query.toString();
+  page.hash = location.hash;
   location.replace(page);
 } else {
   await play(query.has("spectate")).catch((error) =>

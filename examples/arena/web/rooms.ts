@@ -1,5 +1,5 @@
 import { type Client, listRooms, type RoomListing } from "tickwire";
-import { serverUrl } from "../../web/connection.js";
+import { serverUrl, token } from "../../web/connection.js";
 import { create, find } from "../../web/dom.js";
 import type { Arena } from "./game.js";
 
@@ -17,6 +17,8 @@ function entry({ name, players, capacity }: RoomListing): HTMLElement {
 
 /** Keeps links to the busiest other rooms that have a free seat, for as long as the client lasts. */
 export async function showOtherRooms(client: Client<Arena>): Promise<void> {
+  // A server that asks for tokens does not list its rooms for all to see.
+  if (token) return;
   let shown = "";
   while (client.state !== "closed") {
     // The connection's indicator already tells of a server that does not answer.

@@ -23,9 +23,12 @@ const std::map<CloseCode, std::string>& names() {
         {CloseCode::kicked, "kicked"},
         {CloseCode::seat_expired, "seat_expired"},
         {CloseCode::replaced, "replaced"},
+        {CloseCode::unauthorized, "unauthorized"},
+        {CloseCode::flooding, "flooding"},
         {CloseCode::timed_out, "timed_out"},
         {CloseCode::too_slow, "too_slow"},
         {CloseCode::unavailable, "unavailable"},
+        {CloseCode::address_limit, "address_limit"},
     };
     return all;
 }

@@ -15,9 +15,9 @@ constexpr Duration stalled_after = 5 * Gateway::advance_interval;
 GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
                              const Options& options)
     : gateway_(bus, options.gateway),
-      routes_(
-          {reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
-          [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder}),
+      routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
+              [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder},
+              {options.origins, options.gateway.verify_token}),
       context_{.gateway = &gateway_,
                .admission = &admission,
                .poller = &poller_,

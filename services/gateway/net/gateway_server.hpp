@@ -18,6 +18,7 @@ public:
         bool has_metrics = true;
         ConnectionLimits limits;
         Gateway::Options gateway;
+        AllowedOrigins origins;
     };
 
     /// The reporter is that of the same loop, and the admission is the process's.

@@ -11,6 +11,8 @@ enum class HttpStatus : unsigned {
     ok = 200,
     not_modified = 304,
     bad_request = 400,
+    unauthorized = 401,
+    forbidden = 403,
     not_found = 404,
     method_not_allowed = 405,
     upgrade_required = 426,
@@ -22,6 +24,8 @@ struct HttpRequest {
     /// The path and query, as they were sent.
     std::string_view target;
     std::string_view if_none_match;
+    std::string_view origin;
+    std::string_view authorization;
 };
 
 /// The connection adds the length, and leaves the body out of an answer to HEAD.

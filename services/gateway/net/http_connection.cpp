@@ -81,18 +81,22 @@ private:
         if (context_.gateway != nullptr && beast::websocket::is_upgrade(request) &&
             Routes::is_websocket_target(request.target())) {
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
+            if (!context_.routes.admits_origin(request[http::field::origin]))
+                return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
             return serve_websocket(std::move(socket_), std::move(token_), request, context_);
         }
         const HttpResponse response = context_.routes.respond(
-            {request.method_string(), request.target(), request[http::field::if_none_match]});
+            {request.method_string(), request.target(), request[http::field::if_none_match],
+             request[http::field::origin], request[http::field::authorization]});
         // No route reads a body, so the next request could not be found after one.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
         write(to_message(response, request.method() == http::verb::head, keep_alive));
     }
 
-    void refuse(const std::string& cause) {
-        write(to_message(http_error(HttpStatus::bad_request, "Bad request: " + cause), /*is_head=*/false,
-                         /*keep_alive=*/false));
+    void refuse(const std::string& cause) { refuse(HttpStatus::bad_request, "Bad request: " + cause); }
+
+    void refuse(HttpStatus status, const std::string& explanation) {
+        write(to_message(http_error(status, explanation), /*is_head=*/false, /*keep_alive=*/false));
     }
 
     void write(http::message_generator message) {

@@ -2,6 +2,7 @@
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <boost/url/grammar/ci_string.hpp>
 #include <boost/url/parse.hpp>
 #include <boost/url/pct_string_view.hpp>
 
@@ -15,6 +16,13 @@ std::optional<std::string> decoded_path(std::string_view target) {
     const auto path = boost::urls::make_pct_string_view(target.substr(0, target.find('?')));
     if (!path || !target.starts_with('/')) return std::nullopt;
     return path->decode();
+}
+
+/// Empty if the header is of another scheme.
+std::string_view bearer_token(std::string_view authorization) {
+    constexpr std::string_view scheme = "Bearer ";
+    const bool is_bearer = boost::urls::grammar::ci_is_equal(authorization.substr(0, scheme.size()), scheme);
+    return is_bearer ? authorization.substr(scheme.size()) : std::string_view{};
 }
 
 HttpResponse with_header(HttpResponse response, const char* name, const char* value) {
@@ -63,11 +71,32 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }
-    // A game's page is often served from another origin.
     if (path == "/rooms") {
-        return with_header(room_list(request.target, list_rooms_()), "Access-Control-Allow-Origin", "*");
+        HttpResponse response = rooms_for(request);
+        // A game's page is often served from another origin.
+        if (auto readers = access_.origins.cors_header_for(request.origin))
+            response.headers.emplace("Access-Control-Allow-Origin", *std::move(readers));
+        return response;
     }
     return files_->respond(*path, request.if_none_match);
+}
+
+HttpResponse Routes::rooms_for(const HttpRequest& request) const {
+    if (!access_.verify_token) return room_list(request.target, list_rooms_());
+
+    const Verdict verdict = access_.verify_token(bearer_token(request.authorization));
+    const Pass* pass = std::get_if<Pass>(&verdict);
+    if (pass == nullptr || pass->has_expired) {
+        const std::string cause =
+            pass == nullptr ? std::get<Error>(verdict).message : "the token has expired";
+        return with_header(http_error(HttpStatus::unauthorized, "Unauthorized: " + cause), "WWW-Authenticate",
+                           "Bearer");
+    }
+    std::vector<RoomListing> rooms = list_rooms_();
+    std::erase_if(rooms, [pass](const RoomListing& room) {
+        return !pass->allows_game(room.game) || !pass->allows_room(room.name);
+    });
+    return room_list(request.target, rooms);
 }
 
 }  // namespace tickwire

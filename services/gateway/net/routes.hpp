@@ -1,7 +1,9 @@
 #pragma once
 
+#include "services/gateway/net/allowed_origins.hpp"
 #include "services/gateway/net/probes.hpp"
 #include "services/gateway/net/static_files.hpp"
+#include "services/tokens/pass.hpp"
 
 #include <tickwire/room_info.hpp>
 
@@ -16,20 +18,33 @@ class Routes {
 public:
     using ListRooms = std::function<std::vector<RoomListing>()>;
 
+    /// Who may list the rooms, and which pages may connect. By default, all.
+    struct Access {
+        AllowedOrigins origins;
+        VerifyToken verify_token;
+    };
+
     /// For a port that serves nothing else.
     explicit Routes(Probes probes) : probes_(std::move(probes)) {}
-    Routes(Probes probes, ListRooms list_rooms, StaticFiles files)
-        : probes_(std::move(probes)), list_rooms_(std::move(list_rooms)), files_(std::move(files)) {}
+    Routes(Probes probes, ListRooms list_rooms, StaticFiles files, Access access = {})
+        : probes_(std::move(probes)),
+          list_rooms_(std::move(list_rooms)),
+          files_(std::move(files)),
+          access_(std::move(access)) {}
 
     /// Whether this is where WebSockets connect.
     [[nodiscard]] static bool is_websocket_target(std::string_view target);
+    [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }
 
     [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
 
 private:
+    [[nodiscard]] HttpResponse rooms_for(const HttpRequest& request) const;
+
     Probes probes_;
     ListRooms list_rooms_;
     std::optional<StaticFiles> files_;
+    Access access_;
 };
 
 }  // namespace tickwire

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace tickwire {
+
+/// libprotobuf writes straight to standard error, as when a client's string is not UTF-8. This makes its
+/// complaints a bounded number of our own lines. Call it before any thread starts.
+void capture_protobuf_log();
+
+}  // namespace tickwire

@@ -1,0 +1,1 @@
+tickwire_test(tokens SOURCES tokens_test.cpp LIBRARIES tickwire_test_support tickwire_messages tickwire_tokens)
