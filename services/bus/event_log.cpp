@@ -1,14 +1,12 @@
 #include "services/bus/event_log.hpp"
 
-#include <tickwire/limits.hpp>
-
 #include <tickwire/v1/bus.pb.h>
 
 #include <algorithm>
 
 namespace tickwire {
 
-bool EventLog::append(const v1::EventRun& run) {
+bool EventLog::append(const v1::EventRun& run, std::size_t backlog) {
     if (run.after() > last_) {
         if (!run.is_oldest()) return false;
         restart(run.after());
@@ -20,7 +18,9 @@ bool EventLog::append(const v1::EventRun& run) {
         bytes_ += event.message().size();
         entries_.push_back({event.recipient(), event.message()});
     }
-    for (; entries_.size() > limits::event_backlog || bytes_ > max_bytes; entries_.pop_front()) {
+    const std::size_t most =
+        std::clamp(static_cast<std::size_t>(run.items_size()), backlog, limits::event_backlog);
+    for (; entries_.size() > most || bytes_ > max_bytes; entries_.pop_front()) {
         bytes_ -= entries_.front().message.size();
     }
     return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickwire/limits.hpp>
 #include <tickwire/state.hpp>
 
 #include <cstdint>
@@ -20,8 +21,8 @@ public:
     static constexpr std::size_t max_bytes = std::size_t{512} * 1024;
 
     /// Adds the events that are new. Returns false, and adds none, if some before them are missing that the
-    /// room still has.
-    bool append(const v1::EventRun& run);
+    /// room still has. A smaller `backlog` forgets sooner, but not the run itself, which nobody has read yet.
+    bool append(const v1::EventRun& run, std::size_t backlog = limits::event_backlog);
 
     /// Forgets everything, and goes on after this number.
     void restart(std::uint64_t last);

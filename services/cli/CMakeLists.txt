@@ -4,7 +4,7 @@ find_package(CLI11 REQUIRED)
 tickwire_library(cli
     SOURCES
         bots.cpp bots_report.cpp command_line.cpp health.cpp link.cpp serve.cpp shard.cpp shard_threads.cpp
-        simulation_runner.cpp protobuf_log.cpp secrets.cpp token.cpp watch.cpp wording.cpp
+        limit_flags.cpp simulation_runner.cpp protobuf_log.cpp secrets.cpp token.cpp watch.cpp wording.cpp
     PUBLIC tickwire_simulation tickwire_client
     PRIVATE tickwire_bus tickwire_gateway_net tickwire_nats tickwire_runtime tickwire_tokens Boost::json CLI11::CLI11)
 # CLI11 is slow to optimize, and runs once.

@@ -4,6 +4,7 @@
 
 #include "services/cli/bots.hpp"
 #include "services/cli/health.hpp"
+#include "services/cli/limit_flags.hpp"
 #include "services/cli/protobuf_log.hpp"
 #include "services/cli/secrets.hpp"
 #include "services/cli/serve.hpp"
@@ -47,6 +48,31 @@ void add_logging(CLI::App& command) {
         ->default_str("text");
 }
 
+void add_limits(CLI::App& command, ServerOptions& options) {
+    for (const LimitFlag& flag : limit_flags(options)) {
+        command.add_option_function<std::size_t>(flag.name, flag.set, flag.description)
+            ->check(CLI::Range(flag.least, flag.most))
+            ->default_str(std::to_string(flag.by_default))
+            ->group("Limits");
+    }
+}
+
+void add_trusted_proxies(CLI::App& command, TrustedProxies& proxies) {
+    const auto add = [&proxies](const std::vector<std::string>& lists) {
+        try {
+            for (const std::string& list : lists) proxies.add(list);
+        } catch (const std::invalid_argument& error) {
+            throw CLI::ValidationError("--trusted-proxy", error.what());
+        }
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--trusted-proxy", add, "Believe X-Forwarded-For from here; repeatable, and commas part several")
+        ->type_name("ADDRESS_OR_CIDR")
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
 /// What `serve`, `gateway` and `simulation` share. The command keeps the options alive.
 CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& description,
                      const std::shared_ptr<ServerOptions>& options) {
@@ -62,6 +88,8 @@ CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& 
     options->threads = std::min(usable_cores(), ServerOptions::max_threads);
     command.add_option("--threads", options->threads, "Event loops; by default, one for each core allowed")
         ->check(CLI::Range(std::size_t{1}, ServerOptions::max_threads));
+    if (options->role != Role::simulation) add_trusted_proxies(command, options->admission.proxies);
+    add_limits(command, *options);
     command.callback([options] {
         if (!options->rates.is_valid())
             throw CLI::ValidationError("--send-every", "must not exceed --tick-rate");
@@ -77,8 +105,6 @@ void add_games(CLI::App& command, const Program& program, ServerOptions& options
     command
         .add_option("--send-every", options.rates.send_every, "Frames per snapshot, at most a second's worth")
         ->check(CLI::Range(1, Rates::max_tick_rate));
-    command.add_option("--max-rooms", options.max_rooms, "How many rooms to run at most")
-        ->check(CLI::Range(1, 1'000'000));
     for (const GameFlag& flag : program.game_flags) {
         const auto load = [&flag, &options](const std::string& value) {
             options.games.push_back(flag.load(value));

@@ -38,7 +38,7 @@ void announce_pages(const ServerOptions& options, Endpoint endpoint) {
 /// The shards that do the work, and the ports through which clients and operators reach them.
 class Server {
 public:
-    explicit Server(const ServerOptions& options) : options_(options) {
+    explicit Server(const ServerOptions& options) : commons_(options), options_(options) {
         std::vector<GatewayServer*> gateways;
         while (shards_.size() < options.threads) {
             shards_.push_back(std::make_unique<Shard>(options, web_folder(), commons_));

@@ -4,7 +4,10 @@
 #include <tickwire/time.hpp>
 
 #include "services/bus/nats/nats_link.hpp"
+#include "services/gateway/gateway.hpp"
 #include "services/gateway/net/allowed_origins.hpp"
+#include "services/gateway/net/connection_context.hpp"
+#include "services/simulation/room_limits.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -42,6 +45,12 @@ struct ServerOptions {
     std::vector<GameDefinition> games;
     Rates rates;
     std::size_t max_rooms = 10'000;
+    RoomLimits room_limits;
+
+    Admission::Options admission;
+    ConnectionLimits connection;
+    /// Each thread gives its own an id.
+    Gateway::Options gateway;
 };
 
 }  // namespace tickwire

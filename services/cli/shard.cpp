@@ -32,17 +32,20 @@ Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_fold
                                                .rates = options.rates,
                                                .max_rooms = options.max_rooms,
                                                .shared_room_count = &commons.room_count,
+                                               .room_limits = options.room_limits,
                                                .replaces_silent_peers = options.role == Role::simulation,
                                                .saves_rooms = options.role == Role::simulation};
         reporter_.watch(
             simulation_.emplace(loop_.executor(), link_->bus(), link_->store(), options.games, chosen));
     }
     if (options.role != Role::simulation) {
-        const GatewayServer::Options chosen{
-            .web_folder = web_folder,
-            .has_metrics = !options.admin_port,
-            .gateway = {.id = random_id(), .verify_token = token_verifier(options.secrets)},
-            .origins = options.origins};
+        GatewayServer::Options chosen{.web_folder = web_folder,
+                                      .has_metrics = !options.admin_port,
+                                      .limits = options.connection,
+                                      .gateway = options.gateway,
+                                      .origins = options.origins};
+        chosen.gateway.id = random_id();
+        chosen.gateway.verify_token = token_verifier(options.secrets);
         reporter_.watch(
             gateway_.emplace(loop_.executor(), link_->bus(), reporter_, commons.admission, chosen));
     }

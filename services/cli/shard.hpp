@@ -11,9 +11,11 @@ namespace tickwire {
 
 /// All that the shards of a process share. Any thread may use it.
 struct Commons {
+    explicit Commons(const ServerOptions& options) : admission(options.admission) {}
+
     ThreadBus::Hub hub;
     Monitor monitor;
-    Admission admission{{}};
+    Admission admission;
     LocalStore::Contents store_contents;
     std::atomic<std::size_t> room_count = 0;
 };

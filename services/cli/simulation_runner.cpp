@@ -37,6 +37,7 @@ SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& st
                    .rates = options.rates,
                    .max_rooms = options.max_rooms,
                    .shared_room_count = options.shared_room_count,
+                   .room_limits = options.room_limits,
                    .replaces_silent_peers = options.replaces_silent_peers,
                    .saves_rooms = options.saves_rooms,
                    .notify = log_notice,

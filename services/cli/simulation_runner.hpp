@@ -17,6 +17,7 @@ public:
         Rates rates;
         std::size_t max_rooms = 0;
         std::atomic<std::size_t>* shared_room_count = nullptr;
+        RoomLimits room_limits;
         bool replaces_silent_peers = false;
         bool saves_rooms = false;
     };

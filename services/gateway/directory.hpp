@@ -25,6 +25,7 @@ public:
     /// Whether any simulation takes rooms: of this game, or of any.
     [[nodiscard]] bool is_served(std::optional<std::string_view> game = {}) const;
     [[nodiscard]] std::vector<RoomListing> rooms() const;
+    [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
 
     /// The simulation that should take a room of this game: the one with the most to spare.
     [[nodiscard]] std::optional<std::uint64_t> place(const std::string& game, TimePoint now);

@@ -61,8 +61,10 @@ bool takes_any_room(const v1::Join& join) {
 
 Gateway::Gateway(Bus& bus, Options options)
     : options_(std::move(options)),
-      feed_context_(new FeedContext{
-          {bus, directory_, options_.id}, counters_, std::bind_front(&Gateway::handle_dismissal, this)}),
+      feed_context_(new FeedContext{{bus, directory_, options_.id},
+                                    counters_,
+                                    options_.limits,
+                                    std::bind_front(&Gateway::handle_dismissal, this)}),
       heartbeats_(
           bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, &directory_))),
       catalogs_(bus.subscribe(subjects::catalog, [this](std::string_view payload, TimePoint) {
@@ -87,12 +89,14 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
     counters_.bytes_received += message.size();
 
     auto* parsed = feed_context_->from_clients.parse<v1::ClientMessage>(message);
-    if (parsed != nullptr && parsed->has_join()) {
-        handle_join(visitor, *parsed->mutable_join(), now);
-    } else if (parsed == nullptr || !parsed->has_update()) {
+    if (parsed == nullptr || (!parsed->has_join() && !parsed->has_update())) {
         close(id,
               {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"},
               now);
+    } else if (const auto too_long = refusal_of_strings(*parsed, options_.limits.string_bytes)) {
+        close(id, *too_long, now);
+    } else if (parsed->has_join()) {
+        handle_join(visitor, *parsed->mutable_join(), now);
     } else if (const auto refusal = refusal_of_update(visitor, parsed->update())) {
         close(id, *refusal, now);
     } else {
@@ -158,6 +162,9 @@ void Gateway::handle_join(Visitor& visitor, v1::Join& join, TimePoint now) {
         visitor.join = join;
         if (!join.spectator() && !join.has_resume()) visitor.token = options_.make_token();
         const RoomAddress named{join.game(), join.room().empty() ? join.game() : join.room()};
+        const bool opens_room = !takes_any_room(join) && !feeds_.contains(named) && !directory_.lists(named);
+        if (const auto excess = opens_room ? visitor.peer->admit_room(now) : std::nullopt)
+            return close(visitor.id, *excess, now);
         feed_for(takes_any_room(join) ? directory_.choose(join.game()) : named).add(visitor, now);
     }
 }

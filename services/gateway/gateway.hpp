@@ -5,6 +5,7 @@
 #include "services/gateway/directory.hpp"
 #include "services/gateway/peer.hpp"
 #include "services/gateway/stats.hpp"
+#include "services/gateway/visitor_limits.hpp"
 #include "services/tokens/pass.hpp"
 
 #include <cstdint>
@@ -38,6 +39,7 @@ public:
         Duration join_timeout = std::chrono::seconds{10};
         /// A client that has been too far behind to get any snapshot for this long is closed.
         Duration stall_timeout = std::chrono::seconds{30};
+        VisitorLimits limits;
         /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
         std::function<std::string()> make_token;
         /// Without it, anyone may join.

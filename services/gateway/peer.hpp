@@ -1,8 +1,10 @@
 #pragma once
 
 #include <tickwire/closure.hpp>
+#include <tickwire/time.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -20,6 +22,9 @@ public:
 
     /// Whether earlier bytes are still waiting for the socket to take them.
     [[nodiscard]] virtual bool is_backed_up() const = 0;
+
+    /// Counts a new room against the client's address, or returns why it may open none now.
+    [[nodiscard]] virtual std::optional<Closure> admit_room(TimePoint /*now*/) { return std::nullopt; }
 
     /// Starts the closing handshake. The gateway has forgotten the peer, and will not use it again.
     virtual void close(const Closure& closure) = 0;

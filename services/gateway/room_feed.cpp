@@ -45,7 +45,7 @@ void RoomFeed::remove(const Visitor& visitor, bool keeps_seat, TimePoint now) {
 
 void RoomFeed::handle_update(Visitor& visitor, v1::Update& update, TimePoint now) {
     visitor.window.handle_acknowledgement(update.snapshots_received(), now);
-    if (update.wants_keyframe()) visitor.needs_keyframe = true;
+    if (update.wants_keyframe()) handle_keyframe_request(visitor, now);
     if (update.camera_size() == 2) visitor.viewer.place = {update.camera(0), update.camera(1)};
     if (update.ping() != 0) send_pong(visitor, update.ping());
 
@@ -94,7 +94,8 @@ void RoomFeed::handle_reply(const v1::Reply& reply, TimePoint now) {
 
 void RoomFeed::handle_news(v1::RoomMessage& message, TimePoint now) {
     if (!coder_) return;
-    if (!events_.append(message.events())) link_.ask_for_events_after(events_.last());
+    if (!events_.append(message.events(), context_.limits.event_backlog))
+        link_.ask_for_events_after(events_.last());
     if (message.has_publication()) fan_out(*message.mutable_publication(), now);
 }
 
@@ -105,6 +106,12 @@ void RoomFeed::handle_no_place(TimePoint now) {
         if (visitor->welcomes == 0) newcomers.push_back(visitor);
     }
     dismiss(newcomers, {CloseCode::unavailable, "the server has too many rooms"}, now);
+}
+
+void RoomFeed::handle_keyframe_request(Visitor& visitor, TimePoint now) {
+    if (visitor.needs_keyframe) return;
+    visitor.needs_keyframe = visitor.keyframe_requests.take(1, context_.limits.keyframes, now);
+    if (!visitor.needs_keyframe) ++context_.counters.keyframe_requests_ignored;
 }
 
 void RoomFeed::announce(Visitor& visitor) {

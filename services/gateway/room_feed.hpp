@@ -4,6 +4,7 @@
 #include "services/gateway/room_link.hpp"
 #include "services/gateway/snapshot_coder.hpp"
 #include "services/gateway/visitor.hpp"
+#include "services/gateway/visitor_limits.hpp"
 
 #include <functional>
 #include <map>
@@ -14,6 +15,7 @@ namespace tickwire {
 /// What all the feeds of a gateway share. It must outlive them.
 struct FeedContext : RoomLink::Context {
     GatewayStats& counters;
+    const VisitorLimits& limits;
     /// Closes a connection or sends it elsewhere. Either calls `RoomFeed::remove`.
     std::function<void(Visitor&, const Closure&, TimePoint)> dismiss;
     /// The feeds that hold inputs or events for their rooms.
@@ -48,6 +50,7 @@ private:
     void handle_news(v1::RoomMessage& message, TimePoint now) override;
     void handle_no_place(TimePoint now) override;
 
+    void handle_keyframe_request(Visitor& visitor, TimePoint now);
     void announce(Visitor& visitor);
     void admit(Visitor& visitor, const v1::Admission& admission, TimePoint now);
     void fan_out(v1::Publication& publication, TimePoint now);

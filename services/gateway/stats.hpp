@@ -17,6 +17,7 @@ struct GatewayStats {
     std::uint64_t snapshots_skipped = 0;
     /// Chunks and plain states coded. It does not grow with the number of clients.
     std::uint64_t snapshots_coded = 0;
+    std::uint64_t keyframe_requests_ignored = 0;
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     /// Connections that the gateway ended.

@@ -3,6 +3,7 @@
 #include "services/gateway/peer.hpp"
 #include "services/gateway/send_window.hpp"
 #include "services/gateway/snapshot_coder.hpp"
+#include "services/gateway/token_bucket.hpp"
 #include "services/tokens/pass.hpp"
 
 #include <tickwire/state.hpp>
@@ -36,6 +37,7 @@ struct Visitor {
     std::uint32_t welcomes = 0;
     PlayerId player = 0;
     bool needs_keyframe = true;
+    TokenBucket keyframe_requests;
     Viewer viewer;
     SendWindow window;
     /// The room's events up to this number have been sent, or are in `missed_events`.

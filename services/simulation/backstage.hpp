@@ -3,6 +3,7 @@
 #include "services/simulation/commands.hpp"
 #include "services/simulation/history.hpp"
 
+#include <tickwire/limits.hpp>
 #include <tickwire/world.hpp>
 
 #include <set>
@@ -20,6 +21,7 @@ struct World::Backstage {
     // Despawned entities stay in these two until the next snapshot.
     std::set<std::pair<PlayerId, EntityId>> ownerships;
     std::set<EntityId> always_visible;
+    std::size_t max_entities = limits::entities;
 };
 
 }  // namespace tickwire

@@ -34,12 +34,13 @@ std::optional<Record> read(const Kind& kind, const v1::Values& values) {
 }  // namespace
 
 GameRunner::GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters,
-                       EntityId first_id)
+                       EntityId first_id, std::size_t max_entities)
     : schema_(definition.schema),
       counters_(counters),
       neutral_input_{as_received(Record{schema_.input})},
       world_(schema_, rates, definition.max_rewind) {
     world_.next_id_ = first_id;
+    world_.backstage_->max_entities = max_entities;
     game_ = definition.create(world_);
     if (!game_) misuse("create returned no Game");
 }

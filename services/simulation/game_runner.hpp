@@ -5,6 +5,7 @@
 #include "services/simulation/stats.hpp"
 
 #include <tickwire/game.hpp>
+#include <tickwire/limits.hpp>
 
 #include <tickwire/v1/checkpoint.pb.h>
 
@@ -20,7 +21,8 @@ namespace tickwire {
 class GameRunner {
 public:
     /// The definition and the counters must outlive this.
-    GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters, EntityId first_id);
+    GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters, EntityId first_id,
+               std::size_t max_entities = limits::entities);
 
     /// The answer comes as a command.
     void admit(MemberKey member, const v1::Join& join, const JoinOptions& claims);

@@ -49,7 +49,7 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     for (const v1::Checkpoint::Seat& seat : checkpoint.seats())
         roster_.hold(seat.player(), seat.token(), now + std::max(definition_.grace, announcement_time));
 
-    runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity);
+    runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity, options_.limits.entities);
     runner_->restore(checkpoint, was_handed_over);
     carry_out_commands();
     is_locked_ = checkpoint.locked();

@@ -4,6 +4,7 @@
 #include "services/simulation/game_runner.hpp"
 #include "services/simulation/next_ids.hpp"
 #include "services/simulation/publisher.hpp"
+#include "services/simulation/room_limits.hpp"
 #include "services/simulation/roster.hpp"
 
 #include <optional>
@@ -24,6 +25,7 @@ public:
         std::uint64_t epoch = 1;
         NextIds ids;
         std::size_t max_message_bytes = SIZE_MAX;
+        RoomLimits limits;
     };
 
     /// The definition and the counters must outlive the room.

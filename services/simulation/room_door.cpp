@@ -40,11 +40,16 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
         // A seat from another epoch was lost in a rollback or a restart, through no fault of its player.
         if (!is_vouched_for || join.resume().epoch() == client_epoch_)
             return publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
+    } else if (roster_.spectator_count() >= options_.limits.spectators) {
+        return publisher_.dismiss(
+            key, {CloseCode::room_full, "room '" + options_.name + "' takes at most " +
+                                            std::to_string(options_.limits.spectators) + " spectators"});
     }
     // First, so that the member hears of it if the game cannot even be created.
     add_member(key, request);
     if (is_new) {
-        runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity);
+        runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity,
+                        options_.limits.entities);
         carry_out_commands();
     }
     if (const auto refusal = join.spectator() ? std::nullopt : refusal_of_player()) {

@@ -13,8 +13,14 @@ bool is_same_secret(const std::string& secret, const std::string& guess) {
 
 }  // namespace
 
+Roster::Member& Roster::add(MemberKey key, Member member) {
+    if (member.is_spectator) ++spectator_count_;
+    return members_[key] = std::move(member);
+}
+
 void Roster::remove(MemberKey key, TimePoint expires) {
     const auto node = members_.extract(key);
+    if (node && node.mapped().is_spectator) --spectator_count_;
     if (!node || node.mapped().player == 0) return;
     Seat& held = seats_.at(node.mapped().player);
     held.holder.reset();

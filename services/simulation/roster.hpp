@@ -38,7 +38,8 @@ public:
     /// Lower ids are those of earlier owners.
     explicit Roster(PlayerId first_player) : first_player_(first_player), next_player_(first_player) {}
 
-    Member& add(MemberKey key, Member member) { return members_[key] = std::move(member); }
+    /// The key must be new.
+    Member& add(MemberKey key, Member member);
     /// Its seat, if it has one, is held until `expires`.
     void remove(MemberKey key, TimePoint expires);
 
@@ -63,6 +64,7 @@ public:
     /// How often a seat has been given or taken away.
     [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
     [[nodiscard]] std::size_t seat_count() const { return seats_.size(); }
+    [[nodiscard]] std::size_t spectator_count() const { return spectator_count_; }
     /// Seats, and would-be players whom the Game has yet to answer. Each is counted exactly once.
     [[nodiscard]] std::size_t claim_count() const;
     [[nodiscard]] bool is_empty() const { return members_.empty() && seats_.empty(); }
@@ -72,6 +74,7 @@ private:
     std::map<PlayerId, Seat> seats_;
     PlayerId first_player_;
     PlayerId next_player_;
+    std::size_t spectator_count_ = 0;
     std::uint64_t change_count_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "services/simulation/room_limits.hpp"
+
 #include <tickwire/time.hpp>
 
 #include <atomic>
@@ -28,6 +30,7 @@ struct SimulationOptions {
     std::size_t max_rooms = 10'000;
     /// Set where several simulations share `max_rooms`: the count of all their rooms. It must outlive them.
     std::atomic<std::size_t>* shared_room_count = nullptr;
+    RoomLimits room_limits;
     /// Off where the other simulations are threads of this process. They cannot die alone, so a silent one is
     /// only slow, and keeps its rooms.
     bool replaces_silent_peers = true;

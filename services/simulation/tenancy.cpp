@@ -83,7 +83,8 @@ void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
                                 .rates = context_.options.rates,
                                 .epoch = lease_.epoch(),
                                 .ids = inheritance.ids,
-                                .max_message_bytes = context_.bus.max_payload_bytes()};
+                                .max_message_bytes = context_.bus.max_payload_bytes(),
+                                .limits = context_.options.room_limits};
     if (!inheritance.checkpoint.empty()) {
         const auto failure = failure_of([&] {
             room_.emplace(game_, options, context_.counters, now);

@@ -2,8 +2,6 @@
 
 #include "services/simulation/backstage.hpp"
 
-#include <tickwire/limits.hpp>
-
 #include <string>
 #include <utility>
 
@@ -20,8 +18,8 @@ World::~World() = default;
 Entity& World::spawn(const Kind& kind, PlayerId owner) {
     if (!index_of(kind, schema_.entities))
         misuse("the schema has no kind of entity like '" + kind.name() + "'");
-    if (entities_.size() == limits::entities) {
-        misuse("a room holds at most " + std::to_string(limits::entities) + " entities");
+    if (entities_.size() >= backstage_->max_entities) {
+        misuse("a room holds at most " + std::to_string(backstage_->max_entities) + " entities");
     }
     const EntityId id = next_id_++;
     if (owner != 0) backstage_->ownerships.emplace(owner, id);

@@ -24,7 +24,7 @@ std::string client_frame(char first_byte, const std::string& payload) {
 /// A gateway with no simulation behind it.
 struct Site {
     explicit Site(const ConnectionLimits& limits = {}, Admission::Options capacity = {})
-        : admission(capacity),
+        : admission(std::move(capacity)),
           server(loop.executor(), bus, reporter, admission,
                  {.limits = limits, .gateway = {.join_timeout = 1h}}) {
         reporter.watch(server);
@@ -122,6 +122,21 @@ TEST(GatewayServer, RefusesWebSocketsOnlyWhileItIsFull) {
     RawClient third = site.open_websocket();
     third.write(client_frame('\x89', "hi"));
     EXPECT_EQ(third.read(4), "\x8a\x02hi");
+}
+
+TEST(Listener, TakesManyNewcomersInOneTurnOfTheLoop) {
+    EventLoop loop;
+    std::vector<Census::Token> accepted;
+    const Listener listener{
+        loop.executor(),
+        {.host = "127.0.0.1", .max_sockets = 20},
+        [&](Socket /*socket*/, Census::Token token) { accepted.push_back(std::move(token)); }};
+    std::vector<RawClient> clients;
+    while (clients.size() < 30) clients.emplace_back(loop, listener.endpoint());
+
+    ASSERT_TRUE(loop.run_until([&] { return !accepted.empty(); }, patience));
+
+    EXPECT_EQ(accepted.size(), 20U);
 }
 
 TEST(GatewayServer, SaysWhyItIsNotReady) {

@@ -23,7 +23,11 @@ std::string url_of(std::uint16_t port) {
 /// The real program, in a process of its own.
 class TrackServer {
 public:
-    TrackServer() : pid_(std::stoi(read_line())) {
+    explicit TrackServer(const std::string& flags = "")
+        : output_(popen(
+              ("echo $$; exec '" TRACK_SERVER "' serve --port 0 --log-level off " + flags + " 2>&1").c_str(),
+              "r")),
+          pid_(std::stoi(read_line())) {
         const std::string line = read_line();
         port_ = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
     }
@@ -48,7 +52,7 @@ private:
         return line.data();
     }
 
-    FILE* output_ = popen("echo $$; exec '" TRACK_SERVER "' serve --port 0 --log-level off 2>&1", "r");
+    FILE* output_;
     pid_t pid_;
     std::uint16_t port_ = 0;
 };
@@ -203,6 +207,29 @@ TEST_F(NativeClient, IsRefusedAfterBackgroundWork) {
 
     EXPECT_FALSE(client.wait_until_joined());
     EXPECT_EQ(client.closure(), (Closure{CloseCode::refused, "you are banned"}));
+}
+
+TEST(LimitedNativeClient, ReportsAFloodAndDoesNotComeBack) {
+    const TrackServer server{"--max-message-rate 5 --max-burst 1"};
+    Runner player{server.url()};
+
+    player.draw_until([&] { return player.client.state() == ConnectionState::closed; });
+
+    EXPECT_EQ(player.client.closure(),
+              (Closure{CloseCode::flooding, "the client sent more than 5 messages a second"}));
+    EXPECT_EQ(player.client.stats().resumes, 0);
+}
+
+TEST(LimitedNativeClient, ReportsItsAddressLimit) {
+    const TrackServer server{"--max-connections-per-address 1"};
+    const Client first{server.url(), {.game = "track"}};
+    ASSERT_TRUE(first.wait_until_joined());
+
+    const Client second{server.url(), {.game = "track"}};
+
+    EXPECT_FALSE(second.wait_until_joined());
+    EXPECT_EQ(second.closure(),
+              (Closure{CloseCode::address_limit, "127.0.0.1 may have at most 1 connections"}));
 }
 
 TEST_F(NativeClient, EndlessBackgroundWorkHoldsUpNeitherTheRoomNorAStop) {

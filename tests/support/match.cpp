@@ -49,6 +49,7 @@ void Match::add_simulation(std::optional<GameDefinition> game) {
         Simulation::Options{.id = hosts_.size(),
                             .rates = options_.rates,
                             .max_rooms = options_.max_rooms,
+                            .room_limits = options_.room_limits,
                             .notify = [this](const Notice& notice) { notices_.push_back(notice.text); },
                             .first_epoch = static_cast<std::uint64_t>(now().time_since_epoch().count()),
                             .background = background});
@@ -67,6 +68,7 @@ void Match::stall_simulation(Duration duration, std::size_t index) {
 void Match::add_gateway() {
     const auto make_token = [this] { return "token " + std::to_string(++tokens_made_); };
     doors_.emplace_back(bus_.connect(), Gateway::Options{.id = doors_.size() + 1,
+                                                         .limits = options_.visitor_limits,
                                                          .make_token = make_token,
                                                          .verify_token = options_.verify_token});
     bus_.deliver();

@@ -15,7 +15,7 @@ AdminServer::AdminServer(const Monitor& monitor, const Options& options)
       context_{.routes = routes_},
       listener_(loop_.executor(), {options.host, options.port, max_sockets},
                 [this](Socket socket, Census::Token token) {
-                    serve_http(std::move(socket), std::move(token), context_);
+                    serve_http(std::move(socket), {.socket = std::move(token)}, context_);
                 }),
       endpoint_(listener_.endpoint()) {
     const BlockedSignals blocked;

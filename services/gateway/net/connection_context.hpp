@@ -3,9 +3,11 @@
 #include "services/gateway/net/admission.hpp"
 #include "services/gateway/net/census.hpp"
 #include "services/gateway/net/closure_counts.hpp"
+#include "services/gateway/net/flood_guard.hpp"
 #include "services/gateway/net/routes.hpp"
 
 #include <tickwire/closure.hpp>
+#include <tickwire/limits.hpp>
 #include <tickwire/time.hpp>
 
 #include <optional>
@@ -26,6 +28,8 @@ struct ConnectionLimits {
     Duration idle_timeout = std::chrono::seconds{45};
     /// For the other end to finish closing, after which the socket is simply closed.
     Duration close_timeout = std::chrono::seconds{5};
+    std::size_t message_bytes = limits::client_message_bytes;
+    FloodGuard::Options flood;
 };
 
 /// What the connections of one server share. They use it only while the event loop runs.
@@ -41,6 +45,9 @@ struct ConnectionContext {
     std::optional<Closure> farewell;
     /// WebSockets that were closed before the gateway heard of them.
     ClosureCounts turned_away;
+    // Sockets that were closed without a word.
+    std::uint64_t surplus_sockets = 0;
+    std::uint64_t late_requests = 0;
     bool is_flush_posted = false;
 };
 

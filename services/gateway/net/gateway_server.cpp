@@ -32,7 +32,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
 void GatewayServer::adopt(Socket socket, Census::Token token) {
     if (move_to(executor_, socket)) return;
     boost::asio::post(executor_, [this, own = std::move(socket), held = std::move(token)]() mutable {
-        serve_http(std::move(own), std::move(held), context_);
+        serve(std::move(own), std::move(held));
     });
 }
 
@@ -62,11 +62,27 @@ void GatewayServer::report(MetricsPage& page) const {
                  stats.snapshots_coded);
     page.counter("gateway_sent_bytes_total", "Bytes of messages sent to clients.", stats.bytes_sent);
     page.counter("gateway_received_bytes_total", "Bytes of messages from clients.", stats.bytes_received);
+    page.counter("gateway_keyframe_requests_ignored_total", "Requests for keyframes past a client's limit.",
+                 stats.keyframe_requests_ignored);
+    page.counters("gateway_sockets_dropped_total", "Sockets that were closed without an answer.", "reason",
+                  {{"address_limit", context_.surplus_sockets}, {"timed_out", context_.late_requests}});
 
     ClosureCounts closures = stats.closures;
     for (const auto& [code, count] : context_.turned_away) closures[code] += count;
     page.counters("gateway_closures_total", "Connections that the gateway refused or ended.",
                   by_reason(closures));
+}
+
+void GatewayServer::serve(Socket socket, Census::Token token) {
+    ErrorCode lost;
+    const Endpoint peer = socket.remote_endpoint(lost);
+    if (lost) return;
+    if (auto ticket = context_.admission->admit_socket(peer.address(), monotonic_now())) {
+        ticket->socket = std::move(token);
+        serve_http(std::move(socket), *std::move(ticket), context_);
+    } else {
+        ++context_.surplus_sockets;
+    }
 }
 
 void GatewayServer::advance() {

@@ -40,6 +40,7 @@ public:
     void report(MetricsPage& page) const override;
 
 private:
+    void serve(Socket socket, Census::Token token);
     void advance();
 
     Gateway gateway_;

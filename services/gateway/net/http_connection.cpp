@@ -59,10 +59,10 @@ bool is_bad_request(ErrorCode error) {
 /// Owned by its pending operation on the socket.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
-    HttpConnection(Socket socket, Census::Token token, ConnectionContext& context)
+    HttpConnection(Socket socket, Ticket ticket, ConnectionContext& context)
         : socket_(std::move(socket)),
           timer_(socket_.get_executor()),
-          token_(std::move(token)),
+          ticket_(std::move(ticket)),
           context_(context) {}
 
     void read() {
@@ -83,7 +83,7 @@ private:
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
             if (!context_.routes.admits_origin(request[http::field::origin]))
                 return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
-            return serve_websocket(std::move(socket_), std::move(token_), request, context_);
+            return serve_websocket(std::move(socket_), std::move(ticket_), request, context_);
         }
         const HttpResponse response = context_.routes.respond(
             {request.method_string(), request.target(), request[http::field::if_none_match],
@@ -115,13 +115,15 @@ private:
         timer_.expires_after(timeout);
         timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
             const auto self = weak.lock();
-            if (self && self->timer_.expiry() <= Timer::clock_type::now()) close_now(self->socket_);
+            if (!self || self->timer_.expiry() > Timer::clock_type::now()) return;
+            if (!self->parser_->is_header_done()) ++self->context_.late_requests;
+            close_now(self->socket_);
         });
     }
 
     Socket socket_;
     Timer timer_;
-    Census::Token token_;
+    Ticket ticket_;
     ConnectionContext& context_;
     beast::flat_buffer input_;
     std::optional<http::request_parser<http::empty_body>> parser_;
@@ -129,8 +131,8 @@ private:
 
 }  // namespace
 
-void serve_http(Socket socket, Census::Token token, ConnectionContext& context) {
-    std::make_shared<HttpConnection>(std::move(socket), std::move(token), context)->read();
+void serve_http(Socket socket, Ticket ticket, ConnectionContext& context) {
+    std::make_shared<HttpConnection>(std::move(socket), std::move(ticket), context)->read();
 }
 
 }  // namespace tickwire

@@ -5,8 +5,8 @@
 
 namespace tickwire {
 
-/// Answers requests on the socket until it closes, times out or becomes a WebSocket. The token is held for as
-/// long as the socket is.
-void serve_http(Socket socket, Census::Token token, ConnectionContext& context);
+/// Answers requests on the socket until it closes, times out or becomes a WebSocket. The ticket is held for
+/// as long as the socket is.
+void serve_http(Socket socket, Ticket ticket, ConnectionContext& context);
 
 }  // namespace tickwire

@@ -11,6 +11,8 @@ using boost::asio::ip::tcp;
 
 constexpr Duration retry_interval = std::chrono::milliseconds{100};
 constexpr Duration warning_interval = std::chrono::seconds{10};
+/// A turn of an overloaded loop takes long, so with one socket a turn the kernel's queue would never drain.
+constexpr int max_accepts_per_turn = 64;
 
 /// Prefers IPv4, since a client that is given "localhost" may try nothing else.
 Endpoint resolve(const Executor& executor, const Listener::Options& options) {
@@ -32,6 +34,7 @@ Listener::Listener(const Executor& executor, const Options& options, Handler han
       handler_(std::move(handler)) {
     try {
         acceptor_ = {executor, resolve(executor, options)};
+        acceptor_.non_blocking(true);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error("cannot listen on " + options.host + " port " +
                                  std::to_string(options.port) + ": " + error.code().message());
@@ -45,10 +48,25 @@ void Listener::accept() {
     acceptor_.async_accept([this](ErrorCode error, Socket socket) {
         if (error == boost::asio::error::operation_aborted) return;
         if (error) return pause(error.message());
-        // Tuning fails only for a connection that is already lost.
-        if (!tune_for_latency(socket)) handler_(std::move(socket), sockets_.enter());
+        hand_over(std::move(socket));
+        accept_waiting();
         accept();
     });
+}
+
+void Listener::accept_waiting() {
+    for (int count = 1; count < max_accepts_per_turn && sockets_.count() < max_sockets_; ++count) {
+        ErrorCode error;
+        Socket socket = acceptor_.accept(error);
+        // If it is more than an empty queue, `accept` meets it again.
+        if (error) return;
+        hand_over(std::move(socket));
+    }
+}
+
+void Listener::hand_over(Socket socket) {
+    // Tuning fails only for a connection that is already lost.
+    if (!tune_for_latency(socket)) handler_(std::move(socket), sockets_.enter());
 }
 
 void Listener::pause(const std::string& cause) {

@@ -31,6 +31,8 @@ public:
 
 private:
     void accept();
+    void accept_waiting();
+    void hand_over(Socket socket);
     void pause(const std::string& cause);
 
     boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;

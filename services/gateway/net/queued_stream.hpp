@@ -1,7 +1,9 @@
 #pragma once
 
+#include "services/gateway/net/flood_guard.hpp"
 #include "services/gateway/net/read_poller.hpp"
 #include "services/gateway/net/write_queue.hpp"
+#include "services/runtime/clock.hpp"
 
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/bind_handler.hpp>
@@ -21,8 +23,9 @@ class QueuedStream {
 public:
     using executor_type = Executor;
 
-    QueuedStream(Socket socket, ReadPoller& poller)
-        : queue_(std::make_shared<WriteQueue>(std::move(socket))), poller_(poller) {}
+    /// The guard hears of every read. Once it finds the connection flooded, reads fail.
+    QueuedStream(Socket socket, ReadPoller& poller, FloodGuard& guard)
+        : queue_(std::make_shared<WriteQueue>(std::move(socket))), poller_(poller), guard_(guard) {}
 
     [[nodiscard]] WriteQueue& queue() const { return *queue_; }
     [[nodiscard]] Executor get_executor() const { return queue_->socket().executor(); }
@@ -56,6 +59,9 @@ private:
             ErrorCode error;
             const std::size_t bytes = queue_->socket().receive(buffer, error);
             if (error == boost::asio::error::would_block) return read(buffer, std::move(handler));
+            if (!error) guard_.handle_read(bytes, monotonic_now());
+            if (guard_.is_flooded())
+                return std::move(handler)(ErrorCode{boost::asio::error::no_buffer_space}, 0);
             if (bytes == buffer.size()) poller_.hurry();
             std::move(handler)(error, bytes);
         });
@@ -69,6 +75,7 @@ private:
 
     std::shared_ptr<WriteQueue> queue_;
     ReadPoller& poller_;
+    FloodGuard& guard_;
 };
 
 }  // namespace tickwire

@@ -12,13 +12,18 @@ namespace {
 /// Left alone, the kernel would take megabytes for a client that has stopped reading, all stale on arrival.
 constexpr int max_unsent_bytes = 32 * 1024;
 
-void discard_input(Socket& socket, std::shared_ptr<void> owner) {
-    socket.async_wait(Socket::wait_read, [&socket, owner = std::move(owner)](ErrorCode error) mutable {
-        std::array<char, 16'384> ignored;
-        if (!error) socket.read_some(boost::asio::buffer(ignored), error);
-        if (error && error != boost::asio::error::would_block) return close_now(socket);
-        discard_input(socket, std::move(owner));
-    });
+/// More than the kernels can have held. Whoever sends on beyond it is not listening for our last words.
+constexpr std::size_t max_discarded_bytes = std::size_t{16} * 1024 * 1024;
+
+void discard_input(Socket& socket, std::shared_ptr<void> owner, std::size_t discarded = 0) {
+    if (discarded > max_discarded_bytes) return close_now(socket);
+    socket.async_wait(Socket::wait_read,
+                      [&socket, discarded, owner = std::move(owner)](ErrorCode error) mutable {
+                          std::array<char, 16'384> ignored;
+                          if (!error) discarded += socket.read_some(boost::asio::buffer(ignored), error);
+                          if (error && error != boost::asio::error::would_block) return close_now(socket);
+                          discard_input(socket, std::move(owner), discarded);
+                      });
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 #include "services/gateway/net/queued_stream.hpp"
 #include "services/runtime/log.hpp"
 
-#include <tickwire/limits.hpp>
-
 #include <boost/beast/websocket/stream.hpp>
 
 #include <algorithm>
@@ -24,11 +22,10 @@ Closure closure_of(std::uint16_t code, std::string reason) {
 }
 
 /// What to tell a client whose frames Beast refused. Nothing, for any other failure.
-std::optional<Closure> violation_of(ErrorCode error) {
+std::optional<Closure> violation_of(ErrorCode error, std::size_t max_message_bytes) {
     if (error == websocket::error::message_too_big) {
-        return Closure{
-            CloseCode::message_too_large,
-            "a message may have at most " + std::to_string(limits::client_message_bytes) + " bytes"};
+        return Closure{CloseCode::message_too_large,
+                       "a message may have at most " + std::to_string(max_message_bytes) + " bytes"};
     }
     if (error == websocket::error::bad_frame_payload) {
         return closure_of(websocket::close_code::bad_payload, error.message());
@@ -39,32 +36,49 @@ std::optional<Closure> violation_of(ErrorCode error) {
     return std::nullopt;
 }
 
+/// A proxy may add a line of its own, rather than extend the last.
+std::string forwarded_for(const UpgradeRequest& request) {
+    std::string addresses;
+    for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line)
+        addresses.append(addresses.empty() ? "" : ",").append(line->value());
+    return addresses;
+}
+
 /// Beast reads and the queue writes. The pending read owns the connection, and its failure is the one way
 /// out: whatever else goes wrong cuts the connection, which makes the read fail.
 class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
 public:
-    WebSocketConnection(Socket socket, Census::Token token, ConnectionContext& context)
-        : stream_(std::move(socket), *context.poller),
+    WebSocketConnection(Socket socket, Ticket ticket, ConnectionContext& context)
+        : guard_(context.limits.flood),
+          stream_(std::move(socket), *context.poller, guard_),
           timer_(stream_.get_executor()),
-          socket_token_(std::move(token)),
+          ticket_(std::move(ticket)),
           context_(context) {}
 
     void accept(const UpgradeRequest& request) {
-        stream_.read_message_max(limits::client_message_bytes);
-        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { last_heard_ = monotonic_now(); });
-        stream_.async_accept(request, [self = shared_from_this()](ErrorCode error) {
-            if (error || !self->context_.poller->add(self->descriptor())) return self->finish();
-            self->open();
-        });
+        stream_.read_message_max(context_.limits.message_bytes);
+        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { hear(); });
+        // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
+        auto refusal = context_.admission->admit_websocket(ticket_, forwarded_for(request), monotonic_now());
+        stream_.async_accept(request,
+                             [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
+                                 if (error || !self->context_.poller->add(self->descriptor()))
+                                     return self->finish();
+                                 self->open(refusal);
+                             });
     }
 
     void send(std::span<const std::string_view> parts) override { queue().send_message(parts); }
 
     [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
 
+    [[nodiscard]] std::optional<Closure> admit_room(TimePoint now) override {
+        return context_.admission->admit_room(ticket_.client, now);
+    }
+
     void close(const Closure& closure) override {
-        log::debug("closing a connection with code " + std::to_string(static_cast<int>(closure.code)) + ": " +
-                   closure.reason);
+        log::debug("closing a connection from " + ticket_.client.ip.to_string() + " with code " +
+                   std::to_string(static_cast<int>(closure.code)) + ": " + closure.reason);
         id_.reset();
         queue().send_close(closure);
         start_closing();
@@ -74,14 +88,12 @@ private:
     [[nodiscard]] WriteQueue& queue() const { return stream_.next_layer().queue(); }
     [[nodiscard]] int descriptor() const { return queue().socket().descriptor(); }
 
-    void open() {
-        // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        admission_token_ = context_.admission->admit_websocket();
+    void open(const std::optional<Closure>& refusal) {
         websocket_token_ = context_.websockets.enter();
         if (context_.farewell) {
             turn_away(*context_.farewell);
-        } else if (!admission_token_) {
-            turn_away({CloseCode::unavailable, "the server has too many connections"});
+        } else if (refusal) {
+            turn_away(*refusal);
         } else {
             last_heard_ = monotonic_now();
             wake_at(last_heard_ + context_.limits.ping_interval);
@@ -106,8 +118,15 @@ private:
                                 });
     }
 
-    void handle_message() {
+    /// For each message, ping and pong.
+    void hear() {
         last_heard_ = monotonic_now();
+        guard_.handle_message();
+        if (guard_.is_flooded()) end(guard_.closure());
+    }
+
+    void handle_message() {
+        hear();
         if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
         if (id_) context_.gateway->handle_message(*id_, {buffer_.data(), received_}, last_heard_);
         received_ = 0;
@@ -125,7 +144,8 @@ private:
     }
 
     void handle_end(ErrorCode error) {
-        if (const auto violation = violation_of(error)) end(*violation);
+        if (guard_.is_flooded()) end(guard_.closure());
+        if (const auto violation = violation_of(error, context_.limits.message_bytes)) end(*violation);
         const auto cause =
             error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
         if (id_) context_.gateway->handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
@@ -170,10 +190,10 @@ private:
         wake_at(std::min(now + context_.limits.ping_interval, idle_at));
     }
 
+    FloodGuard guard_;
     websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
     Timer timer_;
-    Census::Token socket_token_;
-    Census::Token admission_token_;
+    Ticket ticket_;
     Census::Token websocket_token_;
     ConnectionContext& context_;
     /// Set while the gateway knows this connection.
@@ -186,9 +206,9 @@ private:
 
 }  // namespace
 
-void serve_websocket(Socket socket, Census::Token token, const UpgradeRequest& request,
+void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request,
                      ConnectionContext& context) {
-    std::make_shared<WebSocketConnection>(std::move(socket), std::move(token), context)->accept(request);
+    std::make_shared<WebSocketConnection>(std::move(socket), std::move(ticket), context)->accept(request);
 }
 
 }  // namespace tickwire

@@ -11,8 +11,7 @@ namespace tickwire {
 using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_body>;
 
 /// Answers the handshake, then joins the socket to the gateway until either of them ends the connection. The
-/// token is held for as long as the socket is.
-void serve_websocket(Socket socket, Census::Token token, const UpgradeRequest& request,
-                     ConnectionContext& context);
+/// ticket is held for as long as the socket is.
+void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, ConnectionContext& context);
 
 }  // namespace tickwire

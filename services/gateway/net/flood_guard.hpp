@@ -1,0 +1,64 @@
+#pragma once
+
+#include "services/gateway/token_bucket.hpp"
+
+#include <tickwire/closure.hpp>
+
+#include <utility>
+
+namespace tickwire {
+
+/// Tells when one connection has sent more than any game needs. The verdict is for good.
+class FloodGuard {
+public:
+    struct Options {
+        /// Per second. A client sends at most one for each frame that it draws, and usually 30.
+        std::size_t messages = 500;
+        /// Per second, with WebSocket's framing.
+        std::size_t bytes = std::size_t{128} * 1024;
+        /// So many seconds' worth may come at once, as they do after a stall.
+        Duration burst = std::chrono::seconds{20};
+    };
+
+    /// The options must outlive the guard.
+    explicit FloodGuard(const Options& options) : options_(options) {}
+
+    /// A read counts as a message, since fragments and single bytes cost as much and complete none.
+    void handle_read(std::size_t bytes, TimePoint now) {
+        last_read_ = now;
+        take(bytes_, bytes, options_.bytes, Excess::bytes);
+        take(messages_, 1, options_.messages, Excess::messages);
+        is_paid_for_ = true;
+    }
+
+    /// For pings and pongs too. The first of each read has been counted with it.
+    void handle_message() {
+        if (!std::exchange(is_paid_for_, false)) take(messages_, 1, options_.messages, Excess::messages);
+    }
+
+    [[nodiscard]] bool is_flooded() const { return excess_ != Excess::none; }
+
+    /// For a connection that is flooded.
+    [[nodiscard]] Closure closure() const {
+        const std::string rate = excess_ == Excess::bytes ? std::to_string(options_.bytes) + " bytes"
+                                                          : std::to_string(options_.messages) + " messages";
+        return {CloseCode::flooding, "the client sent more than " + rate + " a second"};
+    }
+
+private:
+    enum class Excess { none, messages, bytes };
+
+    void take(TokenBucket& bucket, std::size_t amount, std::size_t per_second, Excess excess) {
+        const TokenBucket::Rate rate{static_cast<double>(per_second), options_.burst};
+        if (!is_flooded() && !bucket.take(static_cast<double>(amount), rate, last_read_)) excess_ = excess;
+    }
+
+    const Options& options_;
+    TokenBucket messages_;
+    TokenBucket bytes_;
+    TimePoint last_read_{};
+    Excess excess_ = Excess::none;
+    bool is_paid_for_ = false;
+};
+
+}  // namespace tickwire
