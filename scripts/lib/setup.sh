@@ -73,16 +73,18 @@ install_system_packages() {
     fi
 }
 
-# Installing Debian's package would start a server on every interface, so its two programs are only unpacked.
-unpack_prometheus() {
-    local tools=$PWD/build/tools
-    if has_command promtool || [[ -x $tools/usr/bin/promtool ]]; then return; fi
-    is_debian_12 || fail "missing: prometheus and promtool"
-    step "Unpacking prometheus and promtool into build/tools"
+# unpack_programs PACKAGE PATH...
+# For a package whose installation would start a server on every interface. The paths are those of its programs.
+unpack_programs() {
+    local package=$1 tools=$PWD/build/tools
+    shift
+    if has_command "${1##*/}" || [[ -x /$1 || -x $tools/$1 ]]; then return; fi
+    is_debian_12 || fail "missing: ${*##*/}"
+    step "Unpacking $package into build/tools"
     mkdir -p "$tools"
-    (cd "$tools" && apt-get -q download prometheus) || fail "cannot download prometheus. As root, try: apt-get update"
-    dpkg-deb --fsys-tarfile "$tools"/prometheus_*.deb | tar -x -C "$tools" ./usr/bin/{prometheus,promtool}
-    rm "$tools"/prometheus_*.deb
+    (cd "$tools" && apt-get -q download "$package") || fail "cannot download $package. As root, try: apt-get update"
+    dpkg-deb --fsys-tarfile "$tools/$package"_*.deb | tar -x -C "$tools" "${@/#/./}"
+    rm "$tools/$package"_*.deb
 }
 
 npm_install() {
