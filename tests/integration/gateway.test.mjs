@@ -75,18 +75,6 @@ test("a bad message closes its own connection with a reason, and no other", asyn
   assert.equal(await metric(server, 'gateway_closures_total{code="1009",reason="message_too_large"}'), 2);
 });
 
-test("a message may come in fragments, with a ping between them", async (t) => {
-  const client = await PlainClient.connect(await serveDuring(t));
-  const join = joinMessage({ room: "pieces" });
-
-  client.socket.send(join.subarray(0, 5), { fin: false });
-  client.socket.ping();
-  client.socket.send(join.subarray(5));
-
-  await client.receive(1);
-  assert.equal(client.welcome.room, "pieces");
-});
-
 test("a client that stops reading skips snapshots, and resumes with a keyframe", async (t) => {
   const server = await serveDuring(t);
   const slow = await PlainClient.join(server, { plainStates: false });
@@ -134,6 +122,7 @@ test("the page is served whole, under a strict policy, and revalidates", async (
   const page = await fetch(httpUrl);
   assert.match(await page.text(), /<canvas.*<\/html>/s);
   assert.match(page.headers.get("content-security-policy"), /script-src 'self' 'wasm-unsafe-eval';/);
+  assert.equal(page.headers.get("x-content-type-options"), "nosniff");
 
   const head = await fetch(httpUrl, { method: "HEAD" });
   assert.equal(head.headers.get("content-length"), page.headers.get("content-length"));

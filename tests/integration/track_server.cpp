@@ -1,3 +1,4 @@
+#include "tests/integration/ballast.hpp"
 #include "tests/integration/track.hpp"
 
 #include <tickwire/main.hpp>
@@ -67,5 +68,6 @@ int main(int argc, char** argv) {
     using namespace tickwire;
     const auto create = [](World& world) { return std::make_unique<track::Track>(world); };
     return run(argc, argv,
-               {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4}}});
+               {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4},
+                          ballast::definition()}});
 }
