@@ -16,10 +16,15 @@ protected:
     RoutesTest() {
         fs::create_directories(web / "sub");
         for (const char* name : {"index.html", "playback.html", "sub/index.html", "two words.js", "core.wasm",
-                                 "data.bin", ".hidden", "../web-secret.txt"}) {
+                                 "data.bin", ".hidden", "sub/.env", "../web-secret.txt"}) {
             std::ofstream{web / name} << name;
         }
         fs::create_symlink(root / "web-secret.txt", web / "link.txt");
+        fs::create_directory_symlink(root, web / "up");
+        fs::create_directory(root / "web2");
+        std::ofstream{root / "web2/index.html"} << "beside the folder, and named like it";
+        fs::create_directory_symlink(root / "web2", web / "beside");
+        fs::create_symlink("loop", web / "loop");
     }
 
     ~RoutesTest() override { fs::remove_all(root); }
@@ -57,6 +62,22 @@ TEST_F(RoutesTest, NeverLeavesTheFolder) {
         "/link.txt",          "/index.html%00.js",         "/" + (root / "web-secret.txt").string(),
         "/.hidden",           "/" + std::string(5000, 'x')};
     for (const std::string& target : targets) EXPECT_EQ(get(target).status, HttpStatus::not_found) << target;
+}
+
+TEST_F(RoutesTest, IsLedOutByNoLinkBackslashOrOtherSpelling) {
+    for (const char* target :
+         {"/up/web-secret.txt", "/beside/", "/loop", "/..\\web-secret.txt", "/sub%5c..%5c..%5cweb-secret.txt",
+          "/%252e%252e/web-secret.txt", "/%c0%ae%c0%ae/web-secret.txt", "/%2ehidden", "/sub/.env", "/sub/..",
+          "/index.html%00"}) {
+        EXPECT_EQ(get(target).status, HttpStatus::not_found) << target;
+    }
+}
+
+TEST_F(RoutesTest, HasEveryFileRevalidatedAndUnderThePolicy) {
+    for (HttpResponse response : {get("/"), get("/core.wasm"), get("/", get("/").headers["ETag"])}) {
+        EXPECT_EQ(response.headers["Cache-Control"], "no-cache");
+        EXPECT_THAT(response.headers["Content-Security-Policy"], HasSubstr("base-uri 'none'"));
+    }
 }
 
 TEST_F(RoutesTest, RevalidatesUntilTheFileChanges) {

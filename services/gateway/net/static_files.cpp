@@ -8,7 +8,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* content_security_policy =
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:";
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'";
 
 std::string content_type(const fs::path& file) {
     static const std::map<std::string, std::string> types{
