@@ -1,5 +1,6 @@
 #include "services/runtime/metrics.hpp"
 #include "tests/integration/nats_server.hpp"
+#include "tests/support/no_delay.hpp"
 
 #include <gmock/gmock.h>
 #include <nats/nats.h>
@@ -75,6 +76,14 @@ TEST_F(Nats, MayStartLast) {
     EXPECT_THAT(heard, ElementsAre("fresh"));
     EXPECT_EQ(put(key, 0, "lease").status, Status::done);
     EXPECT_THAT(metrics(), HasSubstr("{reason=\"disconnected\"} 1\n"));
+}
+
+TEST_F(Nats, TurnsNagleOff) {
+    server.start();
+    open({.url = server.url()});
+    await_ready();
+
+    EXPECT_THAT(no_delay_of_connections_to(server.port()), ElementsAre(true));
 }
 
 TEST_F(Nats, SubscriptionsAndValuesSurviveARestart) {

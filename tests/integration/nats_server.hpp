@@ -57,9 +57,8 @@ public:
     void thaw() const { signal(SIGCONT); }
     void erase_storage() const { std::filesystem::remove_all(path("storage")); }
 
-    [[nodiscard]] std::string address() const {
-        return "127.0.0.1:" + std::to_string(reservation_.local_endpoint().port());
-    }
+    [[nodiscard]] std::uint16_t port() const { return reservation_.local_endpoint().port(); }
+    [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port()); }
     [[nodiscard]] std::string url() const { return "nats://" + address(); }
     [[nodiscard]] std::string path(const std::string& name) const { return directory_ / name; }
 

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { eventually, program } from "../support/server.mjs";
+import { eventually, program, startCommand } from "../support/server.mjs";
 import { PlainClient, serveDuring } from "./harness.mjs";
 
 function run(args, variables = {}) {
@@ -79,28 +79,32 @@ test("--playback adds a game, whose URL is printed at any log level", async (t) 
 for (const signal of ["SIGINT", "SIGTERM"]) {
   test(`${signal} says goodbye and exits, though it is repeated and a client never answers`, async (t) => {
     const server = await serveDuring(t);
-    const [polite, deaf] = [await PlainClient.join(server), await PlainClient.join(server)];
+    const joining = Array.from({ length: 50 }, () => PlainClient.join(server, { plainStates: false }));
+    const [deaf, ...polite] = await Promise.all(joining);
     deaf.socket.pause();
     t.after(() => deaf.socket.terminate());
 
     const exited = once(server.process, "exit");
     server.process.kill(signal);
 
-    assert.deepEqual(await polite.closed, { code: 1001, reason: "the server is stopping" });
+    for (const client of polite) {
+      assert.deepEqual(await client.closed, { code: 1001, reason: "the server is stopping" });
+    }
     server.process.kill(signal);
     assert.deepEqual(await exited, [0, null]);
   });
 }
 
 test("out of descriptors, it keeps its players and later accepts again", async (t) => {
-  const server = await serveDuring(t);
+  const launcher = ["sh", "-c", 'ulimit -n 64 && exec "$@"', "sh"];
+  const server = await startCommand("serve", ["--threads", "2"], { launcher });
+  t.after(() => server.stop());
   const player = await PlainClient.join(server);
-  execFileSync("prlimit", ["--pid", String(server.process.pid), "--nofile=32"]);
 
   const { hostname, port } = new URL(server.httpUrl);
-  const crowd = Array.from({ length: 50 }, () => connect(port, hostname));
+  const crowd = Array.from({ length: 100 }, () => connect(port, hostname));
   await eventually(() => server.logs.includes("Too many open files"));
-  await player.receive(5);
+  await player.receive(20);
   for (const socket of crowd) socket.destroy();
 
   await PlainClient.join(server);

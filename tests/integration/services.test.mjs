@@ -10,7 +10,7 @@ import {
   trackServer,
   whenReady,
 } from "../support/server.mjs";
-import { assertFails, launch, metric, PlainClient, probe, serveDuring } from "./harness.mjs";
+import { assertFails, joinMessage, launch, metric, PlainClient, probe, serveDuring } from "./harness.mjs";
 
 async function during(t, starting) {
   const started = await starting;
@@ -75,6 +75,22 @@ test("each command's metrics count what happened, and pass promtool", async (t) 
     });
     assert.deepEqual({ status, stderr, error }, { status: 0, stderr: "", error: undefined });
   }
+});
+
+test("no room's name reaches NATS unchecked", async (t) => {
+  const { simulation, gateway } = await clusterDuring(t);
+  const resident = await PlainClient.join(gateway, { room: "a" });
+
+  for (const room of ["my room", "a.b", "*", ">", "a\r\nPUB a 0", "a".repeat(5000)]) {
+    const client = await PlainClient.connect(gateway);
+    client.socket.send(joinMessage({ room }));
+    assert.equal((await client.closed).code, 4003, room);
+  }
+  assert.match((await PlainClient.join(gateway, { room: "" })).welcome.room, /^(a|arena)$/);
+
+  await resident.receive(3);
+  for (const service of [gateway, simulation])
+    assert.equal(await metric(service, "nats_reconnects_total"), 0);
 });
 
 test("a stopping gateway is unready at once, serves through --drain-delay, then sends clients on", async (t) => {

@@ -4,6 +4,7 @@
 #include "tests/integration/raw_client.hpp"
 
 #include <gtest/gtest.h>
+#include <boost/asio/post.hpp>
 
 #include <random>
 
@@ -90,6 +91,27 @@ TEST_F(WriteQueueTest, FinishesAPartlyWrittenFrameFirstAndSendsNothingAfterAClos
     EXPECT_EQ(client.read(huge_header.size()), huge_header);
     EXPECT_TRUE(client.read(huge) == message);
     EXPECT_EQ(client.read_to_end(), "\x8a\x02hi" + close_frame(1001, "bye"));
+}
+
+TEST_F(WriteQueueTest, KeepsTheMessagesOfManyProducersWholeAndInOrderForASlowReader) {
+    send(noise(huge));
+    EXPECT_EQ(client.read(huge_header.size()), huge_header);
+    std::string expected = noise(huge);
+    std::string received;
+
+    for (int round = 0; round < 1000; ++round) {
+        for (const char producer : {'a', 'b', 'c', 'd'}) {
+            const std::string message = producer + std::to_string(round);
+            boost::asio::post(loop.executor(), [this, message] { send(message); });
+            expected += std::string{'\x82', static_cast<char>(message.size())} + message;
+        }
+        loop.poll();
+        received += client.read(1000);
+        ASSERT_GT(queue->waiting_bytes(), 0);
+    }
+    queue->finish(queue);
+
+    EXPECT_TRUE(received + client.read_to_end() == expected);
 }
 
 TEST_F(WriteQueueTest, ClosesTheSocketRatherThanGrowPastItsBound) {

@@ -22,10 +22,15 @@ export async function eventually(condition, { timeoutMs = 30_000, intervalMs = 1
 /**
  * Runs `serve`, `gateway` or `simulation`, on a free port unless the flags name one. The URLs have no trailing
  * slash, and `adminUrl` is where the metrics are. `logs` is its standard error so far. `stop` sends it a signal
- * and, like `exited`, resolves to its exit code.
+ * and, like `exited`, resolves to its exit code. A `launcher` is a command that sets limits and then becomes it.
  */
-export async function startCommand(command, flags = [], { env = {}, executable = program } = {}) {
-  const child = spawn(executable, [command, "--port", "0", ...flags], {
+export async function startCommand(
+  command,
+  flags = [],
+  { env = {}, executable = program, launcher = [] } = {},
+) {
+  const [file, ...args] = [...launcher, executable, command, "--port", "0", ...flags];
+  const child = spawn(file, args, {
     env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "pipe"],
   });

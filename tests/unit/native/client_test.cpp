@@ -1,5 +1,6 @@
 #include "clients/native/session.hpp"
 #include "clients/native/websocket.hpp"
+#include "tests/support/no_delay.hpp"
 
 #include <tickwire/client.hpp>
 
@@ -9,8 +10,6 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/read_until.hpp>
 #include <boost/asio/write.hpp>
-
-#include <filesystem>
 
 namespace tickwire {
 namespace {
@@ -74,20 +73,7 @@ protected:
         return transport;
     }
 
-    /// Of the socket in this process that is connected to the server.
-    [[nodiscard]] bool client_has_no_delay() {
-        for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/fd"}) {
-            const int descriptor = std::stoi(entry.path().filename());
-            tcp::endpoint local;
-            auto size = static_cast<socklen_t>(local.capacity());
-            if (getsockname(descriptor, local.data(), &size) != 0 || local != peer_.remote_endpoint())
-                continue;
-            tcp::no_delay option;
-            tcp::socket{io_, tcp::v4(), dup(descriptor)}.get_option(option);
-            return option.value();
-        }
-        return false;
-    }
+    [[nodiscard]] std::uint16_t port() const { return peer_.local_endpoint().port(); }
 
     void handle_open() override { opened_ = true; }
     void handle_message(std::string_view /*bytes*/) override { ADD_FAILURE() << "nothing was sent"; }
@@ -121,7 +107,7 @@ private:
 TEST_F(DeafServer, TransportTurnsNagleOff) {
     const auto transport = open();
 
-    EXPECT_TRUE(client_has_no_delay());
+    EXPECT_EQ(no_delay_of_connections_to(port()), std::vector{true});
 }
 
 TEST_F(DeafServer, TransportGivesUpOnAHandshake) {
