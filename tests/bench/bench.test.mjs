@@ -111,6 +111,13 @@ test("bytes counts the part of a room that is in view", async () => {
   for (const { motion, entities, chunks } of rows) assert.ok(entities < 500 && chunks > 8, motion);
 });
 
+test("soak puts every kind of visitor through, and all its checks hold", async () => {
+  const flags = ["--bots", "40", "--seconds", "3", "--stall-ms", "1500", "--catch-up-ms", "30000", "--json"];
+  const { rows, visits } = JSON.parse(await bench("soak", ...flags));
+  assert.deepEqual(new Set(rows.map((row) => row.verdict)), new Set(["holds"]));
+  assert.ok(visits > 40, `${visits} visits`);
+});
+
 test("an unknown benchmark gets a list of the known ones", async () => {
   await assert.rejects(run(beside("../../scripts/bench"), ["speed"]), {
     stdout: "",
