@@ -88,15 +88,18 @@ export async function deaf(visit) {
   socket.tcp.destroySoon();
 }
 
-const burst = Buffer.concat(Array(500).fill(frame(opcodes.binary, updateMessage({ ping: 1 }))));
+const burst = Buffer.concat(Array(1000).fill(frame(opcodes.binary, updateMessage({ ping: 1 }))));
 
+/** Sends up to 20,000 messages a second until it is cut off, and then rests. */
 export async function flooder(visit) {
   const socket = await enter(visit);
   const flood = setInterval(() => socket.write(burst), 50);
+  const patience = setTimeout(() => socket.tcp.destroy(), 30_000);
 
-  const stayed = visit.stay();
-  if ((await Promise.race([socket.closed, stayed])) === flooding) visit.tally.floodsRefused++;
+  const code = await socket.closed;
   clearInterval(flood);
-  socket.leave();
-  await stayed;
+  clearTimeout(patience);
+  if (code !== flooding) throw new Error(`closed with ${code}, not ${flooding}`);
+  visit.tally.floodsRefused++;
+  await visit.stay();
 }
