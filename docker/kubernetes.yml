@@ -30,6 +30,8 @@ spec:
               valueFrom:
                 secretKeyRef: { name: tickwire, key: nats-url }
             - { name: TICKWIRE_PORT, value: "8081" }
+            # Without a CPU limit, the default would be a thread for each of the node's cores.
+            - { name: TICKWIRE_THREADS, value: "2" }
           ports:
             - { name: admin, containerPort: 8081 }
           livenessProbe:
@@ -84,6 +86,7 @@ spec:
             - { name: TICKWIRE_ADMIN_PORT, value: "8081" }
             # Keeps its players until the service has stopped routing to it, so that they resume elsewhere.
             - { name: TICKWIRE_DRAIN_DELAY, value: "5" }
+            - { name: TICKWIRE_THREADS, value: "2" }
           ports:
             - { name: public, containerPort: 8080 }
             - { name: admin, containerPort: 8081 }
