@@ -21,7 +21,7 @@ void ClientCore::handle_open(TimePoint now) {
     join.token = options_.token;
     if (stay_) {
         join.room = stay_->room().name;
-        join.resume = stay_->resume();
+        join.resume = stay_->resume(++resume_attempts_);
     }
     command_ = std::move(join);
 }

@@ -115,6 +115,7 @@ private:
     std::optional<TimePoint> last_heard_;
     std::optional<Outage> outage_;
     std::optional<TimePoint> retry_at_;
+    std::uint32_t resume_attempts_ = 0;
 
     std::optional<Stay> stay_;
     /// Drawn until there is a stay.

@@ -20,6 +20,7 @@ struct Resume {
     std::string token;
     std::uint64_t epoch = 0;
     std::uint64_t last_event = 0;
+    std::uint32_t attempt = 0;
 };
 
 struct Join {

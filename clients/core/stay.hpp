@@ -41,7 +41,9 @@ public:
 
     [[nodiscard]] const RoomInfo& room() const { return room_; }
     [[nodiscard]] EntityId avatar() const { return avatar_; }
-    [[nodiscard]] wire::Resume resume() const { return {token_, epoch_.number, inbox_.last_event()}; }
+    [[nodiscard]] wire::Resume resume(std::uint32_t attempt = 0) const {
+        return {token_, epoch_.number, inbox_.last_event(), attempt};
+    }
     [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
     [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
     [[nodiscard]] const Continuity& continuity() const { return continuity_; }

@@ -17,6 +17,7 @@ void write(const Join& join, v1::ClientMessage& envelope) {
     message.mutable_resume()->set_token(join.resume->token);
     message.mutable_resume()->set_epoch(join.resume->epoch);
     message.mutable_resume()->set_last_event(join.resume->last_event);
+    message.mutable_resume()->set_attempt(join.resume->attempt);
 }
 
 void write(const Update& update, v1::ClientMessage& envelope) {

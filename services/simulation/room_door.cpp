@@ -66,9 +66,9 @@ void Room::resume(MemberKey key, PlayerId player, const v1::Request::Enter& requ
         return publisher_.dismiss(key, {CloseCode::unauthorized, "the seat is another player's"});
     const Closure replaced{CloseCode::replaced, "another connection has taken this seat"};
     if (const auto holder = roster_.seat_of(player)->holder) {
-        // The server may not have noticed yet that a client's old connection is gone. So a client that asks
-        // for its seat gets it, and a gateway that merely still has a connection does not.
-        if (!request.token().empty()) return publisher_.dismiss(key, replaced);
+        // A gateway may not have noticed yet that a client's connection is gone, so the client's latest wins.
+        const std::uint32_t attempt = request.join().resume().attempt();
+        if (attempt < roster_.find(*holder)->attempt) return publisher_.dismiss(key, replaced);
         dismiss(*holder, replaced);
     }
     add_member(key, request);
@@ -81,6 +81,7 @@ void Room::add_member(MemberKey key, const v1::Request::Enter& request) {
     const v1::Join& join = request.join();
     Roster::Member& member =
         roster_.add(key, {.is_spectator = join.spectator(),
+                          .attempt = join.resume().attempt(),
                           .has_missed_restart = join.has_resume() && join.resume().epoch() < first_epoch_,
                           .token = request.token(),
                           .former_player = request.player()});

@@ -21,6 +21,8 @@ public:
         PlayerId player = 0;
         /// Where its events start, if it is resuming in the same epoch.
         std::optional<std::uint64_t> last_event;
+        /// As in `Resume` of client.proto.
+        std::uint32_t attempt = 0;
         /// It was in an earlier life of the room.
         bool has_missed_restart = false;
         /// For the seat that it is waiting for, with the id that it had before the room moved, if any.

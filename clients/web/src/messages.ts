@@ -54,7 +54,12 @@ const Inputs = { first: [1, "uint64"], items: [2, Input, "repeated"] } as const;
 
 const Option = { key: [1, "string"], value: [2, "string"] } as const;
 
-const Resume = { token: [1, "bytes"], epoch: [2, "uint64"], lastEvent: [3, "uint64"] } as const;
+const Resume = {
+  token: [1, "bytes"],
+  epoch: [2, "uint64"],
+  lastEvent: [3, "uint64"],
+  attempt: [4, "uint32"],
+} as const;
 
 export const Join = {
   protocolVersion: [1, "uint32"],

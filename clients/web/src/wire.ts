@@ -140,7 +140,7 @@ function readJoin(tape: OutputTape): Message<typeof proto.Join> {
     spectator: tape.boolean(),
     options: tape.list(() => ({ key: tape.text(), value: tape.text() })),
     resume: tape.boolean()
-      ? { token: tape.bytes(), epoch: tape.number(), lastEvent: tape.number() }
+      ? { token: tape.bytes(), epoch: tape.number(), lastEvent: tape.number(), attempt: tape.number() }
       : undefined,
     token: tape.text(),
   };

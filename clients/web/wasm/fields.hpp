@@ -91,7 +91,7 @@ inline constexpr auto fields<ClientStats> = std::tuple_cat(
 // src/wire.ts
 template <>
 inline constexpr auto fields<wire::Resume> =
-    std::tuple{&wire::Resume::token, &wire::Resume::epoch, &wire::Resume::last_event};
+    std::tuple{&wire::Resume::token, &wire::Resume::epoch, &wire::Resume::last_event, &wire::Resume::attempt};
 template <>
 inline constexpr auto fields<wire::Join> =
     std::tuple{&wire::Join::protocol_version, &wire::Join::game,   &wire::Join::room, &wire::Join::spectator,

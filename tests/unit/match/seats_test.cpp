@@ -19,9 +19,12 @@ protected:
     }
 
     /// Enters the default room with a resume token.
-    VirtualSocket& resume_with(const std::string& token) {
+    VirtualSocket& resume_with(const std::string& token, std::uint32_t attempt = 0) {
         VirtualSocket& socket = match.connect();
-        socket.write(join_message([&](v1::Join& join) { join.mutable_resume()->set_token(token); }));
+        socket.write(join_message([&](v1::Join& join) {
+            join.mutable_resume()->set_token(token);
+            join.mutable_resume()->set_attempt(attempt);
+        }));
         match.run_for(100ms);
         return socket;
     }
@@ -147,6 +150,14 @@ TEST_F(Seats, CanBeResumedBeforeTheOldSocketIsSeenToClose) {
     match.run_for(200ms);
     EXPECT_FALSE(next.closure);
     EXPECT_THAT(game.calls, ElementsAre("join 1"));
+}
+
+TEST_F(Seats, StayWithAClientsLatestConnectionWhenAnAbandonedOneArrivesLate) {
+    const std::string token = token_of(raw_player());
+    VirtualSocket& latest = resume_with(token, 2);
+    VirtualSocket& abandoned = resume_with(token, 1);
+    EXPECT_EQ(abandoned.closure.value().code, CloseCode::replaced);
+    EXPECT_FALSE(latest.closure);
 }
 
 TEST_F(Seats, ShowWhatChangedDuringTheGapAfterAResume) {
