@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tickwire VERSION 0.1.0 LANGUAGES CXX)
 
 option(TICKWIRE_TESTS "Build the tests" OFF)
+option(TICKWIRE_SANITIZE "Build with ASan, UBSan and libFuzzer's coverage. Needs clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,6 +11,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(scripts/cmake/targets.cmake)
+if(TICKWIRE_SANITIZE)
+    include(scripts/cmake/sanitizers.cmake)
+endif()
 
 # These need only the standard library, so they also build for WebAssembly.
 add_subdirectory(proto/codec)

@@ -2,10 +2,13 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 
 tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_codec)
 
-tickwire_library(arena
-    SOURCES arena.cpp bot.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
-    PUBLIC tickwire_arena_rules tickwire_client tickwire_simulation
+tickwire_library(arena_game
+    SOURCES arena.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
+    PUBLIC tickwire_arena_rules tickwire_simulation
     PRIVATE Boost::headers)
+
+# With the bot that plays over a network.
+tickwire_library(arena SOURCES bot.cpp PUBLIC tickwire_arena_game tickwire_client)
 
 find_package(SDL2 2.0.18 QUIET CONFIG)
 if(SDL2_FOUND)

@@ -63,3 +63,10 @@ build_product_and_tests() {
     compile all
     build_web
 }
+
+# build_with_sanitizers [--target TARGET]
+build_with_sanitizers() {
+    step "Compiling with sanitizers"
+    [[ -e build-sanitizers/build.ninja ]] || cmake --preset sanitizers --log-level=WARNING
+    cmake --build --preset sanitizers --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(core_count)}" "$@"
+}

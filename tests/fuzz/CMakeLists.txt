@@ -1,0 +1,24 @@
+# Other trees do not build it, but give clang-tidy its compile commands.
+add_executable(fuzzer EXCLUDE_FROM_ALL
+    checkpoints.cpp client_messages.cpp codec.cpp csv.cpp main.cpp menagerie.cpp mutator.cpp script.cpp
+    server_messages.cpp traffic.cpp)
+tickwire_configure(fuzzer)
+target_link_libraries(fuzzer PRIVATE tickwire_arena_game tickwire_playback tickwire_test_support)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+# The same short run each time, from the seeds alone.
+function(tickwire_fuzz_test name runs)
+    add_test(NAME Fuzz.${name} COMMAND fuzzer --target=${name} -seed=1 -runs=${runs} -timeout=60 -verbosity=0)
+    set_tests_properties(Fuzz.${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
+if(TICKWIRE_SANITIZE)
+    tickwire_fuzz_test(client_messages 60)
+    tickwire_fuzz_test(server_messages 200)
+    tickwire_fuzz_test(deltas 1000)
+    tickwire_fuzz_test(schemas 500)
+    tickwire_fuzz_test(leases 30)
+    tickwire_fuzz_test(checkpoints 30)
+    tickwire_fuzz_test(recordings 2000)
+    tickwire_fuzz_test(traces 2000)
+endif()

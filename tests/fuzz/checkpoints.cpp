@@ -1,0 +1,97 @@
+// The store holds anything for an arena, which a simulation then opens and ticks.
+
+#include "examples/arena/arena.hpp"
+#include "proto/mapping/mapping.hpp"
+#include "services/simulation/checkpoint.hpp"
+#include "tests/fuzz/target.hpp"
+#include "tests/fuzz/traffic.hpp"
+
+namespace tickwire::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::Match;
+
+const Store::Key key{.name = "arena.arena"};
+
+/// The client once it draws the room, or null if it is turned away.
+const ClientCore* visit(Match& match, const Schema& schema, bool is_spectator) {
+    testing::VirtualClient& client = join(match, {.game = "arena", .spectator = is_spectator});
+    client.on_draw = [&schema](const Scene& scene) { require_drawable(scene, schema); };
+    const TimePoint limit = match.now() + 15s;
+    while (client.core().state() != ConnectionState::closed && client.core().stats().snapshots < 3) {
+        require(match.now() < limit, "a client gets snapshots or a refusal");
+        match.run_for(100ms);
+    }
+    require(client.core().stats().resumes == 0, "a restored room keeps its clients");
+    require(client.core().stats().keyframes_requested == 0, "a restored room's snapshots can be decoded");
+    if (client.core().state() == ConnectionState::joined) return &client.core();
+    const CloseCode code = client.core().closure().code;
+    require(code == CloseCode::room_locked || code == CloseCode::room_full || code == CloseCode::room_closed,
+            "a newcomer is turned away only by the room");
+    return nullptr;
+}
+
+void run_leases(std::string_view input) {
+    const GameDefinition game = arena::definition();
+    Match match = brief_match(game);
+    match.store().entries[key] = {++match.store().last_revision, std::string{input}};
+
+    // Every match makes the same tokens, so the first player gets the seat that a seed has saved.
+    const ClientCore* returner = visit(match, game.schema, false);
+    if (const ClientCore* newcomer = visit(match, game.schema, false)) {
+        const PlayerId player = newcomer->room()->player;
+        const bool has_company = returner != nullptr && returner->state() == ConnectionState::joined;
+        require(player != 0 && !(has_company && player == returner->room()->player),
+                "a newcomer gets an id of its own");
+        return;
+    }
+    // The room may be locked or full, or its game may throw and close it. It then starts afresh.
+    require(visit(match, game.schema, true) != nullptr || visit(match, game.schema, true) != nullptr,
+            "nothing in the store keeps a room shut for good");
+}
+
+/// The input is a Checkpoint, which gets a valid seal and lease.
+void run_checkpoints(std::string_view input) {
+    const auto checkpoint = parse<v1::Checkpoint>(input);
+    if (!checkpoint) return;
+    v1::Lease lease;
+    lease.set_epoch(1);
+    lease.set_next_entity(1000);
+    lease.set_next_player(1000);
+    // Only a room that was handed over has events. Any other is this simulation's own, after a failed claim.
+    lease.set_owner(checkpoint->has_events() ? 0 : 1);
+    lease.set_checkpoint(seal(*checkpoint));
+    run_leases(lease.SerializeAsString());
+}
+
+/// As a crash leaves it, and as a hand-over does.
+Inputs lease_seeds() {
+    Inputs inputs;
+    for (const char* bots : {"0", "1"}) {
+        Match match = brief_match(arena::definition());
+        testing::VirtualClient& player = join(match, {.game = "arena", .join_options = {{"bots", bots}}});
+        match.run_for(200ms);
+        player.hold(Field<bool>{"fire"}, true);
+        match.run_for(1500ms);
+        inputs.push_back(match.store().entries.at(key).value);
+        match.drain_simulation(0);
+        match.run_for(500ms);
+        inputs.push_back(match.store().entries.at(key).value);
+    }
+    return inputs;
+}
+
+Inputs checkpoint_seeds() {
+    Inputs inputs = lease_seeds();
+    for (std::string& input : inputs)
+        input = unseal(parse<v1::Lease>(input).value().checkpoint()).SerializeAsString();
+    return inputs;
+}
+
+}  // namespace
+
+const Target leases{"leases", lease_seeds, run_leases};
+const Target checkpoints{"checkpoints", checkpoint_seeds, run_checkpoints};
+
+}  // namespace tickwire::fuzz

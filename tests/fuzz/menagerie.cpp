@@ -1,0 +1,99 @@
+#include "tests/fuzz/menagerie.hpp"
+
+#include "tests/fuzz/target.hpp"
+
+#include <algorithm>
+
+namespace tickwire::fuzz {
+namespace {
+
+constexpr Field<Vec2> position{"position"};
+constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};
+constexpr Field<std::string> text{"text"};
+constexpr Field<int> count{"count"};
+
+const Kind walker{
+    "walker",
+    {position, Field<Angle>{"heading"}, Field<double>{"speed"}, text,
+     Field<int>{.name = "gold", .owner_only = true}, Field<Bytes>{.name = "secret", .owner_only = true}}};
+const Kind bird{"bird",
+                {Field<Vec3>{"position"}, Field<Quaternion>{"rotation"}, Field<bool>{"sings"},
+                 Field<std::vector<int>>{"notes"}, Field<std::vector<std::string>>{"words"}}};
+const Kind remark{"remark", {text, count, Field<std::vector<bool>>{"flags"}}};
+
+class Menagerie final : public Game {
+public:
+    explicit Menagerie(World& world) : world_(world) {}
+
+    void join(Player& player) override { player.avatar = world_.spawn(walker, player.id).id(); }
+    void leave(Player& player) override { world_.despawn(player.avatar); }
+
+    void apply_input(Player& player, const Record& input) override {
+        require_sound(input);
+        require(player.seen <= FrameTime{world_.frame()}, "a player has not seen the future");
+        for (const Entity& past : world_.rewind(player.seen)) require(!check(past), "the past is finite");
+        Entity& avatar = world_.at(player.avatar);
+        avatar.set(position, avatar.get(position) + input.get(move));
+    }
+
+    void handle_event(Player& player, const Record& event) override {
+        require_sound(event);
+        world_.at(player.avatar).set(text, event.get(text));
+        world_.broadcast(event);
+    }
+
+    void tick() override {
+        const int frame = static_cast<int>(world_.frame());
+        if (frame % 4 == 1) birds_.push_back(world_.spawn(bird).id());
+        if (birds_.size() > 2) {
+            world_.despawn(birds_.front());
+            birds_.erase(birds_.begin());
+        }
+        for (const EntityId id : birds_) {
+            Record& values = world_.at(id);
+            values = filled(values, frame % 12);
+        }
+        world_.room().set(count, frame / 3);
+    }
+
+private:
+    World& world_;
+    std::vector<EntityId> birds_;
+};
+
+}  // namespace
+
+GameDefinition menagerie(bool has_view) {
+    return {
+        .name = "menagerie",
+        .schema = {.entities = {walker, bird},
+                   .room = {count, text},
+                   .input = {move, Field<Angle>{"aim"}, Field<Quaternion>{"look"}, Field<bool>{"jump"}, text},
+                   .events = {remark},
+                   .view = {.radius = has_view ? 6.0 : 0.0}},
+        .create = [](World& world) { return std::make_unique<Menagerie>(world); },
+        .capacity = 3};
+}
+
+void require_sound(const Record& record) {
+    require(!check(record), "values are finite and within the limits");
+    for (const Kind::Slot& slot : record.kind().slots()) {
+        if (slot.is_blob() || slot.type == Type::boolean) continue;
+        for (const double number : record.numbers().subspan(slot.offset, slot.width()))
+            require(number >= slot.min && number <= slot.max, "a number is within its property's range");
+    }
+}
+
+Record filled(Record record, int seed) {
+    double number = 0.5 * seed;
+    for (double& each : record.numbers()) each = number += 0.25;
+    const std::string word = std::to_string(seed / 4);
+    for (Blob& blob : record.blobs()) {
+        if (auto* one = std::get_if<std::string>(&blob)) *one = word;
+        if (auto* words = std::get_if<std::vector<std::string>>(&blob)) *words = {word, ""};
+        if (auto* integers = std::get_if<std::vector<std::int64_t>>(&blob)) *integers = {seed % 2, 1};
+    }
+    return record;
+}
+
+}  // namespace tickwire::fuzz

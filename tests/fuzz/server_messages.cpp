@@ -1,0 +1,123 @@
+// A server says anything to a client that draws, predicts and answers.
+
+#include "clients/native/wire.hpp"
+#include "tests/fuzz/menagerie.hpp"
+#include "tests/fuzz/target.hpp"
+#include "tests/fuzz/traffic.hpp"
+
+#include <set>
+
+namespace tickwire::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t method_count = static_cast<std::uint64_t>(Method::automatic) + 1;
+constexpr int max_commands_at_once = 100;
+
+ClientOptions options_of(std::uint64_t variant) {
+    return {.game = "menagerie",
+            .spectator = variant / method_count % 2 == 1,
+            .smoothing = {.method = static_cast<Method>(variant % method_count)}};
+}
+
+/// No change to a chunk would get past the checksum otherwise.
+void mend_checksum(wire::Snapshot& snapshot) {
+    snapshot.checksum = 0;
+    for (const std::string& chunk : snapshot.chunks) {
+        const bool is_delta = ChunkCodec::header_of(chunk).is_delta;
+        snapshot.checksum += checksum_of(chunk, snapshot.frame, is_delta ? snapshot.base_age : 0);
+    }
+}
+
+void step_any_avatar(Entity& avatar, const Record& input, StepInfo step) {
+    require(!check(avatar) && !check(input), "prediction starts from finite values");
+    if (!avatar.numbers().empty()) avatar.numbers().front() += step.seconds;
+}
+
+class Victim {
+public:
+    explicit Victim(ClientOptions options) : core_(std::move(options)) {
+        core_.set_prediction({.step = step_any_avatar});
+        flush();
+    }
+
+    void operator()(const std::string& bytes) {
+        std::optional<wire::ServerMessage> message = wire::decode(bytes);
+        if (!message) return;
+        if (auto* snapshot = std::get_if<wire::Snapshot>(&*message)) mend_checksum(*snapshot);
+        core_.handle_message(*std::move(message), now_);
+        flush();
+    }
+
+    void operator()(Duration wait) {
+        now_ += wait;
+        if (const RoomInfo* room = core_.room()) act(room->schema);
+        const Scene& scene = core_.sample(now_);
+        if (const RoomInfo* room = core_.room()) require_drawable(scene, room->schema);
+        require_changes_told(scene);
+        flush();
+    }
+
+    void operator()(Script::Reconnect /*step*/) {
+        core_.handle_close({CloseCode::lost}, now_);
+        now_ = core_.deadline().value_or(now_);
+        flush();
+    }
+
+private:
+    void act(const Schema& schema) {
+        // Either may be refused.
+        std::ignore = core_.set_input(filled(Record{schema.input}, 1));
+        if (!schema.events.empty()) std::ignore = core_.send(Record{schema.events.front()});
+    }
+
+    /// A game that only follows these lists must end up with the scene's entities.
+    void require_changes_told(const Scene& scene) {
+        for (const auto* gone : {&scene.despawned, &scene.left_view}) {
+            for (const Entity& entity : *gone) require(shown_.erase(entity.id()) == 1, "what goes was shown");
+        }
+        for (const EntityId id : scene.spawned) require(shown_.insert(id).second, "what comes was not shown");
+        require(std::ranges::equal(shown_, scene.entities, {}, {}, &Entity::id), "each change is told");
+    }
+
+    void flush() {
+        int count = 0;
+        while (const auto command = core_.poll(now_)) {
+            require(++count < max_commands_at_once, "the client falls silent");
+            if (std::holds_alternative<ClientCore::Connect>(*command)) core_.handle_open(now_);
+            if (const auto* message = std::get_if<wire::ClientMessage>(&*command))
+                require(!wire::encode(*message).empty(), "the client's answers can be written");
+        }
+        require(core_.deadline().value_or(TimePoint::max()) > now_, "the client's timer does not spin");
+    }
+
+    ClientCore core_;
+    TimePoint now_{1h};
+    std::set<EntityId> shown_;
+};
+
+void run(std::string_view input) {
+    const Script script = read_script(input);
+    Victim victim{options_of(script.variant)};
+    for (const Script::Step& step : script.steps) std::visit(victim, step);
+    // Into the time in which states have stopped coming.
+    for (const Duration wait : {50ms, 300ms, 2000ms}) victim(wait);
+}
+
+Inputs seeds() {
+    Inputs inputs;
+    // Each method, and players and spectators both with a view and without.
+    for (const std::uint64_t variant : {0U, 1U, 2U, 3U, 4U, 5U, 10U, 11U}) {
+        testing::Match match = brief_match(menagerie(variant % 2 == 1));
+        inputs.push_back(
+            write_script({variant, record_traffic(match, options_of(variant)).from_server.steps}));
+    }
+    return inputs;
+}
+
+}  // namespace
+
+const Target server_messages{"server_messages", seeds, run};
+
+}  // namespace tickwire::fuzz

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <source_location>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickwire::fuzz {
+
+using Inputs = std::vector<std::string>;
+
+/// One thing to fuzz. A failed `require`, an exception that escapes or a sanitizer's report is a finding.
+struct Target {
+    std::string_view name;
+    /// Valid inputs to start from.
+    Inputs (*seeds)();
+    void (*run)(std::string_view input);
+    /// Its inputs are changed field by field, as well as byte by byte.
+    bool is_protobuf = true;
+};
+
+extern const Target client_messages;
+extern const Target server_messages;
+extern const Target deltas;
+extern const Target schemas;
+extern const Target leases;
+extern const Target checkpoints;
+extern const Target recordings;
+extern const Target traces;
+
+/// Aborts, since the code under test would catch an exception.
+void require(bool holds, std::string_view invariant,
+             std::source_location place = std::source_location::current());
+
+}  // namespace tickwire::fuzz
