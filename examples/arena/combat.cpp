@@ -12,6 +12,8 @@ constexpr std::chrono::seconds respawn_time{3};
 constexpr std::chrono::seconds shield_time{2};
 /// In degrees. Steps of it keep any number of hues apart.
 constexpr int golden_angle = 137;
+/// More than a round can reach, and far from where an int overflows.
+constexpr int max_restored_count = 1'000'000;
 
 /// A shot into the past must not strike someone who has since died, or died and come back.
 bool is_same_life(const Entity& then, const Entity* now) {
@@ -90,8 +92,13 @@ void Combat::restore(const Record& saved) {
     const auto fighters = saved.get(checkpoint::fighters);
     const auto timers = saved.get(checkpoint::timers);
     for (std::size_t i = 0; i < fighters.size(); ++i) timers_[fighters[i]] = timers.at(i);
-    next_hue_ = saved.get(checkpoint::next_hue);
+    next_hue_ = saved.get(checkpoint::next_hue) % 360;
     is_truce_ = saved.get(checkpoint::is_truce);
+    for (const auto& [id, entity] : world_.entities()) {
+        if (!entity.is(fighter)) continue;
+        for (const Field<int>& count : {health, kills, deaths})
+            world_.at(id).set(count, std::clamp(entity.get(count), 0, max_restored_count));
+    }
 }
 
 void Combat::respawn(Entity& entity) {

@@ -3,6 +3,7 @@
 #include "examples/arena/checkpoint.hpp"
 #include "examples/arena/timing.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace arena {
@@ -45,7 +46,7 @@ void Rounds::save(Record& saved) const {
 
 void Rounds::restore(const Record& saved) {
     is_break_ = saved.get(checkpoint::is_break);
-    end_ = saved.get(checkpoint::phase_end);
+    end_ = std::min(saved.get(checkpoint::phase_end), frame_after(world_, round_time));
 }
 
 void Rounds::start() {

@@ -20,6 +20,8 @@ const char* mistake_in(const Property& property) {
     if (!(property.min <= property.max) || property.min == unbounded || property.max == -unbounded) {
         return "no value lies between min and max";
     }
+    // Even where it goes unused, since the schema would not be equal to itself.
+    if (std::isnan(property.precision)) return "the precision is not a number";
     if (!property.is_smoothed()) return nullptr;
     if (property.list) return "only integers, bools, strings and bytes can be listed";
     if (!(property.precision >= finest_precision && property.precision <= coarsest_precision)) {

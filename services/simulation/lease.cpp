@@ -6,6 +6,7 @@
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace tickwire {
@@ -17,6 +18,16 @@ constexpr NextIds id_reserve{.entity = EntityId{1} << 28U, .player = PlayerId{1}
 void reserve_ids_after(NextIds ids, v1::Lease& lease) {
     lease.set_next_entity(ids.entity + id_reserve.entity);
     lease.set_next_player(ids.player + id_reserve.player);
+}
+
+/// Ids beyond half of their range come from damage, and would soon wrap or be refused by gateways. They start
+/// again, so a checkpoint that has used any is found unreadable.
+NextIds ids_in(const v1::Lease& lease) {
+    if (std::cmp_greater(lease.next_entity(), limits::integer / 2) ||
+        lease.next_player() > std::numeric_limits<PlayerId>::max() / 2) {
+        return {};
+    }
+    return {std::max<EntityId>(lease.next_entity(), 1), std::max<PlayerId>(lease.next_player(), 1)};
 }
 
 /// A value that is no lease has no owner, and is passed on as the damaged checkpoint that it may hold.
@@ -55,11 +66,10 @@ void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
 }
 
 void Lease::take(v1::Lease found, Store::Revision revision, Claimed claimed) {
-    Inheritance inheritance{
-        .was_open = found.next_entity() != 0 || !found.checkpoint().empty(),
-        .was_handed_over = found.owner() == 0,
-        .ids = {std::max<EntityId>(found.next_entity(), 1), std::max<PlayerId>(found.next_player(), 1)},
-        .checkpoint = found.checkpoint()};
+    Inheritance inheritance{.was_open = found.next_entity() != 0 || !found.checkpoint().empty(),
+                            .was_handed_over = found.owner() == 0,
+                            .ids = ids_in(found),
+                            .checkpoint = found.checkpoint()};
     epoch_ = std::max(epoch_, found.epoch() + 1);
     found.set_owner(owner_);
     found.set_epoch(epoch_);

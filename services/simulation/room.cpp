@@ -44,10 +44,15 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     const auto frame = static_cast<Frame>(checkpoint.frame());
     first_epoch_ = checkpoint.first_epoch();
     if (was_handed_over) client_epoch_ = checkpoint.client_epoch();
+    // Newcomers name epoch 0, and would all be taken for players whose seats have expired.
+    if (client_epoch_ == 0) throw std::runtime_error("it is damaged: it has no epoch");
     step_ = FixedStep{options_.rates, now, frame};
     publisher_.continue_from(frame, checkpoint.events());
-    for (const v1::Checkpoint::Seat& seat : checkpoint.seats())
+    for (const v1::Checkpoint::Seat& seat : checkpoint.seats()) {
+        if (seat.player() >= options_.ids.player)
+            throw std::runtime_error("it is damaged: a player's id was never given out");
         roster_.hold(seat.player(), seat.token(), now + std::max(definition_.grace, announcement_time));
+    }
 
     runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity, options_.limits.entities);
     runner_->restore(checkpoint, was_handed_over);

@@ -82,10 +82,29 @@ Inputs lease_seeds() {
     return inputs;
 }
 
+/// Only UBSan can tell whether the arena's arithmetic stands these.
+v1::Checkpoint with_extreme_numbers(v1::Checkpoint checkpoint, double extreme) {
+    const auto spoil = [extreme](v1::Checkpoint::Table& table) {
+        const Kind kind = from_proto(table.kind());
+        for (const Kind::Slot& slot : kind.slots()) {
+            if (slot.type == Type::integer && !slot.list)
+                table.set_numbers(static_cast<int>(slot.offset), extreme);
+        }
+    };
+    spoil(*checkpoint.mutable_game());
+    spoil(*checkpoint.mutable_entities(0));
+    return checkpoint;
+}
+
 Inputs checkpoint_seeds() {
-    Inputs inputs = lease_seeds();
-    for (std::string& input : inputs)
-        input = unseal(parse<v1::Lease>(input).value().checkpoint()).SerializeAsString();
+    Inputs inputs;
+    v1::Checkpoint checkpoint;
+    for (const std::string& lease : lease_seeds()) {
+        checkpoint = unseal(parse<v1::Lease>(lease).value().checkpoint());
+        inputs.push_back(checkpoint.SerializeAsString());
+    }
+    for (const double extreme : {-1e18, 1e18})
+        inputs.push_back(with_extreme_numbers(checkpoint, extreme).SerializeAsString());
     return inputs;
 }
 

@@ -47,12 +47,18 @@ protected:
 
     /// Crashes the owner, and changes the checkpoint that it has left. Returns the result.
     std::string crash_and_alter(const std::function<void(v1::SealedCheckpoint&)>& alter) {
+        return crash_and_alter_lease([&](v1::Lease& lease) {
+            auto sealed = parse<v1::SealedCheckpoint>(lease.checkpoint()).value();
+            alter(sealed);
+            lease.set_checkpoint(sealed.SerializeAsString());
+        });
+    }
+
+    /// Likewise the lease around it. Returns its checkpoint.
+    std::string crash_and_alter_lease(const std::function<void(v1::Lease&)>& alter) {
         match.crash_simulation(0);
-        v1::Lease lease;
-        v1::SealedCheckpoint sealed;
-        EXPECT_TRUE(lease.ParseFromString(stored()) && sealed.ParseFromString(lease.checkpoint()));
-        alter(sealed);
-        lease.set_checkpoint(sealed.SerializeAsString());
+        v1::Lease lease = parse<v1::Lease>(stored()).value();
+        alter(lease);
         stored() = lease.SerializeAsString();
         return lease.checkpoint();
     }
@@ -261,6 +267,32 @@ TEST_F(Failover, KeepsACheckpointOfANewerVersion) {
 TEST_F(Failover, KeepsACheckpointThatTheGameRefuses) {
     game.on_restore = [] { throw std::runtime_error("the map has changed"); };
     expect_restart_keeping(crash_and_alter([](auto&) {}), "the map has changed");
+}
+
+TEST_F(Failover, GivesOutNoEntityIdThatGatewaysWouldRefuse) {
+    expect_restart_keeping(crash_and_alter_lease([](auto& lease) { lease.set_next_entity(1ULL << 53U); }),
+                           "it is damaged");
+    EXPECT_EQ(clients[0]->scene().entities.size(), 2U);
+}
+
+TEST_F(Failover, GivesOutNoPlayerIdThatWouldWrap) {
+    expect_restart_keeping(crash_and_alter_lease([](auto& lease) { lease.set_next_player(UINT32_MAX); }),
+                           "it is damaged");
+}
+
+TEST_F(Failover, KeepsACheckpointWithASeatWhoseIdWouldBeGivenOutAgain) {
+    expect_restart_keeping(crash_and_alter_lease([](auto& lease) { lease.set_next_player(2); }),
+                           "a player's id was never given out");
+}
+
+TEST_F(Failover, KeepsACheckpointThatWasHandedOverWithoutAnEpoch) {
+    const auto forget_epoch = [](v1::Lease& lease) {
+        v1::Checkpoint checkpoint = unseal(lease.checkpoint());
+        checkpoint.clear_client_epoch();
+        lease.set_checkpoint(seal(checkpoint));
+        lease.clear_owner();
+    };
+    expect_restart_keeping(crash_and_alter_lease(forget_epoch), "it has no epoch");
 }
 
 TEST_F(Failover, KeepsAValueThatIsNoLeaseAtAll) {
