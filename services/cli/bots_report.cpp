@@ -11,8 +11,6 @@
 namespace tickwire {
 namespace {
 
-using std::to_string;
-
 std::map<std::string, std::size_t> refusals_by_reason(const SwarmReport& report) {
     std::map<std::string, std::size_t> counts;
     for (const Closure& refusal : report.refusals) ++counts[printable(describe(refusal))];
@@ -43,34 +41,37 @@ std::string row(std::string label, const std::string& value) {
 }
 
 std::string traffic_text(std::uint64_t bytes, const SwarmReport& report) {
-    return to_string(bytes) + " bytes, " + fixed(per_bot_second(bytes, report), 0) + " per bot per second";
+    return std::to_string(bytes) + " bytes, " + fixed(per_bot_second(bytes, report), 0) +
+           " per bot per second";
 }
 
 }  // namespace
 
 std::string progress_text(const SwarmReport& report, std::size_t count) {
-    return fixed(to_seconds(report.elapsed), 0) + " s: " + to_string(report.playing) + '/' +
-           to_string(count) + " playing, round trip " + fixed(to_ms(report.round_trip_median), 1) + " ms, " +
-           to_string(report.snapshots) + " snapshots, " + to_string(report.corrections) + " corrections, " +
-           to_string(report.disconnects) + " disconnects";
+    return fixed(to_seconds(report.elapsed), 0) + " s: " + std::to_string(report.playing) + '/' +
+           std::to_string(count) + " playing, round trip " + fixed(to_ms(report.round_trip_median), 1) +
+           " ms, " + std::to_string(report.snapshots) + " snapshots, " + std::to_string(report.corrections) +
+           " corrections, " + std::to_string(report.disconnects) + " disconnects";
 }
 
 std::string report_text(const SwarmReport& report, std::size_t count) {
-    std::string text = row("connected", to_string(report.connected) + " of " + to_string(count) +
+    std::string text = row("connected", std::to_string(report.connected) + " of " + std::to_string(count) +
                                             " bots, for " + fixed(to_seconds(report.elapsed), 1) + " s");
     for (const auto& [reason, bots] : refusals_by_reason(report)) {
-        text += row("refused", to_string(bots) + ": " + reason);
+        text += row("refused", std::to_string(bots) + ": " + reason);
     }
-    text += row("disconnects", to_string(report.disconnects) + ", " + to_string(report.resumes) + " resumed");
-    if (report.seats_changed > 0) text += row("new seats", to_string(report.seats_changed));
+    text += row("disconnects",
+                std::to_string(report.disconnects) + ", " + std::to_string(report.resumes) + " resumed");
+    if (report.seats_changed > 0) text += row("new seats", std::to_string(report.seats_changed));
     if (report.rollbacks > 0) {
-        text += row("rollbacks", to_string(report.rollbacks) + ", of at most " +
+        text += row("rollbacks", std::to_string(report.rollbacks) + ", of at most " +
                                      fixed(to_ms(report.most_rolled_back), 0) + " ms");
     }
-    if (report.restarts > 0) text += row("restarts", to_string(report.restarts));
-    text += row("snapshots", to_string(report.snapshots) + ", " + to_string(report.snapshots_skipped) +
-                                 " skipped, at most " + fixed(to_ms(report.longest_pause), 0) + " ms apart");
-    text += row("corrections", to_string(report.corrections));
+    if (report.restarts > 0) text += row("restarts", std::to_string(report.restarts));
+    text +=
+        row("snapshots", std::to_string(report.snapshots) + ", " + std::to_string(report.snapshots_skipped) +
+                             " skipped, at most " + fixed(to_ms(report.longest_pause), 0) + " ms apart");
+    text += row("corrections", std::to_string(report.corrections));
     text += row("round trip", fixed(to_ms(report.round_trip_median), 1) + " ms median, " +
                                   fixed(to_ms(report.round_trip_p99), 1) + " ms p99");
     text += row("received", traffic_text(report.bytes_received, report));
