@@ -9,7 +9,7 @@ import { promisify } from "node:util";
 import { Cluster, roomsLogged } from "../support/cluster.mjs";
 import { eventually } from "../support/server.mjs";
 import { assertMissesNats, checkpointed, faults, Play, unreadyBecause } from "./cluster_faults.mjs";
-import { joinMessage, launch, metric, PlainClient } from "./harness.mjs";
+import { joinMessage, launch, metricBecomes, PlainClient } from "./harness.mjs";
 
 const bots = 6;
 const undisturbed = {
@@ -70,7 +70,7 @@ clusterTest("a frozen simulation that wakes gives its room up, unseen by clients
 
   await assertEndsWith(play, { rollbacks: bots });
   assert.deepEqual(epochCounts(play), [2, 2]);
-  assert.equal(await metric(owner, "simulation_rooms"), 0);
+  await metricBecomes(owner, "simulation_rooms", 0);
 });
 
 clusterTest("a killed gateway's players resume on the other, in the same seats", {}, async (cluster) => {
@@ -141,7 +141,7 @@ clusterTest("names that would be trouble in a subject never reach NATS", {}, asy
   }
 
   await bystander.receive(5);
-  for (const service of cluster.services) assert.equal(await metric(service, "nats_reconnects_total"), 0);
+  for (const service of cluster.services) await metricBecomes(service, "nats_reconnects_total", 0);
   assert.doesNotMatch(cluster.logs, /NATS reports/);
 });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../support/server.mjs";
-import { joinMessage, metric, PlainClient, serveDuring, updateMessage } from "./harness.mjs";
+import { joinMessage, metric, metricBecomes, PlainClient, serveDuring, updateMessage } from "./harness.mjs";
 
 test("a player gets the schema, then whole states that hold its avatar", async (t) => {
   const server = await serveDuring(t, ["--tick-rate", "50", "--send-every", "2"]);
@@ -71,8 +71,8 @@ test("a bad message closes its own connection with a reason, and no other", asyn
   }
 
   await bystander.receive(3);
-  assert.equal(await metric(server, "gateway_connections"), 1);
-  assert.equal(await metric(server, 'gateway_closures_total{code="1009",reason="message_too_large"}'), 2);
+  await metricBecomes(server, "gateway_connections", 1);
+  await metricBecomes(server, 'gateway_closures_total{code="1009",reason="message_too_large"}', 2);
 });
 
 test("a client that stops reading skips snapshots, and resumes with a keyframe", async (t) => {
@@ -97,10 +97,12 @@ test("metrics follow players in and out, and count a seat that is held", async (
   const polite = await PlainClient.join(server);
   const abrupt = await PlainClient.join(server);
 
-  assert.equal(await metric(server, "simulation_players"), 2);
-  assert.equal(await metric(server, "simulation_rooms"), 1);
-  assert.ok((await metric(server, "gateway_sent_bytes_total")) > 0);
-  assert.ok((await metric(server, 'simulation_tick_duration_seconds_bucket{le="+Inf"}')) > 0);
+  await metricBecomes(server, "simulation_players", 2);
+  await metricBecomes(server, "simulation_rooms", 1);
+  await eventually(async () => (await metric(server, "gateway_sent_bytes_total")) > 0);
+  await eventually(
+    async () => (await metric(server, 'simulation_tick_duration_seconds_bucket{le="+Inf"}')) > 0,
+  );
 
   polite.socket.close(1000);
   abrupt.socket.terminate();

@@ -69,6 +69,16 @@ export async function metric(server, series) {
   return line && Number(line.split(" ")[1]);
 }
 
+/** Waits for a series to have a value, since each of a server's threads reports in its own time. */
+export async function metricBecomes(server, series, expected) {
+  let last;
+  const look = async () => {
+    last = await metric(server, series);
+    return last === expected;
+  };
+  await eventually(look).catch(() => assert.equal(last, expected, `${series} is ${last}, not ${expected}`));
+}
+
 /** The JSON of /healthz or /readyz, with the answer's status. */
 export async function probe(baseUrl, path) {
   const response = await fetch(baseUrl + path);

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { eventually, startCommand, trackServer, whenReady } from "../support/server.mjs";
-import { assertFails, launch, metric, PlainClient, probe, serveDuring } from "./harness.mjs";
+import { assertFails, launch, metric, metricBecomes, PlainClient, probe, serveDuring } from "./harness.mjs";
 
 const portOf = (url) => new URL(url).port;
 
@@ -51,7 +51,7 @@ test("a game that is stuck in tick() fails /healthz, until it goes on", async (t
   });
   await assertFails(launch(["health", "--port", portOf(server.adminUrl)]), /503.*stuck for \d+ s/);
   assert.match((await probe(server.adminUrl, "/readyz")).reasons.join(), /stuck/);
-  assert.equal(await metric(server, "simulation_rooms"), 1);
+  await metricBecomes(server, "simulation_rooms", 1);
 
   rmSync(folder, { recursive: true });
   await eventually(async () => (await probe(server.adminUrl, "/healthz")).status === 200);

@@ -10,7 +10,16 @@ import {
   trackServer,
   whenReady,
 } from "../support/server.mjs";
-import { assertFails, joinMessage, launch, metric, PlainClient, probe, serveDuring } from "./harness.mjs";
+import {
+  assertFails,
+  joinMessage,
+  launch,
+  metric,
+  metricBecomes,
+  PlainClient,
+  probe,
+  serveDuring,
+} from "./harness.mjs";
 
 async function during(t, starting) {
   const started = await starting;
@@ -61,7 +70,7 @@ test("each command's metrics count what happened, and pass promtool", async (t) 
   for (const door of [gateway, server]) {
     await PlainClient.join(door);
     await assert.rejects(PlainClient.join(door, { game: "absent" }));
-    assert.equal(await metric(door, 'gateway_closures_total{code="4004",reason="unknown_game"}'), 1);
+    await metricBecomes(door, 'gateway_closures_total{code="4004",reason="unknown_game"}', 1);
   }
   await eventually(async () => (await metric(simulation, "simulation_checkpoints_total")) > 0);
   assert.equal((await fetch(`${simulation.httpUrl}/metrics`)).status, 404);
@@ -89,8 +98,7 @@ test("no room's name reaches NATS unchecked", async (t) => {
   assert.match((await PlainClient.join(gateway, { room: "" })).welcome.room, /^(a|arena)$/);
 
   await resident.receive(3);
-  for (const service of [gateway, simulation])
-    assert.equal(await metric(service, "nats_reconnects_total"), 0);
+  for (const service of [gateway, simulation]) await metricBecomes(service, "nats_reconnects_total", 0);
 });
 
 test("a stopping gateway is unready at once, serves through --drain-delay, then sends clients on", async (t) => {

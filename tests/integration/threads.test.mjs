@@ -13,7 +13,16 @@ import {
   trackServer,
   whenReady,
 } from "../support/server.mjs";
-import { assertFails, joinMessage, launch, metric, PlainClient, probe, serveDuring } from "./harness.mjs";
+import {
+  assertFails,
+  joinMessage,
+  launch,
+  metric,
+  metricBecomes,
+  PlainClient,
+  probe,
+  serveDuring,
+} from "./harness.mjs";
 
 /** How many connections in a row go to one thread. */
 const run = 64;
@@ -61,11 +70,11 @@ test("members stay on one thread until there are many, and all threads say goodb
   const watch = () => PlainClient.join(server, { spectator: true });
 
   const few = await times(16, watch);
-  assert.equal(await metric(server, "gateway_rooms"), 1);
+  await metricBecomes(server, "gateway_rooms", 1);
   const many = await times(run, watch);
   await reaches(server, "gateway_connections", 16 + run);
   await reaches(server, "gateway_rooms", 2);
-  assert.equal(await metric(server, "simulation_rooms"), 1);
+  await metricBecomes(server, "simulation_rooms", 1);
 
   assert.equal(await server.stop("SIGTERM"), 0);
   for (const client of [...few, ...many]) assert.equal((await client.closed).code, 1001);
@@ -124,7 +133,7 @@ test("on NATS, every thread's rooms are handed to the next process", async (t) =
   const gateway = await start(startGateway);
   const players = await times(6, (index) => PlainClient.join(gateway, { room: `room${index}` }));
   await reaches(simulation, "simulation_rooms", 6);
-  assert.equal(await metric(gateway, "nats_connected"), 1);
+  await metricBecomes(gateway, "nats_connected", 1);
   const successor = await start(startSimulation);
 
   assert.equal(await simulation.stop("SIGTERM"), 0);
