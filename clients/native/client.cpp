@@ -18,6 +18,7 @@ struct Client::Impl {
     Impl(ServerUrl url, ClientOptions options)
         : session(Session::start(io, websocket_dialer(io, std::move(url)), std::move(options))) {}
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): leaving can fail only for want of memory.
     ~Impl() {
         session->update([](LinkedCore& linked) { linked.leave_at_once(now()); });
         keep_running.reset();

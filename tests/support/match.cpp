@@ -2,7 +2,7 @@
 
 namespace tickwire::testing {
 
-Match::Match(GameDefinition game, Options options)
+Match::Match(GameDefinition game, const Options& options)
     : game_(std::move(game)),
       options_(options),
       agenda_(TimePoint{options.uptime}),
@@ -36,7 +36,7 @@ void Match::run_for(Duration duration) {
     } while (now() < end || next_deadline() <= end);
 }
 
-void Match::add_simulation(std::optional<GameDefinition> game) {
+void Match::add_simulation(const std::optional<GameDefinition>& game) {
     Host& host = hosts_.emplace_back(*this);
     const auto background = [this, &host](const auto& work, const auto& done) {
         host.later(options_.work_time, [work, done](TimePoint then) {
@@ -123,7 +123,7 @@ TimePoint Match::next_deadline() {
 }
 
 Match::Host::Host(Match& of)
-    : match(of), port(of.bus_.connect()), store(of.stored_, [this](auto action) {
+    : match(of), port(of.bus_.connect()), store(of.stored_, [this](const auto& action) {
           match.agenda_.at(match.now() + match.bus_.draw_delay(), [this, action] { action(match.now()); });
       }) {}
 

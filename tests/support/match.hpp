@@ -25,7 +25,7 @@ public:
     };
 
     explicit Match(GameDefinition game) : Match(std::move(game), Options{}) {}
-    Match(GameDefinition game, Options options);
+    Match(GameDefinition game, const Options& options);
 
     /// The game may be left out of the options. Each connection goes to the next live gateway in turn.
     VirtualClient& join(ClientOptions options = {}, Link link = {});
@@ -35,7 +35,7 @@ public:
     void run_for(Duration duration);
 
     /// With the match's game, unless another build of it is given.
-    void add_simulation(std::optional<GameDefinition> game = {});
+    void add_simulation(const std::optional<GameDefinition>& game = {});
     void crash_simulation(std::size_t index);
     void drain_simulation(std::size_t index) { simulation(index).drain(now()); }
     /// It does nothing at all in the coming `duration`.

@@ -49,7 +49,8 @@ public:
 
     void read(Clock::duration timeout) {
         const auto wait = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(timeout).count());
-        const int count = ::epoll_wait(poller_, events_.data(), events_.size(), std::max(wait, 0));
+        const int count =
+            ::epoll_wait(poller_, events_.data(), static_cast<int>(events_.size()), std::max(wait, 0));
         for (const epoll_event& event : std::span{events_}.first(std::max(count, 0))) {
             event.data.fd == listener_ ? accept() : discard(event.data.fd);
         }

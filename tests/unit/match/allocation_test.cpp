@@ -100,7 +100,7 @@ TEST(BusyGateways, AllocateNothingForAPlayersInputOrSnapshot) {
 
     ASSERT_EQ(many.last_personal().owned_size(), 1);
     // One for each player would add 180 to every snapshot.
-    EXPECT_NEAR(many.allocations / snapshots, few.allocations / snapshots, 10);
+    EXPECT_NEAR(many.allocations, few.allocations, 10 * snapshots);
 }
 
 }  // namespace
