@@ -7,6 +7,7 @@
 #include <boost/crc.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -16,8 +17,8 @@ namespace {
 /// Thirty years at the highest tick rate, and far from where frames overflow as microseconds.
 constexpr std::uint64_t max_frame = std::uint64_t{1} << 40U;
 
-void require(bool condition, const std::string& otherwise) {
-    if (!condition) throw std::runtime_error("it is damaged: " + otherwise);
+void require(bool condition, std::string_view otherwise) {
+    if (!condition) throw std::runtime_error("it is damaged: " + std::string{otherwise});
 }
 
 std::uint32_t checksum_of(std::string_view bytes) {
@@ -32,6 +33,7 @@ void copy(const v1::Checkpoint::Table& table, std::size_t first_number, std::siz
     if (!to.is_blob()) {
         std::copy_n(table.numbers().data() + first_number + from.offset, to.width(),
                     &record.numbers()[to.offset]);
+        require(to.is_smoothed() || std::isfinite(record.numbers()[to.offset]), "an integer is not finite");
         return;
     }
     Blob blob = from_proto(table.blobs(static_cast<int>(first_blob + from.offset)));

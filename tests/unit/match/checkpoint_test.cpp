@@ -1,3 +1,4 @@
+#include "services/simulation/checkpoint.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 #include <fstream>
@@ -39,6 +40,14 @@ TEST(Checkpoint, OfVersion1OpensWhole) {
     auto& newcomer = match.join({.room = "runners"});
     match.run_for(100ms);
     EXPECT_EQ(newcomer.core().closure().code, CloseCode::room_locked);
+}
+
+TEST(Checkpoint, WithAnIntegerThatIsNoNumberIsDamaged) {
+    v1::Checkpoint::Table table = table_of(note);
+    append(table, note_of(1));
+    table.set_numbers(0, std::nan(""));
+    EXPECT_THAT([&] { return rows_of(table, note); },
+                ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("an integer is not finite")));
 }
 
 TEST(Checkpoint, IsMatchedToAChangedSchemaByNameAndType) {
