@@ -57,20 +57,27 @@ void add_limits(CLI::App& command, ServerOptions& options) {
     }
 }
 
+/// Hands `add` each value of a repeatable flag.
+CLI::Option* add_repeatable(CLI::App& command, const std::string& flag, const std::string& description,
+                            const std::function<void(const std::string&)>& add) {
+    const auto add_all = [add](const std::vector<std::string>& values) {
+        std::ranges::for_each(values, add);
+    };
+    return command.add_option_function<std::vector<std::string>>(flag, add_all, description + "; repeatable")
+        ->allow_extra_args(false)
+        ->take_all();
+}
+
 void add_trusted_proxies(CLI::App& command, TrustedProxies& proxies) {
-    const auto add = [&proxies](const std::vector<std::string>& lists) {
+    const auto add = [&proxies](const std::string& list) {
         try {
-            for (const std::string& list : lists) proxies.add(list);
+            proxies.add(list);
         } catch (const std::invalid_argument& error) {
             throw CLI::ValidationError("--trusted-proxy", error.what());
         }
     };
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--trusted-proxy", add, "Believe X-Forwarded-For from here; repeatable, and commas part several")
-        ->type_name("ADDRESS_OR_CIDR")
-        ->allow_extra_args(false)
-        ->take_all();
+    add_repeatable(command, "--trusted-proxy", "Believe X-Forwarded-For from here; commas part several", add)
+        ->type_name("ADDRESS_OR_CIDR");
 }
 
 /// What `serve`, `gateway` and `simulation` share. The command keeps the options alive.
@@ -148,17 +155,6 @@ void add_secret(CLI::App& command, const std::string& flag, const std::string& d
     command.add_option_function<std::string>(flag + "-file", add_from_file, "The same, from a file")
         ->type_name("FILE")
         ->excludes(direct);
-}
-
-/// Hands `add` each value of a repeatable flag.
-CLI::Option* add_repeatable(CLI::App& command, const std::string& flag, const std::string& description,
-                            const std::function<void(const std::string&)>& add) {
-    const auto add_all = [add](const std::vector<std::string>& values) {
-        std::ranges::for_each(values, add);
-    };
-    return command.add_option_function<std::vector<std::string>>(flag, add_all, description + "; repeatable")
-        ->allow_extra_args(false)
-        ->take_all();
 }
 
 void add_pairs(CLI::App& command, const std::string& flag, const std::string& description,
