@@ -77,7 +77,7 @@ void RoomLink::handle_message(std::string_view payload, TimePoint now) {
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
 
     last_heard_ = now;
-    const bool is_new_owner = std::exchange(epoch_, message->epoch()) != epoch_;
+    const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
     const bool had_owner = std::exchange(has_owner_, !message->vacated());
     if (message->vacated()) {
         next_summons_ = now;

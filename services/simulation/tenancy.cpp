@@ -127,7 +127,8 @@ void Tenancy::handle_message(std::string_view payload, TimePoint now) {
 void Tenancy::settle(TimePoint now) {
     for (std::string& message : room_->take_messages(now)) context_.bus.publish(subject_, std::move(message));
     for (command::Job& job : room_->take_jobs()) start_job(std::move(job));
-    if (std::exchange(seat_changes_saved_, room_->roster().change_count()) != seat_changes_saved_)
+    const std::uint64_t seat_changes = room_->roster().change_count();
+    if (std::exchange(seat_changes_saved_, seat_changes) != seat_changes)
         next_write_ = std::min(next_write_, now + early_checkpoint);
 
     if (room_->is_over()) {
