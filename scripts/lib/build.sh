@@ -64,9 +64,9 @@ build_product_and_tests() {
     build_web
 }
 
-# build_with_sanitizers [--target TARGET]
-build_with_sanitizers() {
-    step "Compiling with sanitizers"
-    [[ -e build-sanitizers/build.ninja ]] || cmake --preset sanitizers --log-level=WARNING
-    cmake --build --preset sanitizers --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(core_count)}" "$@"
+# build_preset NAME, for a preset whose tree is build-NAME
+build_preset() {
+    step "Compiling the preset '$1'"
+    [[ -e build-$1/build.ninja ]] || cmake --preset "$1" --log-level=WARNING
+    cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(core_count)}"
 }
