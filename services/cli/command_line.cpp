@@ -18,6 +18,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <memory>
 
@@ -114,7 +115,10 @@ void add_games(CLI::App& command, const Program& program, ServerOptions& options
         ->check(CLI::Range(1, Rates::max_tick_rate));
     for (const GameFlag& flag : program.game_flags) {
         const auto load = [&flag, &options](const std::string& value) {
-            options.games.push_back(flag.load(value));
+            GameDefinition game = flag.load(value);
+            std::erase_if(options.games,
+                          [&](const GameDefinition& other) { return other.name == game.name; });
+            options.games.push_back(std::move(game));
             if (!flag.page.empty() && options.role == Role::both) options.pages.push_back(flag.page);
         };
         command.add_option_function<std::string>(flag.name, load, flag.description)
@@ -392,7 +396,8 @@ int run_command(int argc, const char* const* argv, const Program& program) {
 
 }  // namespace
 
-int run(int argc, const char* const* argv, const Program& program) {
+int run(int argc, const char* const* argv, Program program) {
+    if (program.name.empty() && argc > 0) program.name = std::filesystem::path{*argv}.filename();
     capture_protobuf_log();
     try {
         return run_command(argc, argv, program);

@@ -16,8 +16,8 @@ namespace tickwire::command {
 
 struct Answer {
     MemberKey member;
-    JoinOptions options;
-    JoinOptions claims;
+    TextMap options;
+    TextMap claims;
     std::optional<std::string> refusal;
 };
 

@@ -12,9 +12,6 @@
 namespace tickwire {
 namespace {
 
-/// So that one client cannot flood a room whose Game passes events on.
-constexpr std::size_t events_per_tick = 2;
-
 std::optional<FrameTime> seen_at(const v1::Input& input) {
     if (input.seen() == 0) return std::nullopt;
     return FrameTime{static_cast<Frame>(input.seen() / seen_per_frame),
@@ -36,6 +33,7 @@ std::optional<Record> read(const Kind& kind, const v1::Values& values) {
 GameRunner::GameRunner(const GameDefinition& definition, Rates rates, SimulationStats& counters,
                        EntityId first_id, std::size_t max_entities)
     : schema_(definition.schema),
+      events_per_tick_(definition.events_per_tick),
       counters_(counters),
       neutral_input_{as_received(Record{schema_.input})},
       world_(schema_, rates, definition.max_rewind) {
@@ -45,19 +43,19 @@ GameRunner::GameRunner(const GameDefinition& definition, Rates rates, Simulation
     if (!game_) misuse("create returned no Game");
 }
 
-void GameRunner::admit(MemberKey member, const v1::Join& join, const JoinOptions& claims) {
+void GameRunner::admit(MemberKey member, const v1::Join& join, const TextMap& claims) {
     JoinRequest request;
     for (const auto& option : join.options()) request.options.emplace(option.first, option.second);
     request.claims = claims;
     request.is_spectator = join.spectator();
-    request.answer_ = [this, member, claims](const JoinOptions& options, std::optional<std::string> refusal) {
+    request.answer_ = [this, member, claims](const TextMap& options, std::optional<std::string> refusal) {
         world_.backstage_->commands.emplace_back(
             command::Answer{member, options, claims, std::move(refusal)});
     };
     game_->admit(std::move(request));
 }
 
-void GameRunner::join(PlayerId id, JoinOptions options, JoinOptions claims) {
+void GameRunner::join(PlayerId id, TextMap options, TextMap claims) {
     Seat seat{{.id = id, .options = std::move(options), .claims = std::move(claims)},
               InputQueue{world_.rates()}};
     game_->join(seats_.emplace(id, std::move(seat)).first->second.player);
@@ -99,7 +97,7 @@ void GameRunner::handle_events(PlayerId id, const v1::Events& events) {
 void GameRunner::tick(Frame frame) {
     world_.frame_ = frame;
     for (auto& [id, seat] : seats_) {
-        deliver_events(seat, events_per_tick);
+        deliver_events(seat, events_per_tick_);
         const InputQueue::Turn turn = seat.inputs.tick();
         for (int i = 0; i < turn.inputs; ++i) apply(seat.player, seat.inputs.pop());
         if (turn.is_idle) apply(seat.player, neutral_input_);

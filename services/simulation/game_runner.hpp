@@ -25,9 +25,9 @@ public:
                std::size_t max_entities = limits::entities);
 
     /// The answer comes as a command.
-    void admit(MemberKey member, const v1::Join& join, const JoinOptions& claims);
-    void join(PlayerId id, JoinOptions options, JoinOptions claims);
-    [[nodiscard]] const JoinOptions& claims_of(PlayerId id) const { return seats_.at(id).player.claims; }
+    void admit(MemberKey member, const v1::Join& join, const TextMap& claims);
+    void join(PlayerId id, TextMap options, TextMap claims);
+    [[nodiscard]] const TextMap& claims_of(PlayerId id) const { return seats_.at(id).player.claims; }
     void set_connected(PlayerId id, bool is_connected) { seats_.at(id).player.is_connected = is_connected; }
     void leave(PlayerId id);
     void leave_all();
@@ -67,6 +67,7 @@ private:
     void apply(Player& player, const InputQueue::Input& input);
 
     const Schema& schema_;
+    std::size_t events_per_tick_;
     SimulationStats& counters_;
     InputQueue::Input neutral_input_;
     World world_;

@@ -13,7 +13,7 @@ namespace {
 
 using SavedOptions = google::protobuf::RepeatedPtrField<v1::Checkpoint::Seat::Option>;
 
-void write(const JoinOptions& options, SavedOptions& saved) {
+void write(const TextMap& options, SavedOptions& saved) {
     for (const auto& [name, value] : options) {
         v1::Checkpoint::Seat::Option& option = *saved.Add();
         option.set_name(name);
@@ -21,8 +21,8 @@ void write(const JoinOptions& options, SavedOptions& saved) {
     }
 }
 
-JoinOptions read(const SavedOptions& saved) {
-    JoinOptions options;
+TextMap read(const SavedOptions& saved) {
+    TextMap options;
     for (const auto& option : saved) options.emplace(option.name(), option.value());
     return options;
 }

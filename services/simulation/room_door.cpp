@@ -5,14 +5,14 @@
 namespace tickwire {
 namespace {
 
-JoinOptions claims_in(const v1::Request::Enter& request) {
-    JoinOptions claims;
+TextMap claims_in(const v1::Request::Enter& request) {
+    TextMap claims;
     for (const auto& claim : request.claims()) claims.emplace(claim.first, claim.second);
     return claims;
 }
 
 /// Either has no claims if its gateway had no secret, as while one is being introduced.
-bool name_different_players(const JoinOptions& claims, const JoinOptions& others) {
+bool name_different_players(const TextMap& claims, const TextMap& others) {
     return !claims.empty() && !others.empty() && claims.value_or("sub", "") != others.value_or("sub", "");
 }
 

@@ -28,6 +28,8 @@ void validate(const std::vector<GameDefinition>& games, Rates rates) {
         if (!game.create) refuse("it has no create function");
         if (game.max_rewind < Duration{} || game.max_rewind > longest_rewind)
             refuse("max_rewind must be from 0 to 10 s");
+        if (game.events_per_tick < 1 || game.events_per_tick > limits::events_per_message)
+            refuse("events_per_tick must be from 1 to " + std::to_string(limits::events_per_message));
         if (const auto error = check(game.schema)) refuse(error->message);
     }
 }

@@ -41,8 +41,8 @@ struct Runners {
     std::function<void()> on_restore;
     /// The frame of the last checkpoint that was restored, and the options and claims of its last player.
     Frame restored_at = 0;
-    JoinOptions restored_options;
-    JoinOptions restored_claims;
+    TextMap restored_options;
+    TextMap restored_claims;
     /// The numbers of the notes that players have sent.
     std::vector<int> notes;
     /// Such as "join 1", "leave 1" and "restore 1 2".

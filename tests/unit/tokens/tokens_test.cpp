@@ -70,8 +70,8 @@ TEST_F(Tokens, AreAskedForBeforeAnythingIsToldOrOpened) {
 }
 
 TEST_F(Tokens, GiveTheGameClaimsThatOptionsCannotForge) {
-    JoinOptions at_door;
-    JoinOptions seated;
+    TextMap at_door;
+    TextMap seated;
     game.on_admit = [&](const JoinRequest& request) {
         at_door = request.claims;
         game.world->run_in_background([] { return true; }, [request](bool) { request.accept(); });
@@ -196,7 +196,7 @@ TEST_F(Tokens, StayOffTheBusWhileTheirClaimsSurviveACrash) {
 }
 
 TEST_F(MatchTest, BelievesNoClaimsWithoutASecret) {
-    JoinOptions claims{{"unset", ""}};
+    TextMap claims{{"unset", ""}};
     game.on_join = [&](const Player& player) { claims = player.claims; };
     joined({.token = jwt::sign({{"sub", "admin"}}, start_of_2030, "any secret")});
     EXPECT_THAT(claims, IsEmpty());

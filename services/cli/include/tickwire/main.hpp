@@ -10,6 +10,7 @@
 namespace tickwire {
 
 /// A flag of `serve` and `simulation` that adds a game made from the flag's value, such as `--playback FILE`.
+/// It takes the place of any game of the same name.
 struct GameFlag {
     /// With its dashes.
     std::string name;
@@ -24,7 +25,8 @@ struct GameFlag {
 
 /// A server program: Tickwire's commands, with your games.
 struct Program {
-    std::string name = "tickwire";
+    /// For --help and errors. By default, the name of the program's file.
+    std::string name;
     /// If set, the program has --version.
     std::string version;
     std::vector<GameDefinition> games;
@@ -33,6 +35,6 @@ struct Program {
 };
 
 /// All that `main` has to do. Returns the exit status: 0, 1 after a failure, or 2 for a bad command line.
-[[nodiscard]] int run(int argc, const char* const* argv, const Program& program);
+[[nodiscard]] int run(int argc, const char* const* argv, Program program);
 
 }  // namespace tickwire

@@ -3,11 +3,13 @@
 #include <tickwire/join_request.hpp>
 #include <tickwire/world.hpp>
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 namespace tickwire {
 
@@ -15,8 +17,8 @@ namespace tickwire {
 struct Player {
     PlayerId id = 0;
     /// As in `JoinRequest`.
-    JoinOptions options;
-    JoinOptions claims;
+    TextMap options;
+    TextMap claims;
     /// The entity that the player's inputs steer, and which the player owns. The Game sets it.
     EntityId avatar = 0;
     /// False while the seat is held for a resume.
@@ -44,8 +46,8 @@ public:
     /// been quiet for half a second gets inputs of zeros.
     virtual void apply_input(Player& /*player*/, const Record& /*input*/) {}
 
-    /// Called once for each event that a player sends, in order, and for at most two a tick. It may be of any
-    /// of the schema's kinds.
+    /// Called once for each event that a player sends, in order, and for at most `events_per_tick` a tick.
+    /// It may be of any of the schema's kinds.
     virtual void handle_event(Player& /*player*/, const Record& /*event*/) {}
 
     /// Moves everything else. Called once for each frame, after the inputs.
@@ -78,6 +80,15 @@ struct GameDefinition {
     Duration linger{};
     /// How far back `World::rewind` reaches, up to 10 s. Zero spares the copy of each snapshot that it needs.
     Duration max_rewind = std::chrono::milliseconds{500};
+    /// How many of each player's events are handled in a tick, up to 32. The rest wait. It keeps one client
+    /// from flooding a room whose Game passes events on.
+    std::size_t events_per_tick = 2;
 };
+
+/// A game whose class is made from a `World&`, with the default settings.
+template <std::derived_from<Game> Rules>
+[[nodiscard]] GameDefinition define_game(std::string name, Schema schema) {
+    return {std::move(name), std::move(schema), [](World& world) { return std::make_unique<Rules>(world); }};
+}
 
 }  // namespace tickwire

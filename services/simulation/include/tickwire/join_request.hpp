@@ -9,7 +9,7 @@
 namespace tickwire {
 
 /// Text by name.
-struct JoinOptions : std::map<std::string, std::string> {
+struct TextMap : std::map<std::string, std::string> {
     using map::map;
 
     [[nodiscard]] std::string value_or(const std::string& name, const std::string& fallback) const {
@@ -24,10 +24,10 @@ class JoinRequest {
 public:
     /// From the client, so trust them no more than any other input. `Player::options` gets them as they are
     /// on `accept`, so a Game can add what it has looked up.
-    JoinOptions options;
+    TextMap options;
     /// Of the client's token, which the server has verified: "sub" names the player. Those that are not
     /// strings are given as JSON. Empty if the server has no secret.
-    JoinOptions claims;
+    TextMap claims;
     bool is_spectator = false;
 
     void accept() const { answer_(options, std::nullopt); }
@@ -37,7 +37,7 @@ public:
 private:
     friend class GameRunner;
 
-    std::function<void(const JoinOptions&, std::optional<std::string> refusal)> answer_;
+    std::function<void(const TextMap&, std::optional<std::string> refusal)> answer_;
 };
 
 }  // namespace tickwire

@@ -36,6 +36,8 @@ public:
     [[nodiscard]] Entity& at(EntityId id);
     [[nodiscard]] const Entities& entities() const { return entities_; }
 
+    /// The name by which clients join the room.
+    [[nodiscard]] const std::string& room_name() const { return room_name_; }
     /// The values of `Schema::room`.
     [[nodiscard]] Record& room() { return room_; }
     [[nodiscard]] const Record& room() const { return room_; }
@@ -89,6 +91,7 @@ private:
     /// The job returns what is to be done afterwards.
     void start(std::function<std::function<void()>()> job);
 
+    std::string room_name_;
     Schema schema_;
     Rates rates_;
     Frame frame_ = 0;
