@@ -44,10 +44,21 @@ build_pages() {
     cp build/wasm/bin/arena.wasm build/share/tickwire/web
 }
 
+pack_package() {
+    step "Packing the npm package"
+    local folder=build/npm-package
+    rm -rf "$folder"
+    mkdir -p "$folder" build/share/tickwire
+    cp -r LICENSE clients/web/{README.md,package.json,dist} "$folder"
+    rm -f "$folder/dist/.built"
+    (cd "$folder" && mv "$(npm pack --silent --ignore-scripts)" ../share/tickwire/tickwire.tgz)
+}
+
 build_web() {
     install_npm_packages
     when_changed clients/web/dist/.built build_package \
         package-lock.json tsconfig.base.json CMakeLists.txt scripts/cmake proto clients/{core,interpolation,web}
+    when_changed build/share/.packed pack_package LICENSE clients/web/dist/.built
     when_changed build/share/.built build_pages \
         clients/web/dist/tickwire.js scripts/lib/build-pages.mjs examples/web examples/*/web \
         examples/arena clients/web/step

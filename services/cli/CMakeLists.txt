@@ -18,3 +18,4 @@ target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_play
 # The program looks for its pages in this place beside it. scripts/build makes them.
 install(TARGETS tickwire DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickwire/web DESTINATION share/tickwire)
+install(FILES ${PROJECT_BINARY_DIR}/share/tickwire/tickwire.tgz DESTINATION share/tickwire)
