@@ -107,8 +107,6 @@ public:
 
     void reset() { has_ended_ = true; }
 
-    [[nodiscard]] std::size_t buffered_states() const { return has_ended_ ? 0 : states_.size(); }
-
 private:
     [[nodiscard]] std::size_t lane_of(const Sample& sample) const {
         return lane_of_kind_[sample.track->kind];
@@ -277,10 +275,6 @@ SmoothingStats Interpolator::stats() const {
 
 void Interpolator::reset() {
     impl_->reset();
-}
-
-std::size_t Interpolator::buffered_states() const {
-    return impl_->buffered_states();
 }
 
 }  // namespace tickwire

@@ -126,7 +126,7 @@ Closure Client::closure() const {
 }
 
 ClientStats Client::stats() const {
-    return impl_->unlocked_session().inspect(&ClientCore::stats);
+    return impl_->unlocked_session().stats();
 }
 
 }  // namespace tickwire

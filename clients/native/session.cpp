@@ -21,6 +21,13 @@ Session::~Session() {
     if (transport_) transport_->close({CloseCode::going_away, ""});
 }
 
+ClientStats Session::stats() const {
+    const std::scoped_lock lock{mutex_};
+    ClientStats stats = linked_.core().stats();
+    stats.bytes_received = traffic_.bytes_received;
+    return stats;
+}
+
 ConnectionState Session::wait_while_connecting(Duration timeout) const {
     std::unique_lock lock{mutex_};
     changed_.wait_for(lock, timeout,
@@ -35,10 +42,10 @@ void Session::handle_open() {
 }
 
 void Session::handle_message(std::string_view bytes) {
-    traffic_.bytes_received += bytes.size();
     std::optional<wire::ServerMessage> message = wire::decode(bytes);
-    if (!message) return;
     const std::scoped_lock lock{mutex_};
+    traffic_.bytes_received += bytes.size();
+    if (!message) return;
     linked_.handle_message(std::move(*message), Client::now());
     poll();
 }

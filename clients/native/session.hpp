@@ -44,6 +44,9 @@ public:
         return std::invoke(function, linked_);
     }
 
+    /// The core's, and what only the session counts.
+    [[nodiscard]] ClientStats stats() const;
+
     /// Only for the io_context's thread.
     [[nodiscard]] Traffic traffic() const { return traffic_; }
 
@@ -65,6 +68,7 @@ private:
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
     LinkedCore linked_;
+    Traffic traffic_;
 
     // Only the io_context's thread touches the rest.
     boost::asio::io_context& io_;
@@ -72,7 +76,6 @@ private:
     std::shared_ptr<Transport> transport_;
     boost::asio::steady_timer timer_;
     std::optional<TimePoint> timer_deadline_;
-    Traffic traffic_;
 };
 
 }  // namespace tickwire

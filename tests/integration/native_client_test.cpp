@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 
 namespace tickwire::track {
 namespace {
@@ -20,6 +21,19 @@ std::string url_of(std::uint16_t port) {
     return "ws://127.0.0.1:" + std::to_string(port);
 }
 
+std::string read_line(FILE* output) {
+    std::array<char, 512> line{};
+    if (std::fgets(line.data(), line.size(), output) == nullptr)
+        throw std::runtime_error("the program said nothing");
+    return {line.data(), std::strcspn(line.data(), "\n")};
+}
+
+std::string mint_token(const std::string& flags) {
+    const std::unique_ptr<FILE, int (*)(FILE*)> output{
+        popen(("'" TRACK_SERVER "' token " + flags).c_str(), "r"), pclose};
+    return read_line(output.get());
+}
+
 /// The real program, in a process of its own.
 class TrackServer {
 public:
@@ -27,8 +41,8 @@ public:
         : output_(popen(
               ("echo $$; exec '" TRACK_SERVER "' serve --port 0 --log-level off " + flags + " 2>&1").c_str(),
               "r")),
-          pid_(std::stoi(read_line())) {
-        const std::string line = read_line();
+          pid_(std::stoi(read_line(output_))) {
+        const std::string line = read_line(output_);
         port_ = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
     }
 
@@ -46,12 +60,6 @@ public:
     }
 
 private:
-    std::string read_line() {
-        std::array<char, 256> line{};
-        if (std::fgets(line.data(), line.size(), output_) == nullptr) throw std::runtime_error("no server");
-        return line.data();
-    }
-
     FILE* output_;
     pid_t pid_;
     std::uint16_t port_ = 0;
@@ -193,12 +201,26 @@ TEST_F(NativeClient, ListsRooms) {
     Runner player{server.url(), {.game = "track", .room = "oval"}};
     player.draw_until([&] { return !list_rooms(server.url()).empty(); });
 
-    EXPECT_THAT(list_rooms(server.url(), "track"),
+    EXPECT_THAT(list_rooms(server.url(), {.game = "track"}),
                 ElementsAre(testing::FieldsAre("track", "oval", 1, 4, false)));
-    EXPECT_TRUE(list_rooms(server.url(), "chess").empty());
+    EXPECT_TRUE(list_rooms(server.url(), {.game = "chess"}).empty());
     EXPECT_THAT([&] { return list_rooms(server.url() + "/wrong"); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 404")));
-    EXPECT_THROW(std::ignore = list_rooms(server.url(), "no spaces"), std::invalid_argument);
+    EXPECT_THROW(std::ignore = list_rooms(server.url(), {.game = "no spaces"}), std::invalid_argument);
+}
+
+TEST(NativeClientWithAToken, ListsRoomsAndJoins) {
+    const std::string secret = "--secret " + std::string(32, 's');
+    const TrackServer guarded{secret};
+    const std::string token = mint_token(secret + " --sub alice");
+    Runner player{guarded.url(), {.game = "track", .token = token}};
+    player.appear();
+    player.draw_until([&] { return !list_rooms(guarded.url(), {.token = token}).empty(); });
+
+    EXPECT_GT(player.client.stats().bytes_received, player.client.stats().snapshots);
+    EXPECT_THAT([&] { return list_rooms(guarded.url()); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 401, Unauthorized: ")));
+    EXPECT_THROW(std::ignore = list_rooms(guarded.url(), {.token = token + '\n'}), std::invalid_argument);
 }
 
 TEST_F(NativeClient, IsRefusedAfterBackgroundWork) {

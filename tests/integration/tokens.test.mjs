@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CloseCode, connect } from "tickwire";
+import { CloseCode, connect, listRooms } from "tickwire";
 import WebSocket from "ws";
 import { eventually, startCommand } from "../support/server.mjs";
 import { assertFails, joinMessage, launch, PlainClient, relayDuring, serveDuring } from "./harness.mjs";
@@ -184,14 +184,15 @@ test("the log holds nothing secret, and clients can neither break nor fill it", 
 test("with a secret, /rooms lists only what the bearer's token opens", async (t) => {
   const server = await serveDuring(t, ["--secret", secret]);
   for (const room of ["attic", "hall"]) await PlainClient.join(server, { room, token: alices() });
-  const ask = (token) => fetch(`${server.httpUrl}/rooms`, { headers: { Authorization: `Bearer ${token}` } });
-  const listed = async (claims) => (await (await ask(alices(claims))).json()).rooms.map(({ name }) => name);
+  const ask = (token) => listRooms(server.httpUrl, { token });
+  const listed = async (claims) => (await ask(alices(claims))).map(({ name }) => name);
 
   await eventually(async () => (await listed({ role: "host" })).length === 2);
   assert.deepEqual(await listed({ room: "hall" }), ["hall"]);
   assert.deepEqual(await listed({ game: "swarm" }), []);
-  assert.equal((await fetch(`${server.httpUrl}/rooms`)).status, 401);
-  assert.equal((await ask(alices({ exp: inSeconds(-10) }))).status, 401);
+  await assert.rejects(ask(undefined), /status 401/);
+  await assert.rejects(ask(alices({ exp: inSeconds(-10) })), /status 401, .*the token has expired$/);
+  await assert.rejects(ask(`${alices()}\n`), /options.token must be printable ASCII, with no spaces$/);
 });
 
 test("only the pages of allowed origins connect or read /rooms, and clients that are no pages", async (t) => {

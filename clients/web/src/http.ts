@@ -1,4 +1,9 @@
-const timeoutMs = 30_000;
+interface Request {
+  token?: string | undefined;
+  timeoutMs?: number;
+}
+
+const maxRefusalLength = 200;
 
 /** The address of one of a server's routes, from its base URL. */
 export function routeUrl(base: string | URL, scheme: "http" | "ws", route: string): URL {
@@ -15,9 +20,18 @@ export function routeUrl(base: string | URL, scheme: "http" | "ws", route: strin
   return url;
 }
 
-export async function download(url: string | URL): Promise<Uint8Array> {
+export async function download(
+  url: string | URL,
+  { token, timeoutMs = 30_000 }: Request = {},
+): Promise<Uint8Array> {
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(timeoutMs) });
+    const response = await fetch(url, {
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    // The gateway says in one line what is wrong with a token.
+    if (response.status === 401)
+      throw new Error(`status 401, ${(await response.text()).slice(0, maxRefusalLength).trim()}`);
     if (!response.ok) throw new Error(`status ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (cause) {

@@ -19,7 +19,7 @@ export { createLink, type Link, type NetworkConditions } from "./network.js";
 export type { ClientOptions } from "./options.js";
 export { showStats } from "./overlay.js";
 export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
-export { listRooms, type RoomListing } from "./rooms.js";
+export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
 export type { Kind, Property, RoomInfo, Schema, View } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
 export type { EntityState, State } from "./state.js";

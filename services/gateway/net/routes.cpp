@@ -50,6 +50,19 @@ HttpResponse room_list(std::string_view target, const std::vector<RoomListing>& 
     return live_report(HttpStatus::ok, "application/json", boost::json::serialize(answer));
 }
 
+/// A browser asks before it lets a page of another origin send a token. It may keep the answer for an hour.
+HttpResponse token_preflight() {
+    return {
+        .headers = {{"Access-Control-Allow-Headers", "Authorization"}, {"Access-Control-Max-Age", "3600"}}};
+}
+
+/// A game's page is often served from another origin.
+HttpResponse shared_with(const AllowedOrigins& origins, const HttpRequest& request, HttpResponse response) {
+    if (auto readers = origins.cors_header_for(request.origin))
+        response.headers.emplace("Access-Control-Allow-Origin", *std::move(readers));
+    return response;
+}
+
 }  // namespace
 
 bool Routes::is_websocket_target(std::string_view target) {
@@ -57,11 +70,13 @@ bool Routes::is_websocket_target(std::string_view target) {
 }
 
 HttpResponse Routes::respond(const HttpRequest& request) const {
+    const auto path = decoded_path(request.target);
+    if (request.method == "OPTIONS" && path == "/rooms" && files_)
+        return shared_with(access_.origins, request, token_preflight());
     if (request.method != "GET" && request.method != "HEAD") {
         return with_header(http_error(HttpStatus::method_not_allowed, "Only GET and HEAD are served."),
                            "Allow", "GET, HEAD");
     }
-    const auto path = decoded_path(request.target);
     if (!path) return http_error(HttpStatus::bad_request, "The path is malformed.");
 
     if (auto answer = probes_.respond(*path)) return std::move(*answer);
@@ -71,13 +86,7 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }
-    if (path == "/rooms") {
-        HttpResponse response = rooms_for(request);
-        // A game's page is often served from another origin.
-        if (auto readers = access_.origins.cors_header_for(request.origin))
-            response.headers.emplace("Access-Control-Allow-Origin", *std::move(readers));
-        return response;
-    }
+    if (path == "/rooms") return shared_with(access_.origins, request, rooms_for(request));
     return files_->respond(*path, request.if_none_match);
 }
 

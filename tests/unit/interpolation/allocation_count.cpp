@@ -6,11 +6,16 @@
 namespace {
 
 std::size_t allocations = 0;
+std::size_t frees = 0;
 
 }  // namespace
 
 std::size_t tickwire::allocation_count() {
     return allocations;
+}
+
+std::size_t tickwire::live_allocations() {
+    return allocations - frees;
 }
 
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
@@ -24,9 +29,10 @@ void* operator new(std::size_t size) {
 }
 
 void operator delete(void* memory) noexcept {
+    if (memory != nullptr) ++frees;
     std::free(memory);
 }
 
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+    operator delete(memory);
 }

@@ -143,9 +143,10 @@ TEST_P(EveryMethod, IsTheSameWhateverTheFrameNumberAndUptime) {
 TEST_P(EveryMethod, ShowsTheSameAfterAFreezeAsIfItHadBeenDrawing) {
     Flight frozen{smoothing};
     frozen.play(1000, jogger);
+    const std::size_t held = live_allocations();
     for (Frame frame = 1050; frame <= 6000; frame += 50) {
         frozen.push(frame, jogger(static_cast<double>(frame)));
-        ASSERT_LE(frozen.interpolator.buffered_states(), 18);
+        ASSERT_LE(live_allocations(), held + spare_allocations);
     }
     flight.play(6000, jogger, [](const Scene& scene) { EXPECT_FALSE(scene.resynced); });
     EXPECT_TRUE(frozen.scene(6010).resynced);

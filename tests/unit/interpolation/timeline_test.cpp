@@ -1,3 +1,4 @@
+#include "tests/unit/interpolation/allocation_count.hpp"
 #include "tests/unit/interpolation/viewer.hpp"
 
 #include <tickwire/limits.hpp>
@@ -19,7 +20,6 @@ using testing::DoubleNear;
 using testing::Each;
 using testing::Ge;
 using testing::HasSubstr;
-using testing::Le;
 
 constexpr double tolerance = 1e-9;
 
@@ -51,7 +51,7 @@ TEST(Timeline, IgnoresStaleAndRepeatedStates) {
     viewer.receive(60, 140ms);
     viewer.receive(0, 145ms);
     EXPECT_EQ(viewer.draw(150ms), 55);
-    EXPECT_EQ(viewer.buffered_states(), 2);
+    EXPECT_EQ(viewer.stats().buffer_depth, 1);
 }
 
 TEST(Timeline, DrawsAMomentFromJustBeforeTheLastArrival) {
@@ -198,20 +198,22 @@ TEST(Timeline, IsTheSameWhateverTheFrameNumberAndUptime) {
 
 TEST(Timeline, StaysBoundedAndCurrentWhileNothingIsDrawn) {
     Viewer viewer;
-    std::vector<std::size_t> depths;
+    viewer.wait(1s);
+    const std::size_t held = live_allocations();
     for (int state = 0; state < 12'000; ++state) {
         viewer.wait(50ms);
-        depths.push_back(viewer.buffered_states());
+        ASSERT_LE(live_allocations(), held + spare_allocations);
     }
-    EXPECT_THAT(depths, Each(Le(3)));
     EXPECT_NEAR(viewer.lag_ms(), 70, tolerance);
 }
 
 TEST(Timeline, StaysBoundedWhenEverythingArrivesAtOnce) {
     Viewer viewer;
-    for (Frame frame = 0; frame < 3000; frame += 3) {
+    for (Frame frame = 0; frame < 18; frame += 3) viewer.receive(frame, 0s);
+    const std::size_t held = live_allocations();
+    for (Frame frame = 18; frame < 3000; frame += 3) {
         viewer.receive(frame, 0s);
-        ASSERT_LE(viewer.buffered_states(), 6);
+        ASSERT_LE(live_allocations(), held + spare_allocations);
     }
 }
 

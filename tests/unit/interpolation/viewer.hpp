@@ -65,7 +65,7 @@ public:
     /// How far the picture is behind the server.
     double lag_ms() { return 1000 * (to_seconds(now_) - draw(now_) * conditions_.rates.tick_seconds()); }
 
-    [[nodiscard]] std::size_t buffered_states() const { return interpolator_.buffered_states(); }
+    [[nodiscard]] SmoothingStats stats() const { return interpolator_.stats(); }
 
 private:
     static constexpr Field<double> distance{"distance"};

@@ -26,6 +26,8 @@ struct ClientStats : SmoothingStats {
     std::uint64_t restarts = 0;
     /// Calls of `set_input` with a value that is not finite, or too large.
     std::uint64_t inputs_refused = 0;
+    /// Of messages, without the framing of WebSocket and below.
+    std::uint64_t bytes_received = 0;
 };
 
 }  // namespace tickwire

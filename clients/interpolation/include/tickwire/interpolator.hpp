@@ -3,7 +3,6 @@
 #include <tickwire/scene.hpp>
 #include <tickwire/smoothing.hpp>
 
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -24,8 +23,8 @@ public:
     ~Interpolator();
 
     /// Takes a state that arrived at `now`, with its entities in any order. One that is no newer than the
-    /// last is ignored. One that cannot be drawn is refused, and changes nothing. The round trip
-    /// is only reported in `stats`.
+    /// last is ignored. One that cannot be drawn is refused, and changes nothing. The round trip is only
+    /// reported in `stats`. States that the timeline has passed are dropped, whether sampled or not.
     [[nodiscard]] std::optional<Error> push(State state, TimePoint now,
                                             std::optional<Duration> round_trip = {});
 
@@ -44,9 +43,6 @@ public:
     /// Begins a new epoch, whose frames may be lower. The scene stands still until the next state, and then
     /// lists its spawns and despawns against what was last drawn.
     void reset();
-
-    /// How many states are held. Those that the timeline has passed are dropped, whether sampled or not.
-    [[nodiscard]] std::size_t buffered_states() const;
 
 private:
     class Impl;

@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -84,9 +85,16 @@ private:
     std::unique_ptr<Impl> impl_;
 };
 
-/// The open rooms of a game, or of all if it is empty. Blocks. Throws std::invalid_argument for a bad URL or
-/// name, and std::runtime_error, naming the cause, if no list comes.
-[[nodiscard]] std::vector<RoomListing> list_rooms(std::string_view url, std::string_view game = "",
-                                                  Duration timeout = std::chrono::seconds{10});
+struct ListRoomsOptions {
+    /// If empty, every game.
+    std::string game;
+    /// For a server that has a secret. Only the rooms that it opens are listed.
+    std::string token;
+    Duration timeout = std::chrono::seconds{10};
+};
+
+/// A server's open rooms. Blocks. Throws std::invalid_argument for a malformed URL, name or token, and
+/// std::runtime_error, naming the cause, if no list comes.
+[[nodiscard]] std::vector<RoomListing> list_rooms(std::string_view url, const ListRoomsOptions& options = {});
 
 }  // namespace tickwire
