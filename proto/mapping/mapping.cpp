@@ -75,18 +75,20 @@ void to_proto(const RoomInfo& room, v1::Welcome& message) {
     message.set_player(room.player);
 }
 
+Schema from_proto(const v1::Schema& message) {
+    const v1::View& view = message.view();
+    return {.entities = read(message.entities()),
+            .room = read("", message.room()),
+            .input = read("", message.input()),
+            .events = read(message.events()),
+            .view = message.has_view() ? View{view.radius(), view.position(), view.z_up()} : View{}};
+}
+
 RoomInfo from_proto(const v1::Welcome& message) {
-    const v1::Schema& schema = message.schema();
-    const v1::View& view = schema.view();
-    return {
-        .name = message.room(),
-        .schema = {.entities = read(schema.entities()),
-                   .room = read("", schema.room()),
-                   .input = read("", schema.input()),
-                   .events = read(schema.events()),
-                   .view = schema.has_view() ? View{view.radius(), view.position(), view.z_up()} : View{}},
-        .rates = {static_cast<int>(message.tick_rate()), static_cast<int>(message.send_every())},
-        .player = message.player()};
+    return {.name = message.room(),
+            .schema = from_proto(message.schema()),
+            .rates = {static_cast<int>(message.tick_rate()), static_cast<int>(message.send_every())},
+            .player = message.player()};
 }
 
 void to_proto(const Quantized& values, v1::Values& message) {

@@ -27,7 +27,8 @@ void to_proto(const Kind& kind, v1::Kind& message);
 
 void to_proto(const RoomInfo& room, v1::Welcome& message);
 
-/// The result has not been checked.
+/// The results have not been checked.
+[[nodiscard]] Schema from_proto(const v1::Schema& message);
 [[nodiscard]] RoomInfo from_proto(const v1::Welcome& message);
 
 void to_proto(const Quantized& values, v1::Values& message);

@@ -1,14 +1,16 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 find_package(CLI11 REQUIRED)
 
+# CLI11 is slow to optimize, and runs once.
+set(commands command_line.cpp server_commands.cpp tool_commands.cpp)
+set_source_files_properties(${commands} PROPERTIES COMPILE_OPTIONS -O0)
+
 tickwire_library(cli
     SOURCES
-        bots.cpp bots_report.cpp command_line.cpp health.cpp link.cpp serve.cpp shard.cpp shard_threads.cpp
-        limit_flags.cpp simulation_runner.cpp protobuf_log.cpp secrets.cpp token.cpp watch.cpp wording.cpp
+        ${commands} bots.cpp bots_report.cpp health.cpp hosting_runner.cpp limit_flags.cpp link.cpp protobuf_log.cpp
+        secrets.cpp serve.cpp shard.cpp shard_threads.cpp simulation_runner.cpp token.cpp watch.cpp wording.cpp
     PUBLIC tickwire_simulation tickwire_client
-    PRIVATE tickwire_bus tickwire_gateway_net tickwire_nats tickwire_runtime tickwire_tokens Boost::json CLI11::CLI11)
-# CLI11 is slow to optimize, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    PRIVATE tickwire_bus tickwire_gateway_net tickwire_hosting tickwire_nats tickwire_runtime tickwire_tokens Boost::json CLI11::CLI11)
 
 add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)

@@ -4,6 +4,7 @@ namespace tickwire {
 namespace {
 
 constexpr std::size_t million = 1'000'000;
+constexpr std::size_t most_hosts = 1000;
 constexpr std::size_t longest_seconds = 3600;
 /// A Join with a token has to fit.
 constexpr std::size_t least_message_bytes = 1024;
@@ -49,6 +50,7 @@ std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
         per_address("--max-new-rooms-per-address",
                     "Rooms that one address opens in a minute; loopback is exempt unless given",
                     admission.new_rooms),
+        number("--max-hosts", "Programs that host games", options.max_hosts, 0, most_hosts),
         number("--max-message-bytes", "The size of a client's message", connection.message_bytes,
                least_message_bytes, limits::client_message_bytes),
         number("--max-string-bytes", "The size of a string in join options, inputs and events",
@@ -73,7 +75,8 @@ std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
     };
 }
 
-std::vector<LimitFlag> simulation_flags(ServerOptions& options) {
+/// A gateway has rooms too: those of its hosts.
+std::vector<LimitFlag> room_flags(ServerOptions& options) {
     return {
         number("--max-rooms", "Rooms in all", options.max_rooms, 1, million),
         number("--max-spectators", "Spectators in a room", options.room_limits.spectators, 0, million),
@@ -86,8 +89,7 @@ std::vector<LimitFlag> simulation_flags(ServerOptions& options) {
 std::vector<LimitFlag> limit_flags(ServerOptions& options) {
     std::vector<LimitFlag> flags;
     if (options.role != Role::simulation) flags = gateway_flags(options);
-    if (options.role != Role::gateway)
-        std::ranges::move(simulation_flags(options), std::back_inserter(flags));
+    std::ranges::move(room_flags(options), std::back_inserter(flags));
     return flags;
 }
 

@@ -27,6 +27,8 @@ std::string describe_work(const ServerOptions& options) {
 }
 
 void announce_pages(const ServerOptions& options, Endpoint endpoint) {
+    if (!options.web_folder.empty() && !fs::exists(options.web_folder / "index.html"))
+        log::warning(options.web_folder.string() + " has no index.html");
     if (!fs::is_directory(web_folder())) {
         log::warning("no pages will be served: the web folder " + web_folder().string() + " is missing");
     }

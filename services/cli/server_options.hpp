@@ -7,9 +7,11 @@
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/net/allowed_origins.hpp"
 #include "services/gateway/net/connection_context.hpp"
+#include "services/hosting/hosting.hpp"
 #include "services/simulation/room_limits.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +41,8 @@ struct ServerOptions {
 
     /// How long a gateway goes on serving after it has turned unready.
     Duration drain_delay{};
+    /// The user's own pages, in place of the built-in ones.
+    std::filesystem::path web_folder;
     /// Paths whose URLs are printed at the start.
     std::vector<std::string> pages;
 
@@ -46,6 +50,7 @@ struct ServerOptions {
     Rates rates;
     std::size_t max_rooms = 10'000;
     RoomLimits room_limits;
+    std::size_t max_hosts = Hosting::Options{}.max_hosts;
 
     Admission::Options admission;
     ConnectionLimits connection;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/cli/hosting_runner.hpp"
 #include "services/cli/link.hpp"
 #include "services/cli/server_options.hpp"
 #include "services/cli/simulation_runner.hpp"
@@ -18,6 +19,7 @@ struct Commons {
     Admission admission;
     LocalStore::Contents store_contents;
     std::atomic<std::size_t> room_count = 0;
+    std::atomic<std::size_t> host_count = 0;
 };
 
 /// One event loop and all that lives on it: a gateway, a simulation or both, and their bus and store.
@@ -42,7 +44,8 @@ public:
 
 private:
     [[nodiscard]] std::unique_ptr<Link> make_link(Commons& commons);
-    void send_clients_away(GatewayServer& gateway);
+    void start_gateway(const std::filesystem::path& web_folder, Commons& commons);
+    void send_clients_away(GatewayServer& gateway, const Hosting& hosting);
     void wind_down(SimulationRunner& simulation);
 
     const ServerOptions& options_;
@@ -50,6 +53,8 @@ private:
     Reporter reporter_;
     std::unique_ptr<Link> link_;
     std::optional<SimulationRunner> simulation_;
+    /// Beside each gateway.
+    std::optional<HostingRunner> hosting_;
     std::optional<GatewayServer> gateway_;
 };
 

@@ -1,18 +1,9 @@
 #include "services/cli/simulation_runner.hpp"
 
-#include "services/runtime/log.hpp"
+#include "services/runtime/clock.hpp"
 
 namespace tickwire {
 namespace {
-
-void log_notice(const Notice& notice) {
-    (notice.is_failure ? log::error : log::info)(notice.text);
-}
-
-std::uint64_t wall_clock_microseconds() {
-    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
-    return static_cast<std::uint64_t>(std::chrono::floor<Duration>(since_1970).count());
-}
 
 void report_hand_overs(const SimulationStats& stats, MetricsPage& page) {
     page.counter("simulation_rooms_handed_over_total",
@@ -31,18 +22,8 @@ void report_hand_overs(const SimulationStats& stats, MetricsPage& page) {
 }  // namespace
 
 SimulationRunner::SimulationRunner(const Executor& executor, Bus& bus, Store& store,
-                                   std::vector<GameDefinition> games, const Options& options)
-    : simulation_(bus, store, std::move(games),
-                  {.id = options.id,
-                   .rates = options.rates,
-                   .max_rooms = options.max_rooms,
-                   .shared_room_count = options.shared_room_count,
-                   .room_limits = options.room_limits,
-                   .replaces_silent_peers = options.replaces_silent_peers,
-                   .saves_rooms = options.saves_rooms,
-                   .notify = log_notice,
-                   .first_epoch = wall_clock_microseconds(),
-                   .background = std::bind_front(&SimulationRunner::run_in_background, this)}),
+                                   std::vector<GameDefinition> games, Simulation::Options options)
+    : simulation_(bus, store, std::move(games), with_workers(std::move(options))),
       workers_(executor),
       timer_(executor),
       tick_seconds_({0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.1, 1}) {
@@ -76,6 +57,11 @@ void SimulationRunner::report(MetricsPage& page) const {
     page.histogram("simulation_tick_duration_seconds", "Time taken to step all the rooms that were due.",
                    tick_seconds_);
     report_hand_overs(stats, page);
+}
+
+Simulation::Options SimulationRunner::with_workers(Simulation::Options options) {
+    options.background = std::bind_front(&SimulationRunner::run_in_background, this);
+    return options;
 }
 
 void SimulationRunner::run_in_background(std::function<void()> work, std::function<void(TimePoint)> done) {

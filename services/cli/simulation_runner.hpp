@@ -11,20 +11,9 @@ namespace tickwire {
 /// A simulation on the real clock. The event loop must not run after it is destroyed.
 class SimulationRunner final : public Monitored {
 public:
-    /// As in `Simulation::Options`.
-    struct Options {
-        std::uint64_t id = 1;
-        Rates rates;
-        std::size_t max_rooms = 0;
-        std::atomic<std::size_t>* shared_room_count = nullptr;
-        RoomLimits room_limits;
-        bool replaces_silent_peers = false;
-        bool saves_rooms = false;
-    };
-
     /// Throws std::invalid_argument, naming the cause, for a bad game or rate.
     SimulationRunner(const Executor& executor, Bus& bus, Store& store, std::vector<GameDefinition> games,
-                     const Options& options);
+                     Simulation::Options options);
 
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
@@ -40,6 +29,7 @@ public:
     void report(MetricsPage& page) const override;
 
 private:
+    [[nodiscard]] Simulation::Options with_workers(Simulation::Options options);
     void run_in_background(std::function<void()> work, std::function<void(TimePoint)> done);
     void wait_for_deadline();
     void advance();

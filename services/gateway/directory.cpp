@@ -14,6 +14,8 @@ namespace {
 /// Two heartbeats have been missed, so the simulation gets a room only if no other can.
 constexpr Duration suspect_after = std::chrono::milliseconds{600};
 constexpr Duration forget_after = std::chrono::seconds{3};
+/// Hosts may declare any number of names over time. Those still offered come back with the next heartbeats.
+constexpr std::size_t max_remembered_games = 4096;
 
 RoomAddress numbered(const std::string& game, std::size_t number) {
     const std::string suffix = number == 1 ? "" : "-" + std::to_string(number);
@@ -25,14 +27,16 @@ RoomAddress numbered(const std::string& game, std::size_t number) {
 void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     const auto beat = parse<v1::Heartbeat>(payload);
     if (!beat) return;
+    if (games_.size() > max_remembered_games) games_.clear();
     games_.insert(beat->games().begin(), beat->games().end());
-    Host& host = hosts_[beat->simulation()] = {.last_heard = now, .spare_rooms = beat->spare_rooms()};
-    if (!beat->draining()) host.games.insert(beat->games().begin(), beat->games().end());
+    Provider& provider =
+        providers_[beat->simulation()] = {.last_heard = now, .spare_rooms = beat->spare_rooms()};
+    if (!beat->draining()) provider.games.insert(beat->games().begin(), beat->games().end());
 }
 
 void Directory::handle_catalog(std::string_view payload) {
     const auto catalog = parse<v1::Catalog>(payload);
-    if (!catalog || !hosts_.contains(catalog->simulation())) return;
+    if (!catalog || !providers_.contains(catalog->simulation())) return;
     forget_rooms_of(catalog->simulation());
     avoided_.clear();
     for (const v1::Catalog::Room& room : catalog->rooms()) {
@@ -43,7 +47,7 @@ void Directory::handle_catalog(std::string_view payload) {
 }
 
 void Directory::advance(TimePoint now) {
-    std::erase_if(hosts_, [&](const auto& entry) {
+    std::erase_if(providers_, [&](const auto& entry) {
         const bool is_gone = now - entry.second.last_heard > forget_after;
         if (is_gone) forget_rooms_of(entry.first);
         return is_gone;
@@ -51,7 +55,7 @@ void Directory::advance(TimePoint now) {
 }
 
 bool Directory::is_served(std::optional<std::string_view> game) const {
-    return std::ranges::any_of(hosts_, [&](const auto& entry) {
+    return std::ranges::any_of(providers_, [&](const auto& entry) {
         return game ? entry.second.games.contains(*game) : !entry.second.games.empty();
     });
 }
@@ -64,11 +68,12 @@ std::vector<RoomListing> Directory::rooms() const {
 }
 
 std::optional<std::uint64_t> Directory::place(const std::string& game, TimePoint now) {
-    const auto best = std::ranges::max_element(hosts_, {}, [&](const auto& entry) {
-        const Host& host = entry.second;
-        return std::tuple{host.games.contains(game), now - host.last_heard < suspect_after, host.spare_rooms};
+    const auto best = std::ranges::max_element(providers_, {}, [&](const auto& entry) {
+        const Provider& provider = entry.second;
+        return std::tuple{provider.games.contains(game), now - provider.last_heard < suspect_after,
+                          provider.spare_rooms};
     });
-    if (best == hosts_.end() || !best->second.games.contains(game)) return std::nullopt;
+    if (best == providers_.end() || !best->second.games.contains(game)) return std::nullopt;
     // Or a burst of rooms between two heartbeats would all go to one.
     if (best->second.spare_rooms > 0) --best->second.spare_rooms;
     return best->first;
@@ -94,8 +99,8 @@ bool Directory::has_free_seat(const RoomAddress& address) const {
     return !room.locked && room.players < room.capacity;
 }
 
-void Directory::forget_rooms_of(std::uint64_t host) {
-    std::erase_if(rooms_, [host](const auto& entry) { return entry.second.host == host; });
+void Directory::forget_rooms_of(std::uint64_t provider) {
+    std::erase_if(rooms_, [provider](const auto& entry) { return entry.second.provider == provider; });
 }
 
 }  // namespace tickwire

@@ -38,7 +38,7 @@ public:
     void avoid(const RoomAddress& address) { avoided_.insert(address); }
 
 private:
-    struct Host {
+    struct Provider {
         TimePoint last_heard{};
         /// Empty while it is draining.
         std::set<std::string, std::less<>> games;
@@ -46,14 +46,14 @@ private:
     };
 
     struct Entry {
-        std::uint64_t host = 0;
+        std::uint64_t provider = 0;
         RoomListing listing;
     };
 
     [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
-    void forget_rooms_of(std::uint64_t host);
+    void forget_rooms_of(std::uint64_t provider);
 
-    std::map<std::uint64_t, Host> hosts_;
+    std::map<std::uint64_t, Provider> providers_;
     std::set<std::string> games_;
     std::map<RoomAddress, Entry> rooms_;
     std::set<RoomAddress> avoided_;

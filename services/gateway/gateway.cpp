@@ -40,12 +40,6 @@ std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Updat
     return std::nullopt;
 }
 
-Closure unsupported(std::uint32_t version) {
-    return {CloseCode::unsupported_version, "protocol version " + std::to_string(version) +
-                                                " is not supported; this server speaks version " +
-                                                std::to_string(protocol_version)};
-}
-
 std::string random_token() {
     thread_local std::random_device source{"/dev/urandom"};
     std::string token(16, 0);
@@ -153,7 +147,7 @@ void Gateway::handle_join(Visitor& visitor, v1::Join& join, TimePoint now) {
     if (visitor.phase != Visitor::Phase::awaiting_join) {
         close(visitor.id, {CloseCode::out_of_turn, "a connection can join only once"}, now);
     } else if (join.protocol_version() != protocol_version) {
-        close(visitor.id, unsupported(join.protocol_version()), now);
+        close(visitor.id, unsupported_version(join.protocol_version()), now);
     } else if (const auto objection = authorize(join, options_.verify_token, visitor.claims)) {
         close(visitor.id, *objection, now);
     } else if (const auto refusal = refusal_of(join)) {

@@ -3,7 +3,7 @@
 #include "services/bus/bus.hpp"
 #include "services/bus/subjects.hpp"
 #include "services/gateway/directory.hpp"
-#include "services/gateway/peer.hpp"
+#include "services/gateway/service.hpp"
 #include "services/gateway/stats.hpp"
 #include "services/gateway/visitor_limits.hpp"
 #include "services/tokens/pass.hpp"
@@ -28,7 +28,7 @@ class Join;
 
 /// Lets clients into rooms and fans snapshots out to them. It does no I/O of its own: a shell reports what
 /// the sockets do, and calls `advance` every `advance_interval`.
-class Gateway {
+class Gateway final : public Service {
 public:
     static constexpr Duration advance_interval = std::chrono::milliseconds{100};
 
@@ -47,22 +47,18 @@ public:
     };
 
     Gateway(Bus& bus, Options options);
-    ~Gateway();
+    ~Gateway() override;
 
-    /// The peer must live until `handle_close`, or until the gateway closes it.
-    [[nodiscard]] ConnectionId handle_open(Peer& peer, TimePoint now);
-    /// These two ignore a connection that the gateway has closed.
-    void handle_message(ConnectionId id, std::string_view message, TimePoint now);
-    /// The code is from the client's close frame, or `lost`. It decides whether a seat is held for a resume.
-    void handle_close(ConnectionId id, CloseCode code, TimePoint now);
+    [[nodiscard]] ConnectionId handle_open(Peer& peer, TimePoint now) override;
+    void handle_message(ConnectionId id, std::string_view message, TimePoint now) override;
+    /// The code decides whether a seat is held for a resume.
+    void handle_close(ConnectionId id, CloseCode code, TimePoint now) override;
+    void close(ConnectionId id, const Closure& closure, TimePoint now) override;
+    void close_all(const Closure& closure, TimePoint now) override;
 
     /// Passes on to the rooms what `handle_message` has gathered for them. Call it when no more messages are
     /// at hand.
     void flush(TimePoint now);
-
-    /// Ends a connection for a reason that only the shell can see, such as a text message.
-    void close(ConnectionId id, const Closure& closure, TimePoint now);
-    void close_all(const Closure& closure, TimePoint now);
 
     /// Repeats unanswered requests and enforces time limits.
     void advance(TimePoint now);

@@ -12,7 +12,7 @@ namespace tickwire {
 
 using ConnectionId = std::uint64_t;
 
-/// One client's WebSocket, as the gateway's core sees it. No call here may call back into the gateway.
+/// One WebSocket, as a `Service` sees it. No call here may call back into the service.
 class Peer {
 public:
     virtual ~Peer() = default;
@@ -26,7 +26,13 @@ public:
     /// Counts a new room against the client's address, or returns why it may open none now.
     [[nodiscard]] virtual std::optional<Closure> admit_room(TimePoint /*now*/) { return std::nullopt; }
 
-    /// Starts the closing handshake. The gateway has forgotten the peer, and will not use it again.
+    /// Whether it comes from this machine, and not through a proxy.
+    [[nodiscard]] virtual bool is_local() const { return false; }
+
+    /// Lifts the limits on its rate, and lets so much be in one of its messages, or wait to be sent to it.
+    virtual void trust(std::size_t /*max_bytes*/) {}
+
+    /// Starts the closing handshake. The service has forgotten the peer, and will not use it again.
     virtual void close(const Closure& closure) = 0;
 };
 

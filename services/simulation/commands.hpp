@@ -38,6 +38,8 @@ struct Lock {
 
 struct Close {
     std::string reason;
+    /// No last snapshot will come.
+    bool is_immediate = false;
 };
 
 /// Runs on another thread, and returns what is then to run on the room's.

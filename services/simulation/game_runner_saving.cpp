@@ -2,6 +2,7 @@
 #include "services/simulation/backstage.hpp"
 #include "services/simulation/checkpoint.hpp"
 #include "services/simulation/game_runner.hpp"
+#include "services/simulation/state_writer.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -36,10 +37,10 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
     v1::Checkpoint checkpoint;
     checkpoint.set_frame(static_cast<std::uint64_t>(world_.frame()));
     append(*checkpoint.mutable_game() = table_of(memory->kind()), *memory);
-    append(*checkpoint.mutable_room() = table_of(schema_.room), world_.room());
-    for (const Kind& kind : schema_.entities) *checkpoint.add_entities() = table_of(kind);
+    append(*checkpoint.mutable_room() = table_of(schema().room), world_.room());
+    for (const Kind& kind : schema().entities) *checkpoint.add_entities() = table_of(kind);
     for (const auto& [id, entity] : world_.entities()) {
-        const auto kind = static_cast<int>(index_of(entity.kind(), schema_.entities).value());
+        const auto kind = static_cast<int>(index_of(entity.kind(), schema().entities).value());
         append(*checkpoint.mutable_entities(kind), entity, id, entity.teleports());
     }
     for (const auto& [player, entity] : world_.backstage_->ownerships) {
@@ -48,7 +49,7 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
         ownership.set_entity(entity);
     }
     for (const EntityId id : world_.backstage_->always_visible) checkpoint.add_always_visible(id);
-    for (const auto& [id, seat] : seats_) {
+    for (const auto& [id, seat] : seats()) {
         v1::Checkpoint::Seat& saved = *checkpoint.add_seats();
         saved.set_player(id);
         saved.set_avatar(seat.player.avatar);
@@ -63,6 +64,7 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
 
 void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over) {
     restore_world(checkpoint);
+    snapshot_frame_ = snapshot_after(world_.frame(), world_.rates());
     std::vector<Player*> players;
     for (const v1::Checkpoint::Seat& saved : checkpoint.seats()) {
         Seat seat{.player = {.id = saved.player(),
@@ -72,7 +74,7 @@ void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over)
                              .is_connected = saved.connected()},
                   .inputs = InputQueue{world_.rates(), was_handed_over ? saved.last_input() : 0},
                   .last_event_handled = was_handed_over ? saved.last_event_handled() : 0};
-        const auto [added, is_new] = seats_.emplace(saved.player(), std::move(seat));
+        const auto [added, is_new] = seats().emplace(saved.player(), std::move(seat));
         if (!is_new || saved.player() == 0) throw std::runtime_error("it is damaged: a player's id is wrong");
         players.push_back(&added->second.player);
     }
@@ -84,11 +86,11 @@ void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over)
 
 void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
     world_.frame_ = world_.backstage_->completed = static_cast<Frame>(checkpoint.frame());
-    world_.room_ = only_row_of(checkpoint.room(), schema_.room);
+    world_.room_ = only_row_of(checkpoint.room(), schema().room);
     world_.entities_.clear();
     for (const v1::Checkpoint::Table& table : checkpoint.entities()) {
-        const auto kind = std::ranges::find(schema_.entities, table.kind().name(), &Kind::name);
-        if (kind == schema_.entities.end()) continue;
+        const auto kind = std::ranges::find(schema().entities, table.kind().name(), &Kind::name);
+        if (kind == schema().entities.end()) continue;
         for (Entity& entity : rows_of(table, *kind)) {
             const EntityId id = entity.id();
             if (id == 0 || id >= world_.next_id_ || world_.entities_.size() == limits::entities ||

@@ -34,11 +34,11 @@ void Publisher::dismiss(MemberKey key, const Closure& closure) {
     switchboard_.reply(key, std::move(reply));
 }
 
-void Publisher::add_event(PlayerId recipient, const Record& event) {
+void Publisher::add_event(PlayerId recipient, const Record& event, Frame frame) {
     Transient<v1::ServerMessage> message;
     v1::Event& added = *message->mutable_snapshot()->add_events();
     added.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), room_.schema.events).value()));
-    added.set_frame(static_cast<std::uint64_t>(next_publication_));
+    added.set_frame(static_cast<std::uint64_t>(frame));
     to_proto(event, *added.mutable_values());
 
     v1::LoggedEvent& logged = *unpublished_.add_items();
@@ -59,7 +59,6 @@ void Publisher::repeat_events_after(std::uint64_t number, TimePoint now) {
 }
 
 void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
-    plan_after(static_cast<Frame>(message.publication().state().frame()));
     unpublished_.set_after(published_.last());
     published_.append(unpublished_);
     *message.mutable_events() = unpublished_;
@@ -74,14 +73,9 @@ void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
     }
 }
 
-void Publisher::continue_from(Frame frame, const v1::EventRun& events) {
-    plan_after(frame);
+void Publisher::continue_from(const v1::EventRun& events) {
     published_.restart(events.after());
     published_.append(events);
-}
-
-void Publisher::plan_after(Frame frame) {
-    next_publication_ = frame - frame % room_.rates.send_every + room_.rates.send_every;
 }
 
 }  // namespace tickwire

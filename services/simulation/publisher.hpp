@@ -23,26 +23,22 @@ public:
     void admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome);
     void dismiss(MemberKey key, const Closure& closure);
 
-    /// It leaves with the next publication. Throws if too many wait for that.
-    void add_event(PlayerId recipient, const Record& event);
+    /// It leaves with the next publication, whose frame is given. Throws if too many wait for that.
+    void add_event(PlayerId recipient, const Record& event, Frame frame);
     /// For a gateway that has missed a publication.
     void repeat_events_after(std::uint64_t number, TimePoint now);
 
-    [[nodiscard]] bool is_due(Frame frame) const { return frame >= next_publication_; }
     /// Adds the waiting events to a message that holds a publication. Throws if it is too large.
     void publish(v1::RoomMessage& message, TimePoint now);
 
     [[nodiscard]] const EventLog& events() const { return published_; }
     /// Goes on from another owner's last publication.
-    void continue_from(Frame frame, const v1::EventRun& events);
+    void continue_from(const v1::EventRun& events);
 
 private:
-    void plan_after(Frame frame);
-
     RoomInfo room_;
     Switchboard& switchboard_;
     std::size_t max_message_bytes_;
-    Frame next_publication_ = 0;
     v1::EventRun unpublished_;
     std::size_t unpublished_bytes_ = 0;
     EventLog published_;

@@ -2,6 +2,7 @@
 
 #include "proto/mapping/transient.hpp"
 #include "services/simulation/failure.hpp"
+#include "services/simulation/game_runner.hpp"
 
 #include <stdexcept>
 #include <utility>
@@ -34,6 +35,7 @@ void Room::run(const auto& action) {
             action();
             carry_out_commands();
         })) {
+        if (driver_) driver_->handle_failure(*failure);
         failure_ = std::move(failure);
         // The exception's text may hold things that players should not see.
         end({CloseCode::room_closed, "the game failed; the server's log says why"});
@@ -47,22 +49,22 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     // Newcomers name epoch 0, and would all be taken for players whose seats have expired.
     if (client_epoch_ == 0) throw std::runtime_error("it is damaged: it has no epoch");
     step_ = FixedStep{options_.rates, now, frame};
-    publisher_.continue_from(frame, checkpoint.events());
+    publisher_.continue_from(checkpoint.events());
     for (const v1::Checkpoint::Seat& seat : checkpoint.seats()) {
         if (seat.player() >= options_.ids.player)
             throw std::runtime_error("it is damaged: a player's id was never given out");
         roster_.hold(seat.player(), seat.token(), now + std::max(definition_.grace, announcement_time));
     }
 
-    runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity, options_.limits.entities);
-    runner_->restore(checkpoint, was_handed_over);
+    start_driver();
+    driver_->restore(checkpoint, was_handed_over);
     carry_out_commands();
     is_locked_ = checkpoint.locked();
 }
 
 std::optional<v1::Checkpoint> Room::save() {
     std::optional<v1::Checkpoint> checkpoint;
-    if (runner_ && !ending_) run([&] { checkpoint = runner_->save(); });
+    if (driver_ && !ending_) run([&] { checkpoint = driver_->save(); });
     if (!checkpoint) return std::nullopt;
     checkpoint->set_first_epoch(first_epoch_);
     checkpoint->set_client_epoch(client_epoch_);
@@ -92,13 +94,21 @@ void Room::handle_request(std::uint64_t gateway, const v1::Request& request, Tim
     if (request.has_leave()) return leave(key, request.leave().keeps_seat(), now);
     const Roster::Member* member = roster_.find(key);
     if (member == nullptr || member->player == 0) return;
-    runner_->handle_inputs(member->player, request.play().inputs());
-    runner_->handle_events(member->player, request.play().events());
+    driver_->handle_inputs(member->player, request.play().inputs());
+    driver_->handle_events(member->player, request.play().events());
 }
 
 void Room::finish_job(const std::function<void()>& then) {
     --unfinished_jobs_;
     if (!ending_) run(then);
+}
+
+void Room::drive(const std::function<void()>& action, TimePoint now) {
+    if (ending_) return;
+    run([&] {
+        action();
+        publish_if_due(now);
+    });
 }
 
 void Room::advance(TimePoint now) {
@@ -108,8 +118,11 @@ void Room::advance(TimePoint now) {
     counters_.ticks_dropped += static_cast<std::uint64_t>(due.dropped);
     run([&] {
         expire_seats(now);
-        for (Frame frame = due.first; frame <= due.last && runner_ && !ending_ && !has_stopped_; ++frame)
-            tick(frame, now);
+        for (Frame frame = due.first; frame <= due.last && driver_ && !ending_ && !has_stopped_; ++frame) {
+            driver_->tick(frame);
+            ++counters_.ticks;
+            publish_if_due(now);
+        }
     });
     close_if_deserted(now);
 }
@@ -119,12 +132,12 @@ void Room::stop_soon(TimePoint now) {
 }
 
 NextIds Room::next_ids() const {
-    return {runner_ ? runner_->next_id() : options_.ids.entity, roster_.next_player()};
+    return {driver_ ? driver_->next_id() : options_.ids.entity, roster_.next_player()};
 }
 
 void Room::carry_out_commands() {
-    while (runner_ && runner_->has_commands()) {
-        for (command::Any& command : runner_->take_commands()) {
+    while (driver_ && !driver_->commands().empty()) {
+        for (command::Any& command : std::exchange(driver_->commands(), {})) {
             std::visit([this](auto& what) { carry_out(std::move(what)); }, command);
         }
     }
@@ -138,12 +151,12 @@ void Room::carry_out(command::Answer answer) {
         return;
     }
     if (!member->is_spectator)
-        runner_->join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
+        driver_->join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
     welcome(answer.member);
 }
 
 void Room::carry_out(const command::Send& send) {
-    publisher_.add_event(send.recipient, send.event);
+    publisher_.add_event(send.recipient, send.event, driver_->snapshot_frame());
 }
 
 void Room::carry_out(const command::Kick& kick) {
@@ -159,6 +172,7 @@ void Room::carry_out(command::Lock lock) {
 
 void Room::carry_out(const command::Close& close) {
     if (!farewell_) farewell_ = close.reason;
+    if (close.is_immediate) end({CloseCode::room_closed, *farewell_});
 }
 
 void Room::carry_out(command::Job job) {
@@ -169,15 +183,19 @@ void Room::carry_out(command::Job job) {
     jobs_.push_back(std::move(job));
 }
 
-void Room::tick(Frame frame, TimePoint now) {
-    runner_->tick(frame);
-    ++counters_.ticks;
+void Room::start_driver() {
+    const DriverSetting setting{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
+    driver_ = options_.make_driver ? options_.make_driver(setting, counters_)
+                                   : std::make_unique<GameRunner>(definition_, setting, counters_);
+}
+
+void Room::publish_if_due(TimePoint now) {
     carry_out_commands();
-    if (!publisher_.is_due(frame)) return;
+    if (ending_ || !driver_->is_snapshot_due()) return;
     publish(now);
     if (farewell_) {
         end({CloseCode::room_closed, *farewell_});
-        runner_->leave_all();
+        driver_->leave_all();
     } else if (stop_by_) {
         has_stopped_ = unfinished_jobs_ == 0 || now >= *stop_by_;
     }
@@ -186,13 +204,13 @@ void Room::tick(Frame frame, TimePoint now) {
 void Room::publish(TimePoint now) {
     Transient<v1::RoomMessage> message;
     v1::Publication& publication = *message->mutable_publication();
-    runner_->take_snapshot(*publication.mutable_state());
+    driver_->take_snapshot(*publication.mutable_state());
     for (const auto& [key, member] : roster_.members()) {
         if (member.player == 0) continue;
         v1::Publication::Seat& seat = *publication.add_seats();
         seat.set_gateway(key.gateway);
         seat.set_connection(key.connection);
-        runner_->write_personal(member.player, *seat.mutable_personal());
+        driver_->write_personal(member.player, *seat.mutable_personal());
     }
     publisher_.publish(*message, now);
 }
@@ -200,7 +218,7 @@ void Room::publish(TimePoint now) {
 void Room::close_if_deserted(TimePoint now) {
     const bool is_deserted = roster_.is_empty() && !expects_members_until_;
     empty_since_ = is_deserted ? std::optional{empty_since_.value_or(now)} : std::nullopt;
-    if (empty_since_ && (!runner_ || now - *empty_since_ >= definition_.linger))
+    if (empty_since_ && (!driver_ || now - *empty_since_ >= definition_.linger))
         end({CloseCode::room_closed, "the room was empty"});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "services/simulation/driver.hpp"
 #include "services/simulation/fixed_step.hpp"
-#include "services/simulation/game_runner.hpp"
 #include "services/simulation/next_ids.hpp"
 #include "services/simulation/publisher.hpp"
 #include "services/simulation/room_limits.hpp"
@@ -26,6 +26,8 @@ public:
         NextIds ids;
         std::size_t max_message_bytes = SIZE_MAX;
         RoomLimits limits;
+        /// Without it, the room runs its definition's Game.
+        MakeDriver make_driver;
     };
 
     /// The definition and the counters must outlive the room.
@@ -39,9 +41,11 @@ public:
     void handle(const v1::GatewayMessage& message, TimePoint now);
     /// Runs what one of the room's jobs has returned.
     void finish_job(const std::function<void()>& then);
+    /// Runs something that calls the driver, and publishes any snapshot that it has brought.
+    void drive(const std::function<void()>& action, TimePoint now);
     void advance(TimePoint now);
 
-    // To be taken after each of those three calls.
+    // To be taken after each of those four calls.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now) {
         return switchboard_.take_messages(now);
     }
@@ -78,7 +82,8 @@ private:
     void carry_out(command::Job job);
 
     void handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now);
-    void tick(Frame frame, TimePoint now);
+    void start_driver();
+    void publish_if_due(TimePoint now);
     void publish(TimePoint now);
     void close_if_deserted(TimePoint now);
     void end(const Closure& closure);
@@ -107,7 +112,7 @@ private:
     Switchboard switchboard_;
     Publisher publisher_;
     /// Made by the first member to enter, or from a checkpoint.
-    std::optional<GameRunner> runner_;
+    std::unique_ptr<Driver> driver_;
     std::vector<command::Job> jobs_;
     std::size_t unfinished_jobs_ = 0;
     bool is_locked_ = false;

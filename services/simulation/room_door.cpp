@@ -26,7 +26,7 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
         if (failure_ || (farewell_ && join.has_resume())) publisher_.dismiss(key, *ending_);
         return;
     }
-    const bool is_new = !runner_;
+    const bool is_new = !driver_;
     if (is_new) expects_members_until_.reset();
 
     if (!join.spectator()) {
@@ -48,21 +48,21 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
     // First, so that the member hears of it if the game cannot even be created.
     add_member(key, request);
     if (is_new) {
-        runner_.emplace(definition_, options_.rates, counters_, options_.ids.entity,
-                        options_.limits.entities);
+        start_driver();
         carry_out_commands();
+        if (ending_) return;
     }
     if (const auto refusal = join.spectator() ? std::nullopt : refusal_of_player()) {
         // Or a gateway that is looking for a free seat would go on opening rooms for ever.
         return dismiss(key, is_new ? Closure{CloseCode::refused, "the game takes no players"} : *refusal);
     }
-    runner_->admit(key, join, claims_in(request));
+    driver_->admit(key, join, claims_in(request));
     carry_out_commands();
-    if (is_new) publish(now);
+    if (is_new && driver_->is_snapshot_due()) publish(now);
 }
 
 void Room::resume(MemberKey key, PlayerId player, const v1::Request::Enter& request) {
-    if (name_different_players(runner_->claims_of(player), claims_in(request)))
+    if (name_different_players(driver_->claims_of(player), claims_in(request)))
         return publisher_.dismiss(key, {CloseCode::unauthorized, "the seat is another player's"});
     const Closure replaced{CloseCode::replaced, "another connection has taken this seat"};
     if (const auto holder = roster_.seat_of(player)->holder) {
@@ -73,7 +73,7 @@ void Room::resume(MemberKey key, PlayerId player, const v1::Request::Enter& requ
     }
     add_member(key, request);
     roster_.reseat(key, player);
-    runner_->set_connected(player, true);
+    driver_->set_connected(player, true);
     welcome(key);
 }
 
@@ -110,8 +110,7 @@ void Room::leave(MemberKey key, bool keeps_seat, TimePoint now) {
     const PlayerId player = member == nullptr ? 0 : member->player;
     roster_.remove(key, now + definition_.grace);
     if (player == 0) return;
-    runner_->set_connected(player, false);
-    if (!keeps_seat) unseat(player);
+    keeps_seat ? driver_->set_connected(player, false) : unseat(player);
 }
 
 void Room::lose_gateway(std::uint64_t gateway, TimePoint now) {
@@ -126,7 +125,7 @@ void Room::expire_seats(TimePoint now) {
     if (now >= expects_members_until_.value_or(TimePoint::max())) {
         expects_members_until_.reset();
         for (const auto& [player, seat] : roster_.seats())
-            runner_->set_connected(player, seat.holder.has_value());
+            driver_->set_connected(player, seat.holder.has_value());
     }
     while (const PlayerId player = roster_.expired_player(now)) unseat(player);
 }
@@ -138,7 +137,7 @@ void Room::dismiss(MemberKey key, const Closure& closure) {
 
 void Room::unseat(PlayerId player) {
     roster_.unseat(player);
-    runner_->leave(player);
+    driver_->leave(player);
 }
 
 }  // namespace tickwire

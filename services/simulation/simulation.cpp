@@ -13,8 +13,8 @@ constexpr Duration catalog_interval = std::chrono::seconds{1};
 
 constexpr Duration longest_rewind = std::chrono::seconds{10};
 
-void validate(const std::vector<GameDefinition>& games, Rates rates) {
-    if (!rates.is_valid()) {
+void validate(const std::vector<GameDefinition>& games, const SimulationOptions& options) {
+    if (!options.rates.is_valid()) {
         throw std::invalid_argument("the tick rate must be from 1 to " +
                                     std::to_string(Rates::max_tick_rate) +
                                     ", and the frames per snapshot from 1 to the tick rate");
@@ -25,7 +25,7 @@ void validate(const std::vector<GameDefinition>& games, Rates rates) {
         };
         if (!is_valid_name(game.name)) refuse(name_rule);
         if (std::ranges::count(games, game.name, &GameDefinition::name) > 1) refuse("the name is used twice");
-        if (!game.create) refuse("it has no create function");
+        if (!game.create && !options.make_driver) refuse("it has no create function");
         if (game.max_rewind < Duration{} || game.max_rewind > longest_rewind)
             refuse("max_rewind must be from 0 to 10 s");
         if (game.events_per_tick < 1 || game.events_per_tick > limits::events_per_message)
@@ -43,7 +43,7 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
       peers_(options_.id, options_.replaces_silent_peers),
       context_(std::make_unique<TenancyContext>(TenancyContext{
           bus, store, peers_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
-    validate(games_, options_.rates);
+    validate(games_, options_);
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
     };
@@ -74,6 +74,12 @@ void Simulation::advance(TimePoint now) {
 TimePoint Simulation::deadline() const {
     return std::min(
         {next_heartbeat_, next_catalog_, schedule_.empty() ? TimePoint::max() : schedule_.begin()->first});
+}
+
+void Simulation::run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now) {
+    Tenancy& tenancy = *rooms_.at(address).tenancy;
+    tenancy.drive(action, now);
+    reschedule(tenancy);
 }
 
 void Simulation::drain(TimePoint now) {
@@ -147,6 +153,7 @@ void Simulation::publish_heartbeat(TimePoint now) {
     // Of those that share a limit, the one with the fewest rooms of its own should get the next.
     beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
     beat.set_draining(is_draining_);
+    beat.set_is_host(options_.make_driver != nullptr);
     bus_.publish(subjects::heartbeat, beat.SerializeAsString());
     next_heartbeat_ = now + Peers::heartbeat_interval;
 }

@@ -33,12 +33,17 @@ public:
     /// At most a heartbeat away. In the past until the first `advance`.
     [[nodiscard]] TimePoint deadline() const;
 
+    /// For whoever has made a room's driver: runs something that calls it, as the room's own calls are run.
+    void run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now);
+
     /// Takes no more rooms, and hands over those that it has.
     void drain(TimePoint now);
     [[nodiscard]] bool is_drained() const { return is_draining_ && rooms_.empty(); }
 
     /// Whether it hears its own heartbeats. Otherwise its rooms stand still.
     [[nodiscard]] bool is_in_touch(TimePoint now) const { return peers_.is_in_touch(now); }
+    /// Whether it ever has.
+    [[nodiscard]] bool has_been_heard() const { return peers_.spell() > 0; }
     [[nodiscard]] SimulationStats stats() const;
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/driver_setting.hpp"
 #include "services/simulation/room_limits.hpp"
 
 #include <tickwire/time.hpp>
@@ -42,6 +43,8 @@ struct SimulationOptions {
     /// will do.
     std::uint64_t first_epoch = 1;
     Background background;
+    /// Set for a host's simulation, whose one game runs elsewhere and needs no `create`.
+    MakeDriver make_driver;
 };
 
 }  // namespace tickwire

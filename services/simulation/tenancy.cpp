@@ -63,6 +63,12 @@ void Tenancy::hand_over(TimePoint now) {
     if (room_) room_->stop_soon(now);
 }
 
+void Tenancy::drive(const std::function<void()>& action, TimePoint now) {
+    if (!room_) return;
+    room_->drive(action, now);
+    if (may_run(now)) settle(now);
+}
+
 void Tenancy::handle_claim(Lease::Claim claim, TimePoint now) {
     if (!claim.refusal) return open(std::move(claim.inheritance), now);
     phase_ = Phase::over;
@@ -84,7 +90,8 @@ void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
                                 .epoch = lease_.epoch(),
                                 .ids = inheritance.ids,
                                 .max_message_bytes = context_.bus.max_payload_bytes(),
-                                .limits = context_.options.room_limits};
+                                .limits = context_.options.room_limits,
+                                .make_driver = context_.options.make_driver};
     if (!inheritance.checkpoint.empty()) {
         const auto failure = failure_of([&] {
             room_.emplace(game_, options, context_.counters, now);

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] TimePoint deadline() const;
     /// Lets the room go after its next snapshot, for another simulation to go on from there.
     void hand_over(TimePoint now);
+    /// As `Room::drive`.
+    void drive(const std::function<void()>& action, TimePoint now);
 
     [[nodiscard]] bool is_over() const { return phase_ == Phase::over; }
     [[nodiscard]] const RoomAddress& address() const { return address_; }

@@ -37,7 +37,7 @@ protected:
     fs::path web = root / "web";
     Monitor monitor;
     std::vector<RoomListing> rooms;
-    Routes routes{{monitor}, [this] { return rooms; }, StaticFiles{web}};
+    Routes routes{{monitor}, [this] { return rooms; }, StaticFiles{{web}}};
 };
 
 TEST_F(RoutesTest, FindsPagesByTheirShortNames) {
@@ -47,6 +47,17 @@ TEST_F(RoutesTest, FindsPagesByTheirShortNames) {
     EXPECT_EQ(get("/sub/").file, web / "sub/index.html");
     EXPECT_EQ(get("/two%20words.js").file, web / "two words.js");
     EXPECT_EQ(get("/absent").status, HttpStatus::not_found);
+}
+
+TEST_F(RoutesTest, ServesAUsersOwnFolderWithTheClientAndNoPolicy) {
+    std::ofstream{web / "tickwire.js"} << "the client";
+    const StaticFiles files{{.built_in = web, .own = root / "web2"}};
+
+    EXPECT_EQ(files.respond("/", "").file, root / "web2/index.html");
+    EXPECT_FALSE(files.respond("/", "").headers.contains("Content-Security-Policy"));
+    EXPECT_EQ(files.respond("/tickwire.js", "").file, web / "tickwire.js");
+    EXPECT_EQ(files.respond("/playback", "").status, HttpStatus::not_found);
+    EXPECT_EQ(files.respond("/../web-secret.txt", "").status, HttpStatus::not_found);
 }
 
 TEST_F(RoutesTest, GivesEachFileItsType) {

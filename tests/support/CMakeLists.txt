@@ -1,3 +1,3 @@
 tickwire_library(test_support
-    SOURCES match.cpp runners.cpp virtual_bus.cpp virtual_client.cpp virtual_socket.cpp
-    PUBLIC tickwire_client_wire tickwire_gateway tickwire_simulation)
+    SOURCES match.cpp runners.cpp virtual_bus.cpp virtual_client.cpp virtual_host.cpp virtual_socket.cpp
+    PUBLIC tickwire_client_wire tickwire_hosting)

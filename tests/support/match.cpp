@@ -37,32 +37,34 @@ void Match::run_for(Duration duration) {
 }
 
 void Match::add_simulation(const std::optional<GameDefinition>& game) {
-    Host& host = hosts_.emplace_back(*this);
-    const auto background = [this, &host](const auto& work, const auto& done) {
-        host.later(options_.work_time, [work, done](TimePoint then) {
+    Process& process = processes_.emplace_back(*this);
+    Simulation::Options options = new_simulation();
+    options.background = [this, &process](const auto& work, const auto& done) {
+        process.later(options_.work_time, [work, done](TimePoint then) {
             work();
             done(then);
         });
     };
-    host.simulation.emplace(
-        host.port, host, std::vector{game.value_or(game_)},
-        Simulation::Options{.id = hosts_.size(),
-                            .rates = options_.rates,
-                            .max_rooms = options_.max_rooms,
-                            .room_limits = options_.room_limits,
-                            .notify = [this](const Notice& notice) { notices_.push_back(notice.text); },
-                            .first_epoch = static_cast<std::uint64_t>(now().time_since_epoch().count()),
-                            .background = background});
+    process.simulation.emplace(process.port, process, std::vector{game.value_or(game_)}, std::move(options));
+}
+
+Simulation::Options Match::new_simulation() {
+    return {.id = ++simulations_made_,
+            .rates = options_.rates,
+            .max_rooms = options_.max_rooms,
+            .room_limits = options_.room_limits,
+            .notify = [this](const Notice& notice) { notices_.push_back(notice.text); },
+            .first_epoch = static_cast<std::uint64_t>(now().time_since_epoch().count())};
 }
 
 void Match::crash_simulation(std::size_t index) {
-    hosts_.at(index).simulation.reset();
-    hosts_.at(index).port.is_cut = true;
+    processes_.at(index).simulation.reset();
+    processes_.at(index).port.is_cut = true;
 }
 
 void Match::stall_simulation(Duration duration, std::size_t index) {
-    hosts_.at(index).stalled_until = now() + duration;
-    hosts_.at(index).port.is_paused = true;
+    processes_.at(index).stalled_until = now() + duration;
+    processes_.at(index).port.is_paused = true;
 }
 
 void Match::add_gateway() {
@@ -80,6 +82,20 @@ void Match::crash_gateway(std::size_t index) {
     for (VirtualClient& client : clients_) {
         if (client.is_connected_to(door.gateway)) client.socket().reset();
     }
+}
+
+Hosting& Match::add_hosting(Hosting::Options options) {
+    Process& process = processes_.emplace_back(*this);
+    options.simulation = [this] { return new_simulation(); };
+    return process.hosting.emplace(process.port, process, std::move(options), [] {});
+}
+
+void Match::crash_hosting() {
+    const auto last =
+        std::ranges::find_if(processes_.rbegin(), processes_.rend(),
+                             [](const Process& process) { return process.hosting.has_value(); });
+    last->hosting.reset();
+    last->port.is_cut = true;
 }
 
 void Match::lose_next_publication() {
@@ -104,17 +120,20 @@ void Match::advance_gateways() {
 }
 
 void Match::advance_simulations() {
-    for (Host& host : hosts_) {
-        host.port.is_paused = now() < host.stalled_until;
-        if (host.simulation && now() >= std::max(host.simulation->deadline(), host.stalled_until))
-            host.simulation->advance(now());
+    for (Process& process : processes_) {
+        process.port.is_paused = now() < process.stalled_until;
+        if (process.simulation && now() >= std::max(process.simulation->deadline(), process.stalled_until))
+            process.simulation->advance(now());
+        if (process.hosting && now() >= process.hosting->deadline()) process.hosting->advance(now());
     }
 }
 
 TimePoint Match::next_deadline() {
     TimePoint next = agenda_.next();
-    for (const Host& host : hosts_) {
-        if (host.simulation) next = std::min(next, std::max(host.simulation->deadline(), host.stalled_until));
+    for (const Process& process : processes_) {
+        if (process.simulation)
+            next = std::min(next, std::max(process.simulation->deadline(), process.stalled_until));
+        if (process.hosting) next = std::min(next, process.hosting->deadline());
     }
     for (VirtualClient& client : clients_) {
         if (!client.is_hidden) next = std::min(next, client.core().deadline().value_or(next));
@@ -122,29 +141,29 @@ TimePoint Match::next_deadline() {
     return next;
 }
 
-Match::Host::Host(Match& of)
+Match::Process::Process(Match& of)
     : match(of), port(of.bus_.connect()), store(of.stored_, [this](const auto& action) {
           match.agenda_.at(match.now() + match.bus_.draw_delay(), [this, action] { action(match.now()); });
       }) {}
 
-void Match::Host::get(Key key, Done done) {
+void Match::Process::get(Key key, Done done) {
     if (match.bus_.fails_request(port)) return answering(std::move(done))({Status::failed}, {});
     store.get(std::move(key), answering(std::move(done)));
 }
 
-void Match::Host::put(Key key, Revision expected, MakeValue make_value, Done done) {
+void Match::Process::put(Key key, Revision expected, MakeValue make_value, Done done) {
     if (match.bus_.fails_request(port)) return answering(std::move(done))({Status::failed}, {});
     store.put(std::move(key), expected, std::move(make_value), answering(std::move(done)));
 }
 
-void Match::Host::later(Duration delay, std::function<void(TimePoint)> action) {
+void Match::Process::later(Duration delay, std::function<void(TimePoint)> action) {
     match.agenda_.at(match.now() + delay, [this, action = std::move(action)] {
         if (match.now() < stalled_until) return later(stalled_until - match.now(), action);
-        if (simulation) action(match.now());
+        if (simulation || hosting) action(match.now());
     });
 }
 
-Store::Done Match::Host::answering(Done done) {
+Store::Done Match::Process::answering(Done done) {
     return [this, done = std::move(done)](Result result, TimePoint /*now*/) {
         const bool has_failed = result.status == Status::failed || match.bus_.fails_request(port);
         if (has_failed) result = {.status = Status::failed, .error = "no answer"};

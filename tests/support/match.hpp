@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/bus/local_store.hpp"
+#include "services/hosting/hosting.hpp"
 #include "services/simulation/simulation.hpp"
 #include "tests/support/virtual_bus.hpp"
 #include "tests/support/virtual_client.hpp"
@@ -42,7 +43,7 @@ public:
     void stall_simulation(Duration duration, std::size_t index = 0);
     /// It runs on, but reaches neither the bus nor the store.
     void isolate_simulation(std::size_t index, bool is_isolated) {
-        hosts_.at(index).port.is_cut = is_isolated || !hosts_.at(index).simulation;
+        processes_.at(index).port.is_cut = is_isolated || !processes_.at(index).simulation;
     }
 
     void add_gateway();
@@ -52,6 +53,11 @@ public:
         doors_.at(index).port.is_cut = is_isolated || doors_.at(index).is_dead;
     }
 
+    /// A place for hosts to connect to, in a process of its own.
+    Hosting& add_hosting(Hosting::Options options = {});
+    /// The last that was added stops without a word.
+    void crash_hosting();
+
     void lose_next_publication();
 
     [[nodiscard]] TimePoint now() const { return agenda_.now(); }
@@ -60,15 +66,15 @@ public:
     [[nodiscard]] LocalStore::Contents& store() { return stored_; }
     [[nodiscard]] Gateway& gateway(std::size_t index = 0) { return doors_.at(index).gateway; }
     [[nodiscard]] Simulation& simulation(std::size_t index = 0) {
-        return hosts_.at(index).simulation.value();
+        return processes_.at(index).simulation.value();
     }
     /// What the simulations have logged.
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
 private:
-    /// A simulation's process, and its way to the store, which is as unreliable as the bus.
-    struct Host final : Store {
-        explicit Host(Match& of);
+    /// The process of a simulation or a hosting, and its way to the store, which is as unreliable as the bus.
+    struct Process final : Store {
+        explicit Process(Match& of);
 
         void get(Key key, Done done) override;
         void put(Key key, Revision expected, MakeValue make_value, Done done) override;
@@ -84,6 +90,7 @@ private:
         LocalStore store;
         TimePoint stalled_until{};
         std::optional<Simulation> simulation;
+        std::optional<Hosting> hosting;
     };
 
     struct Door {
@@ -95,6 +102,7 @@ private:
         bool is_dead = false;
     };
 
+    [[nodiscard]] Simulation::Options new_simulation();
     [[nodiscard]] Gateway* next_gateway();
     void advance_gateways();
     void advance_simulations();
@@ -104,11 +112,12 @@ private:
     Options options_;
     Agenda agenda_;
     std::vector<std::string> notices_;
+    std::uint64_t simulations_made_ = 0;
     std::uint64_t tokens_made_ = 0;
     std::size_t connections_made_ = 0;
     VirtualBus bus_;
     LocalStore::Contents stored_;
-    std::deque<Host> hosts_;
+    std::deque<Process> processes_;
     std::deque<Door> doors_;
     std::deque<VirtualClient> clients_;
     std::deque<VirtualSocket> sockets_;

@@ -8,32 +8,32 @@ void Pipe::send(std::function<void()> arrive) {
     agenda_.at(last_arrival_, std::move(arrive));
 }
 
-VirtualSocket::VirtualSocket(Agenda& agenda, Gateway& gateway, Link link)
+VirtualSocket::VirtualSocket(Agenda& agenda, Service& service, Link link)
     : uplink(agenda, link),
       downlink(agenda, {link.latency, link.jitter, ~link.seed}),
       agenda_(agenda),
-      gateway_(gateway),
-      id_(gateway.handle_open(*this, agenda.now())) {}
+      service_(service),
+      id_(service.handle_open(*this, agenda.now())) {}
 
 void VirtualSocket::write(std::string message) {
     ++written;
     uplink.send([this, message = std::move(message)] {
         if (is_severed) return;
-        gateway_.handle_message(id_, message, agenda_.now());
-        gateway_.flush(agenda_.now());
+        service_.handle_message(id_, message, agenda_.now());
+        if (auto* gateway = dynamic_cast<Gateway*>(&service_)) gateway->flush(agenda_.now());
     });
 }
 
 void VirtualSocket::hang_up(CloseCode code) {
     has_hung_up_ = true;
     uplink.send([this, code] {
-        if (!is_severed) gateway_.handle_close(id_, code, agenda_.now());
+        if (!is_severed) service_.handle_close(id_, code, agenda_.now());
     });
 }
 
 void VirtualSocket::reset() {
     is_severed = true;
-    gateway_.handle_close(id_, CloseCode::lost, agenda_.now());
+    service_.handle_close(id_, CloseCode::lost, agenda_.now());
     if (on_close && !has_hung_up_) on_close({CloseCode::lost, "the connection was reset"});
 }
 

@@ -36,10 +36,10 @@ private:
     TimePoint last_arrival_{};
 };
 
-/// A WebSocket to the gateway, through the virtual network.
+/// A WebSocket to a gateway or a hosting, through the virtual network.
 class VirtualSocket final : public Peer {
 public:
-    VirtualSocket(Agenda& agenda, Gateway& gateway, Link link);
+    VirtualSocket(Agenda& agenda, Service& service, Link link);
 
     // The client's end.
     void write(std::string message);
@@ -61,15 +61,17 @@ public:
     bool is_full = false;
     /// Loses all that is sent or on its way, without telling either end.
     bool is_severed = false;
+    bool is_remote = false;
 
     // The gateway's end.
     void send(std::span<const std::string_view> parts) override;
     [[nodiscard]] bool is_backed_up() const override { return is_full; }
+    [[nodiscard]] bool is_local() const override { return !is_remote; }
     void close(const Closure& reason) override;
 
 private:
     Agenda& agenda_;
-    Gateway& gateway_;
+    Service& service_;
     ConnectionId id_;
     bool has_hung_up_ = false;
 };

@@ -16,6 +16,7 @@ namespace tickwire {
 
 class Gateway;
 class ReadPoller;
+class Service;
 
 struct ConnectionLimits {
     /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
@@ -34,8 +35,9 @@ struct ConnectionLimits {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    /// These three are null on a port that takes no WebSockets.
+    /// These four are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
+    Service* hosting = nullptr;
     Admission* admission = nullptr;
     ReadPoller* poller = nullptr;
     const Routes& routes;

@@ -36,6 +36,9 @@ public:
         if (!std::exchange(is_paid_for_, false)) take(messages_, 1, options_.messages, Excess::messages);
     }
 
+    /// From now on, nothing is too much.
+    void stand_down() { is_on_duty_ = false; }
+
     [[nodiscard]] bool is_flooded() const { return excess_ != Excess::none; }
 
     /// For a connection that is flooded.
@@ -50,7 +53,8 @@ private:
 
     void take(TokenBucket& bucket, std::size_t amount, std::size_t per_second, Excess excess) {
         const TokenBucket::Rate rate{static_cast<double>(per_second), options_.burst};
-        if (!is_flooded() && !bucket.take(static_cast<double>(amount), rate, last_read_)) excess_ = excess;
+        if (is_on_duty_ && !is_flooded() && !bucket.take(static_cast<double>(amount), rate, last_read_))
+            excess_ = excess;
     }
 
     const Options& options_;
@@ -59,6 +63,7 @@ private:
     TimePoint last_read_{};
     Excess excess_ = Excess::none;
     bool is_paid_for_ = false;
+    bool is_on_duty_ = true;
 };
 
 }  // namespace tickwire

@@ -16,9 +16,10 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                              const Options& options)
     : gateway_(bus, options.gateway),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
-              [this] { return gateway_.rooms(); }, StaticFiles{options.web_folder},
+              [this] { return gateway_.rooms(); }, StaticFiles{options.web},
               {options.origins, options.gateway.verify_token}),
       context_{.gateway = &gateway_,
+               .hosting = options.hosting,
                .admission = &admission,
                .poller = &poller_,
                .routes = routes_,
@@ -43,6 +44,7 @@ bool GatewayServer::is_stalled(TimePoint now) const {
 void GatewayServer::drain(CloseCode code) {
     context_.farewell = {code, "the server is stopping"};
     gateway_.close_all(*context_.farewell, monotonic_now());
+    if (context_.hosting != nullptr) context_.hosting->close_all(*context_.farewell, monotonic_now());
 }
 
 std::optional<std::string> GatewayServer::why_unready() const {

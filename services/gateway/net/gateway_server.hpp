@@ -14,11 +14,13 @@ namespace tickwire {
 class GatewayServer final : public Monitored {
 public:
     struct Options {
-        std::filesystem::path web_folder;
+        StaticFiles::Folders web;
         bool has_metrics = true;
         ConnectionLimits limits;
         Gateway::Options gateway;
         AllowedOrigins origins;
+        /// Serves /host. It must outlive the server.
+        Service* hosting = nullptr;
     };
 
     /// The reporter is that of the same loop, and the admission is the process's.

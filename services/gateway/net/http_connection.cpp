@@ -1,5 +1,6 @@
 #include "services/gateway/net/http_connection.hpp"
 
+#include "services/gateway/gateway.hpp"
 #include "services/gateway/net/websocket_connection.hpp"
 
 #include <boost/beast/core/buffers_generator.hpp>
@@ -78,12 +79,12 @@ public:
 private:
     void handle_request() {
         const auto& request = parser_->get();
-        if (context_.gateway != nullptr && beast::websocket::is_upgrade(request) &&
-            Routes::is_websocket_target(request.target())) {
+        if (Service* service =
+                beast::websocket::is_upgrade(request) ? service_at(request.target()) : nullptr) {
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
             if (!context_.routes.admits_origin(request[http::field::origin]))
                 return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
-            return serve_websocket(std::move(socket_), std::move(ticket_), request, context_);
+            return serve_websocket(std::move(socket_), std::move(ticket_), request, *service, context_);
         }
         const HttpResponse response = context_.routes.respond(
             {request.method_string(), request.target(), request[http::field::if_none_match],
@@ -91,6 +92,13 @@ private:
         // No route reads a body, so the next request could not be found after one.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
         write(to_message(response, request.method() == http::verb::head, keep_alive));
+    }
+
+    /// Null if no WebSocket connects there.
+    [[nodiscard]] Service* service_at(std::string_view target) const {
+        const std::optional<std::string> path = Routes::path_of(target);
+        if (path == Routes::clients_path) return context_.gateway;
+        return path == Routes::hosts_path ? context_.hosting : nullptr;
     }
 
     void refuse(const std::string& cause) { refuse(HttpStatus::bad_request, "Bad request: " + cause); }

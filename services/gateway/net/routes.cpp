@@ -9,15 +9,6 @@
 namespace tickwire {
 namespace {
 
-constexpr std::string_view websocket_path = "/ws";
-
-/// The query is cut off unparsed, because browsers send characters in it that a strict parser refuses.
-std::optional<std::string> decoded_path(std::string_view target) {
-    const auto path = boost::urls::make_pct_string_view(target.substr(0, target.find('?')));
-    if (!path || !target.starts_with('/')) return std::nullopt;
-    return path->decode();
-}
-
 /// Empty if the header is of another scheme.
 std::string_view bearer_token(std::string_view authorization) {
     constexpr std::string_view scheme = "Bearer ";
@@ -65,12 +56,15 @@ HttpResponse shared_with(const AllowedOrigins& origins, const HttpRequest& reque
 
 }  // namespace
 
-bool Routes::is_websocket_target(std::string_view target) {
-    return decoded_path(target) == websocket_path;
+std::optional<std::string> Routes::path_of(std::string_view target) {
+    // The query is cut off unparsed, because browsers send characters in it that a strict parser refuses.
+    const auto path = boost::urls::make_pct_string_view(target.substr(0, target.find('?')));
+    if (!path || !target.starts_with('/')) return std::nullopt;
+    return path->decode();
 }
 
 HttpResponse Routes::respond(const HttpRequest& request) const {
-    const auto path = decoded_path(request.target);
+    const auto path = path_of(request.target);
     if (request.method == "OPTIONS" && path == "/rooms" && files_)
         return shared_with(access_.origins, request, token_preflight());
     if (request.method != "GET" && request.method != "HEAD") {
@@ -82,7 +76,7 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
     if (auto answer = probes_.respond(*path)) return std::move(*answer);
     if (!files_) return http_error(HttpStatus::not_found, "This port is for health and metrics.");
 
-    if (path == websocket_path) {
+    if (path == clients_path || path == hosts_path) {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }

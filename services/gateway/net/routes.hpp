@@ -16,6 +16,10 @@ namespace tickwire {
 /// files.
 class Routes {
 public:
+    /// Where WebSockets connect.
+    static constexpr std::string_view clients_path = "/ws";
+    static constexpr std::string_view hosts_path = "/host";
+
     using ListRooms = std::function<std::vector<RoomListing>()>;
 
     /// Who may list the rooms, and which pages may connect. By default, all.
@@ -32,8 +36,8 @@ public:
           files_(std::move(files)),
           access_(std::move(access)) {}
 
-    /// Whether this is where WebSockets connect.
-    [[nodiscard]] static bool is_websocket_target(std::string_view target);
+    /// Decoded, and without the query. Empty if it is malformed.
+    [[nodiscard]] static std::optional<std::string> path_of(std::string_view target);
     [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }
 
     [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;

@@ -1,11 +1,14 @@
 #include "services/gateway/net/static_files.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace tickwire {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view client_path = "/tickwire.js";
 
 constexpr const char* content_security_policy =
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
@@ -13,7 +16,11 @@ constexpr const char* content_security_policy =
 
 std::string content_type(const fs::path& file) {
     static const std::map<std::string, std::string> types{
+        {".avif", "image/avif"},
         {".css", "text/css; charset=utf-8"},
+        {".gif", "image/gif"},
+        {".glb", "model/gltf-binary"},
+        {".gltf", "model/gltf+json"},
         {".html", "text/html; charset=utf-8"},
         {".ico", "image/x-icon"},
         {".jpeg", "image/jpeg"},
@@ -22,11 +29,18 @@ std::string content_type(const fs::path& file) {
         {".json", "application/json"},
         {".map", "application/json"},
         {".mjs", "text/javascript; charset=utf-8"},
+        {".mp3", "audio/mpeg"},
+        {".mp4", "video/mp4"},
+        {".ogg", "audio/ogg"},
         {".png", "image/png"},
         {".svg", "image/svg+xml"},
+        {".ttf", "font/ttf"},
         {".txt", "text/plain; charset=utf-8"},
         {".wasm", "application/wasm"},
+        {".wav", "audio/wav"},
+        {".webm", "video/webm"},
         {".webp", "image/webp"},
+        {".woff", "font/woff"},
         {".woff2", "font/woff2"},
     };
     const auto found = types.find(file.extension().string());
@@ -55,35 +69,9 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
     return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
-}  // namespace
-
-HttpResponse StaticFiles::respond(std::string_view path, std::string_view if_none_match) const {
-    const auto file = find(path);
-    if (!file) {
-        std::error_code ignored;
-        return http_error(HttpStatus::not_found,
-                          fs::is_directory(folder_, ignored)
-                              ? "There is no such file."
-                              : "This server's web folder is missing; its log says more.");
-    }
-
-    const std::string tag = entity_tag(*file);
-    HttpResponse response{.headers = {{"Cache-Control", "no-cache"},
-                                      {"Content-Security-Policy", content_security_policy},
-                                      {"ETag", tag}}};
-    // A search also matches within a list of tags, and a tag that a compressing proxy has marked as weak.
-    if (contains(if_none_match, tag) || if_none_match == "*") {
-        response.status = HttpStatus::not_modified;
-    } else {
-        response.headers.emplace("Content-Type", content_type(*file));
-        response.file = *file;
-    }
-    return response;
-}
-
-std::optional<fs::path> StaticFiles::find(std::string_view path) const {
+std::optional<fs::path> find_file(const fs::path& root, std::string_view path) {
     std::error_code error;
-    const fs::path folder = fs::canonical(folder_, error);
+    const fs::path folder = fs::canonical(root, error);
     if (error || !is_plain(path)) return std::nullopt;
 
     const std::string name = std::string{path.substr(1)} + (path.ends_with('/') ? "index.html" : "");
@@ -92,6 +80,36 @@ std::optional<fs::path> StaticFiles::find(std::string_view path) const {
         if (!error && is_inside(file, folder) && fs::is_regular_file(file, error)) return file;
     }
     return std::nullopt;
+}
+
+}  // namespace
+
+HttpResponse StaticFiles::respond(std::string_view path, std::string_view if_none_match) const {
+    const bool is_own = !folders_.own.empty();
+    const fs::path& folder = is_own ? folders_.own : folders_.built_in;
+    auto file = find_file(folder, path);
+    if (!file && path == client_path) file = find_file(folders_.built_in, path);
+    if (!file) {
+        std::error_code ignored;
+        return http_error(HttpStatus::not_found,
+                          fs::is_directory(folder, ignored)
+                              ? "There is no such file."
+                              : "This server's web folder is missing; its log says more.");
+    }
+
+    const std::string tag = entity_tag(*file);
+    HttpResponse response{.headers = {{"Cache-Control", "no-cache"}, {"ETag", tag}}};
+    if (!is_own) response.headers.emplace("Content-Security-Policy", content_security_policy);
+    // So that a page from a bundler's development server can import it.
+    if (path == client_path) response.headers.emplace("Access-Control-Allow-Origin", "*");
+    // A search also matches within a list of tags, and a tag that a compressing proxy has marked as weak.
+    if (contains(if_none_match, tag) || if_none_match == "*") {
+        response.status = HttpStatus::not_modified;
+    } else {
+        response.headers.emplace("Content-Type", content_type(*file));
+        response.file = *file;
+    }
+    return response;
 }
 
 }  // namespace tickwire

@@ -2,22 +2,25 @@
 
 #include "services/gateway/net/http.hpp"
 
-#include <optional>
-
 namespace tickwire {
 
-/// Serves the files in one folder. Hidden files, and links that lead out of the folder, are not found.
+/// Serves the files in a folder. Hidden files, and links that lead out of the folder, are not found.
 class StaticFiles {
 public:
-    explicit StaticFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    struct Folders {
+        /// The pages that came with the program, and the client.
+        std::filesystem::path built_in;
+        /// If set, it is served in place of those pages, under whatever policy its own pages state.
+        std::filesystem::path own;
+    };
+
+    explicit StaticFiles(Folders folders) : folders_(std::move(folders)) {}
 
     /// The path is already decoded. `/name` also finds name.html, and a trailing slash finds index.html.
     [[nodiscard]] HttpResponse respond(std::string_view path, std::string_view if_none_match) const;
 
 private:
-    [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view path) const;
-
-    std::filesystem::path folder_;
+    Folders folders_;
 };
 
 }  // namespace tickwire

@@ -48,18 +48,22 @@ std::string forwarded_for(const UpgradeRequest& request) {
 /// out: whatever else goes wrong cuts the connection, which makes the read fail.
 class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
 public:
-    WebSocketConnection(Socket socket, Ticket ticket, ConnectionContext& context)
+    WebSocketConnection(Socket socket, Ticket ticket, Service& service, ConnectionContext& context)
         : guard_(context.limits.flood),
           stream_(std::move(socket), *context.poller, guard_),
           timer_(stream_.get_executor()),
           ticket_(std::move(ticket)),
+          service_(service),
           context_(context) {}
 
     void accept(const UpgradeRequest& request) {
         stream_.read_message_max(context_.limits.message_bytes);
         stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { hear(); });
+        const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        auto refusal = context_.admission->admit_websocket(ticket_, forwarded_for(request), monotonic_now());
+        auto refusal = context_.admission->admit_websocket(ticket_, forwarded, monotonic_now());
+        // Even a proxy that is not trusted shows that the client may be anywhere.
+        is_local_ = ticket_.client.is_local && forwarded.empty();
         stream_.async_accept(request,
                              [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
                                  if (error || !self->context_.poller->add(self->descriptor()))
@@ -74,6 +78,14 @@ public:
 
     [[nodiscard]] std::optional<Closure> admit_room(TimePoint now) override {
         return context_.admission->admit_room(ticket_.client, now);
+    }
+
+    [[nodiscard]] bool is_local() const override { return is_local_; }
+
+    void trust(std::size_t max_bytes) override {
+        guard_.stand_down();
+        stream_.read_message_max(max_bytes);
+        queue().allow_backlog(max_bytes);
     }
 
     void close(const Closure& closure) override {
@@ -97,7 +109,7 @@ private:
         } else {
             last_heard_ = monotonic_now();
             wake_at(last_heard_ + context_.limits.ping_interval);
-            id_ = context_.gateway->handle_open(*this, last_heard_);
+            id_ = service_.handle_open(*this, last_heard_);
         }
         read();
     }
@@ -128,7 +140,7 @@ private:
     void handle_message() {
         hear();
         if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
-        if (id_) context_.gateway->handle_message(*id_, {buffer_.data(), received_}, last_heard_);
+        if (id_) service_.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
         received_ = 0;
         if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
         flush_soon();
@@ -145,10 +157,10 @@ private:
 
     void handle_end(ErrorCode error) {
         if (guard_.is_flooded()) end(guard_.closure());
-        if (const auto violation = violation_of(error, context_.limits.message_bytes)) end(*violation);
+        if (const auto violation = violation_of(error, stream_.read_message_max())) end(*violation);
         const auto cause =
             error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
-        if (id_) context_.gateway->handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
+        if (id_) service_.handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
         if (error == websocket::error::closed) {
             const std::uint16_t code = stream_.reason().code;
             queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
@@ -156,9 +168,9 @@ private:
         finish();
     }
 
-    /// Goes through the gateway, which frees the seat, counts the cause and calls `close`.
+    /// Goes through the service, which frees the seat, counts the cause and calls `close`.
     void end(const Closure& closure) {
-        if (id_) context_.gateway->close(*id_, closure, monotonic_now());
+        if (id_) service_.close(*id_, closure, monotonic_now());
     }
 
     void finish() {
@@ -195,20 +207,23 @@ private:
     Timer timer_;
     Ticket ticket_;
     Census::Token websocket_token_;
+    Service& service_;
     ConnectionContext& context_;
-    /// Set while the gateway knows this connection.
+    /// Set while the service knows this connection.
     std::optional<ConnectionId> id_;
     std::vector<char> buffer_;
     std::size_t received_ = 0;
     TimePoint last_heard_;
+    bool is_local_ = false;
     bool is_closing_ = false;
 };
 
 }  // namespace
 
-void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request,
+void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, Service& service,
                      ConnectionContext& context) {
-    std::make_shared<WebSocketConnection>(std::move(socket), std::move(ticket), context)->accept(request);
+    std::make_shared<WebSocketConnection>(std::move(socket), std::move(ticket), service, context)
+        ->accept(request);
 }
 
 }  // namespace tickwire

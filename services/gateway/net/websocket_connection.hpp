@@ -10,8 +10,9 @@ namespace tickwire {
 
 using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_body>;
 
-/// Answers the handshake, then joins the socket to the gateway until either of them ends the connection. The
+/// Answers the handshake, then joins the socket to the service until either of them ends the connection. The
 /// ticket is held for as long as the socket is.
-void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, ConnectionContext& context);
+void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, Service& service,
+                     ConnectionContext& context);
 
 }  // namespace tickwire

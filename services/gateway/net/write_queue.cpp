@@ -105,7 +105,7 @@ void WriteQueue::write(std::span<const const_buffer> buffers) {
 void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already_sent) {
     const std::size_t size = boost::asio::buffer_size(buffers) - already_sent;
     largest_write_ = std::max(largest_write_, size);
-    if (waiting_bytes() + size > max_backlog_bytes + largest_write_) {
+    if (waiting_bytes() + size > allowed_backlog_ + largest_write_) {
         log::debug("dropped a connection whose write queue was full");
         socket_.cut();
         return release_backlog();

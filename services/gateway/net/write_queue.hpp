@@ -24,6 +24,9 @@ public:
     /// The socket must be non-blocking.
     explicit WriteQueue(Socket socket) : socket_(std::move(socket)) {}
 
+    /// In place of `max_backlog_bytes`.
+    void allow_backlog(std::size_t bytes) { allowed_backlog_ = bytes; }
+
     /// Sends the parts, joined, as one binary frame.
     void send_message(std::span<const std::string_view> parts);
     void send_ping();
@@ -47,6 +50,7 @@ private:
     void release_backlog();
 
     BareSocket socket_;
+    std::size_t allowed_backlog_ = max_backlog_bytes;
     std::string backlog_;
     std::size_t backlog_sent_ = 0;
     /// Since the backlog was last empty.

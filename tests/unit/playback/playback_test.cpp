@@ -170,7 +170,7 @@ TEST(Playback, LoopsFromItsStartAndTeleportsAtTheSeam) {
         return created;
     };
     tickwire::SimulationStats counters;
-    tickwire::GameRunner runner{game, {.tick_rate = 10}, counters, 1};
+    tickwire::GameRunner runner{game, {.rates = {.tick_rate = 10}}, counters};
     EXPECT_EQ(car->get(label), "car");
     EXPECT_DOUBLE_EQ(car->get(heading).radians, full_turn / 4);
 

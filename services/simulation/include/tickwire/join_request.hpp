@@ -35,7 +35,7 @@ public:
     void refuse(std::string reason) const { answer_(options, std::move(reason)); }
 
 private:
-    friend class GameRunner;
+    friend class Driver;
 
     std::function<void(const TextMap&, std::optional<std::string> refusal)> answer_;
 };

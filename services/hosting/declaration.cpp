@@ -1,0 +1,67 @@
+#include "services/hosting/declaration.hpp"
+
+#include "proto/mapping/mapping.hpp"
+#include "services/gateway/service.hpp"
+
+#include <algorithm>
+
+namespace tickwire {
+namespace {
+
+constexpr Duration longest_wait = std::chrono::hours{1};
+
+/// Empty if there is none.
+std::string objection_to(const v1::Declaration& declaration, const VerifyToken& verify, bool is_local) {
+    if (!verify)
+        return is_local ? "" : "to host from elsewhere, give the server a --secret and the host a token";
+    const Verdict verdict = verify(declaration.token());
+    if (const auto* error = std::get_if<Error>(&verdict)) return error->message;
+    const Pass& pass = std::get<Pass>(verdict);
+    if (pass.has_expired) return "the token has expired";
+    if (pass.role != Pass::Role::host) return "the token's role is not host";
+    if (!pass.allows_game(declaration.game())) return "the token is for another game";
+    if (pass.claims.contains("room")) return "a host's token cannot be for one room";
+    return "";
+}
+
+/// A number too large for an int stays too large for a rate.
+int rate_or(std::uint32_t declared, int by_default) {
+    return declared == 0 ? by_default : static_cast<int>(std::min(declared, Rates::max_tick_rate + 1U));
+}
+
+HostedGame game_in(const v1::Declaration& declaration) {
+    HostedGame game{.definition = {.name = declaration.game(), .schema = from_proto(declaration.schema())},
+                    .admits = declaration.admits()};
+    game.rates = {rate_or(declaration.tick_rate(), game.rates.tick_rate),
+                  rate_or(declaration.send_every(), game.rates.send_every)};
+    if (declaration.capacity() != 0) game.definition.capacity = declaration.capacity();
+    if (declaration.has_grace_ms()) game.definition.grace = std::chrono::milliseconds{declaration.grace_ms()};
+    game.definition.linger = std::chrono::milliseconds{declaration.linger_ms()};
+    return game;
+}
+
+}  // namespace
+
+std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declaration,
+                                                   const VerifyToken& verify, bool is_local) {
+    if (declaration.protocol_version() != protocol_version)
+        return unsupported_version(declaration.protocol_version());
+    if (std::string objection = objection_to(declaration, verify, is_local); !objection.empty())
+        return Closure{CloseCode::unauthorized, std::move(objection)};
+    if (!is_valid_name(declaration.game()))
+        return Closure{CloseCode::invalid_name, std::string{"bad game name: "} + name_rule};
+
+    HostedGame game = game_in(declaration);
+    if (const auto error = check(game.definition.schema))
+        return Closure{CloseCode::malformed_message, error->message};
+    if (!game.rates.is_valid()) {
+        return Closure{CloseCode::malformed_message, "tick_rate may be at most " +
+                                                         std::to_string(Rates::max_tick_rate) +
+                                                         ", and send_every at most the tick_rate"};
+    }
+    if (std::max(game.definition.grace, game.definition.linger) > longest_wait)
+        return Closure{CloseCode::malformed_message, "grace_ms and linger_ms may be at most an hour"};
+    return game;
+}
+
+}  // namespace tickwire

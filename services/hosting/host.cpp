@@ -1,0 +1,76 @@
+#include "services/hosting/host.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace tickwire {
+
+Host::Host(Peer& peer, HostedGame game, Bus& bus, Store& store, Simulation::Options options)
+    : peer_(&peer),
+      game_(std::move(game)),
+      line_{.send = std::bind_front(&Host::send, this)},
+      simulation_(bus, store, {game_.definition}, completed(std::move(options))) {}
+
+Host::~Host() {
+    // The rooms that are left would say goodbye to a peer that may be gone.
+    peer_ = nullptr;
+}
+
+void Host::handle_report(const v1::Report& report, TimePoint now) {
+    visit(report.room(), [&](RemoteGame& game) { game.handle_report(report); }, now);
+}
+
+void Host::advance(TimePoint now) {
+    simulation_.advance(now);
+    if (!is_acceptance_due()) return;
+    is_accepted_ = true;
+    v1::HostNotice notice;
+    notice.mutable_acceptance()->set_tick_rate(static_cast<std::uint32_t>(game_.rates.tick_rate));
+    notice.mutable_acceptance()->set_send_every(static_cast<std::uint32_t>(game_.rates.send_every));
+    send(notice);
+}
+
+TimePoint Host::deadline() const {
+    return is_acceptance_due() ? TimePoint{} : simulation_.deadline();
+}
+
+void Host::leave(const std::string& reason, TimePoint now) {
+    peer_ = nullptr;
+    farewell_ = reason;
+    simulation_.drain(now);
+    // A copy, since a room that closes takes itself off the line.
+    for (const auto& [number, room] : std::map{line_.rooms})
+        visit(number, [&](RemoteGame& game) { game.abandon(reason); }, now);
+}
+
+bool Host::is_hung() const {
+    return std::ranges::any_of(line_.rooms,
+                               [](const auto& entry) { return entry.second->wait() >= answer_timeout; });
+}
+
+Simulation::Options Host::completed(Simulation::Options options) {
+    options.rates = game_.rates;
+    options.saves_rooms = false;
+    options.make_driver = [this](const DriverSetting& setting, SimulationStats& counters) {
+        auto game = std::make_unique<RemoteGame>(game_, setting, line_, counters);
+        if (peer_ == nullptr) game->abandon(farewell_);
+        return game;
+    };
+    return options;
+}
+
+void Host::send(const v1::HostNotice& notice) {
+    if (peer_ == nullptr) return;
+    const std::string bytes = notice.SerializeAsString();
+    peer_->send(std::array{std::string_view{bytes}});
+}
+
+void Host::visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now) {
+    const auto found = line_.rooms.find(room);
+    if (found == line_.rooms.end()) return;
+    RemoteGame& game = *found->second;
+    simulation_.run_in_room({game_name(), game.room_name()}, [&] { action(game); }, now);
+}
+
+}  // namespace tickwire

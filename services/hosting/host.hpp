@@ -1,0 +1,52 @@
+#pragma once
+
+#include "services/gateway/peer.hpp"
+#include "services/hosting/remote_game.hpp"
+#include "services/simulation/simulation.hpp"
+
+namespace tickwire {
+
+/// A host that has declared its game. It has a simulation of its own, so to the rest of the bus it is one
+/// more place where rooms can run, with the same leases and the same share of new rooms.
+class Host {
+public:
+    /// A host that leaves a Turn unanswered for this long is taken for hung.
+    static constexpr Duration answer_timeout = std::chrono::seconds{10};
+
+    /// The peer must live until `leave`.
+    Host(Peer& peer, HostedGame game, Bus& bus, Store& store, Simulation::Options options);
+    ~Host();
+
+    void handle_report(const v1::Report& report, TimePoint now);
+    void advance(TimePoint now);
+    [[nodiscard]] TimePoint deadline() const;
+
+    /// Closes the rooms, and gives their members the reason. The peer is not used again.
+    void leave(const std::string& reason, TimePoint now);
+    /// It has left, and its rooms are free for another.
+    [[nodiscard]] bool is_finished() const { return simulation_.is_drained(); }
+
+    /// Whether the host has been told that players can join.
+    [[nodiscard]] bool is_accepted() const { return is_accepted_; }
+    [[nodiscard]] bool is_hung() const;
+    [[nodiscard]] const std::string& game_name() const { return game_.definition.name; }
+    [[nodiscard]] SimulationStats stats() const { return simulation_.stats(); }
+
+private:
+    [[nodiscard]] Simulation::Options completed(Simulation::Options options);
+    /// Once its heartbeat has come back, the gateways have heard of the game too.
+    [[nodiscard]] bool is_acceptance_due() const { return !is_accepted_ && simulation_.has_been_heard(); }
+    void send(const v1::HostNotice& notice);
+    /// Does nothing if the room has closed.
+    void visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now);
+
+    /// Null once it has left.
+    Peer* peer_;
+    std::string farewell_;
+    HostedGame game_;
+    HostLine line_;
+    bool is_accepted_ = false;
+    Simulation simulation_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,88 @@
+#include "services/hosting/turn_writer.hpp"
+
+#include "proto/mapping/mapping.hpp"
+
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// As long as a client waits by default. A request that is never answered must not be kept for ever.
+constexpr Duration answer_time = std::chrono::seconds{10};
+
+void write_texts(const TextMap& options, const TextMap& claims, auto& call) {
+    call.mutable_options()->insert(options.begin(), options.end());
+    call.mutable_claims()->insert(claims.begin(), claims.end());
+}
+
+}  // namespace
+
+void write_exact(const Record& record, v1::Record& message) {
+    message.mutable_numbers()->Add(record.numbers().begin(), record.numbers().end());
+    for (const Blob& blob : record.blobs()) to_proto(blob, *message.add_blobs());
+}
+
+void TurnWriter::open(const std::string& room_name, EntityId first_id) {
+    v1::Call::Open& call = *turn_.add_calls()->mutable_open();
+    call.set_name(room_name);
+    call.set_first_entity(first_id);
+}
+
+void TurnWriter::set_connected(PlayerId player, bool is_connected) {
+    v1::Call::SetConnected& call = *turn_.add_calls()->mutable_set_connected();
+    call.set_player(player);
+    call.set_connected(is_connected);
+}
+
+void TurnWriter::begin_frame(Frame frame) {
+    frame_ = frame;
+    while (!waiting_.empty() && rates_.duration_of(frame - waiting_.begin()->second.since) > answer_time)
+        waiting_.extract(waiting_.begin()).mapped().request.refuse("the game's host gave no answer");
+}
+
+void TurnWriter::admit(JoinRequest request) {
+    if (!admits_) return request.accept();
+    v1::Call::Admit& call = *turn_.add_calls()->mutable_admit();
+    call.set_request(++last_request_);
+    call.set_spectator(request.is_spectator);
+    write_texts(request.options, request.claims, call);
+    waiting_.emplace(last_request_, Waiting{std::move(request), frame_});
+}
+
+void TurnWriter::join(Player& player) {
+    v1::Call::Join& call = *turn_.add_calls()->mutable_join();
+    call.set_player(player.id);
+    write_texts(player.options, player.claims, call);
+}
+
+void TurnWriter::leave(Player& player) {
+    turn_.add_calls()->mutable_leave()->set_player(player.id);
+}
+
+void TurnWriter::apply_input(Player& player, const Record& input) {
+    v1::Call::ApplyInput& call = *turn_.add_calls()->mutable_apply_input();
+    call.set_player(player.id);
+    write_exact(input, *call.mutable_input());
+    call.set_seen(player.seen - FrameTime{});
+}
+
+void TurnWriter::handle_event(Player& player, const Record& event) {
+    v1::Call::HandleEvent& call = *turn_.add_calls()->mutable_handle_event();
+    call.set_player(player.id);
+    call.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), schema_.events).value()));
+    write_exact(event, *call.mutable_values());
+}
+
+void TurnWriter::tick() {
+    turn_.add_calls()->mutable_tick()->set_frame(static_cast<std::uint64_t>(frame_));
+}
+
+void TurnWriter::handle_answer(const v1::Report::Answer& answer) {
+    auto waiting = waiting_.extract(answer.request());
+    if (!waiting) return;
+    JoinRequest& request = waiting.mapped().request;
+    for (const auto& option : answer.options()) request.options[option.first] = option.second;
+    answer.has_refusal() ? request.refuse(answer.refusal()) : request.accept();
+}
+
+}  // namespace tickwire

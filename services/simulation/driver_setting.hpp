@@ -1,0 +1,26 @@
+#pragma once
+
+#include "services/simulation/stats.hpp"
+
+#include <tickwire/limits.hpp>
+#include <tickwire/state.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace tickwire {
+
+class Driver;
+
+/// What a room tells the driver that it makes.
+struct DriverSetting {
+    std::string room_name;
+    Rates rates;
+    EntityId first_id = 1;
+    std::size_t max_entities = limits::entities;
+};
+
+using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverSetting&, SimulationStats& counters)>;
+
+}  // namespace tickwire

@@ -1,0 +1,89 @@
+#include "tests/support/virtual_host.hpp"
+
+#include "proto/mapping/mapping.hpp"
+#include "tests/support/runners.hpp"
+
+namespace tickwire::testing {
+
+VirtualHost::VirtualHost(Match& match, Hosting& hosting, const Adjust& adjust, Link link)
+    : socket(match.agenda(), hosting, link) {
+    v1::Welcome welcome;
+    to_proto(RoomInfo{.schema = Runners{}.definition().schema}, welcome);
+    v1::HostMessage message;
+    v1::Declaration& declaration = *message.mutable_declaration();
+    declaration.set_protocol_version(protocol_version);
+    declaration.set_game("hosted");
+    *declaration.mutable_schema() = welcome.schema();
+    if (adjust) adjust(declaration);
+    socket.on_message = [this](const std::string& bytes) {
+        is_asleep ? unread_.push_back(bytes) : handle_notice(bytes);
+    };
+    socket.write(message.SerializeAsString());
+}
+
+void VirtualHost::wake() {
+    is_asleep = false;
+    for (const std::string& bytes : std::exchange(unread_, {})) handle_notice(bytes);
+}
+
+void VirtualHost::handle_notice(const std::string& bytes) {
+    const v1::HostNotice notice = parse<v1::HostNotice>(bytes).value();
+    if (notice.has_acceptance()) {
+        is_accepted = true;
+        tick_seconds_ = 1.0 / notice.acceptance().tick_rate();
+    } else if (notice.has_room_closed()) {
+        const std::string& error = notice.room_closed().error();
+        calls.push_back(error.empty() ? "closed" : "failed: " + error);
+        rooms_.erase(notice.room_closed().room());
+    } else {
+        Room& room = rooms_[notice.turn().room()];
+        for (const v1::Call& call : notice.turn().calls()) carry_out(call, room);
+        send_report(notice.turn().room(), room);
+    }
+}
+
+void VirtualHost::carry_out(const v1::Call& call, Room& room) {
+    using std::to_string;
+    if (call.has_open()) {
+        calls.push_back("open " + call.open().name());
+        room.next_id = call.open().first_entity();
+    } else if (call.has_admit()) {
+        requests.push_back(call.admit());
+    } else if (call.has_join()) {
+        last_join = call.join();
+        calls.push_back("join " + to_string(last_join.player()));
+        room.runners.emplace(last_join.player(), Entity{room.next_id++, runner});
+    } else if (call.has_leave()) {
+        calls.push_back("leave " + to_string(call.leave().player()));
+        room.runners.erase(call.leave().player());
+    } else if (call.has_set_connected()) {
+        calls.push_back((call.set_connected().connected() ? "back " : "away ") +
+                        to_string(call.set_connected().player()));
+    } else if (call.has_handle_event()) {
+        calls.push_back("note " + to_string(call.handle_event().player()) + " " +
+                        to_string(std::lround(call.handle_event().values().numbers(0))));
+    } else if (call.has_apply_input()) {
+        static const Kind input_kind = Runners{}.definition().schema.input;
+        Record input{input_kind};
+        std::ranges::copy(call.apply_input().input().numbers(), input.numbers().begin());
+        run(room.runners.at(call.apply_input().player()), input, tick_seconds_);
+        ++steps;
+    }
+}
+
+void VirtualHost::send_report(std::uint64_t room_number, const Room& room) {
+    v1::HostMessage message;
+    v1::Report& report = *message.mutable_report();
+    report.set_room(room_number);
+    for (const auto& [player, entity] : room.runners) {
+        v1::Report::Entity& reported = *report.add_entities();
+        reported.set_id(entity.id());
+        reported.set_owner(player);
+        reported.set_is_avatar(true);
+        write_exact(entity, *reported.mutable_values());
+    }
+    if (amend_next) std::exchange(amend_next, {})(report);
+    socket.write(message.SerializeAsString());
+}
+
+}  // namespace tickwire::testing

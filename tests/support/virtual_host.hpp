@@ -1,0 +1,49 @@
+#pragma once
+
+#include "services/hosting/turn_writer.hpp"
+#include "tests/support/match.hpp"
+
+namespace tickwire::testing {
+
+/// Hosts the game of `Runners` under the name "hosted", through a virtual socket.
+class VirtualHost {
+public:
+    /// Before it is sent.
+    using Adjust = std::function<void(v1::Declaration&)>;
+
+    VirtualHost(Match& match, Hosting& hosting, const Adjust& adjust = {}, Link link = {});
+
+    /// Changes the next report alone.
+    std::function<void(v1::Report&)> amend_next;
+    /// Keeps the turns that come, unanswered, until `wake`.
+    bool is_asleep = false;
+    void wake();
+
+    /// The runners of the room that was opened last, by player.
+    [[nodiscard]] std::map<PlayerId, Entity>& runners() { return rooms_.rbegin()->second.runners; }
+    [[nodiscard]] std::size_t room_count() const { return rooms_.size(); }
+
+    VirtualSocket socket;
+    bool is_accepted = false;
+    /// Such as "open hosted", "join 1", "away 1", "note 1 7" and "closed".
+    std::vector<std::string> calls;
+    std::vector<v1::Call::Admit> requests;
+    v1::Call::Join last_join;
+    int steps = 0;
+
+private:
+    struct Room {
+        EntityId next_id = 1;
+        std::map<PlayerId, Entity> runners;
+    };
+
+    void handle_notice(const std::string& bytes);
+    void carry_out(const v1::Call& call, Room& room);
+    void send_report(std::uint64_t room_number, const Room& room);
+
+    double tick_seconds_ = 0;
+    std::map<std::uint64_t, Room> rooms_;
+    std::vector<std::string> unread_;
+};
+
+}  // namespace tickwire::testing
