@@ -13,7 +13,7 @@ COPY package.json package-lock.json .npmrc ./
 COPY clients/web/package.json clients/web/
 RUN docker/install npm
 COPY . ./
-RUN scripts/build && cmake --install build --prefix /opt/tickwire --strip
+RUN scripts/build && cmake --install build --prefix /opt/tickwire --component runtime --strip
 
 FROM base
 COPY scripts/packages/runtime.txt scripts/packages/

@@ -10,7 +10,9 @@ tickwire_library(arena_game
 # With the bot that plays over a network.
 tickwire_library(arena SOURCES bot.cpp PUBLIC tickwire_arena_game tickwire_client)
 
-find_package(SDL2 2.0.18 QUIET CONFIG)
-if(SDL2_FOUND)
-    add_subdirectory(window)
+if(PROJECT_IS_TOP_LEVEL)
+    find_package(SDL2 2.0.18 QUIET CONFIG)
+    if(SDL2_FOUND)
+        add_subdirectory(window)
+    endif()
 endif()

@@ -18,6 +18,12 @@ function(tickwire_library name)
     endif()
 endfunction()
 
+# Offers a library to users as tickwire::NAME, which is also its name once installed.
+function(tickwire_component name target)
+    add_library(tickwire::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+endfunction()
+
 # For the few files that run for each entity in each drawn frame, in a build that is otherwise made small.
 function(tickwire_optimize_for_speed)
     set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:MinSizeRel>:-O2;-fno-unroll-loops>")

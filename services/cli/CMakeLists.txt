@@ -10,14 +10,10 @@ tickwire_library(cli
         ${commands} bots.cpp bots_report.cpp health.cpp hosting_runner.cpp limit_flags.cpp link.cpp protobuf_log.cpp
         secrets.cpp serve.cpp shard.cpp shard_threads.cpp simulation_runner.cpp token.cpp watch.cpp wording.cpp
     PUBLIC tickwire_simulation tickwire_client
-    PRIVATE tickwire_bus tickwire_gateway_net tickwire_hosting tickwire_nats tickwire_runtime tickwire_tokens Boost::json CLI11::CLI11)
+    PRIVATE tickwire_bus tickwire_gateway_net tickwire_hosting tickwire_nats tickwire_runtime tickwire_tokens
+            Boost::json $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback tickwire_swarm_game)
-
-# The program looks for its pages in this place beside it. scripts/build makes them.
-install(TARGETS tickwire DESTINATION bin)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/share/tickwire/web DESTINATION share/tickwire)
-install(FILES ${PROJECT_BINARY_DIR}/share/tickwire/tickwire.tgz DESTINATION share/tickwire)

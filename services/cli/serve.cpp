@@ -13,9 +13,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The build tree and an installed package have the same layout.
+/// A path in the installation that holds the program. Our build tree has the same layout.
+fs::path shared(const fs::path& path) {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / path;
+}
+
+/// What CMake's tickwire_add_page made for this program, if anything. It includes the client.
+std::optional<fs::path> own_page() {
+    const fs::path program = fs::read_symlink("/proc/self/exe");
+    for (const fs::path& page : {fs::path{program} += ".page", shared(program.filename() / "page")}) {
+        std::error_code ignored;
+        if (fs::is_directory(page, ignored)) return page;
+    }
+    return std::nullopt;
+}
+
 fs::path web_folder() {
-    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/tickwire/web";
+    return own_page().value_or(shared("tickwire/web"));
 }
 
 std::string describe_work(const ServerOptions& options) {
@@ -30,7 +44,8 @@ void announce_pages(const ServerOptions& options, Endpoint endpoint) {
     if (!options.web_folder.empty() && !fs::exists(options.web_folder / "index.html"))
         log::warning(options.web_folder.string() + " has no index.html");
     if (!fs::is_directory(web_folder())) {
-        log::warning("no pages will be served: the web folder " + web_folder().string() + " is missing");
+        log::warning("tickwire.js cannot be served: " + web_folder().string() +
+                     " is missing. A game's own program gets it from tickwire_add_page");
     }
     // A browser cannot open the address that stands for every interface.
     if (endpoint.address().is_unspecified()) endpoint.address(boost::asio::ip::address_v4::loopback());
@@ -122,7 +137,9 @@ private:
 
 void serve(const ServerOptions& options) {
     process::raise_descriptor_limit();
-    Server{options}.run();
+    ServerOptions chosen = options;
+    if (chosen.web_folder.empty()) chosen.web_folder = own_page().value_or("");
+    Server{chosen}.run();
 }
 
 }  // namespace tickwire

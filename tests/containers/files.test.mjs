@@ -44,11 +44,12 @@ describe("the files for containers", () => {
   });
 });
 
-describe("cmake --install", () => {
+describe("the image's install component", () => {
   it("gives a program that runs, with all its pages beside it", async (t) => {
     const prefix = mkdtempSync(join(tmpdir(), "tickwire-install-"));
     t.after(() => rmSync(prefix, { recursive: true }));
-    await outputOf(["cmake", "--install", at("build"), "--prefix", prefix, "--strip"]);
+    await outputOf(["cmake", "--install", at("build"), "--prefix", prefix, "--component", "runtime"]);
+    assert.deepEqual(readdirSync(prefix).sort(), ["bin", "share"]);
 
     assert.match(await outputOf([join(prefix, "bin/tickwire"), "--version"]), /\d+\.\d+\.\d+/);
     const pages = "share/tickwire/web";
