@@ -7,10 +7,12 @@ export const repository = fileURLToPath(new URL("../..", import.meta.url));
 
 export const read = (path) => readFileSync(join(repository, path), "utf8");
 
-/** The stages of docker/Dockerfile, which has one instruction to a line. Each step is a keyword and its text. */
-export function readStages() {
+const ownDockerfile = join(repository, "docker/Dockerfile");
+
+/** The stages of a Dockerfile that has one instruction to a line. Each step is a keyword and its text. */
+export function readStages(dockerfile = ownDockerfile) {
   const stages = [];
-  for (const line of read("docker/Dockerfile").split("\n")) {
+  for (const line of readFileSync(dockerfile, "utf8").split("\n")) {
     if (line === "" || line.startsWith("#")) continue;
     const match = /^([A-Z]+) (.*[^\\])$/.exec(line);
     assert.ok(match, `not one whole instruction: ${line}`);
@@ -26,8 +28,8 @@ export function readStages() {
 }
 
 /** What the last stage says about running the image. */
-export function imageSettings() {
-  const { steps } = readStages().at(-1);
+export function imageSettings(dockerfile) {
+  const { steps } = readStages(dockerfile).at(-1);
   const last = (keyword) => steps.findLast((step) => step.keyword === keyword).text;
   const variables = steps.filter(({ keyword }) => keyword === "ENV").flatMap(({ text }) => text.split(" "));
   return {

@@ -1,10 +1,10 @@
-// Builds docker/Dockerfile with a folder for each stage. It knows only the instructions that the file uses.
+// Builds a Dockerfile with a folder for each stage. It knows only the instructions that ours use.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import dockerignore from "@balena/dockerignore";
-import { read, readStages, repository } from "./dockerfile.mjs";
+import { readStages, repository } from "./dockerfile.mjs";
 
 const runTimeKeywords = ["USER", "ENV", "EXPOSE", "HEALTHCHECK", "ENTRYPOINT", "CMD"];
 const searchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -47,10 +47,10 @@ function copyTree({ root, rules }, path, target) {
 }
 
 /** The destination is a folder. A source that is one too gives its contents. */
-function copyStep(text, { root, directory }, built) {
+function copyStep(text, { root, directory }, built, context) {
   const [, stage, sources, folder] = /^(?:--from=(\S+) )?(.+) (\S*\/)$/.exec(text);
-  const rules = dockerignore({ ignorecase: false }).add(read(".dockerignore"));
-  const origin = stage ? built.get(stage) : { root: repository, rules };
+  const rules = dockerignore({ ignorecase: false }).add(readFileSync(join(context, ".dockerignore"), "utf8"));
+  const origin = stage ? built.get(stage) : { root: context, rules };
   for (const source of sources.split(" ")) {
     const name = lstatSync(join(origin.root, source)).isDirectory() ? "" : basename(source);
     copyTree(origin, source, join(root, resolve(directory, folder), name));
@@ -71,14 +71,15 @@ function runStep(text, { root, directory }) {
 }
 
 /** Builds every stage under `workspace`, and returns the root folder of the last. */
-export function buildImage(workspace) {
-  const built = new Map();
-  for (const { from, name = "image", steps } of readStages()) {
+export function buildImage(workspace, { dockerfile, context = repository } = {}) {
+  const debian = join(workspace, "debian");
+  bootstrap(debian);
+  const built = new Map([["debian:12-slim", { root: debian }]]);
+  for (const { from, name = "image", steps } of readStages(dockerfile)) {
     const stage = { directory: "/", ...built.get(from), root: join(workspace, name) };
     console.error(`==> FROM ${from}`);
-    if (built.has(from)) run(["cp", "--archive", built.get(from).root, stage.root]);
-    else if (from === "debian:12-slim") bootstrap(stage.root);
-    else assert.fail(`no folder can stand in for ${from}`);
+    assert.ok(built.has(from), `no folder can stand in for ${from}`);
+    run(["cp", "--archive", built.get(from).root, stage.root]);
 
     for (const { keyword, text } of steps) {
       console.error(`==> ${keyword} ${text}`);
@@ -86,7 +87,7 @@ export function buildImage(workspace) {
         stage.directory = resolve(stage.directory, text);
         mkdirSync(join(stage.root, stage.directory), { recursive: true });
       } else if (keyword === "COPY") {
-        copyStep(text, stage, built);
+        copyStep(text, stage, built, context);
       } else if (keyword === "RUN") {
         runStep(text, stage);
       } else {

@@ -54,9 +54,9 @@ export function untilHealthy(service, probe) {
   return eventually(isHealthy, { intervalMs: 100 });
 }
 
-/** Has two bots play the arena. `commandLine` makes a command line of the program's arguments. */
-export async function assertPlayable(port, commandLine) {
-  const flags = ["--game", "arena", "--count", "2", "--seconds", "2", "--json"];
+/** Has two bots play the game. `commandLine` makes a command line of the program's arguments. */
+export async function assertPlayable(port, commandLine, game = "arena") {
+  const flags = ["--game", game, "--count", "2", "--seconds", "2", "--json"];
   const report = JSON.parse(await outputOf(commandLine(["bots", `ws://127.0.0.1:${port}`, ...flags])));
   assert.equal(report.connected, 2);
   assert.equal(report.disconnects, 0);
