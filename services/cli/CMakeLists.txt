@@ -16,4 +16,4 @@ tickwire_library(cli
 add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)
 target_compile_definitions(tickwire PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_playback tickwire_swarm_game)
+target_link_libraries(tickwire PRIVATE tickwire_cli tickwire_arena tickwire_free tickwire_playback tickwire_swarm_game)

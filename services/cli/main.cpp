@@ -1,5 +1,7 @@
 #include "examples/arena/arena.hpp"
 #include "examples/arena/bot.hpp"
+#include "examples/free/free.hpp"
+#include "examples/free/schema_file.hpp"
 #include "examples/playback/playback.hpp"
 #include "examples/swarm/swarm.hpp"
 
@@ -13,9 +15,17 @@ int main(int argc, char** argv) {
         .page = "/playback",
         .load = playback::definition,
     };
+    const tickwire::GameFlag schema_flag{
+        .name = "--schema",
+        .value_name = "FILE",
+        .description = "A JSON file that says what clients may spawn and move in the game \"free\"",
+        .load = [](const std::string& file) { return free_game::definition(free_game::read_rules(file)); },
+    };
+    const tickwire::GameDefinition default_free =
+        free_game::definition(free_game::parse_rules(free_game::default_schema));
     return tickwire::run(argc, argv,
                          {.version = TICKWIRE_VERSION,
-                          .games = {arena::definition(), swarm::definition()},
-                          .game_flags = {playback_flag},
+                          .games = {arena::definition(), default_free, swarm::definition()},
+                          .game_flags = {playback_flag, schema_flag},
                           .bots = {arena::remote_bot()}});
 }

@@ -13,12 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void require_one_line(std::string_view message) {
-    require(!message.empty() && message.size() < 1000, "an error is brief");
-    require(std::ranges::none_of(message, [](unsigned char c) { return c < ' '; }),
-            "an error has no control characters");
-}
-
 /// A table in the ways in which editors and spreadsheets save it.
 Inputs dialects_of(const std::string& table) {
     std::string german;
@@ -69,6 +63,12 @@ Inputs trace_seeds() {
 }
 
 }  // namespace
+
+void require_one_line(std::string_view message) {
+    require(!message.empty() && message.size() < 1000, "an error is brief");
+    require(std::ranges::none_of(message, [](unsigned char c) { return c < ' '; }),
+            "an error has no control characters");
+}
 
 const Target recordings{"recordings", recording_seeds, run_recordings, false};
 const Target traces{"traces", trace_seeds, run_traces, false};

@@ -17,7 +17,7 @@
 namespace tickwire::fuzz {
 namespace {
 
-constexpr std::array targets{&client_messages, &server_messages, &deltas,     &schemas,
+constexpr std::array targets{&client_messages, &server_messages, &deltas,     &schemas, &schema_files,
                              &leases,          &checkpoints,     &recordings, &traces};
 
 const Target* chosen = nullptr;

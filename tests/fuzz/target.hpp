@@ -23,6 +23,7 @@ extern const Target client_messages;
 extern const Target server_messages;
 extern const Target deltas;
 extern const Target schemas;
+extern const Target schema_files;
 extern const Target leases;
 extern const Target checkpoints;
 extern const Target recordings;
@@ -31,5 +32,8 @@ extern const Target traces;
 /// Aborts, since the code under test would catch an exception.
 void require(bool holds, std::string_view invariant,
              std::source_location place = std::source_location::current());
+
+/// That an error about a file is fit for a terminal.
+void require_one_line(std::string_view message);
 
 }  // namespace tickwire::fuzz

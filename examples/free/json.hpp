@@ -1,0 +1,50 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// JSON for a file that people write. Each mistake is a std::runtime_error of one line: the place, then the
+/// cause.
+namespace free_game::json {
+
+/// Unlike Boost's own `parse`, it refuses a key that is repeated, and gives the line and column.
+[[nodiscard]] boost::json::value parse(std::string_view text);
+
+/// A value, and the way to it. The document must outlive it.
+class Node {
+public:
+    explicit Node(const boost::json::value& root) : value_(&root) {}
+
+    [[noreturn]] void fail(const std::string& cause) const;
+
+    /// Under which its object has it.
+    [[nodiscard]] const std::string& key() const { return key_; }
+    [[nodiscard]] bool is_object() const { return value_->is_object(); }
+
+    // These four need an object.
+    [[nodiscard]] std::vector<Node> members() const;
+    [[nodiscard]] std::optional<Node> find(std::string_view key) const;
+    [[nodiscard]] Node at(std::string_view key) const;
+    void allow_only(std::initializer_list<std::string_view> keys) const;
+
+    [[nodiscard]] std::string_view text() const;
+    [[nodiscard]] bool boolean() const;
+    [[nodiscard]] double number(double min, double max) const;
+    [[nodiscard]] double whole_number(double min, double max) const;
+
+    /// Fails with "must be EXPECTED, not VALUE" unless it holds.
+    void expect(bool holds, const std::string& expected) const;
+
+private:
+    const boost::json::value* value_;
+    std::string path_;
+    std::string key_;
+};
+
+}  // namespace free_game::json

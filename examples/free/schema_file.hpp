@@ -1,0 +1,33 @@
+#pragma once
+
+#include "examples/free/rules.hpp"
+
+#include <filesystem>
+#include <string_view>
+
+namespace free_game {
+
+/// Throws std::runtime_error, with one line that gives the place and the cause.
+[[nodiscard]] Rules parse_rules(std::string_view json);
+
+/// Likewise, and the line begins with the file's name.
+[[nodiscard]] Rules read_rules(const std::filesystem::path& file);
+
+/// The schema file of a server that is given none: cursors, and avatars in 3D.
+inline constexpr std::string_view default_schema = R"({
+  "version": 1,
+  "entities": {
+    "cursor": {
+      "properties": { "position": "vec2", "name": "string", "color": "string" }
+    },
+    "avatar": {
+      "properties": { "position": "vec3", "rotation": "quaternion", "name": "string", "animation": "string" },
+      "topSpeed": 50
+    }
+  },
+  "events": {
+    "message": { "text": "string" }
+  }
+})";
+
+}  // namespace free_game
