@@ -2,4 +2,5 @@ version: v2
 lint:
   use: [STANDARD]
 breaking:
-  use: [WIRE]
+  # WIRE alone lets two fields of one type swap their numbers.
+  use: [WIRE_JSON]
