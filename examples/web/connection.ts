@@ -11,12 +11,10 @@ import {
 import { find, setText } from "./dom.js";
 import { type Notice, showNotice } from "./notice.js";
 import { offerStats } from "./stats.js";
+import { token } from "./token.js";
 
 /** The server that this page came from. */
 export const serverUrl = new URL(".", location.href).href;
-
-/** From `#token=` in the page's address. Unlike a query, a fragment reaches no server's log. */
-export const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
 
 const stateNames = {
   connecting: "Connecting…",
@@ -50,6 +48,7 @@ export async function join<G extends Game>(
   ifUnknownGame?: Notice,
 ): Promise<Client<G> | undefined> {
   const room = new URLSearchParams(location.search).get("room") || undefined;
+  showState("connecting");
   try {
     const client = await connect<G>(serverUrl, { room, token, ...options });
     showState(client.state);

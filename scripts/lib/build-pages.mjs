@@ -1,13 +1,42 @@
 // Usage: node scripts/lib/build-pages.mjs OUTPUT_DIRECTORY
-// Each examples/NAME/web gives its HTML and CSS files as they are, and NAME.js from its main.ts.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+// Each examples/NAME/web with a body.html becomes a page: that body in examples/web/layout.html, the folder's style
+// sheets and images as they are, and NAME.js from its main.ts.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
 const outdir = process.argv[2];
 const pages = readdirSync("examples")
   .map((name) => ({ name, directory: join("examples", name, "web") }))
-  .filter(({ directory }) => existsSync(directory));
+  .filter(({ directory }) => existsSync(join(directory, "body.html")));
+
+const filesIn = (directory, pattern) =>
+  readdirSync(directory)
+    .filter((name) => pattern.test(name))
+    .sort();
+
+function writePage({ name, directory }) {
+  const isFront = name === "arena";
+  const parts = {
+    name,
+    styles: filesIn(directory, /\.css$/)
+      .map((file) => `<link rel="stylesheet" href="${file}" />`)
+      .join(""),
+    body: readFileSync(join(directory, "body.html"), "utf8"),
+  };
+  const html = readFileSync("examples/web/layout.html", "utf8")
+    .replace(`<a href="${isFront ? "./" : name}"`, '$& aria-current="page"')
+    .replace(/\$(name|styles|body)/g, (_, part) => parts[part]);
+  writeFileSync(join(outdir, `${isFront ? "index" : name}.html`), html);
+}
 
 /** Pages share one copy of the client, by a relative URL that also works under a proxy's path prefix. */
 const servedClient = {
@@ -21,13 +50,17 @@ rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
 copyFileSync("clients/web/dist/tickwire.js", join(outdir, "tickwire.js"));
 for (const directory of ["examples/web", ...pages.map((page) => page.directory)]) {
-  for (const file of readdirSync(directory).filter((name) => /\.(html|css|svg)$/.test(name))) {
+  for (const file of filesIn(directory, /\.(css|svg)$/)) {
     copyFileSync(join(directory, file), join(outdir, file));
   }
 }
+pages.forEach(writePage);
 
 await build({
-  entryPoints: pages.map(({ name, directory }) => ({ in: join(directory, "main.ts"), out: name })),
+  entryPoints: [
+    { in: "examples/web/layout.ts", out: "layout" },
+    ...pages.map(({ name, directory }) => ({ in: join(directory, "main.ts"), out: name })),
+  ],
   outdir,
   bundle: true,
   format: "esm",

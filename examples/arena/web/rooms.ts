@@ -1,6 +1,7 @@
 import { type Client, listRooms, type RoomListing } from "tickwire";
-import { serverUrl, token } from "../../web/connection.js";
+import { serverUrl } from "../../web/connection.js";
 import { create, find } from "../../web/dom.js";
+import { token } from "../../web/token.js";
 import type { Arena } from "./game.js";
 
 const refreshMs = 5000;
@@ -9,7 +10,7 @@ const maxRooms = 5;
 function entry({ name, players, capacity }: RoomListing): HTMLElement {
   const query = new URLSearchParams(location.search);
   query.set("room", name);
-  const link = Object.assign(create("a", name), { href: `?${query}` });
+  const link = Object.assign(create("a", name), { href: `?${query}${location.hash}` });
   const item = create("li");
   item.append(link, create("span", `${players} / ${capacity}`));
   return item;
@@ -17,13 +18,11 @@ function entry({ name, players, capacity }: RoomListing): HTMLElement {
 
 /** Keeps links to the busiest other rooms that have a free seat, for as long as the client lasts. */
 export async function showOtherRooms(client: Client<Arena>): Promise<void> {
-  // A server that asks for tokens does not list its rooms for all to see.
-  if (token) return;
   let shown = "";
   while (client.state !== "closed") {
     // The connection's indicator already tells of a server that does not answer.
     const listed =
-      client.state === "joined" ? await listRooms(serverUrl, { game: "arena" }).catch(() => []) : [];
+      client.state === "joined" ? await listRooms(serverUrl, { game: "arena", token }).catch(() => []) : [];
     const rooms = listed
       .filter(
         ({ name, players, capacity, locked }) => name !== client.room.name && !locked && players < capacity,

@@ -1,4 +1,5 @@
 import { createLink } from "tickwire";
+import { find, setText } from "../../web/dom.js";
 import { Card } from "./card.js";
 import { addChoices, addNetworkControls } from "./controls.js";
 import { Experiment } from "./experiment.js";
@@ -8,6 +9,8 @@ import { presets } from "./settings.js";
 /** The lab's clock pauses in a hidden tab, rather than make up for the time on its return. */
 const longestFrameMs = 100;
 const initial = presets["Busy Wi-Fi"];
+
+setText(find(".readings"), "One motion, one bad network, seven ways to draw it");
 
 const experiment = new Experiment(await createLink());
 await experiment.configure(initial);
