@@ -55,11 +55,11 @@ export interface Client<G extends Game = AnyGame> {
   setPrediction(prediction: Prediction<G> | undefined): void;
 
   /**
-   * What to draw at `now`, which is on the clock of `performance.now()` and `requestAnimationFrame`.
+   * What to draw at `nowMs`, which is on the clock of `performance.now()` and `requestAnimationFrame`.
    * Inputs are produced only here, so a player who is not drawing stands still. A closed client keeps its
    * last scene.
    */
-  sample(now?: number): Scene<G>;
+  sample(nowMs?: number): Scene<G>;
 
   /** Replaces all smoothing settings. Throws, and changes nothing, if one is unfit. */
   setSmoothing(smoothing: Smoothing): void;
@@ -131,11 +131,11 @@ class RoomClient<G extends Game> implements Client<G> {
     this.#core.setNetwork(network);
   }
 
-  sample(now = performance.now()): Scene<G> {
+  sample(nowMs = performance.now()): Scene<G> {
     // Date.now(), an easy mistake, would make the server seem silent for decades.
-    const isPlausible = Number.isFinite(now) && now <= performance.now() + maxLeadMs;
-    check.expect(isPlausible, "now", "a time on the clock of performance.now()", now);
-    const scene = this.#core.sample(now);
+    const isPlausible = Number.isFinite(nowMs) && nowMs <= performance.now() + maxLeadMs;
+    check.expect(isPlausible, "nowMs", "a time on the clock of performance.now()", nowMs);
+    const scene = this.#core.sample(nowMs);
     this.#connection.flush();
     return scene as unknown as Scene<G>;
   }

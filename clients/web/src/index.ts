@@ -20,7 +20,7 @@ export type { ClientOptions } from "./options.js";
 export { showStats } from "./overlay.js";
 export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
 export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
-export type { Kind, Property, RoomInfo, Schema, View } from "./schema.js";
+export type { Kind, Property, Rates, RoomInfo, Schema, View } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
 export type { EntityState, State } from "./state.js";
 export { loadStep } from "./wasm-step.js";

@@ -50,14 +50,20 @@ export interface Schema {
   readonly view?: View | undefined;
 }
 
-/** What a client learns when it joins. */
-export interface RoomInfo {
-  readonly name: string;
-  readonly schema: Schema;
+/** How often a room steps, and how often it tells its clients. */
+export interface Rates {
   /** Frames per second. */
   readonly tickRate: number;
   /** Frames per snapshot. */
   readonly sendEvery: number;
+  readonly tickSeconds: number;
+}
+
+/** What a client learns when it joins. */
+export interface RoomInfo {
+  readonly name: string;
+  readonly schema: Schema;
+  readonly rates: Rates;
   /** 0 for a spectator. */
   readonly player: number;
 }
@@ -125,6 +131,10 @@ function readView(tape: OutputTape): { view?: View } {
   return view.radius > 0 ? { view } : {};
 }
 
+export function ratesOf(tickRate: number, sendEvery: number): Rates {
+  return { tickRate, sendEvery, tickSeconds: 1 / tickRate };
+}
+
 export function readRoomInfo(tape: OutputTape): RoomInfo {
   return {
     name: tape.text(),
@@ -135,8 +145,7 @@ export function readRoomInfo(tape: OutputTape): RoomInfo {
       events: tape.list(() => readKind(tape)),
       ...readView(tape),
     },
-    tickRate: tape.number(),
-    sendEvery: tape.number(),
+    rates: ratesOf(tape.number(), tape.number()),
     player: tape.number(),
   };
 }

@@ -49,7 +49,7 @@ async function startRelay(url) {
 export async function staller(visit) {
   const relay = await startRelay(visit.url);
   await play({ ...visit, url: relay.url }, async (client) => {
-    const snapshotMs = (1000 * client.room.sendEvery) / client.room.tickRate;
+    const snapshotMs = 1000 * client.room.rates.sendEvery * client.room.rates.tickSeconds;
     // Frames keep pace with real time, so this is constant for as long as the client is current.
     const lateness = () =>
       performance.now() - (client.stats.snapshots + client.stats.snapshotsSkipped) * snapshotMs;

@@ -13,7 +13,11 @@ test("asks for the game and room, and reports what the server answers", async (t
   const { game, room, spectator, protocolVersion } = server.peers[0].messages[0];
   assert.deepEqual([game, room, spectator, protocolVersion], ["pong", "hall", true, 1]);
   const { schema, ...info } = client.room;
-  assert.deepEqual(info, { name: "hall", tickRate: 60, sendEvery: 3, player: 7 });
+  assert.deepEqual(info, {
+    name: "hall",
+    rates: { tickRate: 60, sendEvery: 3, tickSeconds: 1 / 60 },
+    player: 7,
+  });
   const [throttle, move] = schema.input.properties;
   assert.deepEqual(throttle, {
     name: "throttle",
@@ -118,7 +122,7 @@ test("leaves once, tells each listener once, and stays safe to use", async (t) =
 test("refuses to sample at a time of another clock, and stays connected", async (t) => {
   const client = await connect((await startFakeServer(t)).url, { game: "pong" });
   for (const now of [Date.now(), NaN, "16"]) {
-    assert.throws(() => client.sample(now), /now must be a time on the clock of performance.now/);
+    assert.throws(() => client.sample(now), /nowMs must be a time on the clock of performance.now/);
   }
   assert.equal(client.state, "joined");
 });
