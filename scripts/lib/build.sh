@@ -46,12 +46,7 @@ build_pages() {
 
 pack_package() {
     step "Packing the npm package"
-    local folder=build/npm-package
-    rm -rf "$folder"
-    mkdir -p "$folder" build/share/tickwire
-    cp -r LICENSE clients/web/{README.md,package.json,dist} "$folder"
-    rm -f "$folder/dist/.built"
-    (cd "$folder" && mv "$(npm pack --silent --ignore-scripts)" ../share/tickwire/tickwire.tgz)
+    node clients/web/pack.mjs build/share/tickwire/tickwire.tgz
 }
 
 build_web() {

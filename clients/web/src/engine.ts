@@ -9,7 +9,8 @@ type Step = (object: Address, nowMs: number) => Address;
 
 /** What every module that speaks in tapes exports. */
 export interface ModuleExports {
-  memory: WebAssembly.Memory;
+  /** Not `WebAssembly.Memory`, which a program for Node has no types for. */
+  memory: { readonly buffer: ArrayBuffer };
   _initialize(): void;
   reserve_input(cells: number): Address;
 }

@@ -4,6 +4,7 @@ import { download } from "./http.js";
 import type { Step } from "./prediction.js";
 import { fieldsOf, readRecord, writeRecord } from "./record.js";
 import { readKind } from "./schema.js";
+import { decodeText } from "./tape.js";
 
 /** Defined in step/step_exports.cpp. */
 interface StepExports extends ModuleExports {
@@ -48,6 +49,11 @@ export async function loadStep<G extends Game = AnyGame>(
     const { instance } = await WebAssembly.instantiate(bytes as BufferSource);
     return stepOf(new Module(instance.exports as unknown as StepExports), name) as unknown as Step<G>;
   } catch (cause) {
-    throw new TypeError(`${name} is not WebAssembly that was built by tickwire_wasm_step`, { cause });
+    // Development servers answer an unknown address with their front page.
+    const isPage = /^\s*</.test(decodeText(new Uint8Array(bytes)));
+    const mistake = isPage
+      ? "is HTML, not WebAssembly: is its address right?"
+      : `could not be loaded as WebAssembly that tickwire_wasm_step built: ${(cause as Error).message}`;
+    throw new TypeError(`${name} ${mistake}`, { cause });
   }
 }

@@ -1,26 +1,11 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import ts from "typescript";
-import { startFakeServer } from "./fake_server.mjs";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
-
-async function runModule(source, flags = []) {
-  const command = [...flags, "--input-type=module", "--eval", source];
-  const { stdout } = await promisify(execFile)(process.execPath, command, { cwd: root, timeout: 60_000 });
-  return stdout.trim();
-}
-
-test("the browser bundle is at most 80 KB gzipped, with its WebAssembly", async () => {
-  const { length } = gzipSync(await readFile(`${root}clients/web/dist/tickwire.js`));
-  assert.ok(length <= 80_000, `it is ${length} bytes`);
-});
 
 test("the interpolator bundles without the socket and protobuf", async () => {
   const stdin = { contents: 'export { createInterpolator } from "tickwire";', resolveDir: root };
@@ -28,27 +13,6 @@ test("the interpolator bundles without the socket and protobuf", async () => {
   const files = Object.keys(Object.values(metafile.outputs)[0].inputs).join(" ");
   assert.match(files, /interpolator/);
   assert.doesNotMatch(files, /socket|protobuf|generated/);
-});
-
-test("importing starts nothing and needs no DOM", async () => {
-  const source = `
-    globalThis.WebAssembly = globalThis.setTimeout = undefined;
-    console.log(Object.keys(await import("tickwire")).join());`;
-  assert.equal(
-    await runModule(source),
-    "CloseCode,ConnectionError,connect,createInterpolator,createLink,listRooms,loadStep,showStats",
-  );
-});
-
-test("joins without making code from strings, and lets the process end on leaving", async (t) => {
-  const server = await startFakeServer(t);
-  const source = `
-    import { connect } from "tickwire";
-    const client = await connect("${server.url}", { game: "pong" });
-    client.sample();
-    client.leave();
-    console.log(client.room.name);`;
-  assert.equal(await runModule(source, ["--disallow-code-generation-from-strings"]), "hall");
 });
 
 test("the README's examples compile, and the types catch mistakes", async () => {

@@ -113,7 +113,7 @@ for (const [name, mistake, message] of [
 }
 
 test("names a module that is not a step, or is another game's", async () => {
-  await assert.rejects(loadStep(Uint8Array.of(1, 2)), /not WebAssembly that was built by tickwire_wasm_step/);
+  await assert.rejects(loadStep(Uint8Array.of(1, 2)), /could not be loaded as WebAssembly.*: \S/);
   const step = await loadStep(await arenaRules());
   const info = { seconds: 1, isReplay: false };
   assert.throws(() => step({ kind: "runner" }, {}, info), /schema: it steps a fighter, not a runner/);

@@ -1,0 +1,41 @@
+// Only type-checked. The compiler reports an expected error that does not occur.
+import { connect, createInterpolator, type Vec2 } from "tickwire";
+
+interface Pong {
+  entities: { ball: { position: Vec2 }; paddle: { height: number } };
+  room: { score: number[] };
+  input: { move: number; serve: boolean };
+  events: { goal: { player: number } };
+}
+
+const client = await connect<Pong>("ws://127.0.0.1:8080", { game: "pong" });
+const scene = client.sample();
+
+scene.room.score[0] satisfies number | undefined;
+for (const entity of scene.entities) {
+  if (entity.kind === "ball") entity.position satisfies Vec2;
+  else entity.height satisfies number;
+  // @ts-expect-error: a paddle has none.
+  entity.position;
+}
+// @ts-expect-error: there is no such kind.
+scene.entities.find(({ kind }) => kind === "dragon");
+
+client.setInput({ move: 1 });
+// @ts-expect-error: it is a number.
+client.setInput({ move: "up" });
+// @ts-expect-error: there is no such input.
+client.setInput({ jump: true });
+
+client.press("serve");
+// @ts-expect-error: it is no boolean.
+client.press("move");
+
+client.send("goal", { player: 1 });
+// @ts-expect-error: there is no such event.
+client.send("foul");
+
+const interpolator = await createInterpolator({ entities: { ball: { position: "vec2" } } });
+interpolator.push({ frame: 0, entities: [{ id: 1, position: { x: 0, y: 0 } }] });
+// @ts-expect-error: it is a vector.
+interpolator.push({ frame: 0, entities: [{ id: 1, position: 5 }] });
