@@ -1,9 +1,11 @@
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
-    checkpoints.cpp client_messages.cpp codec.cpp csv.cpp main.cpp menagerie.cpp mutator.cpp
-    schema_files.cpp script.cpp server_messages.cpp traffic.cpp)
+    bus_messages.cpp checkpoints.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp main.cpp menagerie.cpp
+    mutator.cpp requests.cpp schema_files.cpp script.cpp server_messages.cpp tokens.cpp traffic.cpp)
 tickwire_configure(fuzzer)
-target_link_libraries(fuzzer PRIVATE tickwire_arena_game tickwire_free tickwire_playback tickwire_test_support)
+target_link_libraries(fuzzer PRIVATE
+    tickwire_arena_game tickwire_free tickwire_gateway_requests tickwire_playback tickwire_test_support
+    tickwire_tokens PkgConfig::libjwt)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 # The same short run each time, from the seeds alone.
@@ -15,6 +17,10 @@ endfunction()
 if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(client_messages 60)
     tickwire_fuzz_test(server_messages 200)
+    tickwire_fuzz_test(host_messages 100)
+    tickwire_fuzz_test(bus_messages 60)
+    tickwire_fuzz_test(tokens 2000)
+    tickwire_fuzz_test(requests 2000)
     tickwire_fuzz_test(deltas 1000)
     tickwire_fuzz_test(schemas 500)
     tickwire_fuzz_test(schema_files 2000)

@@ -21,6 +21,10 @@ struct Target {
 
 extern const Target client_messages;
 extern const Target server_messages;
+extern const Target host_messages;
+extern const Target bus_messages;
+extern const Target tokens;
+extern const Target requests;
 extern const Target deltas;
 extern const Target schemas;
 extern const Target schema_files;

@@ -1,0 +1,90 @@
+// A host says anything about its game, which someone is playing.
+
+#include "proto/mapping/mapping.hpp"
+#include "tests/fuzz/menagerie.hpp"
+#include "tests/fuzz/target.hpp"
+#include "tests/fuzz/traffic.hpp"
+#include "tests/support/virtual_host.hpp"
+
+namespace tickwire::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::Match;
+
+constexpr Duration time_to_accept = 10ms;
+
+void run_host(std::string_view input) {
+    const Script script = read_script(input);
+    Match match = brief_match(menagerie(false));
+    Hosting& hosting = match.add_hosting();
+    testing::VirtualSocket socket{match.agenda(), hosting, {}};
+    testing::VirtualClient* player = nullptr;
+
+    for (const Script::Step& step : script.steps) {
+        if (const auto* wait = std::get_if<Duration>(&step)) match.run_for(*wait);
+        const auto* message = std::get_if<std::string>(&step);
+        if (message == nullptr) continue;
+        socket.write(*message);
+        match.run_for(player == nullptr ? time_to_accept : Duration{});
+        if (player != nullptr) continue;
+        player = &join(match, {.game = "hosted"});
+        player->on_draw = [player](const Scene& scene) {
+            if (!scene.entities.empty()) require_drawable(scene, player->core().room()->schema);
+        };
+    }
+    match.run_for(200ms);
+    if (player != nullptr)
+        require(player->core().stats().keyframes_requested == 0, "the player can decode every snapshot");
+    for (const std::string& notice : socket.received)
+        require(parse<v1::HostNotice>(notice).has_value(), "the server's notices can be read");
+
+    socket.reset();
+    match.run_for(500ms);
+    require(hosting.is_idle(), "a host that has gone leaves no room behind");
+}
+
+/// All that a Report can ask for, short of ending the game.
+void add_requests(v1::Report& report) {
+    report.add_events()->mutable_values()->add_numbers(7);
+    report.add_answers()->set_request(1);
+    report.add_kicks()->set_player(9);
+    report.set_locked(false);
+}
+
+Inputs host_seeds() {
+    Inputs inputs;
+    for (const bool has_view : {false, true}) {
+        Match match = brief_match(menagerie(false));
+        Script script;
+        const auto adjust = [&](v1::Declaration& declaration) {
+            declaration.set_tick_rate(10);
+            declaration.set_send_every(1);
+            v1::View& view = *declaration.mutable_schema()->mutable_view();
+            view.set_position("position");
+            view.set_radius(has_view ? 20 : 0);
+            v1::HostMessage message;
+            *message.mutable_declaration() = declaration;
+            script.steps.emplace_back(message.SerializeAsString());
+        };
+        testing::VirtualHost host{match, match.add_hosting(), adjust};
+        match.run_for(time_to_accept);
+        host.socket.tamper = [&](std::string& report) {
+            script.steps.emplace_back(100ms);
+            script.steps.emplace_back(report);
+        };
+        testing::VirtualClient& player = join(match, {.game = "hosted"});
+        match.run_for(300ms);
+        host.amend_next = add_requests;
+        match.run_for(400ms);
+        require(player.core().stats().snapshots > 4, "a real host is heard");
+        inputs.push_back(write_script(script));
+    }
+    return inputs;
+}
+
+}  // namespace
+
+const Target host_messages{"host_messages", host_seeds, run_host};
+
+}  // namespace tickwire::fuzz
