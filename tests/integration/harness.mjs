@@ -92,7 +92,7 @@ export async function serveDuring(t, flags) {
   return server;
 }
 
-/** Passes connections on to the server until the test ends. `cut` breaks those that are open. */
+/** Passes connections on to the server until the test ends. `cut` breaks those that are open, and `freeze` silences them. */
 export async function relayDuring(t, server) {
   const sockets = [];
   const listener = net.createServer((outer) => {
@@ -107,6 +107,9 @@ export async function relayDuring(t, server) {
     wsUrl: `ws://127.0.0.1:${listener.address().port}`,
     cut() {
       for (const socket of sockets.splice(0)) socket.destroy();
+    },
+    freeze() {
+      for (const socket of sockets) socket.unpipe().resume();
     },
   };
 }

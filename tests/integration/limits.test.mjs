@@ -11,7 +11,9 @@ import {
   joinMessage,
   launch,
   metric,
+  metricBecomes,
   PlainClient,
+  relayDuring,
   serveDuring,
   updateMessage,
 } from "./harness.mjs";
@@ -181,6 +183,20 @@ test("each wait has its limit", { timeout: 9000 }, async (t) => {
     assertClosed(stalled, 4101, /stopped reading/),
   ]);
   assert.ok(await eventually(() => metric(handshake, 'gateway_sockets_dropped_total{reason="timed_out"}')));
+});
+
+// The time-out is short of the server's default limits, so only the one given here can pass the test.
+test("both ends give up a network that has gone without a word", { timeout: 25_000 }, async (t) => {
+  const server = await serve(t, "--idle-timeout 10");
+  const relay = await relayDuring(t, server);
+  t.after(relay.cut);
+  const client = await connect(relay.wsUrl, { game: "arena", reconnectForMs: 0 });
+  relay.freeze();
+
+  const { code, reason } = await new Promise((resolve) => client.on("close", resolve));
+  assert.deepEqual([code, reason], [4100, "the server does not answer"]);
+  await metricBecomes(server, 'gateway_closures_total{code="4100",reason="timed_out"}', 1);
+  assert.equal(await metric(server, "simulation_players"), 1, "the seat is held for the grace time");
 });
 
 test("a client is held to its event backlog and its share of keyframes", async (t) => {
