@@ -1,0 +1,78 @@
+// The host in examples/python was written from docs/protocol.md and the .proto files alone.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { connect } from "tickwire";
+import { eventually } from "../support/server.mjs";
+import { launch, serveDuring } from "./harness.mjs";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const messages = `${root}build/python`;
+const secret = "a secret that is long enough to need no warning";
+
+before(() => {
+  mkdirSync(messages, { recursive: true });
+  const files = ["host", "schema", "state"].map((name) => `proto/tickwire/v1/${name}.proto`);
+  execFileSync("protoc", ["-I", "proto", `--python_out=${messages}`, ...files], { cwd: root });
+});
+
+function startHost(t, server, token) {
+  // Debian's packages are for Debian's Python, which need not be first on the path.
+  const host = spawn("/usr/bin/python3", [`${root}examples/python/host.py`, server.wsUrl], {
+    env: { PYTHONPATH: messages, TICKWIRE_TOKEN: token },
+  });
+  t.after(() => host.kill());
+  return host;
+}
+
+async function tokenFor(role) {
+  const { out } = await launch(["token", "--secret", secret, "--sub", "someone", "--role", role]).ended;
+  return out.trim();
+}
+
+function step(dot, { move }, { seconds }) {
+  dot.position.x += move.x * 5 * seconds;
+  dot.position.y += move.y * 5 * seconds;
+}
+
+test("a Python host's player predicts, hears events, and is told when it goes", {
+  timeout: 60_000,
+}, async (t) => {
+  const server = await serveDuring(t, ["--secret", secret]);
+  const host = startHost(t, server, await tokenFor("host"));
+  assert.match(String(await once(host.stdout, "data")), /^hosting dots/);
+
+  const client = await connect(server.wsUrl, {
+    game: "dots",
+    token: await tokenFor("player"),
+    joinOptions: { name: "Zoë" },
+    prediction: { step },
+  });
+  t.after(() => client.leave());
+  client.setInput({ move: { x: 1, y: -0.33 } });
+  client.send("wave", {});
+  const events = [];
+  const scene = await eventually(() => {
+    const drawn = client.sample();
+    events.push(...drawn.events);
+    return drawn.find(client.avatar)?.position.x > 3 && events.length > 0 && drawn;
+  });
+
+  assert.equal(scene.find(client.avatar).name, "Zoë");
+  assert.equal(scene.room.players, 1);
+  assert.deepEqual(events, [{ kind: "waved", player: 1 }]);
+  assert.equal(client.stats.corrections, 0);
+
+  host.kill();
+  const { code, reason } = await new Promise((resolve) => client.on("close", resolve));
+  assert.deepEqual([code, reason], [4006, "the game's host has gone away"]);
+});
+
+test("a Python host with a player's token says why it is refused", { timeout: 60_000 }, async (t) => {
+  const host = startHost(t, await serveDuring(t, ["--secret", secret]), await tokenFor("player"));
+  assert.equal(await text(host.stderr), "closed with 4012: the token's role is not host\n");
+});
