@@ -42,14 +42,14 @@ export interface Closure {
   readonly reason: string;
 }
 
-/** The server could not be reached, or refused to let the client in. */
+/** The server could not be reached, or refused to let a client or a host in. */
 export class ConnectionError extends Error implements Closure {
   override readonly name = "ConnectionError";
   readonly code: number;
   readonly reason: string;
 
-  constructor({ code, reason }: Closure) {
-    super(`could not join: ${reason} (code ${code})`);
+  constructor({ code, reason }: Closure, attempt = "join") {
+    super(`could not ${attempt}: ${reason} (code ${code})`);
     this.code = code;
     this.reason = reason;
   }

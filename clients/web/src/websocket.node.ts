@@ -1,6 +1,6 @@
 import NodeWebSocket from "ws";
 
-const options = {
+export const socketOptions = {
   perMessageDeflate: false,
   // The protocol's limit for a server's message.
   maxPayload: 16 * 1024 * 1024,
@@ -10,5 +10,5 @@ const options = {
 
 /** `ws` has the browser's interface, as far as this package uses it. */
 export function openWebSocket(url: string): WebSocket {
-  return new NodeWebSocket(url, options) as unknown as WebSocket;
+  return new NodeWebSocket(url, socketOptions) as unknown as WebSocket;
 }

@@ -1,0 +1,42 @@
+// Values between two snapshots, as proto/codec/blend.cpp finds them for clients.
+
+import type { Quaternion } from "../game.js";
+import type { Members } from "../record.js";
+import type { Layout } from "./layout.js";
+
+const fullTurn = 2 * Math.PI;
+const negligibleChord = 1e-9;
+
+const mix = (from: number, to: number, share: number) => from + (to - from) * share;
+const length = ({ x, y, z, w }: Quaternion) => Math.hypot(x, y, z, w);
+
+function weightedSum(a: Quaternion, ofA: number, b: Quaternion, ofB: number): Quaternion {
+  const sum = (name: keyof Quaternion) => a[name] * ofA + b[name] * ofB;
+  return { x: sum("x"), y: sum("y"), z: sum("z"), w: sum("w") };
+}
+
+function mixAngles(from: number, to: number, share: number): number {
+  return mix(from, to - fullTurn * Math.round((to - from) / fullTurn), share);
+}
+
+function mixRotations(from: Quaternion, to: Quaternion, share: number): Quaternion {
+  // q and -q are the same rotation, and the nearer of the two is reached the short way.
+  const sign = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w < 0 ? -1 : 1;
+  const chord = length(weightedSum(from, 1, to, -sign));
+  if (chord < negligibleChord) return from;
+
+  const arc = 2 * Math.atan2(chord, length(weightedSum(from, 1, to, sign)));
+  const sum = weightedSum(from, Math.sin(arc * (1 - share)), to, sign * Math.sin(arc * share));
+  return weightedSum(sum, 1 / length(sum), sum, 0);
+}
+
+/** Moves the smoothed properties of `drawn` a share of the way to `target`, and leaves the stepped ones. */
+export function blend(layout: Layout, drawn: Members, target: Members, share: number): void {
+  for (const { property, key, components } of layout.slots) {
+    const [from, to] = [drawn[key], target[key]] as [never, never];
+    if (property.type === "scalar") drawn[key] = mix(from, to, share);
+    else if (property.type === "angle") drawn[key] = mixAngles(from, to, share);
+    else if (property.type === "quaternion") drawn[key] = mixRotations(from, to, share);
+    else for (const name of components) (from as Members)[name] = mix(from[name], to[name], share);
+  }
+}

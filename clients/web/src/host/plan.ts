@@ -1,0 +1,89 @@
+import { create } from "@bufbuild/protobuf";
+import * as check from "../checks.js";
+import { ConnectionError } from "../closure.js";
+import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
+import { layoutsOf } from "./layout.js";
+import type { HostOptions } from "./options.js";
+import type { Definition } from "./room.js";
+import { parseSchema, schemaToWire } from "./schema.js";
+
+const protocolVersion = 1;
+const hourMs = 60 * 60 * 1000;
+
+const keys = [
+  "game",
+  "schema",
+  "create",
+  "token",
+  "capacity",
+  "tickRate",
+  "sendEvery",
+  "graceMs",
+  "lingerMs",
+  "maxRewindMs",
+  "onError",
+];
+
+/** The options, checked. */
+export interface Plan {
+  /** Without its token. */
+  readonly declaration: Declaration;
+  /** The rates are the server's to confirm. */
+  readonly definition: Omit<Definition, "rates">;
+  token(): Promise<string>;
+}
+
+function count(value: number | undefined, what: string): number | undefined {
+  const isFit = value === undefined || (Number.isInteger(value) && value >= 1 && value < 2 ** 32);
+  check.expect(isFit, what, "a whole number from 1 up", value);
+  return value;
+}
+
+function wholeMs(value: number | undefined, what: string): number | undefined {
+  const ms = check.durationMs(value, hourMs, what);
+  return ms && Math.round(ms);
+}
+
+/** A stack is of use only if it leads into the user's code. */
+function log({ message, cause }: Error): void {
+  console.error(message);
+  if (cause instanceof Error && !(cause instanceof ConnectionError)) console.error(cause);
+}
+
+export function planOf(options: HostOptions): Plan {
+  check.onlyKeys(options, keys, "options");
+  const { game, token = "", onError = log } = options;
+  check.expect(typeof options.create === "function", "options.create", "a function", options.create);
+  check.expect(typeof onError === "function", "options.onError", "a function", onError);
+  check.expect(
+    ["string", "function"].includes(typeof token),
+    "options.token",
+    "a string or a function",
+    token,
+  );
+  const schema = parseSchema(options.schema);
+  return {
+    declaration: create(DeclarationSchema, {
+      protocolVersion,
+      game: check.text(game, "options.game"),
+      schema: schemaToWire(schema),
+      capacity: count(options.capacity, "options.capacity"),
+      tickRate: count(options.tickRate, "options.tickRate"),
+      sendEvery: count(options.sendEvery, "options.sendEvery"),
+      graceMs: wholeMs(options.graceMs, "options.graceMs"),
+      lingerMs: wholeMs(options.lingerMs, "options.lingerMs"),
+      // Whether a room's rules have an `admit` is not known until they are created.
+      admits: true,
+    }),
+    definition: {
+      game,
+      layouts: layoutsOf(schema),
+      maxRewindMs: check.durationMs(options.maxRewindMs, 10_000, "options.maxRewindMs") ?? 500,
+      create: options.create as unknown as Definition["create"],
+      // By itself, so that one which throws cannot leave a room half way through its turn.
+      onError: (error) => queueMicrotask(() => onError(error)),
+    },
+    token: async () =>
+      typeof token === "string" ? token : check.text(await token(), "what options.token gives"),
+  };
+}

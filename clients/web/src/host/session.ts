@@ -1,0 +1,81 @@
+import WebSocket from "ws";
+import { CloseCode, type Closure } from "../closure.js";
+import { socketOptions } from "../websocket.node.js";
+import { decode, encode } from "./messages.js";
+import type { Plan } from "./plan.js";
+import { Rooms } from "./rooms.js";
+
+const pingEveryMs = 2500;
+/** Counted in pings and not in time, so that a pause of this process is not taken for the server's silence. */
+const maxUnansweredPings = 4;
+
+/** One connection to the server, and the rooms that live as long as it does. */
+export class Session {
+  /** Resolves once the connection and all its rooms have ended. */
+  readonly ended: Promise<Closure>;
+  readonly #socket: WebSocket;
+  readonly #plan: Plan;
+  readonly #onAccepted: () => void;
+  #rooms: Rooms | undefined;
+  /** Why this side ended it, if it did. */
+  #verdict: Closure | undefined;
+  #unansweredPings = 0;
+
+  constructor(url: URL, plan: Plan, token: string, onAccepted: () => void) {
+    this.#plan = plan;
+    this.#onAccepted = onAccepted;
+    const declaration = encode({ case: "declaration", value: { ...plan.declaration, token } });
+    const socket = new WebSocket(url, socketOptions);
+    this.#socket = socket;
+    const pinger = setInterval(() => this.#ping(), pingEveryMs);
+    let cause = "";
+
+    socket.on("open", () => socket.send(declaration));
+    socket.on("message", (data) => this.#handle(data as Uint8Array));
+    socket.on("pong", () => {
+      if (this.#rooms) this.#unansweredPings = 0;
+    });
+    socket.on("error", (error) => {
+      cause = `: ${error.message}`;
+    });
+    this.ended = new Promise((resolve) => {
+      socket.on("close", (code, reason) => {
+        clearInterval(pinger);
+        this.#rooms?.endAll();
+        // The query may hold a secret.
+        const loss = `${this.#rooms ? "lost the connection to" : "could not reach"} ${url.origin}${url.pathname}`;
+        resolve(this.#verdict ?? { code, reason: code === CloseCode.lost ? loss + cause : String(reason) });
+      });
+    });
+  }
+
+  close(closure: Closure): void {
+    this.#verdict ??= closure;
+    this.#socket.close(closure.code, closure.reason);
+  }
+
+  #ping(): void {
+    if (this.#unansweredPings++ >= maxUnansweredPings) {
+      this.close({ code: CloseCode.timedOut, reason: "the server does not answer" });
+    } else if (this.#socket.readyState === WebSocket.OPEN) {
+      this.#socket.ping();
+    }
+  }
+
+  #handle(data: Uint8Array): void {
+    if (this.#verdict) return;
+    this.#unansweredPings = 0;
+    const body = decode(data);
+    if (!body) {
+      this.close({ code: CloseCode.malformedMessage, reason: "the server's message is no HostNotice" });
+    } else if (body.case === "acceptance") {
+      this.#rooms ??= new Rooms(this.#plan.definition, body.value);
+      this.#onAccepted();
+    } else if (body.case === "turn") {
+      const report = this.#rooms?.takeTurn(body.value);
+      if (report) this.#socket.send(report);
+    } else if (body.case === "roomClosed") {
+      this.#rooms?.end(body.value);
+    }
+  }
+}
