@@ -78,7 +78,9 @@ describe("the packed package", () => {
 
   for (const [resolution, settings] of Object.entries(settingsFor)) {
     it(`types a game's entities and inputs, with the module resolution ${resolution}`, () => {
-      const mistakes = ts.getPreEmitDiagnostics(compile([join(app, "game.ts")], settings));
+      const mistakes = ts.getPreEmitDiagnostics(
+        compile([join(app, "game.ts"), join(app, "hosted.ts")], settings),
+      );
       assert.equal(ts.formatDiagnostics(mistakes, ts.createCompilerHost({})), "");
     });
   }

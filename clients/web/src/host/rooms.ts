@@ -1,4 +1,5 @@
 import type { Acceptance, RoomClosed, Turn } from "../generated/tickwire/v1/host_pb.js";
+import { ratesOf } from "../schema.js";
 import { type Definition, Room } from "./room.js";
 
 /** The rooms of one connection. */
@@ -7,7 +8,7 @@ export class Rooms {
   readonly #rooms = new Map<bigint, Room>();
 
   constructor(definition: Omit<Definition, "rates">, { tickRate, sendEvery }: Acceptance) {
-    this.#definition = { ...definition, rates: { tickRate, sendEvery, tickSeconds: 1 / tickRate } };
+    this.#definition = { ...definition, rates: ratesOf(tickRate, sendEvery) };
   }
 
   /** Returns the message that answers it. */

@@ -2,6 +2,7 @@
 
 import type { AnyGame, Entity, Game, GameEvent } from "../game.js";
 import type { Avatar, StepInfo } from "../prediction.js";
+import type { Rates } from "../schema.js";
 
 /** Someone with a seat in a room. It is the same object from `join` to `leave`. */
 export interface Player {
@@ -48,14 +49,6 @@ export interface Rules<G extends Game = AnyGame> {
   tick?(): void;
   /** The last call, however the room has ended: the place to clear timers. */
   dispose?(): void;
-}
-
-export interface Rates {
-  /** Frames per second. */
-  readonly tickRate: number;
-  /** Frames per snapshot. */
-  readonly sendEvery: number;
-  readonly tickSeconds: number;
 }
 
 /** One room, as its game sees it. Whatever the game leaves in the entities reaches the clients. */

@@ -8,9 +8,10 @@ import {
   ReportSchema,
 } from "../generated/tickwire/v1/host_pb.js";
 import type { Members } from "../record.js";
+import type { Rates } from "../schema.js";
 import { type AnyEntity, History } from "./history.js";
 import { type Layout, type Layouts, layoutNamed } from "./layout.js";
-import type { Player, Rates } from "./rules.js";
+import type { Player } from "./rules.js";
 
 const maxEntities = 65_536;
 

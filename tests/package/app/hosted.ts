@@ -1,0 +1,44 @@
+// Only type-checked, as game.ts is.
+import { connect, type Described, type Description, type Vec2 } from "tickwire";
+import { host } from "tickwire/host";
+
+const schema = {
+  entities: { ball: { position: "vec2" }, paddle: { height: { type: "scalar", ownerOnly: true } } },
+  room: { score: "integer[]" },
+  input: { move: { type: "scalar", min: -1, max: 1 } },
+  events: { goal: { player: "integer" }, say: { text: "string" } },
+} satisfies Description;
+
+await host("ws://127.0.0.1:8080", {
+  game: "pong",
+  schema,
+  create(world) {
+    world.spawn("ball").position satisfies Vec2;
+    // @ts-expect-error: there is no such kind.
+    world.spawn("dragon");
+    // @ts-expect-error: a paddle has none.
+    world.spawn("paddle", { position: { x: 0, y: 0 } });
+    world.room.score = [0, 0];
+    // @ts-expect-error: it is a number.
+    world.broadcast("goal", { player: "red" });
+
+    return {
+      applyInput(player, input) {
+        const avatar = world.at(player.avatar);
+        if (avatar.kind === "paddle") avatar.height += input.move;
+        // @ts-expect-error: there is no such input.
+        input.jump;
+      },
+      handleEvent(_, event) {
+        if (event.kind === "say") event.text satisfies string;
+        // @ts-expect-error: a goal has none.
+        event.text;
+      },
+    };
+  },
+});
+
+const client = await connect<Described<typeof schema>>("ws://127.0.0.1:8080", { game: "pong" });
+client.setInput({ move: 1 });
+// @ts-expect-error: it is a number.
+client.setInput({ move: "up" });
