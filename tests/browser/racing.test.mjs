@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { connect } from "tickwire";
+import { eventually } from "../support/server.mjs";
+import { launchBrowser, patience, Tab } from "./browser.mjs";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Runs what `npm run racing` does, and resolves to the page's address. */
+async function startRacing(t) {
+  const example = spawn("node_modules/.bin/tsx", ["examples/racing/start.mjs", "--port", "0"], { cwd: root });
+  const closed = once(example, "close");
+  t.after(() => example.kill() && closed);
+  let logs = "";
+  example.stderr.setEncoding("utf8").on("data", (text) => {
+    logs += text;
+  });
+  return eventually(() => {
+    assert.equal(example.exitCode, null, logs);
+    return /Open (http:\S+)/.exec(logs)?.[1];
+  }, patience);
+}
+
+/** Runs in the page. The shares of the next frame that are green, as the land is, and grey, as the road is. */
+async function landAndRoad() {
+  await new Promise(requestAnimationFrame);
+  const copy = new OffscreenCanvas(40, 32).getContext("2d");
+  copy.drawImage(document.querySelector("canvas"), 0, 0, 40, 32);
+  const { data } = copy.getImageData(0, 0, 40, 32);
+  const pixels = Array.from({ length: data.length / 4 }, (_, index) => data.subarray(4 * index));
+  const shareOf = (matches) => pixels.filter(matches).length / pixels.length;
+  return [
+    shareOf(([red, green, blue]) => green > red + 20 && green > blue + 20),
+    shareOf(([red, , blue]) => red > 30 && red < 120 && Math.abs(blue - red) < 30),
+  ];
+}
+
+test("the racing example draws its track, and others see the car that it drives", async (t) => {
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const url = await startRacing(t);
+  const { page, problems } = await Tab.open(t, browser, url, { viewport: { width: 240, height: 160 } });
+  await page.getByText("Lap 1").waitFor();
+  const [land, road] = await page.evaluate(landAndRoad);
+  assert.ok(land > 0.03 && road > 0.15, `${land} of it is land, and ${road} road`);
+
+  const watcher = await connect(url, { game: "racing", spectator: true });
+  t.after(() => watcher.leave());
+  // The computer's five cars come first.
+  const car = await eventually(() => watcher.sample().entities[5], patience);
+  const start = structuredClone(car);
+  await page.keyboard.down("ArrowUp");
+  await eventually(() => watcher.sample() && Math.abs(car.position.z - start.position.z) > 1, patience);
+  assert.notDeepEqual(car.rotation, start.rotation);
+  assert.deepEqual(problems, []);
+});
