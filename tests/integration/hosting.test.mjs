@@ -215,6 +215,21 @@ for (const [where, start] of Object.entries(deployments)) {
       await eventually(() => bystander.said.length === 1);
     });
 
+    it("spreads rooms over a game's hosts, and keeps those of one when the other goes", async (t) => {
+      const first = await offer(t);
+      const { client, said } = await play(t, first);
+      const second = await offer(t, { game: first.game });
+      let rooms = 0;
+      await eventually(async () => {
+        await play(t, first, { room: `extra-${++rooms}` });
+        return second.world;
+      });
+
+      await second.stop();
+      client.send("say", { text: "still here" });
+      await eventually(() => said.length === 1);
+    });
+
     it("tells players when the host goes away, and those who come later", async (t) => {
       const hosted = await offer(t);
       const { closed } = await play(t, hosted);
