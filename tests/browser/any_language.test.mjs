@@ -16,7 +16,7 @@ const commands = blocks
   .flatMap(([, , code]) => code.trim().split("\n"));
 const files = blocks.filter(([, language]) => language !== "sh").map(([, , code]) => code);
 
-test("the tutorial's game compiles, moves a runner, and scores a click on it", async (t) => {
+test("the tutorial's game compiles, scores a click on a runner, and moves it", async (t) => {
   const folder = await installFreshApp();
   for (const code of files) writeFileSync(join(folder, /\w+\.\w+/.exec(code)[0]), code);
 
@@ -48,17 +48,15 @@ test("the tutorial's game compiles, moves a runner, and scores a click on it", a
     (await tab.record((frames) => frames.at(-1).labels[label])).at(-1).labels[label];
 
   const home = await look(runner, "You: 0");
-  await look(hunter, "Rival: 0");
+  await Promise.all([look(runner, "Rival: 0"), look(hunter, "Rival: 0")]);
+  // A label stands above the left edge of its square. A starved tab may lose a click.
+  await eventually(async () => {
+    await hunter.page.locator("canvas").click({ position: { x: home.x + 15, y: home.y + 20 } });
+    return !(await runner.record(() => true)).at(-1).labels["Rival: 0"];
+  }, patience);
+  await hunter.label(/^You: [1-9]/);
+
   await runner.page.keyboard.down("ArrowDown");
   await hunter.record((frames) => frames.at(-1).labels["Rival: 0"].y > home.y);
-  await runner.page.keyboard.up("ArrowDown");
-
-  await eventually(async () => {
-    const { labels } = (await hunter.record(() => true)).at(-1);
-    const { x, y } = labels["Rival: 0"];
-    await hunter.page.locator("canvas").click({ position: { x: x + 15, y: y + 20 } });
-    return !labels["You: 0"];
-  }, patience);
-  await runner.label(/^Rival: [1-9]/);
   assert.deepEqual([...runner.problems, ...hunter.problems], []);
 });
