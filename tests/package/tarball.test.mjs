@@ -34,7 +34,7 @@ describe("the packed package", () => {
   const typesOf = (target) => join(home, target.types);
 
   function compile(files, settings) {
-    const strict = { strict: true, target: "es2022", skipLibCheck: false, skipDefaultLibCheck: true };
+    const strict = { strict: true, target: "es2022", skipLibCheck: false };
     const { options } = ts.convertCompilerOptionsFromJson({ ...strict, ...settings }, app);
     return ts.createProgram([...files, ...entryPoints().map(([, target]) => typesOf(target))], options);
   }
@@ -78,12 +78,22 @@ describe("the packed package", () => {
 
   for (const [resolution, settings] of Object.entries(settingsFor)) {
     it(`types a game's entities and inputs, with the module resolution ${resolution}`, () => {
-      const mistakes = ts.getPreEmitDiagnostics(
-        compile([join(app, "game.ts"), join(app, "hosted.ts")], settings),
-      );
+      const program = compile([join(app, "game.ts"), join(app, "hosted.ts")], settings);
+      // The package's declarations are checked too, but not Node's or the DOM's, which take seconds.
+      const files = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(app));
+      assert.ok(files.some(({ fileName }) => fileName.endsWith("dist/client.d.ts")));
+      const mistakes = files.flatMap((file) => ts.getPreEmitDiagnostics(program, file));
       assert.equal(ts.formatDiagnostics(mistakes, ts.createCompilerHost({})), "");
     });
   }
+
+  it("lets the interpolator be bundled without the socket and protobuf", async () => {
+    const stdin = { contents: 'export { createInterpolator } from "tickwire";', resolveDir: app };
+    const { metafile } = await build({ stdin, bundle: true, format: "esm", write: false, metafile: true });
+    const files = Object.keys(Object.values(metafile.outputs)[0].inputs).join(" ");
+    assert.match(files, /interpolator/);
+    assert.doesNotMatch(files, /socket|protobuf|generated/);
+  });
 
   it("holds no file and needs no package that its entry points leave unused", async () => {
     const used = new Set(["LICENSE", "README.md", "package.json", "dist/tickwire.js"]);

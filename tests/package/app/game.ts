@@ -39,3 +39,6 @@ const interpolator = await createInterpolator({ entities: { ball: { position: "v
 interpolator.push({ frame: 0, entities: [{ id: 1, position: { x: 0, y: 0 } }] });
 // @ts-expect-error: it is a vector.
 interpolator.push({ frame: 0, entities: [{ id: 1, position: 5 }] });
+
+const typed = await createInterpolator<Pong>({ entities: { ball: { position: "vec2" } } });
+typed.sample().find(1)?.kind satisfies "ball" | "paddle" | undefined;
