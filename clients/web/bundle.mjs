@@ -8,7 +8,13 @@ import { build } from "esbuild";
 const gzip = (data) => gzipSync(data, { level: 9 });
 const kilobytes = (data) => `${(data.length / 1000).toFixed(1)} KB`;
 
-const wasmFile = "../../build/wasm/bin/tickwire.wasm";
+const linkedFile = "../../build/wasm/bin/tickwire.wasm";
+const wasmFile = "../../build/wasm/bin/tickwire.opt.wasm";
+// The linker has stripped the list of features. Inlining large functions would cost bytes.
+const features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext"].map((name) => `--enable-${name}`);
+const passes = ["-O2", "--one-caller-inline-max-function-size=40"];
+execFileSync("wasm-opt", [...features, ...passes, linkedFile, "-o", wasmFile]);
+
 const wasm = await readFile(wasmFile);
 const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
 if (String(imports) !== "step")

@@ -2,8 +2,8 @@
 
 # Lists what is missing, by the names of Debian's packages.
 function(tickwire_missing_web_tools result)
-    set(programs bash node npm ninja zopfli clang++-19 wasm-ld-19)
-    set(packages bash nodejs npm ninja-build zopfli clang-19 lld-19)
+    set(programs bash node npm ninja wasm-opt zopfli clang++-19 wasm-ld-19)
+    set(packages bash nodejs npm ninja-build binaryen zopfli clang-19 lld-19)
     set(missing "")
     foreach(program package IN ZIP_LISTS programs packages)
         find_program(path_of_${program} ${program} NO_CACHE)
