@@ -10,6 +10,8 @@ function(tickwire_wasm_module target name)
     # With the stack first, an overflow traps instead of overwriting data.
     target_link_options(${target} PRIVATE
         -mexec-model=reactor LINKER:--stack-first LINKER:--strip-all LINKER:--compress-relocations)
+    # Templates leave many functions whose code is the same.
+    target_link_options(${target} PRIVATE LINKER:-mllvm,-enable-merge-functions)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm)
 endfunction()
 

@@ -22,4 +22,17 @@ void std::__libcpp_verbose_abort(const char* /*format*/, ...) {
 extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) {
     __builtin_trap();
 }
+
+// Debian's C library spends 3 KB of unrolled loops on what is one instruction each here.
+extern "C" void* memcpy(void* to, const void* from, std::size_t size) {
+    return __builtin_memcpy(to, from, size);
+}
+
+extern "C" void* memmove(void* to, const void* from, std::size_t size) {
+    return __builtin_memmove(to, from, size);
+}
+
+extern "C" void* memset(void* to, int byte, std::size_t size) {
+    return __builtin_memset(to, byte, size);
+}
 // NOLINTEND
