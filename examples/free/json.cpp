@@ -61,6 +61,8 @@ std::string cause_of(error_code error, std::string_view text, std::size_t offset
     if ((found == '}' || found == ']') && previous != std::string_view::npos && text[previous] == ',')
         return "JSON allows no comma before " + std::string{found};
     if (found == '/' || found == '#') return "JSON has no comments";
+    if (text.substr(offset).starts_with("Infinity") || text.substr(offset).starts_with("NaN"))
+        return "JSON has only finite numbers: for no limit, leave the key out";
     if (found == '"') return "a comma or a colon is missing";
     if (static_cast<unsigned char>(found) >= 0x80)
         return "this is not JSON: are the quotes plain, and is it UTF-8?";

@@ -70,6 +70,7 @@ TEST(SchemaFile, GivesTheLineAndColumnOfBadSyntax) {
         {"{\n  // why\n}", "line 2, column 3: JSON has no comments"},
         {"{version: 1}", "line 1, column 2: this is not JSON: keys and strings need double quotes"},
         {"{\"version\": 1", "line 1, column 14: the file ends too soon"},
+        {"{\"min\": -Infinity}", "line 1, column 10: JSON has only finite numbers"},
         {"{} }", "line 1, column 4: there is more after the closing }"},
         {"{\"a\": {\"b\": 1},\n\"b\": 2, \"a\": 3}", "line 2, column 11: the key \"a\" is used twice"},
         {{"\xFF\xFE{\0}\0", 6}, "line 1, column 4: there is a zero byte, as in UTF-16"},
