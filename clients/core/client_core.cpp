@@ -50,9 +50,9 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
         last_heard_ = now;
         return Connect{};
     }
-    if (state_ != ConnectionState::joined || !pacer_.is_due(stay_->room().rates, stay_->has_unsent(), now)) {
-        return std::nullopt;
-    }
+    if (state_ != ConnectionState::joined) return std::nullopt;
+    stay_->upload(now);
+    if (!pacer_.is_due(stay_->room().rates, stay_->has_unsent(), now)) return std::nullopt;
     wire::Update update = pacer_.start_update(stay_->has_unsent(), now);
     update.ping = round_trip_.take_ping(now);
     stay_->write(update);
@@ -62,8 +62,8 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
 std::optional<TimePoint> ClientCore::deadline() const {
     if (!has_socket() || !last_heard_) return retry_at_;
     const TimePoint give_up = *last_heard_ + silence_limit;
-    const bool has_unsent = state_ == ConnectionState::joined && stay_->has_unsent();
-    return has_unsent ? std::min(give_up, pacer_.next_batch()) : give_up;
+    if (state_ != ConnectionState::joined) return give_up;
+    return std::min(give_up, stay_->has_unsent() ? pacer_.next_batch() : stay_->next_upload());
 }
 
 std::optional<Error> ClientCore::set_input(const Record& input) {
@@ -92,6 +92,12 @@ std::optional<Error> ClientCore::send(const Record& event) {
     if (auto error = check_is_playing()) return error;
     if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
     return stay_->send(event);
+}
+
+std::optional<Error> ClientCore::spawn(const Record& values, const UploadOptions& uploads, TimePoint now) {
+    if (options_.spectator) return Error{"a spectator owns no entities"};
+    if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
+    return owned().spawn(values, uploads, now);
 }
 
 std::optional<Error> ClientCore::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {

@@ -61,6 +61,12 @@ public:
     /// not of the schema, or if too many are unconfirmed.
     [[nodiscard]] std::optional<Error> send(const Record& event);
 
+    /// These two are for the game `free`, and need a room that has been joined. `values` is of one of the
+    /// schema's kinds, and the options are within their ranges.
+    [[nodiscard]] std::optional<Error> spawn(const Record& values, const UploadOptions& uploads,
+                                             TimePoint now);
+    [[nodiscard]] OwnedEntities& owned() { return stay_->owned(); }
+
     /// May be called at any time, even before joining. The step runs only inside `sample`.
     void set_prediction(Prediction prediction);
 

@@ -13,13 +13,14 @@ void EventInbox::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch)
     if (is_new_epoch) waiting_.clear();
 }
 
-void EventInbox::handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema) {
+void EventInbox::handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema, OwnedEntities& owned) {
     if (snapshot.last_event != 0) last_event_ = snapshot.last_event;
     for (const wire::Event& event : snapshot.events) {
         auto values = event.kind < schema.events.size() ? dequantize(schema.events[event.kind], event.values)
                                                         : std::nullopt;
         has_lost_ |= !values;
-        if (values) waiting_.push_back({std::min(event.frame, snapshot.frame), *std::move(values)});
+        if (values && !owned.intercept(*values))
+            waiting_.push_back({std::min(event.frame, snapshot.frame), *std::move(values)});
     }
     for (; waiting_.size() > limits::event_backlog; waiting_.pop_front()) {
         has_lost_ = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/core/messages.hpp"
+#include "clients/core/owned_entities.hpp"
 
 #include <tickwire/scene.hpp>
 
@@ -13,7 +14,8 @@ namespace tickwire {
 class EventInbox {
 public:
     void handle_welcome(const wire::Welcome& welcome, bool is_new_epoch);
-    void handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema);
+    /// Corrections do not wait, and go to `owned`.
+    void handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema, OwnedEntities& owned);
     void handle_loss() { has_lost_ = true; }
 
     /// Gives the scene those that are due, or all if no more states will come.

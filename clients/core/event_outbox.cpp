@@ -9,42 +9,45 @@ namespace {
 
 constexpr std::size_t longest_varint = 10;
 
-std::size_t size_of(std::int64_t /*number*/) {
+std::size_t bytes_of(std::int64_t /*number*/) {
     return longest_varint;
 }
 
-std::size_t size_of(const std::string& text) {
+std::size_t bytes_of(const std::string& text) {
     return longest_varint + text.size();
 }
 
-std::size_t size_of(const Blob& blob);
+std::size_t bytes_of(const Blob& blob);
 
 template <class Item>
-std::size_t size_of(const std::vector<Item>& items) {
+std::size_t bytes_of(const std::vector<Item>& items) {
     std::size_t size = longest_varint;
-    for (const Item& item : items) size += size_of(item);
+    for (const Item& item : items) size += bytes_of(item);
     return size;
 }
 
-std::size_t size_of(const Blob& blob) {
-    return std::visit([](const auto& value) { return size_of(value); }, blob);
+std::size_t bytes_of(const Blob& blob) {
+    return std::visit([](const auto& value) { return bytes_of(value); }, blob);
 }
 
-std::size_t size_of(const wire::Event& event) {
-    return size_of(event.values.numbers) + size_of(event.values.blobs);
+std::size_t bytes_of(const wire::Event& event) {
+    return bytes_of(event.values.numbers) + bytes_of(event.values.blobs);
 }
 
 }  // namespace
+
+std::size_t EventOutbox::size_of(const Blob& blob) {
+    return bytes_of(blob);
+}
 
 std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema) {
     const auto kind = index_of(event.kind(), schema.events);
     if (!kind) return Error{"the schema has no kind of event like '" + event.kind().name() + "'"};
     if (auto error = check(event)) return error;
-    if (events_.items().size() == limits::unconfirmed_events)
-        return Error{"256 events are waiting for the server already"};
+    if (size() == limits::unconfirmed_events) return Error{"256 events are waiting for the server already"};
 
     wire::Event added{static_cast<std::uint32_t>(*kind), quantize(event)};
-    if (size_of(added) > max_event_bytes) return Error{"an event may take at most 16 KiB"};
+    if (bytes_of(added) > max_event_bytes) return Error{"an event may take at most 16 KiB"};
     events_.add(std::move(added));
     return std::nullopt;
 }
@@ -55,7 +58,7 @@ void EventOutbox::write(wire::Update& update) {
     std::size_t bytes = 0;
     while (events_.has_unsent() && update.events.size() < limits::events_per_message &&
            bytes < max_event_bytes) {
-        bytes += size_of(update.events.emplace_back(events_.take_unsent()));
+        bytes += bytes_of(update.events.emplace_back(events_.take_unsent()));
     }
 }
 

@@ -43,11 +43,12 @@ void Stay::handle_welcome(const wire::Welcome& welcome) {
     epoch_.player.resend();
     epoch_.outbox.resend();
     outlook_.resend();
+    owned_.resend();
 }
 
 bool Stay::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
     // The events are not sent again with the keyframe that follows a damaged delta.
-    inbox_.handle_snapshot(snapshot, room_.schema);
+    inbox_.handle_snapshot(snapshot, room_.schema, owned_);
     epoch_.outbox.confirm(snapshot.personal.last_event_handled);
 
     if (!epoch_.decoder.decode(snapshot)) return false;
@@ -66,8 +67,13 @@ const Scene& Stay::draw(const Prediction& prediction, Duration round_trip, TimeP
     outlook_.sort_departures(scene);
     continuity_.play(scene);
     inbox_.play(scene, false);
-    if (room_.player != 0 && epoch_.player.advance(scene, {controls_, prediction, round_trip}, now))
+    owned_.draw_over(scene, room_.player);
+    // Empty inputs would cost more than the uploads do, even at rest.
+    const bool only_uploads = owned_.is_supported() && room_.schema.input.slots().empty();
+    if (room_.player != 0 && !only_uploads &&
+        epoch_.player.advance(scene, {controls_, prediction, round_trip}, now)) {
         ++corrections_;
+    }
     controls_.handle_drawn(scene.time);
     return scene;
 }

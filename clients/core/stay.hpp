@@ -5,6 +5,7 @@
 #include "clients/core/event_outbox.hpp"
 #include "clients/core/local_player.hpp"
 #include "clients/core/outlook.hpp"
+#include "clients/core/owned_entities.hpp"
 
 #include <tickwire/interpolator.hpp>
 
@@ -34,6 +35,10 @@ public:
         return epoch_.outbox.add(event, room_.schema);
     }
 
+    [[nodiscard]] OwnedEntities& owned() { return owned_; }
+    void upload(TimePoint now) { owned_.upload(epoch_.outbox, room_.schema, now); }
+    [[nodiscard]] TimePoint next_upload() const { return owned_.deadline(epoch_.outbox); }
+
     [[nodiscard]] bool has_unsent() const {
         return epoch_.player.has_unsent() || epoch_.outbox.has_unsent() || outlook_.has_unsent();
     }
@@ -47,7 +52,7 @@ public:
     [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
     [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
     [[nodiscard]] const Continuity& continuity() const { return continuity_; }
-    [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
+    [[nodiscard]] std::uint64_t corrections() const { return corrections_ + owned_.corrections(); }
 
 private:
     /// All that a new epoch begins afresh.
@@ -68,6 +73,7 @@ private:
     Interpolator interpolator_;
     Continuity continuity_{room_};
     Outlook outlook_{room_};
+    OwnedEntities owned_{room_.schema};
     /// Like the scene, it outlasts an epoch until the next one's first state.
     EntityId avatar_ = 0;
     std::uint64_t corrections_ = 0;

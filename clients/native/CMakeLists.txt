@@ -7,7 +7,7 @@ find_package(Threads REQUIRED)
 # Beast is slow to compile, so only websocket.cpp includes its streams.
 tickwire_library(client
     SOURCES
-        byte_stream.cpp client.cpp random_brain.cpp room_list.cpp server_url.cpp session.cpp swarm.cpp
-        websocket.cpp
+        byte_stream.cpp client.cpp owned_entity.cpp random_brain.cpp room_list.cpp server_url.cpp session.cpp
+        swarm.cpp wanderer.cpp websocket.cpp
     PUBLIC tickwire_client_core
     PRIVATE tickwire_client_wire Boost::json Boost::url OpenSSL::SSL Threads::Threads)

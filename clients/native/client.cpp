@@ -1,5 +1,6 @@
 #include <tickwire/client.hpp>
 
+#include "clients/native/owned_entity_impl.hpp"
 #include "clients/native/session.hpp"
 #include "clients/native/websocket.hpp"
 
@@ -89,6 +90,10 @@ std::optional<Error> Client::set_camera(Vec2 place) {
 
 std::optional<Error> Client::send(const Record& event) {
     return impl_->unlocked_session().update([&](LinkedCore& linked) { return linked.core().send(event); });
+}
+
+OwnedEntity Client::spawn(const Record& values, const UploadOptions& options) {
+    return OwnedEntity{std::make_shared<OwnedEntity::Impl>(impl_->unlocked_session(), values, options)};
 }
 
 void Client::set_prediction(Prediction prediction) {

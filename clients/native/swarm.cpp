@@ -2,6 +2,7 @@
 
 #include "clients/native/random_brain.hpp"
 #include "clients/native/session.hpp"
+#include "clients/native/wanderer.hpp"
 #include "clients/native/websocket.hpp"
 
 #include <tickwire/client.hpp>
@@ -46,8 +47,8 @@ private:
 /// One client, and the brain that steers it.
 class Member {
 public:
-    Member(std::shared_ptr<Session> session, Bot::Brain brain)
-        : session_(std::move(session)), brain_(std::move(brain)) {}
+    Member(std::shared_ptr<Session> session, Bot::Brain brain, std::uint64_t seed)
+        : session_(std::move(session)), brain_(std::move(brain)), wanderer_(seed) {}
 
     /// Returns the round trip, if the bot has a connection.
     std::optional<Duration> play_frame() {
@@ -55,6 +56,7 @@ public:
             const Scene& scene = linked.sample(Client::now());
             if (linked.core().state() != ConnectionState::joined) return std::nullopt;
             steer(linked.core(), scene);
+            wanderer_.play(linked.core(), Client::now());
             return linked.core().stats().round_trip;
         });
     }
@@ -114,6 +116,7 @@ private:
 
     std::shared_ptr<Session> session_;
     Bot::Brain brain_;
+    Wanderer wanderer_;
     std::optional<Record> input_;
 };
 
@@ -168,11 +171,12 @@ private:
         ClientOptions client = options_.client;
         client.network.seed += members_.size();
         if (options_.make_token) client.token = options_.make_token(members_.size() + 1);
-        Bot::Brain brain = options_.bot.create(client.network.seed);
+        const std::uint64_t seed = client.network.seed;
+        Bot::Brain brain = options_.bot.create(seed);
         std::shared_ptr<Session> session = Session::start(io_, dial_, std::move(client));
         session->update(
             [this](LinkedCore& linked) { linked.core().set_prediction(options_.bot.prediction); });
-        members_.emplace_back(std::move(session), std::move(brain));
+        members_.emplace_back(std::move(session), std::move(brain), seed);
     }
 
     void count_frame(Duration interval, Duration round_trip) {

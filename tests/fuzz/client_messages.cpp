@@ -1,6 +1,8 @@
 // A stranger says anything to a gateway, in a room where someone else is playing.
 
 #include "examples/arena/arena.hpp"
+#include "examples/free/free.hpp"
+#include "examples/free/schema_file.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
@@ -13,17 +15,30 @@ using namespace std::chrono_literals;
 using testing::Match;
 using testing::VirtualClient;
 
-constexpr std::uint64_t game_count = 3;
+constexpr std::uint64_t game_count = 4;
 /// Unlike a real one, it can be guessed.
 constexpr std::string_view bystanders_token = "token 1";
 
+/// The view gives the bystander an avatar. `record_traffic` sends the last kind of event, which uploads a
+/// ship.
+constexpr std::string_view free_schema = R"({"version": 1, "view": {"radius": 50},
+    "events": {"hail": {"text": "string"}},
+    "entities": {
+        "buoy": {"properties": {"position": "vec2", "marks": {"type": "integer[]", "ownerOnly": true}}},
+        "ship": {"properties": {"position": "vec3", "rotation": "quaternion", "heading": "angle", "name": "string"},
+                 "topSpeed": 1, "maxPerPlayer": 3}}})";
+
 GameDefinition game_of(std::uint64_t variant) {
+    if (variant % game_count == 3) return free_game::definition(free_game::parse_rules(free_schema));
     return variant % game_count == 2 ? arena::definition() : menagerie(variant % game_count == 1);
 }
 
 VirtualClient& seat_bystander(Match& match, const GameDefinition& game) {
     VirtualClient& bystander = join(match, {.game = game.name, .join_options = {{"bots", "0"}}});
     match.run_for(100ms);
+    if (bystander.core().owned().is_supported())
+        require(!bystander.core().spawn(Record{game.schema.entities[0]}, {}, match.now()),
+                "the bystander spawns");
     return bystander;
 }
 

@@ -46,6 +46,11 @@ private:
         std::ignore = core_.set_input(filled(Record{schema.input}, seed));
         std::ignore = core_.send(filled(Record{schema.events.back()}, seed));
         std::ignore = core_.set_camera({2.0 * seed, 0});
+        if (core_.owned().is_supported()) {
+            const Record values = filled(Record{schema.entities.front()}, seed);
+            std::ignore = core_.spawn(values, {}, match_.now());
+            if (UploadSlot* first = core_.owned().find(1)) first->set(values, match_.now());
+        }
     }
 
     void flush() {

@@ -4,7 +4,7 @@ tickwire_test(shell
 
 add_executable(track_server track_server.cpp)
 tickwire_configure(track_server)
-target_link_libraries(track_server PRIVATE tickwire_cli)
+target_link_libraries(track_server PRIVATE tickwire_cli tickwire_free)
 set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 tickwire_test(native_client SOURCES native_client_test.cpp LIBRARIES tickwire_client)

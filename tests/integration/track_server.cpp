@@ -1,3 +1,5 @@
+#include "examples/free/free.hpp"
+#include "examples/free/schema_file.hpp"
 #include "tests/integration/ballast.hpp"
 #include "tests/integration/track.hpp"
 
@@ -69,5 +71,6 @@ int main(int argc, char** argv) {
     const auto create = [](World& world) { return std::make_unique<track::Track>(world); };
     return run(argc, argv,
                {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4},
-                          ballast::definition()}});
+                          ballast::definition(),
+                          free_game::definition(free_game::parse_rules(free_game::default_schema))}});
 }

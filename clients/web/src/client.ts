@@ -7,6 +7,7 @@ import type { AnyGame, Button, Game, Scene, Vec2 } from "./game.js";
 import { routeUrl } from "./http.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
+import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
 import type { Prediction } from "./prediction.js";
 import type { RoomInfo } from "./schema.js";
 import type { Smoothing } from "./smoothing.js";
@@ -44,6 +45,16 @@ export interface Client<G extends Game = AnyGame> {
    * out are zero or empty. Throws a TypeError if it is unfit, if too many are unconfirmed, or once closed.
    */
   send<Name extends keyof G["events"] & string>(kind: Name, values?: Partial<G["events"][Name]>): void;
+
+  /**
+   * In the game `free`, makes an entity that this player owns. Properties that are left out are zero or empty.
+   * Throws a TypeError if it is unfit, if the player may own no more, or in any other game.
+   */
+  spawn<Name extends keyof G["entities"] & string>(
+    kind: Name,
+    values?: Partial<G["entities"][Name]>,
+    options?: UploadOptions,
+  ): OwnedEntity<G["entities"][Name]>;
 
   /**
    * Where on the ground a client without an avatar looks from, in a game with a view. At first it is the origin.
@@ -113,6 +124,10 @@ class RoomClient<G extends Game> implements Client<G> {
     this.#core.send(kind, values);
     // Events go out even while no frames are drawn.
     this.#connection.wake();
+  }
+
+  spawn<Values>(kind: string, values: object = {}, options: UploadOptions = {}): OwnedEntity<Values> {
+    return new Owned(this.#core, this.#connection, kind, values, options);
   }
 
   setCamera(place: Vec2): void {

@@ -9,7 +9,7 @@ import { type Prediction, Stepper, writePrediction } from "./prediction.js";
 import { SceneView } from "./scene.js";
 import { type Kind, keyOf, type RoomInfo, readRoomInfo } from "./schema.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
-import type { OutputTape } from "./tape.js";
+import type { InputTape, OutputTape } from "./tape.js";
 import { parseServerMessage, readClientMessage, writeServerMessage } from "./wire.js";
 
 const states = ["connecting", "joined", "reconnecting", "closed"] as const;
@@ -28,7 +28,10 @@ export interface ClientStats extends SmoothingStats {
   readonly snapshotsSkipped: number;
   /** How often a snapshot could not be decoded and a keyframe was asked for. */
   readonly keyframesRequested: number;
-  /** How often the server's avatar differed from the predicted one by more than a property's precision. */
+  /**
+   * How often the server's avatar differed from the predicted one by more than a property's precision, or the
+   * game `free` refused a move.
+   */
   readonly corrections: number;
   /** How often the client was back in its room after a lost connection. */
   readonly resumes: number;
@@ -150,6 +153,27 @@ export class Core {
       writeChanges(tape, events[index] as Kind, values, name);
     });
     this.#request("client_send");
+  }
+
+  /** Returns the new entity's key. */
+  spawn(write: (tape: InputTape) => void, now: number): number {
+    if (this.end) throw new TypeError("the connection is closed");
+    this.#engine.stage(write);
+    const tape = this.#engine.result(this.#engine.exports.client_spawn(this.#address, now));
+    if (tape.boolean()) throw new TypeError(tape.text());
+    return tape.number();
+  }
+
+  /** Needs an entity that has not been despawned. Gives nothing once closed. */
+  callOwned(
+    call: "set" | "get" | "despawn",
+    key: number,
+    now: number,
+    write?: (tape: InputTape) => void,
+  ): OutputTape | undefined {
+    if (write) this.#engine.stage(write);
+    if (this.end) return undefined;
+    return this.#engine.result(this.#engine.exports[`owned_${call}`](this.#address, key, now));
   }
 
   setCamera(place: Vec2): void {

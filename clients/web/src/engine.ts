@@ -6,6 +6,7 @@ export type Address = number;
 
 type Query = (object: Address) => Address;
 type Step = (object: Address, nowMs: number) => Address;
+type OwnedCall = (client: Address, key: number, nowMs: number) => Address;
 
 /** What every module that speaks in tapes exports. */
 export interface ModuleExports {
@@ -33,6 +34,10 @@ interface Exports extends ModuleExports {
   client_press: Query;
   client_send: Query;
   client_stats: Query;
+  client_spawn: Step;
+  owned_set: OwnedCall;
+  owned_get: OwnedCall;
+  owned_despawn: OwnedCall;
   interpolator_create(): Address;
   interpolator_destroy: Query;
   interpolator_push: Step;

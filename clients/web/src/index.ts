@@ -18,6 +18,7 @@ export { createInterpolator, type Interpolator, type InterpolatorOptions } from 
 export { createLink, type Link, type NetworkConditions } from "./network.js";
 export type { ClientOptions } from "./options.js";
 export { showStats } from "./overlay.js";
+export type { OwnedEntity, UploadOptions } from "./owned.js";
 export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
 export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
 export type { Kind, Property, Rates, RoomInfo, Schema, View } from "./schema.js";

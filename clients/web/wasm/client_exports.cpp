@@ -119,7 +119,7 @@ TICKWIRE_EXPORT(client_leave)(Client* client, double now_ms) {
     return report(*client, now_ms);
 }
 
-/// This and the next three need a room that has been joined.
+/// This and the next four need a room that has been joined.
 TICKWIRE_EXPORT(client_sample)(Client* client, double now_ms) {
     // Steps use both tapes, so the answer begins only after them.
     const Scene& scene = client->linked.sample(at(now_ms));
@@ -144,6 +144,35 @@ TICKWIRE_EXPORT(client_send)(Client* client) {
     Record event{client->core().room()->schema.events[input.read<std::size_t>()]};
     read_changes(event);
     return reply(client->core().send(event));
+}
+
+/// Gives an optional error, and then the new entity's key.
+TICKWIRE_EXPORT(client_spawn)(Client* client, double now_ms) {
+    Record values{client->core().room()->schema.entities[input.read<std::size_t>()]};
+    read_changes(values);
+    reply(client->core().spawn(values, input.read<UploadOptions>(), at(now_ms)));
+    output.write(client->core().owned().newest());
+    return output.data();
+}
+
+/// This and the next two need an entity that has not been despawned.
+TICKWIRE_EXPORT(owned_set)(Client* client, OwnedEntities::Key key, double now_ms) {
+    UploadSlot& slot = *client->core().owned().find(key);
+    Record values = slot.values();
+    read_changes(values);
+    return reply(OwnedEntities::set(slot, values, at(now_ms)));
+}
+
+TICKWIRE_EXPORT(owned_get)(Client* client, OwnedEntities::Key key) {
+    const UploadSlot& slot = *client->core().owned().find(key);
+    reply(slot.id());
+    output.write(slot.values());
+    return output.data();
+}
+
+TICKWIRE_EXPORT(owned_despawn)(Client* client, OwnedEntities::Key key) {
+    client->core().owned().find(key)->despawn();
+    return output.data();
 }
 
 TICKWIRE_EXPORT(client_set_camera)(Client* client, double x, double y) {

@@ -64,6 +64,11 @@ inline constexpr auto fields<NetworkConditions> =
 template <>
 inline constexpr auto fields<Prediction> = std::tuple{&Prediction::reconcile, &Prediction::ease};
 
+// src/owned.ts
+template <>
+inline constexpr auto fields<UploadOptions> =
+    std::tuple{&UploadOptions::threshold, &UploadOptions::send_interval, &UploadOptions::max_wait};
+
 // src/options.ts
 template <>
 inline constexpr auto fields<JoinOption> = std::tuple{&JoinOption::name, &JoinOption::value};

@@ -17,7 +17,8 @@ struct ClientStats : SmoothingStats {
     std::uint64_t snapshots_skipped = 0;
     /// How often a snapshot could not be decoded and a keyframe was asked for.
     std::uint64_t keyframes_requested = 0;
-    /// How often the server's avatar differed from the predicted one by more than a property's precision.
+    /// How often the server's avatar differed from the predicted one by more than a property's precision,
+    /// or the game `free` refused a move.
     std::uint64_t corrections = 0;
     /// How often the client was back in its room after a lost connection.
     std::uint64_t resumes = 0;

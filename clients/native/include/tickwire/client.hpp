@@ -2,8 +2,10 @@
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
+#include <tickwire/owned_entity.hpp>
 #include <tickwire/prediction.hpp>
 #include <tickwire/scene.hpp>
+#include <tickwire/upload_options.hpp>
 
 #include <memory>
 #include <optional>
@@ -59,6 +61,11 @@ public:
     /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
     /// not of the schema, or if too many are unconfirmed. The game's own events come in `Scene::events`.
     [[nodiscard]] std::optional<Error> send(const Record& event);
+
+    /// In the game `free`, makes an entity that this player owns. The kind of `values` has the name of one of
+    /// the schema's, and any of its properties. Throws std::invalid_argument, naming the cause, if it is
+    /// unfit, if the player may own no more, or if no room has been joined.
+    [[nodiscard]] OwnedEntity spawn(const Record& values, const UploadOptions& options = {});
 
     /// May be called before joining. The step runs only inside `sample`. One that throws moves nothing, and
     /// its exception comes out of the next `sample`, so that no scene and none of its events are lost.

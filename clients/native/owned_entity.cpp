@@ -1,0 +1,95 @@
+#include "clients/native/owned_entity_impl.hpp"
+
+#include <tickwire/client.hpp>
+
+#include <stdexcept>
+
+namespace tickwire {
+namespace {
+
+constexpr const char* despawned = "the entity has been despawned";
+
+void throw_if(const std::optional<Error>& error) {
+    if (error) throw std::invalid_argument(error->message);
+}
+
+std::optional<Error> check_options(const UploadOptions& options) {
+    const auto fits = [](Duration time) { return time >= Duration{} && time <= std::chrono::seconds{1}; };
+    if (!(options.threshold >= 0)) return Error{"threshold must be 0 or more"};
+    if (!fits(options.send_interval)) return Error{"send_interval must be from 0 to 1 second"};
+    if (!fits(options.max_wait)) return Error{"max_wait must be from 0 to 1 second"};
+    return std::nullopt;
+}
+
+/// Callers declare only the fields that they use, so their records are laid out unlike the server's.
+std::optional<Error> copy_by_name(const Record& changes, Record& entity) {
+    for (const Kind::Slot& from : changes.kind().slots()) {
+        const Kind::Slot* to = entity.kind().find(from.name);
+        const auto refusal = [&](const char* cause) {
+            return Error{"property '" + from.name + "' of '" + entity.kind().name() + "' " + cause};
+        };
+        if (to == nullptr) return refusal("is not in the schema");
+        if (to->type != from.type || to->list != from.list) return refusal("has another type");
+        if (to->is_blob()) {
+            entity.blobs()[to->offset] = changes.blobs()[from.offset];
+        } else if (to->offset + UploadSlot::entity_extras < entity.numbers().size()) {
+            std::copy_n(&changes.numbers()[from.offset], from.width(), &entity.numbers()[to->offset]);
+        } else {
+            return refusal("is the server's to set");
+        }
+    }
+    return std::nullopt;
+}
+
+Record entity_like(const Record& values, ClientCore& core) {
+    if (core.room() == nullptr) throw std::invalid_argument("the room has not been joined yet");
+    if (!core.owned().is_supported())
+        throw std::invalid_argument("only the game 'free' lets clients spawn entities");
+    const std::vector<Kind>& kinds = core.room()->schema.entities;
+    const auto kind = std::ranges::find(kinds, values.kind().name(), &Kind::name);
+    if (kind == kinds.end())
+        throw std::invalid_argument("the schema has no kind of entity named '" + values.kind().name() + "'");
+    Record entity{*kind};
+    throw_if(copy_by_name(values, entity));
+    return entity;
+}
+
+}  // namespace
+
+OwnedEntity::Impl::Impl(Session& owner, const Record& values, const UploadOptions& options)
+    : session(owner.weak_from_this()) {
+    throw_if(check_options(options));
+    owner.update([&](LinkedCore& linked) {
+        ClientCore& core = linked.core();
+        throw_if(core.spawn(entity_like(values, core), options, Client::now()));
+        key = core.owned().newest();
+    });
+}
+
+std::optional<Error> OwnedEntity::set(const Record& changes) {
+    return impl_->with_slot([&](UploadSlot* slot) -> std::optional<Error> {
+        if (slot == nullptr) return Error{despawned};
+        Record changed = slot->values();
+        if (auto error = copy_by_name(changes, changed)) return error;
+        return OwnedEntities::set(*slot, changed, Client::now());
+    });
+}
+
+Record OwnedEntity::values() const {
+    return impl_->with_slot([](const UploadSlot* slot) {
+        if (slot == nullptr) misuse(despawned);
+        return slot->values();
+    });
+}
+
+EntityId OwnedEntity::id() const {
+    return impl_->with_slot([](const UploadSlot* slot) { return slot != nullptr ? slot->id() : 0; });
+}
+
+void OwnedEntity::despawn() {
+    impl_->with_slot([](UploadSlot* slot) {
+        if (slot != nullptr) slot->despawn();
+    });
+}
+
+}  // namespace tickwire

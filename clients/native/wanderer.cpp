@@ -1,0 +1,72 @@
+#include "clients/native/wanderer.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// The widest range of each coordinate. It fits a page, if the unit is the pixel.
+constexpr double widest = 500;
+constexpr double seconds_to_cross = 10;
+
+/// Within the property's bounds, and from 0 up where they allow it.
+std::uniform_real_distribution<double> range_of(const Property& position) {
+    const double low = std::max(position.min, std::min(0.0, position.max - widest));
+    return std::uniform_real_distribution{low, std::min(position.max, low + widest)};
+}
+
+Vec3 place_of(const Record& values, const Kind::Slot& position) {
+    const auto numbers = values.numbers().subspan(position.offset, position.width());
+    return {numbers[0], numbers[1], numbers.size() > 2 ? numbers[2] : 0};
+}
+
+void move_to(Vec3 place, Record& values, const Kind::Slot& position) {
+    const std::array numbers{place.x, place.y, place.z};
+    std::copy_n(numbers.begin(), position.width(), &values.numbers()[position.offset]);
+}
+
+}  // namespace
+
+void Wanderer::play(ClientCore& core, TimePoint now) {
+    if (!core.owned().is_supported()) return;
+    if (key_ == 0) return spawn(core, now);
+
+    UploadSlot& slot = *core.owned().find(key_);
+    Record values = slot.values();
+    const Kind::Slot& position = *UploadSlot::position_of(values.kind());
+    const auto range = range_of(position);
+    const double speed = (range.b() - range.a()) / seconds_to_cross *
+                         std::pow(0.5, static_cast<double>(core.owned().corrections()));
+    const double step = speed * to_seconds(now - std::exchange(moved_at_, now));
+
+    const Vec3 place = place_of(values, position);
+    const Vec3 way = goal_ - place;
+    if (length(way) > step) {
+        move_to(place + way * (step / length(way)), values, position);
+    } else {
+        move_to(std::exchange(goal_, random_place(position)), values, position);
+    }
+    slot.set(values, now);
+}
+
+void Wanderer::spawn(ClientCore& core, TimePoint now) {
+    for (const Kind& kind : core.room()->schema.entities) {
+        const Kind::Slot* position = UploadSlot::position_of(kind);
+        if (position == nullptr) continue;
+        Record values{kind};
+        goal_ = random_place(*position);
+        move_to(goal_, values, *position);
+        if (core.spawn(values, {}, now)) continue;
+        key_ = core.owned().newest();
+        moved_at_ = now;
+        return;
+    }
+}
+
+Vec3 Wanderer::random_place(const Property& position) {
+    auto range = range_of(position);
+    return {range(random_), range(random_), position.type == Type::vec3 ? range(random_) : 0};
+}
+
+}  // namespace tickwire

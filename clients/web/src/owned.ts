@@ -1,0 +1,117 @@
+import * as check from "./checks.js";
+import type { Connection } from "./connection.js";
+import type { Core } from "./core.js";
+import type { AnyGame } from "./game.js";
+import { writeChanges } from "./input.js";
+import { readRecord } from "./record.js";
+import type { Kind } from "./schema.js";
+import type { InputTape } from "./tape.js";
+
+/** When a client tells the game `free` of changes to an entity that it owns. */
+export interface UploadOptions {
+  /** A `position` that has moved this far is sent as soon as the interval allows, as is any other change. Default 0.5. */
+  threshold?: number;
+  /** The least time between two uploads, up to 1,000. Default 100. */
+  sendIntervalMs?: number;
+  /**
+   * How long a move under the threshold may wait, up to 1,000. Default 200. The server stays this far behind the
+   * owner, or one interval if that is longer or the threshold is 0.
+   */
+  maxWaitMs?: number;
+}
+
+/** An entity that this player has spawned in the game `free`. */
+export interface OwnedEntity<Values = AnyGame["entities"][string]> {
+  /** In the scene. It is 0 until the entity has first been drawn, and once it is despawned or the client closed. */
+  readonly id: number;
+  /** A copy, as last set or as the server has corrected them: work out the next position from this one. */
+  readonly values: Values;
+  /**
+   * Changes properties, at once in this client's scene and soon for everyone. Numbers are clamped to their ranges.
+   * Throws a TypeError, and changes nothing, for an unknown property, an unfit value, or after `despawn`.
+   */
+  set(changes: Partial<Values>): void;
+  /** Does nothing the second time. */
+  despawn(): void;
+}
+
+/** `owner`, `_slot` and `_key`, which the server adds after a kind's own properties. */
+const serversProperties = 3;
+
+function writeOptions(tape: InputTape, options: UploadOptions): void {
+  check.onlyKeys(options, ["threshold", "sendIntervalMs", "maxWaitMs"], "options");
+  const threshold = check.optional(options.threshold, "options.threshold");
+  check.expect((threshold ?? 0) >= 0, "options.threshold", "0 or more", threshold);
+  tape.number(threshold);
+  tape.number(check.durationMs(options.sendIntervalMs, 1000, "options.sendIntervalMs"));
+  tape.number(check.durationMs(options.maxWaitMs, 1000, "options.maxWaitMs"));
+}
+
+/** A handle on one of C++'s UploadSlots. */
+export class Owned<Values> implements OwnedEntity<Values> {
+  readonly #core: Core;
+  readonly #connection: Connection;
+  readonly #kind: Kind;
+  /** The kind without the server's properties. */
+  readonly #settable: Kind;
+  /** 0 once despawned. */
+  #key: number;
+  /** What `values` gives once C++ no longer has them. */
+  #known: Record<string, unknown> = {};
+
+  constructor(core: Core, connection: Connection, name: string, values: object, options: UploadOptions) {
+    const { entities, events } = core.room.schema;
+    if (!events.some((event) => event.name.startsWith("_set_"))) {
+      throw new TypeError("only the game 'free' lets clients spawn entities");
+    }
+    const names = entities.map((kind) => kind.name);
+    const index = names.indexOf(check.oneOf(name, names, "the entity's kind"));
+    this.#core = core;
+    this.#connection = connection;
+    this.#kind = entities[index] as Kind;
+    this.#settable = { name, properties: this.#kind.properties.slice(0, -serversProperties) };
+    this.#key = core.spawn((tape) => {
+      tape.number(index);
+      writeChanges(tape, this.#settable, values, name);
+      writeOptions(tape, options);
+    }, performance.now());
+    this.#refresh();
+    connection.wake();
+  }
+
+  get id(): number {
+    return this.#refresh();
+  }
+
+  get values(): Values {
+    this.#refresh();
+    const { owner, _slot, _key, ...values } = this.#known;
+    return values as Values;
+  }
+
+  set(changes: Partial<Values>): void {
+    if (!this.#key) throw new TypeError("the entity has been despawned");
+    const write = (tape: InputTape) => writeChanges(tape, this.#settable, changes, this.#kind.name);
+    const refusal = this.#core.callOwned("set", this.#key, performance.now(), write);
+    if (refusal?.boolean()) throw new TypeError(refusal.text());
+    this.#refresh();
+    // Uploads go out even while no frames are drawn.
+    this.#connection.wake();
+  }
+
+  despawn(): void {
+    if (!this.#key) return;
+    this.#core.callOwned("despawn", this.#key, 0);
+    this.#key = 0;
+    this.#connection.wake();
+  }
+
+  /** Returns the id. */
+  #refresh(): number {
+    const tape = this.#key && this.#core.callOwned("get", this.#key, 0);
+    if (!tape) return 0;
+    const id = tape.number();
+    this.#known = readRecord(tape, this.#kind, {});
+    return id;
+  }
+}

@@ -1,0 +1,387 @@
+#include "examples/free/free.hpp"
+#include "examples/free/schema_file.hpp"
+#include "proto/codec/protocol.hpp"
+#include "tests/support/match.hpp"
+
+#include <gmock/gmock.h>
+
+namespace free_game {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace tickwire;
+using ::testing::HasSubstr;
+using tickwire::testing::Link;
+using tickwire::testing::Match;
+using tickwire::testing::VirtualClient;
+
+constexpr Field<Vec2> position{"position"};
+constexpr Field<Angle> heading{"heading"};
+constexpr Field<std::string> name{"name"};
+constexpr Field<int> secret{"secret"};
+constexpr Field<std::string> text{"text"};
+
+constexpr double top_speed = 20;
+
+Rules rules_with(const std::string& settings) {
+    return parse_rules(R"({"version": 1, )" + settings + R"(
+        "entities": {"ship": {"topSpeed": 20, "maxPerPlayer": 2, "properties": {
+            "position": {"type": "vec2", "precision": 0.0001, "min": -1000, "max": 1000},
+            "heading": "angle", "name": "string", "secret": {"type": "integer", "ownerOnly": true}}}},
+        "events": {"hail": {"text": "string"}}})");
+}
+
+/// A pilot who spawns ships, and someone who watches them.
+class FreeGame : public ::testing::Test {
+protected:
+    explicit FreeGame(Link link = {.latency = 30ms}, const std::string& settings = "")
+        : rules(rules_with(settings)),
+          pilot(match.join({}, link)),
+          watcher(match.join({}, {.latency = 10ms})) {
+        match.run_for(1s);
+    }
+
+    UploadSlot& spawn(Vec2 place = {}, const UploadOptions& options = {}) {
+        Record values{rules.kinds[0].entity};
+        values.set(position, place);
+        if (const auto error = pilot.core().spawn(values, options, match.now())) misuse(error->message);
+        UploadSlot& ship = *pilot.core().owned().find(pilot.core().owned().newest());
+        match.run_for(1s);
+        return ship;
+    }
+
+    template <class T>
+    void set(UploadSlot& ship, const Field<T>& field, const std::type_identity_t<T>& value) {
+        Record values = ship.values();
+        values.set(field, value);
+        if (const auto error = OwnedEntities::set(ship, values, match.now())) misuse(error->message);
+    }
+
+    /// Along x, in each frame that the pilot draws.
+    void fly(UploadSlot& ship, double speed, Duration duration) {
+        pilot.on_draw = [&](const Scene&) {
+            set(ship, position, ship.values().get(position) + Vec2{speed / pilot.frames_per_second, 0});
+        };
+        match.run_for(duration);
+        pilot.on_draw = nullptr;
+    }
+
+    /// As a client that was written from the docs, or is a cheat, would send it.
+    Record upload_of(std::int64_t key, double x, std::int64_t began_ms, std::int64_t ended_ms) {
+        Record event{rules.kinds[0].upload};
+        event.set(upload::key, key);
+        event.set(position, {x, 0});
+        event.set(upload::show_ms, began_ms);
+        event.set(upload::began_ms, began_ms);
+        event.set(upload::ended_ms, ended_ms);
+        return event;
+    }
+
+    const Entity& watched() { return watcher.scene().entities.at(0); }
+    double watched_x() { return watched().get(position).x; }
+    std::uint64_t corrections() { return pilot.core().stats().corrections; }
+
+    void expect_agreement(const UploadSlot& ship) {
+        match.run_for(3s);
+        ASSERT_EQ(watcher.scene().entities.size(), 1U);
+        EXPECT_NEAR(watched_x(), ship.values().get(position).x, 0.001);
+    }
+
+    Rules rules;
+    Match match{definition(rules)};
+    VirtualClient& pilot;
+    VirtualClient& watcher;
+};
+
+TEST_F(FreeGame, EveryoneSeesAShipAndItsOwnerButNotItsSecrets) {
+    UploadSlot& ship = spawn({3, 4});
+    set(ship, name, "Zoë");
+    set(ship, secret, 7);
+    match.run_for(1s);
+
+    EXPECT_EQ(watched().id(), ship.id());
+    EXPECT_EQ(watched().get(position), (Vec2{3, 4}));
+    EXPECT_EQ(watched().get(owner), pilot.core().room()->player);
+    EXPECT_EQ(watched().get(name), "Zoë");
+    EXPECT_EQ(watched().get(secret), 0);
+}
+
+TEST_F(FreeGame, TheOwnerDrawsAMoveInTheNextFrameAndWithinBounds) {
+    UploadSlot& ship = spawn({999, 0});
+    set(ship, position, {1005, 1});
+    EXPECT_EQ(pilot.core().sample(match.now()).find(ship.id())->get(position), (Vec2{1000, 1}));
+    expect_agreement(ship);
+}
+
+TEST_F(FreeGame, ARestingPositionUnderTheThresholdArrivesFromAHiddenTab) {
+    UploadSlot& ship = spawn();
+    set(ship, position, {0.1, 0});
+    match.run_for(20ms);
+    set(ship, position, {0.2, 0});
+    pilot.is_hidden = true;
+    expect_agreement(ship);
+}
+
+TEST_F(FreeGame, ATurnOnTheSpotGoesTheShortWay) {
+    UploadSlot& ship = spawn();
+    set(ship, heading, {3});
+    match.run_for(1s);
+    watcher.on_draw = [&](const Scene&) { EXPECT_GT(std::abs(watched().get(heading).radians), 2.8); };
+    set(ship, heading, {-3});
+    match.run_for(1s);
+    EXPECT_NEAR(watched().get(heading).radians, -3, 0.01);
+}
+
+TEST_F(FreeGame, UploadsFollowTheThresholdAndTheInterval) {
+    const auto uploads_in_ten_seconds = [&](double speed, const UploadOptions& options) {
+        UploadSlot slot{rules.kinds[0].entity, rules.kinds[0].upload, 0};
+        Record values = slot.values();
+        slot.spawn(1, values, options, match.now());
+        int uploads = -1;
+        for (Duration time{}; time <= 10s; time += 10ms) {
+            values.set(position, {speed * to_seconds(time), 0});
+            slot.set(values, match.now() + time);
+            if (slot.due() > match.now() + time) continue;
+            std::ignore = slot.take_upload(match.now() + time);
+            ++uploads;
+        }
+        return uploads;
+    };
+    EXPECT_EQ(uploads_in_ten_seconds(0, {}), 0);
+    EXPECT_EQ(uploads_in_ten_seconds(10, {}), 100);
+    EXPECT_EQ(uploads_in_ten_seconds(0.1, {}), 50);
+    EXPECT_EQ(uploads_in_ten_seconds(1.01, {.max_wait = 1s}), 20);
+    EXPECT_EQ(uploads_in_ten_seconds(0.1, {.threshold = 0, .send_interval = 50ms}), 200);
+}
+
+TEST_F(FreeGame, AnOwnerAtRestOnlyAcknowledgesSnapshots) {
+    spawn();
+    const std::size_t before = pilot.socket().written;
+    match.run_for(10s);
+    EXPECT_EQ(pilot.socket().written - before, 10s / acknowledgement_interval);
+}
+
+TEST_F(FreeGame, APlayerOwnsNoMoreThanItsShareAndLeavesNothingBehind) {
+    UploadSlot& first = spawn();
+    spawn();
+    const Record blank{rules.kinds[0].entity};
+    EXPECT_THAT(pilot.core().spawn(blank, {}, match.now()).value().message, HasSubstr("maxPerPlayer"));
+
+    const EntityId despawned = first.id();
+    first.despawn();
+    spawn();
+    EXPECT_EQ(watcher.scene().entities.size(), 2U);
+    EXPECT_EQ(watcher.scene().find(despawned), nullptr);
+
+    pilot.core().leave();
+    match.run_for(1s);
+    EXPECT_TRUE(watcher.scene().entities.empty());
+}
+
+TEST_F(FreeGame, AnUploadReachesOnlyItsSendersOwnSlots) {
+    const UploadSlot& ship = spawn({1, 0});
+    for (std::size_t slot = 0; slot < 10; ++slot) {
+        Record forged = upload_of(ship.key(), 5000, 0, 0);
+        forged.set(upload::slot, slot);
+        ASSERT_FALSE(watcher.core().send(forged));
+    }
+    match.run_for(1s);
+
+    ASSERT_EQ(watcher.scene().entities.size(), 3U);
+    EXPECT_EQ(watched_x(), 1);
+    EXPECT_EQ(watcher.scene().entities[1].get(owner), watcher.core().room()->player);
+    EXPECT_EQ(watcher.scene().entities[1].get(position).x, 1000);
+}
+
+TEST_F(FreeGame, TooMuchTextIsRefusedByTheClientAndThenByTheServer) {
+    EXPECT_THROW(set(spawn(), name, std::string(1015, 'a')), std::logic_error);
+
+    Record forged = upload_of(1, 0, 0, 0);
+    forged.set(name, std::string(1015, 'a'));
+    ASSERT_FALSE(watcher.core().send(forged));
+    match.run_for(1s);
+    EXPECT_THAT(watcher.core().closure().reason, HasSubstr("at most 1 KiB"));
+}
+
+TEST_F(FreeGame, AJumpIsCutShortAndTheOwnerAdoptsTheServersPosition) {
+    UploadSlot& ship = spawn();
+    pilot.on_draw = [](const Scene& scene) { EXPECT_TRUE(scene.events.empty()); };
+    set(ship, position, {500, 0});
+    expect_agreement(ship);
+
+    EXPECT_EQ(corrections(), 1U);
+    // Half a second of leeway, and the 0.2 s that the move may have taken.
+    EXPECT_NEAR(watched_x(), 0.7 * top_speed, 0.5);
+
+    fly(ship, top_speed, 2s);
+    expect_agreement(ship);
+    EXPECT_EQ(corrections(), 1U);
+}
+
+TEST_F(FreeGame, ASpeederGetsNoFurtherThanTheTopSpeedAllows) {
+    UploadSlot& ship = spawn();
+    fly(ship, 3 * top_speed, 10s);
+    expect_agreement(ship);
+    EXPECT_LT(watched_x(), 11 * top_speed);
+}
+
+TEST_F(FreeGame, ForgedTimeStampsBuyNoSpeed) {
+    // It claims a second's travel every tenth of a second, and to have heard every correction.
+    for (std::int64_t step = 0; step < 200; ++step) {
+        Record forged = upload_of(1, top_speed * static_cast<double>(step), 1000 * step, 1000 * (step + 1));
+        forged.set(upload::corrections, step);
+        ASSERT_FALSE(pilot.core().send(forged));
+        match.run_for(100ms);
+    }
+    match.run_for(120s);
+    EXPECT_GT(watched_x(), 19 * top_speed);
+    EXPECT_LT(watched_x(), 21.5 * top_speed);
+}
+
+TEST_F(FreeGame, AKeyThatComesBackIsIgnored) {
+    for (const Record& event : {upload_of(1, 0, 0, 0), upload_of(2, 1, 0, 0), upload_of(1, 900, 0, 0)})
+        ASSERT_FALSE(pilot.core().send(event));
+    match.run_for(1s);
+    EXPECT_EQ(watched_x(), 1);
+}
+
+TEST_F(FreeGame, TheBurstAfterAStallIsAcceptedAndItsLagIsMadeUp) {
+    UploadSlot& ship = spawn();
+    const auto lag_seconds = [&] { return (ship.values().get(position).x - watched_x()) / top_speed; };
+    fly(ship, top_speed, 3s);
+    const double usual = lag_seconds();
+
+    pilot.socket().uplink.stall(2500ms);
+    fly(ship, top_speed, 10s);
+    EXPECT_EQ(corrections(), 0U);
+    EXPECT_NEAR(lag_seconds(), usual, 0.15);
+}
+
+TEST_F(FreeGame, EventsReachEveryoneWithTheirTrueSenderAtABoundedRate) {
+    std::vector<Record> heard;
+    watcher.on_draw = [&](const Scene& scene) {
+        heard.insert(heard.end(), scene.events.begin(), scene.events.end());
+    };
+    Record hail{rules.relayed[0]};
+    hail.set(text, "ahoy");
+    hail.set(sender, 99);
+    for (int i = 0; i < 200; ++i) ASSERT_FALSE(pilot.core().send(hail));
+    match.run_for(2s);
+
+    EXPECT_THAT(heard.size(), ::testing::AllOf(::testing::Ge(90U), ::testing::Le(100U)));
+    EXPECT_EQ(heard.at(0).get(text), "ahoy");
+    EXPECT_EQ(heard.at(0).get(sender), pilot.core().room()->player);
+}
+
+TEST_F(FreeGame, TheOwnerCarriesOnAfterAResume) {
+    UploadSlot& ship = spawn();
+    const EntityId id = ship.id();
+    pilot.cut(1s);
+    fly(ship, 5, 6s);
+    expect_agreement(ship);
+    EXPECT_EQ(pilot.core().stats().resumes, 1U);
+    EXPECT_EQ(watched().id(), id);
+    EXPECT_EQ(corrections(), 0U);
+}
+
+TEST_F(FreeGame, ARollbackUndoesNeitherAMoveNorADespawn) {
+    match.add_simulation();
+    UploadSlot& ship = spawn();
+    UploadSlot& wreck = spawn();
+    const EntityId id = ship.id();
+    match.run_for(2s);
+
+    wreck.despawn();
+    match.crash_simulation(0);
+    fly(ship, top_speed, 1s);
+    match.run_for(5s);
+    expect_agreement(ship);
+    EXPECT_EQ(pilot.core().stats().rollbacks, 1U);
+    EXPECT_EQ(watched().id(), id);
+    EXPECT_EQ(corrections(), 0U);
+}
+
+TEST_F(FreeGame, AHandoverLosesNoMove) {
+    match.add_simulation();
+    UploadSlot& ship = spawn();
+    fly(ship, top_speed, 1s);
+    match.drain_simulation(0);
+    expect_agreement(ship);
+    EXPECT_EQ(corrections(), 0U);
+}
+
+TEST_F(FreeGame, ARoomThatStartsAfreshGetsItsShipsBack) {
+    GameDefinition forgetful = definition(rules);
+    struct Unrestorable : Game {
+        explicit Unrestorable(std::unique_ptr<Game> inner) : game(std::move(inner)) {}
+        void join(Player& player) override { game->join(player); }
+        void handle_event(Player& player, const Record& event) override { game->handle_event(player, event); }
+        void tick() override { game->tick(); }
+        void restore(const Record&, std::span<Player* const>) override { throw std::runtime_error("no"); }
+        std::unique_ptr<Game> game;
+    };
+    forgetful.create = [create = forgetful.create](World& world) {
+        return std::make_unique<Unrestorable>(create(world));
+    };
+    match.add_simulation(forgetful);
+    UploadSlot& ship = spawn({7, 0});
+
+    match.crash_simulation(0);
+    match.run_for(5s);
+    expect_agreement(ship);
+    EXPECT_EQ(pilot.core().stats().restarts, 1U);
+    EXPECT_EQ(watched().id(), ship.id());
+}
+
+class FreeGameWithAView : public FreeGame {
+protected:
+    FreeGameWithAView() : FreeGame({}, R"("view": {"radius": 10},)") {}
+};
+
+TEST_F(FreeGameWithAView, APlayerLooksFromItsShip) {
+    const UploadSlot& ship = spawn({500, 0});
+    EXPECT_NE(pilot.scene().find(ship.id()), nullptr);
+    EXPECT_EQ(pilot.core().avatar(), ship.id());
+    EXPECT_TRUE(watcher.scene().entities.empty());
+}
+
+/// The speed, and the jitter of the pilot's link in milliseconds.
+class Resampling : public FreeGame, public ::testing::WithParamInterface<std::tuple<double, int>> {
+protected:
+    Resampling()
+        : FreeGame({.latency = 60ms, .jitter = std::chrono::milliseconds{std::get<1>(GetParam())}}) {}
+};
+
+TEST_P(Resampling, AWatcherSeesASteadySpeedFromStartToStop) {
+    const double speed = std::get<0>(GetParam());
+    // This method does not guess, so what it draws is what the server made.
+    ASSERT_FALSE(watcher.core().set_smoothing({.method = Method::interpolate}));
+    UploadSlot& ship = spawn();
+    fly(ship, 0, 1s);
+
+    std::vector<double> paces;
+    watcher.on_draw = [&, last = 0.0](const Scene&) mutable {
+        paces.push_back((watched_x() - std::exchange(last, watched_x())) * 60 / speed);
+    };
+    fly(ship, speed, 10s);
+    const double lag = (ship.values().get(position).x - watched_x()) / speed;
+    expect_agreement(ship);
+
+    // The snapshots in which it starts and stops hold only a part of a move.
+    const auto moves = [](double pace) { return pace != 0; };
+    const auto first = std::ranges::find_if(paces, moves) + 4;
+    const auto last = std::find_if(paces.rbegin(), paces.rend(), moves).base() - 4;
+    const auto [slowest, fastest] = std::minmax_element(first, last);
+    EXPECT_GT(last - first, 580);
+    EXPECT_GT(*slowest, 0.98);
+    EXPECT_LT(*fastest, 1.02);
+    EXPECT_LT(lag, 0.45);
+    EXPECT_EQ(corrections(), 0U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Speeds, Resampling,
+                         ::testing::Combine(::testing::Values(0.2, 3.0, top_speed),
+                                            ::testing::Values(0, 40)));
+
+}  // namespace
+}  // namespace free_game
