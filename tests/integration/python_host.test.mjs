@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { before, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -11,19 +11,16 @@ import { eventually } from "../support/server.mjs";
 import { launch, serveDuring } from "./harness.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const messages = `${root}build/python`;
+const tutorial = readFileSync(`${root}docs/any-language.md`, "utf8");
+const [generate, run] = [/^protoc .*/m, /^PYTHONPATH=.*/m].map((command) => command.exec(tutorial)[0]);
 const secret = "a secret that is long enough to need no warning";
 
-before(() => {
-  mkdirSync(messages, { recursive: true });
-  const files = ["host", "schema", "state"].map((name) => `proto/tickwire/v1/${name}.proto`);
-  execFileSync("protoc", ["-I", "proto", `--python_out=${messages}`, ...files], { cwd: root });
-});
+before(() => execFileSync("bash", ["-c", generate], { cwd: root }));
 
 function startHost(t, server, token) {
-  // Debian's packages are for Debian's Python, which need not be first on the path.
-  const host = spawn("/usr/bin/python3", [`${root}examples/python/host.py`, server.wsUrl], {
-    env: { PYTHONPATH: messages, TICKWIRE_TOKEN: token },
+  const host = spawn("bash", ["-c", `exec env ${run} ${server.wsUrl}`], {
+    cwd: root,
+    env: { ...process.env, TICKWIRE_TOKEN: token },
   });
   t.after(() => host.kill());
   return host;
