@@ -62,7 +62,7 @@ void perform(const Script& script, Match& match) {
     socket->reset();
 }
 
-void run(std::string_view input) {
+void run_client(std::string_view input) {
     if (input.find(bystanders_token) != std::string_view::npos) return;
     const Script script = read_script(input);
     const GameDefinition game = game_of(script.variant);
@@ -85,7 +85,7 @@ void run(std::string_view input) {
             "the stranger leaves no connection or seat behind");
 }
 
-Inputs seeds() {
+Inputs client_seeds() {
     Inputs inputs;
     for (std::uint64_t variant = 0; variant < game_count; ++variant) {
         for (const bool is_spectator : {false, true}) {
@@ -102,6 +102,6 @@ Inputs seeds() {
 
 }  // namespace
 
-const Target client_messages{"client_messages", seeds, run};
+const Target client_messages{"client_messages", client_seeds, run_client};
 
 }  // namespace tickwire::fuzz

@@ -97,7 +97,7 @@ private:
     std::set<EntityId> shown_;
 };
 
-void run(std::string_view input) {
+void run_server(std::string_view input) {
     const Script script = read_script(input);
     Victim victim{options_of(script.variant)};
     for (const Script::Step& step : script.steps) std::visit(victim, step);
@@ -105,7 +105,7 @@ void run(std::string_view input) {
     for (const Duration wait : {50ms, 300ms, 2000ms}) victim(wait);
 }
 
-Inputs seeds() {
+Inputs server_seeds() {
     Inputs inputs;
     // Each method, and players and spectators both with a view and without.
     for (const std::uint64_t variant : {0U, 1U, 2U, 3U, 4U, 5U, 10U, 11U}) {
@@ -118,6 +118,6 @@ Inputs seeds() {
 
 }  // namespace
 
-const Target server_messages{"server_messages", seeds, run};
+const Target server_messages{"server_messages", server_seeds, run_server};
 
 }  // namespace tickwire::fuzz
