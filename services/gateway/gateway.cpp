@@ -195,7 +195,7 @@ std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
     if (directory_.is_served(join.game())) return std::nullopt;
     // A gateway that has just started may not have heard yet of the game that a client was playing.
     if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())
-        return Closure{CloseCode::unavailable, "no simulation is running this game"};
+        return Closure{CloseCode::unavailable, "no simulation or host is running this game"};
     std::string reason = "there is no game '" + join.game() + "'; this server has:";
     for (const std::string& game : directory_.games()) reason += " " + game;
     return Closure{CloseCode::unknown_game, reason};
