@@ -3,10 +3,10 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
 import { connect } from "tickwire";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, program, startServer } from "../support/server.mjs";
 import { launchBrowser, pathOf, patience, Tab } from "./browser.mjs";
 import { hold, ownName } from "./fighter.mjs";
-import { startRelay } from "./relay.mjs";
 
 const directions = {
   KeyD: { x: 1, y: 0 },

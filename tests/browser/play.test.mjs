@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 import { launchBrowser, pathOf, patience, Tab } from "./browser.mjs";
 import { hold, inMenu, ownName, runIntoCorner } from "./fighter.mjs";
-import { startRelay } from "./relay.mjs";
 
 /** Presses a key, and gives how many frames and milliseconds passed until the fighter was drawn elsewhere. */
 async function response(tab, key) {

@@ -3,8 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { startRelay } from "../support/relay.mjs";
 import { eventually } from "../support/server.mjs";
-import { assertFails, launch, metric, relayDuring, serveDuring } from "./harness.mjs";
+import { assertFails, launch, metric, serveDuring } from "./harness.mjs";
 
 const bots = (server, flags) => launch(["bots", server.wsUrl, ...flags.split(" ")]);
 
@@ -65,10 +66,10 @@ test("a game without a bot is played too, and refusals are counted by reason", a
 });
 
 test("a lost connection counts, though it is resumed", async (t) => {
-  const relay = await relayDuring(t, await serveDuring(t));
+  const relay = await startRelay(t, await serveDuring(t));
   const run = bots(relay, "--game arena --count 2 --seconds 600 --json");
   await eventually(() => run.err.includes("2/2 playing"));
-  relay.cut();
+  relay.reset();
   await eventually(() => /2\/2 playing.* 2 disconnects/.test(run.err));
   run.child.kill("SIGTERM");
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import net from "node:net";
 import WebSocket from "ws";
 import {
   ClientMessageSchema,
@@ -90,28 +89,6 @@ export async function serveDuring(t, flags) {
   const server = await startServer(flags);
   t.after(() => server.stop());
   return server;
-}
-
-/** Passes connections on to the server until the test ends. `cut` breaks those that are open, and `freeze` silences them. */
-export async function relayDuring(t, server) {
-  const sockets = [];
-  const listener = net.createServer((outer) => {
-    const inner = net.connect(new URL(server.wsUrl).port, "127.0.0.1");
-    outer.on("error", () => inner.destroy()).pipe(inner);
-    inner.on("error", () => outer.destroy()).pipe(outer);
-    sockets.push(outer, inner);
-  });
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-  t.after(() => listener.close());
-  return {
-    wsUrl: `ws://127.0.0.1:${listener.address().port}`,
-    cut() {
-      for (const socket of sockets.splice(0)) socket.destroy();
-    },
-    freeze() {
-      for (const socket of sockets) socket.unpipe().resume();
-    },
-  };
 }
 
 /** Starts `tickwire`. `ended` resolves to the same object, with its exit code. */

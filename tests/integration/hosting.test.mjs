@@ -4,8 +4,8 @@ import { randomBytes } from "node:crypto";
 import { after, before, describe, it } from "node:test";
 import { CloseCode, connect } from "tickwire";
 import { Cluster } from "../support/cluster.mjs";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startServer } from "../support/server.mjs";
-import { relayDuring } from "./harness.mjs";
 import { hostDuring, playDuring, schema, step } from "./hosted_game.mjs";
 
 const deployments = {
@@ -164,9 +164,9 @@ for (const [where, start] of Object.entries(deployments)) {
 
     it("resumes a player whose connection is cut, with the same avatar and no event missed", async (t) => {
       const hosted = await offer(t);
-      const relay = await relayDuring(t, deployment.forPlayers);
+      const relay = await startRelay(t, deployment.forPlayers);
       const { client, avatar, said } = await playDuring(t, relay, hosted);
-      relay.cut();
+      relay.reset();
       hosted.world.broadcast("say", { text: "to the absent" });
       client.send("say", { text: "from the absent" });
       await eventually(() => said.length >= 2);

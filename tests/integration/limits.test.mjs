@@ -5,6 +5,7 @@ import net from "node:net";
 import { test } from "node:test";
 import { connect } from "tickwire";
 import WebSocket from "ws";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startCommand, trackServer } from "../support/server.mjs";
 import {
   assertFails,
@@ -13,7 +14,6 @@ import {
   metric,
   metricBecomes,
   PlainClient,
-  relayDuring,
   serveDuring,
   updateMessage,
 } from "./harness.mjs";
@@ -188,8 +188,7 @@ test("each wait has its limit", { timeout: 9000 }, async (t) => {
 // The time-out is short of the server's default limits, so only the one given here can pass the test.
 test("both ends give up a network that has gone without a word", { timeout: 25_000 }, async (t) => {
   const server = await serve(t, "--idle-timeout 10");
-  const relay = await relayDuring(t, server);
-  t.after(relay.cut);
+  const relay = await startRelay(t, server);
   const client = await connect(relay.wsUrl, { game: "arena", reconnectForMs: 0 });
   relay.freeze();
 

@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { CloseCode, connect, listRooms } from "tickwire";
 import WebSocket from "ws";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startCommand } from "../support/server.mjs";
-import { assertFails, joinMessage, launch, PlainClient, relayDuring, serveDuring } from "./harness.mjs";
+import { assertFails, joinMessage, launch, PlainClient, serveDuring } from "./harness.mjs";
 
 const secret = randomBytes(32).toString("hex");
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
@@ -47,14 +48,14 @@ test("the manual's back end makes tokens with which the web client joins and res
   const manual = readFileSync(new URL("../../docs/security.md", import.meta.url), "utf8");
   const [, code] = /^## Tokens$.*?^```js\n(.*?)^```/ms.exec(manual);
   const { makeToken } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
-  const relay = await relayDuring(t, await serveDuring(t, ["--secret", secret]));
+  const relay = await startRelay(t, await serveDuring(t, ["--secret", secret]));
 
   await assert.rejects(connect(relay.wsUrl, { game: "arena" }), { code: CloseCode.unauthorized });
   const token = makeToken(secret, { sub: "user-42", game: "arena", room: "duel-7" });
   const client = await connect(relay.wsUrl, { game: "arena", token });
   t.after(() => client.leave());
   assert.equal(client.room.name, "duel-7");
-  relay.cut();
+  relay.reset();
   await eventually(() => client.stats.resumes === 1);
 });
 

@@ -8,8 +8,9 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import tls from "node:tls";
 import { WebSocketServer } from "ws";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startServer } from "../support/server.mjs";
-import { assertFails, launch, relayDuring } from "./harness.mjs";
+import { assertFails, launch } from "./harness.mjs";
 
 const radius = 10;
 const metresPerSecond = 2;
@@ -161,9 +162,9 @@ describe("tickwire watch", () => {
   });
 
   test("reconnects, says so, and draws again", async (t) => {
-    const relay = await relayDuring(t, server);
+    const relay = await startRelay(t, server);
     const run = await drawing(watch([relay.wsUrl, ...playback]));
-    relay.cut();
+    relay.reset();
     await eventually(() => run.err.includes("reconnected"));
     await drawing(run, pathOf("circler", run.out).length + 10);
     run.child.kill("SIGINT");

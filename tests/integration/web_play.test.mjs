@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createConnection, createServer } from "node:net";
 import { test } from "node:test";
 import { connect, listRooms, loadStep } from "tickwire";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 
 const rules = await loadStep(await readFile(new URL("../../build/wasm/bin/arena.wasm", import.meta.url)));
@@ -30,27 +29,6 @@ async function play(t, url, options = {}) {
   return { client, events, draw, until, avatar: await eventually(draw) };
 }
 
-/** A TCP relay. `cut` resets its connections, and refuses new ones for a while. */
-async function startRelay(t, server) {
-  const sockets = [];
-  let cutUntil = 0;
-  const relay = createServer((near) => {
-    if (performance.now() < cutUntil) return near.destroy();
-    const far = createConnection(new URL(server.httpUrl).port, "127.0.0.1");
-    for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
-    near.pipe(far).pipe(near);
-  }).listen(0, "127.0.0.1");
-  t.after(() => relay.close());
-  await once(relay, "listening");
-  return {
-    url: `ws://127.0.0.1:${relay.address().port}`,
-    cut(ms) {
-      cutUntil = performance.now() + ms;
-      for (const socket of sockets) socket.destroy();
-    },
-  };
-}
-
 test("a predicting player is not corrected, and each press starts one effect and one shot", async (t) => {
   let effects = 0;
   function step(avatar, input, info) {
@@ -73,7 +51,7 @@ test("a predicting player is not corrected, and each press starts one effect and
 test("a connection cut for 3 s resumes with the same entity, and no event lost or repeated", async (t) => {
   const server = await serve(t);
   const relay = await startRelay(t, server);
-  const unlucky = await play(t, relay.url);
+  const unlucky = await play(t, relay.wsUrl);
   const shooter = await play(t, server.wsUrl, { joinOptions: { name: "second" } });
   const until = (condition) => shooter.until(() => unlucky.draw() && condition());
   assert.equal(unlucky.avatar.name, "first");
@@ -82,7 +60,8 @@ test("a connection cut for 3 s resumes with the same entity, and no event lost o
   const away = (axis) => 2 * shooter.avatar.position[axis] - unlucky.avatar.position[axis];
   shooter.client.setInput({ fire: true, aim: { x: away("x"), y: away("y") } });
   await until(() => unlucky.events.length >= 2);
-  relay.cut(3000);
+  relay.cut();
+  setTimeout(relay.mend, 3000);
   unlucky.client.send("rename", { name: "back" });
   await until(() => unlucky.client.stats.resumes === 1 && unlucky.avatar.name === "back");
 

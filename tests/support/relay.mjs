@@ -1,30 +1,45 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { pipeline } from "node:stream";
 
-/** Passes TCP connections on to `server` until the test ends, except from `cut` to `mend`, which may name another. */
+/** Passes TCP connections on to `server` until the test ends, and breaks them on demand. */
 export async function startRelay(test, server) {
-  const sockets = new Set();
+  const sockets = [];
   let target = server;
 
-  const relay = createServer({ noDelay: true }, (socket) => {
-    if (!target) return socket.destroy();
+  const listener = createServer({ noDelay: true }, (near) => {
+    if (!target) return near.destroy();
     const { hostname, port } = new URL(target.httpUrl);
-    sockets.add(socket);
-    pipeline(socket, connect({ host: hostname, port, noDelay: true }), socket, () => sockets.delete(socket));
+    const far = connect({ host: hostname, port, noDelay: true });
+    near.on("error", () => far.destroy()).pipe(far);
+    far.on("error", () => near.destroy()).pipe(near);
+    sockets.push(near, far);
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
+  await once(listener.listen(0, "127.0.0.1"), "listening");
 
-  function cut() {
-    target = undefined;
-    for (const socket of sockets) socket.destroy();
-  }
-  function mend(to = server) {
-    target = to;
-  }
+  const address = `127.0.0.1:${listener.address().port}`;
+  const relay = {
+    httpUrl: `http://${address}`,
+    wsUrl: `ws://${address}`,
+    /** Breaks the connections that are open. */
+    reset() {
+      for (const socket of sockets.splice(0)) socket.destroy();
+    },
+    /** The same, and takes no new ones until `mend`. */
+    cut() {
+      target = undefined;
+      relay.reset();
+    },
+    mend(to = server) {
+      target = to;
+    },
+    /** The connections stay open, and lose all that is sent. */
+    freeze() {
+      for (const socket of sockets) socket.unpipe().resume();
+    },
+  };
   test.after(() => {
-    cut();
-    relay.close();
+    relay.cut();
+    listener.close();
   });
-  return { httpUrl: `http://127.0.0.1:${relay.address().port}`, cut, mend };
+  return relay;
 }
