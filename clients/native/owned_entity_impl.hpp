@@ -12,7 +12,7 @@ struct OwnedEntity::Impl {
 
     /// Calls `use` with the entity's slot, or with null if the entity or its client is gone.
     template <class Use>
-    auto with_slot(Use use) const {
+    auto with_slot(Use use) {
         const std::shared_ptr<Session> alive = session.lock();
         if (!alive) return use(nullptr);
         return alive->update([&](LinkedCore& linked) { return use(linked.core().owned().find(key)); });

@@ -38,9 +38,9 @@ private:
     friend class Client;
     struct Impl;
 
-    explicit OwnedEntity(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+    explicit OwnedEntity(std::shared_ptr<Impl> impl) : impl_(std::move(impl)) {}
 
-    std::shared_ptr<const Impl> impl_;
+    std::shared_ptr<Impl> impl_;
 };
 
 }  // namespace tickwire
