@@ -1,5 +1,7 @@
 #include "clients/core/event_outbox.hpp"
 
+#include "proto/codec/detail.hpp"
+
 #include <tickwire/limits.hpp>
 
 namespace tickwire {

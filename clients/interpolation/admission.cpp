@@ -1,6 +1,7 @@
 #include "clients/interpolation/admission.hpp"
 
 #include "proto/codec/components.hpp"
+#include "proto/codec/detail.hpp"
 
 #include <tickwire/limits.hpp>
 

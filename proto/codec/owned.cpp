@@ -1,6 +1,7 @@
 #include "proto/codec/owned.hpp"
 
 #include "proto/codec/components.hpp"
+#include "proto/codec/detail.hpp"
 
 #include <algorithm>
 #include <utility>

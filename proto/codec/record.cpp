@@ -1,5 +1,7 @@
 #include <tickwire/record.hpp>
 
+#include "proto/codec/detail.hpp"
+
 #include <tickwire/limits.hpp>
 
 #include <cmath>

@@ -1,5 +1,6 @@
 #include <tickwire/schema.hpp>
 
+#include "proto/codec/detail.hpp"
 #include "proto/codec/owned.hpp"
 
 #include <tickwire/limits.hpp>

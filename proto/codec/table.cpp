@@ -1,5 +1,7 @@
 #include "proto/codec/table.hpp"
 
+#include "proto/codec/detail.hpp"
+
 #include <algorithm>
 
 namespace tickwire {

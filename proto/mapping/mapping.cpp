@@ -1,5 +1,7 @@
 #include "proto/mapping/mapping.hpp"
 
+#include "proto/codec/detail.hpp"
+
 namespace tickwire {
 namespace {
 

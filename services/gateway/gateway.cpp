@@ -1,5 +1,6 @@
 #include "services/gateway/gateway.hpp"
 
+#include "proto/codec/detail.hpp"
 #include "proto/codec/protocol.hpp"
 #include "services/gateway/authorization.hpp"
 #include "services/gateway/room_feed.hpp"

@@ -1,5 +1,6 @@
 #include "services/hosting/declaration.hpp"
 
+#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/service.hpp"
 

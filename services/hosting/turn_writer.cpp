@@ -1,5 +1,6 @@
 #include "services/hosting/turn_writer.hpp"
 
+#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 
 #include <utility>

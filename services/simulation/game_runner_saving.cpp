@@ -1,3 +1,4 @@
+#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/simulation/backstage.hpp"
 #include "services/simulation/checkpoint.hpp"

@@ -1,5 +1,6 @@
 #include "services/simulation/publisher.hpp"
 
+#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "proto/mapping/transient.hpp"
 

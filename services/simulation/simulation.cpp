@@ -1,5 +1,6 @@
 #include "services/simulation/simulation.hpp"
 
+#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/simulation/tenancy.hpp"
 

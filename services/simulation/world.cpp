@@ -1,5 +1,6 @@
 #include <tickwire/world.hpp>
 
+#include "proto/codec/detail.hpp"
 #include "services/simulation/backstage.hpp"
 
 #include <string>

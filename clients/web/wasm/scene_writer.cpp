@@ -1,5 +1,7 @@
 #include "clients/web/wasm/scene_writer.hpp"
 
+#include "proto/codec/detail.hpp"
+
 #include <algorithm>
 #include <utility>
 

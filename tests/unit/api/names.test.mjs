@@ -76,12 +76,8 @@ function namesDeclaredIn(header) {
 }
 
 test("the C++ headers declare the reference's names and no others", () => {
-  const internal = ["index_of", "name_rule", "empty_blob", "is_within_limits"];
   const declared = ["proto", "clients", "services"]
     .flatMap(publicHeadersUnder)
-    .map((header) => [
-      basename(header),
-      sorted(namesDeclaredIn(header).filter((name) => !internal.includes(name))),
-    ]);
+    .map((header) => [basename(header), sorted(namesDeclaredIn(header))]);
   assert.deepEqual(Object.fromEntries(declared), pinnedBy("Header"));
 });

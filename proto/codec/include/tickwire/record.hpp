@@ -18,11 +18,6 @@ namespace tickwire {
 /// A value whose size varies: a string or bytes, a list of integers or bools, or a list of strings or bytes.
 using Blob = std::variant<std::string, std::vector<std::int64_t>, std::vector<std::string>>;
 
-/// The empty value of a string, bytes or list property.
-[[nodiscard]] Blob empty_blob(const Property& property);
-
-[[nodiscard]] bool is_within_limits(const Blob& blob);
-
 /// The values of one kind's properties. They start at zero, empty, or no rotation.
 class Record {
 public:

@@ -106,10 +106,7 @@ struct Schema {
     friend bool operator==(const Schema&, const Schema&) = default;
 };
 
-[[nodiscard]] std::optional<std::size_t> index_of(const Kind& kind, std::span<const Kind> kinds);
-
-/// For games, rooms, kinds and properties.
-inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ and -";
+/// The name of a game, room, kind or property is 1 to 64 of A-Z, a-z, 0-9, _ and -.
 [[nodiscard]] bool is_valid_name(std::string_view name);
 
 /// The first mistake in a schema, if it has one.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <tickwire/record.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+// What schema.cpp and record.cpp offer to the rest of the library, but not to games.
+
+namespace tickwire {
+
+/// What to tell someone whose name fails `is_valid_name`.
+inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ and -";
+
+[[nodiscard]] std::optional<std::size_t> index_of(const Kind& kind, std::span<const Kind> kinds);
+
+/// The empty value of a string, bytes or list property.
+[[nodiscard]] Blob empty_blob(const Property& property);
+
+[[nodiscard]] bool is_within_limits(const Blob& blob);
+
+}  // namespace tickwire
