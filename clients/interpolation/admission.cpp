@@ -6,25 +6,14 @@
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 namespace tickwire {
 namespace {
 
-constexpr double largest_number = 1e100;
-
-bool is_too_large(double number) {
-    return std::abs(number) > largest_number;
-}
-
 std::optional<Error> admit_values(Record& record) {
     if (auto error = check(record)) return error;
     for (const Kind::Slot& slot : record.kind().slots()) {
-        if (!slot.is_smoothed()) continue;
-        if (std::ranges::any_of(record.numbers().subspan(slot.offset, slot.width()), is_too_large)) {
-            return Error{"property '" + slot.name + "' is beyond 1e100"};
-        }
         if (slot.type == Type::quaternion) store(record, slot, normalized(load<Quaternion>(record, slot)));
     }
     return std::nullopt;

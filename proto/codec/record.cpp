@@ -9,6 +9,9 @@
 namespace tickwire {
 namespace {
 
+/// So that the squares and products of smoothing stay finite.
+constexpr double largest_number = 1e100;
+
 bool fits(std::int64_t integer) {
     return integer >= -limits::integer && integer <= limits::integer;
 }
@@ -27,8 +30,10 @@ bool fits(const std::vector<Item>& list) {
 const char* mistake_in(const Record& record, const Kind::Slot& slot) {
     if (!slot.is_blob()) {
         const auto numbers = record.numbers().subspan(slot.offset, slot.width());
-        return std::ranges::all_of(numbers, [](double n) { return std::isfinite(n); }) ? nullptr
-                                                                                       : "is not finite";
+        const auto unfit =
+            std::ranges::find_if_not(numbers, [](double n) { return std::abs(n) <= largest_number; });
+        if (unfit == numbers.end()) return nullptr;
+        return std::isfinite(*unfit) ? "is beyond 1e100" : "is not finite";
     }
     const Blob& blob = record.blobs()[slot.offset];
     if (blob.index() != empty_blob(slot).index()) return "has the wrong type";

@@ -263,7 +263,7 @@ TEST_F(Lifetimes, ChangeOnlyWhenSampled) {
 TEST_F(Refusals, NameTheCause) {
     EXPECT_EQ(refusal(0, {ship_with(aim, {0, std::numeric_limits<double>::quiet_NaN()}, 7)}),
               "entity 7: property 'aim' of 'ship' is not finite");
-    EXPECT_EQ(refusal(0, {ship_with(x, -1e308)}), "entity 1: property 'x' is beyond 1e100");
+    EXPECT_EQ(refusal(0, {ship_with(x, -1e308)}), "entity 1: property 'x' of 'ship' is beyond 1e100");
     EXPECT_EQ(refusal(0, {{2, ship}, {1, ship}, {2, rock}}), "entity 2: the id is used twice");
     EXPECT_EQ(refusal(0, {{1, Kind{"ghost", {x}}}}), "entity 1: kind 'ghost' is not one of the schema's");
     EXPECT_THAT(refusal(0, std::vector<Entity>(limits::entities + 1)), HasSubstr("at most 65536 entities"));

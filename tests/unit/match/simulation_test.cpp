@@ -90,6 +90,15 @@ TEST_F(Rooms, NameAValueThatIsNotFinite) {
     EXPECT_THAT(match.notices().back(), HasSubstr("entity 1: property 'position' of 'runner' is not finite"));
 }
 
+// Its owner gets the exact value, and could draw no snapshot that has it.
+TEST_F(Rooms, NameAValueThatIsTooLargeToDraw) {
+    auto& owner = joined();
+    game.world->at(1).set(position, {1e200, 0});
+    match.run_for(1s);
+    EXPECT_THAT(match.notices().back(), HasSubstr("'position' of 'runner' is beyond 1e100"));
+    EXPECT_EQ(owner.core().closure().code, CloseCode::room_closed);
+}
+
 TEST(Simulation, RefusesPlayersPastTheCapacityAndRoomsPastTheLimit) {
     Runners game;
     Match match{game.definition(1), {.max_rooms = 1}};

@@ -62,7 +62,7 @@ test("a stale state is ignored, and an unfit one is named and changes nothing", 
   for (const [state, message, nowMs = 60, roundTripMs] of [
     [stateAt(6, NaN), /state.entities\[0\]: position.x must be a finite number, not NaN/],
     [stateAt(6, "1"), /position.x must be a finite number, not "1"/],
-    [stateAt(6, 1e200), /entity 1: property 'position' is beyond/],
+    [stateAt(6, 1e200), /entity 1: property 'position' of '\w+' is beyond/],
     [stateAt(6.5), /state.frame must be a whole number/],
     [{ frame: 6 }, /state.entities must be an array/],
     [holding(entity, { id: 2 }), /entities\[1\]: position must be an object, not undefined/],

@@ -50,7 +50,8 @@ private:
     std::vector<Blob> blobs_;
 };
 
-/// Names the first value that cannot be sent or drawn: one that is not finite, or is too long.
+/// Names the first value that cannot be sent or drawn: one that is not finite, is beyond 1e100, or is too
+/// long.
 [[nodiscard]] std::optional<Error> check(const Record& record);
 
 namespace detail {
