@@ -36,6 +36,7 @@ std::string describe_work(const ServerOptions& options) {
     if (options.role == Role::gateway) return "running a gateway";
     std::string games;
     for (const GameDefinition& game : options.games) games += (games.empty() ? "" : ", ") + game.name;
+    if (games.empty()) games = "no game of its own";
     return (options.role == Role::both ? "serving " : "simulating ") + games + " at " +
            std::to_string(options.rates.tick_rate) + " ticks a second";
 }

@@ -77,6 +77,18 @@ CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& 
     return command;
 }
 
+/// Throws for a name that no game has. "none" is for a server whose games all come from hosts.
+void keep_only(const std::vector<std::string>& names, std::vector<GameDefinition>& games) {
+    for (const std::string& name : names) {
+        if (name == "none" || std::ranges::count(games, name, &GameDefinition::name) != 0) continue;
+        std::string complaint = "there is no game '" + name + "'; this program has:";
+        for (const GameDefinition& game : games) complaint += " " + game.name;
+        throw CLI::ValidationError("--games", complaint);
+    }
+    std::erase_if(games,
+                  [&](const GameDefinition& game) { return std::ranges::count(names, game.name) == 0; });
+}
+
 void add_games(CLI::App& command, const Program& program, ServerOptions& options) {
     options.games = program.games;
     command.add_option("--tick-rate", options.rates.tick_rate, "Frames simulated per second")
@@ -95,6 +107,15 @@ void add_games(CLI::App& command, const Program& program, ServerOptions& options
         command.add_option_function<std::string>(flag.name, load, flag.description)
             ->type_name(flag.value_name);
     }
+    // Last, so that it sees the games that those flags have added.
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--games", [&options](const std::vector<std::string>& names) { keep_only(names, options.games); },
+            "Run only these of the program's games, with commas between, or none")
+        ->type_name("NAMES")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->take_all();
 }
 
 void add_nats(CLI::App& command, NatsOptions& nats) {

@@ -6,7 +6,9 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { eventually, program, startCommand } from "../support/server.mjs";
+import { connect as joinGame } from "tickwire";
+import { host } from "tickwire/host";
+import { eventually, program, startCommand, whenReady } from "../support/server.mjs";
 import { PlainClient, serveDuring } from "./harness.mjs";
 
 function run(args, variables = {}) {
@@ -94,6 +96,21 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     assert.deepEqual(await exited, [0, null]);
   });
 }
+
+test("--games leaves out the other games", async (t) => {
+  const some = await serveDuring(t, ["--games", "free,swarm"]);
+  assert.match(some.logs, /serving free, swarm at/);
+  await assert.rejects(joinGame(some.wsUrl, { game: "arena" }), { code: 4004, reason: /has: free swarm$/ });
+
+  const none = await whenReady(await serveDuring(t, ["--games", "none"]));
+  const hosted = await host(none.wsUrl, { game: "arena", schema: { entities: { dot: {} } }, create: () => ({}) });
+  (await joinGame(none.wsUrl, { game: "arena" })).leave();
+  await hosted.stop();
+
+  const { status, stderr } = run(["serve", "--games", "fre"]);
+  assert.equal(status, 2);
+  assert.match(stderr, /there is no game 'fre'; this program has: arena free swarm/);
+});
 
 test("out of descriptors, it keeps its players and later accepts again", async (t) => {
   const launcher = ["sh", "-c", 'ulimit -n 64 && exec "$@"', "sh"];
