@@ -6,6 +6,7 @@
 #include "tests/fuzz/target.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tickwire::fuzz {
 namespace {
@@ -14,6 +15,11 @@ using namespace std::chrono_literals;
 
 constexpr Duration draw_interval = 100ms;
 constexpr int draws_per_connection = 4;
+
+/// A guess may go beyond what `check` lets into a state.
+bool is_finite(const Record& record) {
+    return std::ranges::all_of(record.numbers(), [](double number) { return std::isfinite(number); });
+}
 
 /// A client's shell that writes down all that passes through it.
 class Recorder {
@@ -115,9 +121,10 @@ void require_drawable(const Scene& scene, const Schema& schema) {
         std::ranges::adjacent_find(scene.entities, std::greater_equal{}, &Entity::id) == scene.entities.end(),
         "a scene's ids ascend");
     require(scene.time.fraction >= 0 && scene.time.fraction < 1, "a scene's time is a moment");
-    require(!check(scene.room), "the room's values are finite");
+    require(is_finite(scene.room), "the room's values are finite");
     for (const Entity& entity : scene.entities)
-        require(index_of(entity.kind(), schema.entities) && !check(entity), "an entity is known and finite");
+        require(index_of(entity.kind(), schema.entities) && is_finite(entity),
+                "an entity is known and finite");
     for (const EntityId id : scene.spawned) require(scene.find(id) != nullptr, "what has spawned is drawn");
     for (const Record& event : scene.events) {
         require(index_of(event.kind(), schema.events).has_value(), "an event is of the schema");

@@ -103,7 +103,11 @@ test("--games leaves out the other games", async (t) => {
   await assert.rejects(joinGame(some.wsUrl, { game: "arena" }), { code: 4004, reason: /has: free swarm$/ });
 
   const none = await whenReady(await serveDuring(t, ["--games", "none"]));
-  const hosted = await host(none.wsUrl, { game: "arena", schema: { entities: { dot: {} } }, create: () => ({}) });
+  const hosted = await host(none.wsUrl, {
+    game: "arena",
+    schema: { entities: { dot: {} } },
+    create: () => ({}),
+  });
   (await joinGame(none.wsUrl, { game: "arena" })).leave();
   await hosted.stop();
 

@@ -265,7 +265,9 @@ TEST_P(EveryMethod, DrawsOnlyFiniteValuesWhateverItIsGiven) {
         }
         if (!wild.chance(4) && !interpolator.push(wild.state(frame), now)) ++accepted;
         if (wild.chance(3)) continue;
-        for (const Entity& entity : interpolator.sample(now).entities) ASSERT_FALSE(check(entity)) << call;
+        for (const Entity& entity : interpolator.sample(now).entities) {
+            for (const double number : entity.numbers()) ASSERT_TRUE(std::isfinite(number)) << call;
+        }
         ASSERT_GE(interpolator.stats().guessing, 0s);
     }
     EXPECT_GT(accepted, 5000);
