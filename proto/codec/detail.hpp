@@ -10,6 +10,9 @@
 
 namespace tickwire {
 
+/// Of any value, so that the squares and products of smoothing stay finite.
+inline constexpr double largest_number = 1e100;
+
 /// What to tell someone whose name fails `is_valid_name`.
 inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ and -";
 

@@ -9,9 +9,6 @@
 namespace tickwire {
 namespace {
 
-/// So that the squares and products of smoothing stay finite.
-constexpr double largest_number = 1e100;
-
 bool fits(std::int64_t integer) {
     return integer >= -limits::integer && integer <= limits::integer;
 }

@@ -18,7 +18,7 @@ constexpr double coarsest_precision = 1e9;
 const char* mistake_in(const Property& property) {
     if (!is_valid_name(property.name)) return name_rule;
     if (property.type < Type::scalar || property.type > Type::bytes) return "the type is unknown";
-    if (!(property.min <= property.max) || property.min == unbounded || property.max == -unbounded) {
+    if (!(property.min <= property.max) || property.min > largest_number || property.max < -largest_number) {
         return "no value lies between min and max";
     }
     // Even where it goes unused, since the schema would not be equal to itself.

@@ -103,6 +103,8 @@ TEST(Schema, NamesThePlaceAndCauseOfAMistake) {
                 HasSubstr("room, property 'size': the precision"));
     EXPECT_THAT(mistake_in({.input = {Field<int>{.name = "n", .min = 1, .max = 0}}}),
                 HasSubstr("between min and max"));
+    EXPECT_THAT(mistake_in({.input = {Field<double>{.name = "n", .min = 1e200}}}),
+                HasSubstr("between min and max"));
     EXPECT_THAT(mistake_in({.room = {Field<std::vector<Vec2>>{"path"}}}), HasSubstr("can be listed"));
     EXPECT_THAT(mistake_in({.room = {Field<int>{"count", std::nan("")}}}), HasSubstr("not a number"));
 }
