@@ -29,6 +29,11 @@ TextMap read(const SavedOptions& saved) {
     return options;
 }
 
+/// The game would step with it before the first snapshot checks it.
+void require_fit(const Record& record) {
+    if (const auto error = check(record)) throw std::runtime_error("it is damaged: " + error->message);
+}
+
 }  // namespace
 
 std::optional<v1::Checkpoint> GameRunner::save() const {
@@ -88,11 +93,13 @@ void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over)
 void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
     world_.frame_ = world_.backstage_->completed = static_cast<Frame>(checkpoint.frame());
     world_.room_ = only_row_of(checkpoint.room(), schema().room);
+    require_fit(world_.room_);
     world_.entities_.clear();
     for (const v1::Checkpoint::Table& table : checkpoint.entities()) {
         const auto kind = std::ranges::find(schema().entities, table.kind().name(), &Kind::name);
         if (kind == schema().entities.end()) continue;
         for (Entity& entity : rows_of(table, *kind)) {
+            require_fit(entity);
             const EntityId id = entity.id();
             if (id == 0 || id >= world_.next_id_ || world_.entities_.size() == limits::entities ||
                 !world_.entities_.emplace(id, std::move(entity)).second) {

@@ -295,6 +295,15 @@ TEST_F(Failover, KeepsACheckpointThatWasHandedOverWithoutAnEpoch) {
     expect_restart_keeping(crash_and_alter_lease(forget_epoch), "it has no epoch");
 }
 
+TEST_F(Failover, KeepsACheckpointWithAValueThatNoGameShouldStepWith) {
+    const auto spoil = [](v1::Lease& lease) {
+        v1::Checkpoint checkpoint = unseal(lease.checkpoint());
+        checkpoint.mutable_entities(0)->set_numbers(0, std::nan(""));
+        lease.set_checkpoint(seal(checkpoint));
+    };
+    expect_restart_keeping(crash_and_alter_lease(spoil), "property 'position' of 'runner' is not finite");
+}
+
 TEST_F(Failover, KeepsAValueThatIsNoLeaseAtAll) {
     match.crash_simulation(0);
     stored() = "\xff garbage";
