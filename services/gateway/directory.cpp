@@ -29,8 +29,8 @@ void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     if (!beat) return;
     if (games_.size() > max_remembered_games) games_.clear();
     games_.insert(beat->games().begin(), beat->games().end());
-    Provider& provider =
-        providers_[beat->simulation()] = {.last_heard = now, .spare_rooms = beat->spare_rooms()};
+    Provider& provider = providers_[beat->simulation()] = {
+        .last_heard = now, .is_draining = beat->draining(), .spare_rooms = beat->spare_rooms()};
     if (!beat->draining()) provider.games.insert(beat->games().begin(), beat->games().end());
 }
 
@@ -56,7 +56,7 @@ void Directory::advance(TimePoint now) {
 
 bool Directory::is_served(std::optional<std::string_view> game) const {
     return std::ranges::any_of(providers_, [&](const auto& entry) {
-        return game ? entry.second.games.contains(*game) : !entry.second.games.empty();
+        return game ? entry.second.games.contains(*game) : !entry.second.is_draining;
     });
 }
 

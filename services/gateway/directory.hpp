@@ -22,7 +22,7 @@ public:
 
     /// All that have ever been offered.
     [[nodiscard]] const std::set<std::string>& games() const { return games_; }
-    /// Whether any simulation takes rooms: of this game, or of any.
+    /// Whether any simulation takes rooms of this game. Without one, whether any is up, even with no game.
     [[nodiscard]] bool is_served(std::optional<std::string_view> game = {}) const;
     [[nodiscard]] std::vector<RoomListing> rooms() const;
     [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
@@ -40,6 +40,7 @@ public:
 private:
     struct Provider {
         TimePoint last_heard{};
+        bool is_draining = false;
         /// Empty while it is draining.
         std::set<std::string, std::less<>> games;
         std::uint64_t spare_rooms = 0;

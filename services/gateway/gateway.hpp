@@ -63,7 +63,7 @@ public:
     /// Repeats unanswered requests and enforces time limits.
     void advance(TimePoint now);
 
-    /// Whether a simulation that takes rooms has been heard lately, so that clients can join.
+    /// Whether a simulation that is not stopping has been heard lately, so that clients and hosts can come.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
     /// In order of game, then name.
