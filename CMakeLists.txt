@@ -28,6 +28,7 @@ if(TICKWIRE_SANITIZE)
 endif()
 
 # These need only the standard library, so they also build for WebAssembly.
+add_subdirectory(proto/model)
 add_subdirectory(proto/codec)
 add_subdirectory(clients/interpolation)
 tickwire_component(interpolation tickwire_interpolation)

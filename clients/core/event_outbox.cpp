@@ -1,6 +1,6 @@
 #include "clients/core/event_outbox.hpp"
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 #include <tickwire/limits.hpp>
 

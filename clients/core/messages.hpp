@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/codec/chunk.hpp"
-#include "proto/codec/owned.hpp"
+#include "proto/model/owned.hpp"
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>

@@ -1,7 +1,7 @@
 #include "clients/core/predictor.hpp"
 
 #include "clients/interpolation/displacement.hpp"
-#include "proto/codec/blend.hpp"
+#include "proto/model/blend.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,7 +1,7 @@
 #include "clients/interpolation/admission.hpp"
 
-#include "proto/codec/components.hpp"
-#include "proto/codec/detail.hpp"
+#include "proto/model/components.hpp"
+#include "proto/model/detail.hpp"
 
 #include <tickwire/limits.hpp>
 

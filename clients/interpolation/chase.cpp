@@ -1,6 +1,6 @@
 #include "clients/interpolation/chase.hpp"
 
-#include "proto/codec/blend.hpp"
+#include "proto/model/blend.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,6 +1,6 @@
 #include "clients/interpolation/displacement.hpp"
 
-#include "proto/codec/components.hpp"
+#include "proto/model/components.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,7 +1,7 @@
 #include "clients/interpolation/state_buffer.hpp"
 
-#include "proto/codec/blend.hpp"
-#include "proto/codec/detail.hpp"
+#include "proto/model/blend.hpp"
+#include "proto/model/detail.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include <tickwire/client.hpp>
 
 #include "clients/native/byte_stream.hpp"
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>

@@ -1,6 +1,6 @@
 find_package(Boost 1.81 REQUIRED CONFIG)
 
-tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_codec)
+tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_model)
 
 tickwire_library(arena_game
     SOURCES arena.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp

@@ -1,14 +1,3 @@
 tickwire_library(codec
-    SOURCES
-        bit_stream.cpp
-        blend.cpp
-        blob_coding.cpp
-        chunk.cpp
-        owned.cpp
-        portable_math.cpp
-        quantize.cpp
-        record.cpp
-        schema.cpp
-        series.cpp
-        table.cpp
-        table_delta.cpp)
+    SOURCES bit_stream.cpp blob_coding.cpp chunk.cpp quantize.cpp series.cpp table.cpp table_delta.cpp
+    PUBLIC tickwire_model)

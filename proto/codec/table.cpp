@@ -1,6 +1,6 @@
 #include "proto/codec/table.hpp"
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 #include <algorithm>
 

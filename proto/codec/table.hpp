@@ -1,7 +1,7 @@
 #pragma once
 
-#include "proto/codec/ground.hpp"
 #include "proto/codec/quantize.hpp"
+#include "proto/model/ground.hpp"
 
 #include <tickwire/state.hpp>
 

@@ -1,6 +1,6 @@
 #include "proto/mapping/mapping.hpp"
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 namespace tickwire {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "proto/codec/owned.hpp"
 #include "proto/codec/quantize.hpp"
+#include "proto/model/owned.hpp"
 
 #include <tickwire/room_info.hpp>
 

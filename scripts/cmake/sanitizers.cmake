@@ -26,7 +26,7 @@ function(tickwire_precompile)
         <algorithm> <deque> <functional> <map> <random> <set> <unordered_map> <tickwire/state.hpp>)
     set(messages ${common} <tickwire/v1/checkpoint.pb.h> <tickwire/v1/client.pb.h>)
     tickwire_share_headers(tickwire_codec
-        WITH tickwire_interpolation tickwire_client_core tickwire_arena_rules tickwire_arena_game tickwire_free
+        WITH tickwire_model tickwire_interpolation tickwire_client_core tickwire_arena_rules tickwire_arena_game tickwire_free
             tickwire_playback
         HEADERS ${common})
     tickwire_share_headers(tickwire_messages

@@ -1,7 +1,7 @@
 #include "services/gateway/gateway.hpp"
 
-#include "proto/codec/detail.hpp"
 #include "proto/codec/protocol.hpp"
+#include "proto/model/detail.hpp"
 #include "services/gateway/authorization.hpp"
 #include "services/gateway/room_feed.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/codec/chunk.hpp"
-#include "proto/codec/ground.hpp"
+#include "proto/model/ground.hpp"
 
 #include <vector>
 

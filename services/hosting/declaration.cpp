@@ -1,7 +1,7 @@
 #include "services/hosting/declaration.hpp"
 
-#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "proto/model/detail.hpp"
 #include "services/gateway/service.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "services/hosting/turn_writer.hpp"
 
-#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "proto/model/detail.hpp"
 
 #include <utility>
 

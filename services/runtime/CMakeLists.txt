@@ -9,5 +9,5 @@ tickwire_library(runtime
     SOURCES
         cores.cpp event_loop.cpp log.cpp metrics.cpp monitor.cpp process.cpp reporter.cpp text.cpp
         worker_pool.cpp
-    PUBLIC tickwire_codec Boost::headers PkgConfig::prometheus Threads::Threads
+    PUBLIC tickwire_model Boost::headers PkgConfig::prometheus Threads::Threads
     PRIVATE Boost::json spdlog::spdlog)

@@ -1,5 +1,5 @@
-#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "proto/model/detail.hpp"
 #include "services/simulation/backstage.hpp"
 #include "services/simulation/checkpoint.hpp"
 #include "services/simulation/game_runner.hpp"

@@ -1,6 +1,6 @@
 #include "services/simulation/history.hpp"
 
-#include "proto/codec/blend.hpp"
+#include "proto/model/blend.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "services/simulation/publisher.hpp"
 
-#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "proto/mapping/transient.hpp"
+#include "proto/model/detail.hpp"
 
 #include <tickwire/limits.hpp>
 

@@ -1,7 +1,7 @@
 #include "services/simulation/simulation.hpp"
 
-#include "proto/codec/detail.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "proto/model/detail.hpp"
 #include "services/simulation/tenancy.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include <tickwire/world.hpp>
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 #include "services/simulation/backstage.hpp"
 
 #include <string>

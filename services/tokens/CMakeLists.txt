@@ -4,5 +4,5 @@ pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET GLOBAL libjwt)
 
 tickwire_library(tokens
     SOURCES jwt.cpp
-    PUBLIC tickwire_codec
+    PUBLIC tickwire_model
     PRIVATE Boost::json PkgConfig::libjwt)

@@ -1,7 +1,7 @@
 #include "tests/fuzz/traffic.hpp"
 
 #include "clients/native/wire.hpp"
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 

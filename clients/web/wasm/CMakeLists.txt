@@ -1,6 +1,6 @@
 add_library(tickwire_wasm_tape OBJECT runtime.cpp tape.cpp)
 tickwire_configure(tickwire_wasm_tape)
-target_link_libraries(tickwire_wasm_tape PUBLIC tickwire_codec)
+target_link_libraries(tickwire_wasm_tape PUBLIC tickwire_model)
 
 # Builds bin/NAME.wasm from the remaining arguments: a module that TypeScript calls through tapes.
 function(tickwire_wasm_module target name)

@@ -1,6 +1,6 @@
 #include "clients/web/wasm/scene_writer.hpp"
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "tests/unit/system/storm.hpp"
 
-#include "proto/codec/ground.hpp"
 #include "proto/codec/quantize.hpp"
+#include "proto/model/ground.hpp"
 
 #include <algorithm>
 

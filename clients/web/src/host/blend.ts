@@ -1,4 +1,4 @@
-// Values between two snapshots, as proto/codec/blend.cpp finds them for clients.
+// Values between two snapshots, as proto/model/blend.cpp finds them for clients.
 
 import type { Quaternion } from "../game.js";
 import type { Members } from "../record.js";

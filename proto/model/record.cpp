@@ -1,6 +1,6 @@
 #include <tickwire/record.hpp>
 
-#include "proto/codec/detail.hpp"
+#include "proto/model/detail.hpp"
 
 #include <tickwire/limits.hpp>
 

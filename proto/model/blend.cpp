@@ -1,6 +1,6 @@
-#include "proto/codec/blend.hpp"
+#include "proto/model/blend.hpp"
 
-#include "proto/codec/components.hpp"
+#include "proto/model/components.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,7 +1,7 @@
 #include <tickwire/schema.hpp>
 
-#include "proto/codec/detail.hpp"
-#include "proto/codec/owned.hpp"
+#include "proto/model/detail.hpp"
+#include "proto/model/owned.hpp"
 
 #include <tickwire/limits.hpp>
 #include <tickwire/math.hpp>

@@ -1,7 +1,7 @@
-#include "proto/codec/owned.hpp"
+#include "proto/model/owned.hpp"
 
-#include "proto/codec/components.hpp"
-#include "proto/codec/detail.hpp"
+#include "proto/model/components.hpp"
+#include "proto/model/detail.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,0 +1,1 @@
+tickwire_library(model SOURCES blend.cpp owned.cpp portable_math.cpp record.cpp schema.cpp)
