@@ -1,7 +1,10 @@
 tickwire_library(client_core
     SOURCES
-        backoff.cpp client_core.cpp continuity.cpp controls.cpp delay_trace.cpp event_inbox.cpp
-        event_outbox.cpp input_clock.cpp linked_core.cpp local_player.cpp outlook.cpp owned_entities.cpp
-        predictor.cpp round_trip.cpp simulated_link.cpp snapshot_decoder.cpp stay.cpp trace_reader.cpp
-        update_pacer.cpp upload_slot.cpp
+        client_core.cpp room_session.cpp
+        connection/backoff.cpp connection/round_trip.cpp connection/update_pacer.cpp
+        events/event_inbox.cpp events/event_outbox.cpp
+        netsim/delay_trace.cpp netsim/linked_core.cpp netsim/simulated_link.cpp netsim/trace_reader.cpp
+        ownership/owned_entities.cpp ownership/upload_slot.cpp
+        prediction/controls.cpp prediction/input_clock.cpp prediction/local_player.cpp prediction/predictor.cpp
+        snapshots/continuity.cpp snapshots/interest_filter.cpp snapshots/snapshot_decoder.cpp
     PUBLIC tickwire_codec tickwire_interpolation)

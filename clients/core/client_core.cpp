@@ -19,9 +19,9 @@ void ClientCore::handle_open(TimePoint now) {
     wire::Join join{protocol_version, options_.game, options_.room, options_.spectator,
                     options_.join_options};
     join.token = options_.token;
-    if (stay_) {
-        join.room = stay_->room().name;
-        join.resume = stay_->resume(++resume_attempts_);
+    if (session_) {
+        join.room = session_->room().name;
+        join.resume = session_->resume(++resume_attempts_);
     }
     command_ = std::move(join);
 }
@@ -51,11 +51,11 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
         return Connect{};
     }
     if (state_ != ConnectionState::joined) return std::nullopt;
-    stay_->upload(now);
-    if (!pacer_.is_due(stay_->room().rates, stay_->has_unsent(), now)) return std::nullopt;
-    wire::Update update = pacer_.start_update(stay_->has_unsent(), now);
+    session_->upload(now);
+    if (!pacer_.is_due(session_->room().rates, session_->has_unsent(), now)) return std::nullopt;
+    wire::Update update = pacer_.start_update(session_->has_unsent(), now);
     update.ping = round_trip_.take_ping(now);
-    stay_->write(update);
+    session_->write(update);
     return update;
 }
 
@@ -63,25 +63,25 @@ std::optional<TimePoint> ClientCore::deadline() const {
     if (!has_socket() || !last_heard_) return retry_at_;
     const TimePoint give_up = *last_heard_ + silence_limit;
     if (state_ != ConnectionState::joined) return give_up;
-    return std::min(give_up, stay_->has_unsent() ? pacer_.next_batch() : stay_->next_upload());
+    return std::min(give_up, session_->has_unsent() ? pacer_.next_batch() : session_->next_upload());
 }
 
 std::optional<Error> ClientCore::set_input(const Record& input) {
     if (auto error = check_is_playing()) return error;
-    auto error = stay_->controls().hold(input);
+    auto error = session_->controls().hold(input);
     if (error) ++stats_.inputs_refused;
     return error;
 }
 
 std::optional<Error> ClientCore::press(std::string_view property) {
     if (auto error = check_is_playing()) return error;
-    return stay_->controls().press(property);
+    return session_->controls().press(property);
 }
 
 std::optional<Error> ClientCore::set_camera(Vec2 place) {
     if (!std::isfinite(place.x) || !std::isfinite(place.y)) return Error{"the camera's place is not finite"};
-    if (stay_) {
-        stay_->set_camera(place);
+    if (session_) {
+        session_->set_camera(place);
     } else {
         first_camera_ = place;
     }
@@ -91,7 +91,7 @@ std::optional<Error> ClientCore::set_camera(Vec2 place) {
 std::optional<Error> ClientCore::send(const Record& event) {
     if (auto error = check_is_playing()) return error;
     if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
-    return stay_->send(event);
+    return session_->send(event);
 }
 
 std::optional<Error> ClientCore::spawn(const Record& values, const UploadOptions& uploads, TimePoint now) {
@@ -102,7 +102,7 @@ std::optional<Error> ClientCore::spawn(const Record& values, const UploadOptions
 
 std::optional<Error> ClientCore::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
     if (auto error = check(smoothing)) return error;
-    if (auto error = stay_ ? stay_->interpolator().set_smoothing(smoothing, kinds) : check(kinds))
+    if (auto error = session_ ? session_->interpolator().set_smoothing(smoothing, kinds) : check(kinds))
         return error;
     options_.smoothing = smoothing;
     options_.kind_smoothing = std::move(kinds);
@@ -114,16 +114,16 @@ void ClientCore::set_prediction(Prediction prediction) {
 }
 
 const Scene& ClientCore::sample(TimePoint now) {
-    if (!stay_) return empty_scene_;
-    if (state_ == ConnectionState::closed) return stay_->draw_last(now);
-    return stay_->draw(prediction_, round_trip_.smoothed(), now);
+    if (!session_) return empty_scene_;
+    if (state_ == ConnectionState::closed) return session_->draw_last(now);
+    return session_->draw(prediction_, round_trip_.smoothed(), now);
 }
 
 void ClientCore::leave() {
     if (state_ == ConnectionState::closed) return;
     const Closure closure{CloseCode::normal, "the client left"};
-    if (state_ == ConnectionState::joined && stay_->has_unsent()) {
-        stay_->write(last_words_.emplace(pacer_.start_update(false, {})));
+    if (state_ == ConnectionState::joined && session_->has_unsent()) {
+        session_->write(last_words_.emplace(pacer_.start_update(false, {})));
     }
     if (has_socket()) command_ = Disconnect{closure};
     lose_socket(closure, {});
@@ -131,13 +131,13 @@ void ClientCore::leave() {
 
 ClientStats ClientCore::stats() const {
     ClientStats stats = stats_;
-    if (stay_) {
-        static_cast<SmoothingStats&>(stats) = stay_->interpolator().stats();
-        const Interruptions& interruptions = stay_->continuity().interruptions();
+    if (session_) {
+        static_cast<SmoothingStats&>(stats) = session_->interpolator().stats();
+        const Interruptions& interruptions = session_->continuity().interruptions();
         stats.snapshots_skipped = interruptions.snapshots_skipped;
         stats.rollbacks = interruptions.rollbacks;
         stats.restarts = interruptions.restarts;
-        stats.corrections = stay_->corrections();
+        stats.corrections = session_->corrections();
     }
     stats.round_trip = round_trip_.smoothed();
     return stats;
@@ -149,7 +149,7 @@ void ClientCore::handle(wire::Unreadable, TimePoint now) {
         return;
     }
     // Nearly all messages are snapshots, and one that went uncounted would narrow the send window for good.
-    stay_->handle_unreadable();
+    session_->handle_unreadable();
     count_snapshot(false, now);
 }
 
@@ -158,11 +158,11 @@ void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
         disconnect(*refusal, now);
         return;
     }
-    if (stay_) {
-        stay_->handle_welcome(welcome);
+    if (session_) {
+        session_->handle_welcome(welcome);
     } else {
-        stay_.emplace(welcome, options_);
-        if (first_camera_) stay_->set_camera(*first_camera_);
+        session_.emplace(welcome, options_);
+        if (first_camera_) session_->set_camera(*first_camera_);
     }
     if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();
     if (state_ == ConnectionState::reconnecting) ++stats_.resumes;
@@ -175,7 +175,7 @@ void ClientCore::handle(const wire::Snapshot& snapshot, TimePoint now) {
         disconnect({CloseCode::out_of_turn, "the server sent a snapshot before its Welcome"}, now);
         return;
     }
-    count_snapshot(stay_->handle_snapshot(snapshot, now), now);
+    count_snapshot(session_->handle_snapshot(snapshot, now), now);
 }
 
 void ClientCore::handle(wire::Pong pong, TimePoint now) {
@@ -193,14 +193,14 @@ std::optional<Closure> ClientCore::refusal_of(const RoomInfo& room) const {
     }
     if (const auto error = check(options_.kind_smoothing, room.schema))
         return Closure{CloseCode::normal, error->message};
-    if (stay_ && (room.schema != stay_->room().schema || room.rates != stay_->room().rates)) {
+    if (session_ && (room.schema != session_->room().schema || room.rates != session_->room().rates)) {
         return Closure{CloseCode::room_closed, "the room restarted with another version of the game"};
     }
     return std::nullopt;
 }
 
 std::optional<Error> ClientCore::check_is_playing() const {
-    if (!stay_) return Error{"the room has not been joined yet"};
+    if (!session_) return Error{"the room has not been joined yet"};
     if (options_.spectator) return Error{"a spectator has no input, and sends no events"};
     return std::nullopt;
 }
@@ -215,9 +215,9 @@ void ClientCore::lose_socket(Closure closure, TimePoint now) {
     state_ = ConnectionState::closed;
     retry_at_.reset();
     // A first attempt that fails is reported at once: most likely the address is wrong.
-    if (!stay_ || !is_temporary(closure_.code)) return;
+    if (!session_ || !is_temporary(closure_.code)) return;
 
-    if (!outage_) outage_.emplace(Outage{Backoff{stay_->resume().token, now}, now});
+    if (!outage_) outage_.emplace(Outage{Backoff{session_->resume().token, now}, now});
     const Duration left = options_.reconnect_for - (now - outage_->start);
     if (left <= Duration{}) return;
     state_ = ConnectionState::reconnecting;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "clients/core/backoff.hpp"
-#include "clients/core/messages.hpp"
-#include "clients/core/round_trip.hpp"
-#include "clients/core/stay.hpp"
-#include "clients/core/update_pacer.hpp"
+#include "clients/core/connection/backoff.hpp"
+#include "clients/core/connection/round_trip.hpp"
+#include "clients/core/connection/update_pacer.hpp"
+#include "clients/core/room_session.hpp"
+#include "clients/core/wire/messages.hpp"
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
@@ -65,7 +65,7 @@ public:
     /// schema's kinds, and the options are within their ranges.
     [[nodiscard]] std::optional<Error> spawn(const Record& values, const UploadOptions& uploads,
                                              TimePoint now);
-    [[nodiscard]] OwnedEntities& owned() { return stay_->owned(); }
+    [[nodiscard]] OwnedEntities& owned() { return session_->owned(); }
 
     /// May be called at any time, even before joining. The step runs only inside `sample`.
     void set_prediction(Prediction prediction);
@@ -78,14 +78,16 @@ public:
 
     [[nodiscard]] ConnectionState state() const { return state_; }
     /// Null until joined.
-    [[nodiscard]] const RoomInfo* room() const { return stay_ ? &stay_->room() : nullptr; }
+    [[nodiscard]] const RoomInfo* room() const { return session_ ? &session_->room() : nullptr; }
     /// The entity that this player steers, or 0.
-    [[nodiscard]] EntityId avatar() const { return stay_ ? stay_->avatar() : 0; }
+    [[nodiscard]] EntityId avatar() const { return session_ ? session_->avatar() : 0; }
     /// Why the state is `closed` or `reconnecting`.
     [[nodiscard]] const Closure& closure() const { return closure_; }
     [[nodiscard]] ClientStats stats() const;
     /// Null until joined.
-    [[nodiscard]] const Continuity* continuity() const { return stay_ ? &stay_->continuity() : nullptr; }
+    [[nodiscard]] const Continuity* continuity() const {
+        return session_ ? &session_->continuity() : nullptr;
+    }
 
 private:
     struct Outage {
@@ -110,7 +112,7 @@ private:
 
     ClientOptions options_;
     Prediction prediction_;
-    /// Until there is a stay.
+    /// Until a room has been joined.
     std::optional<Vec2> first_camera_;
     ConnectionState state_ = ConnectionState::connecting;
     Closure closure_;
@@ -123,8 +125,8 @@ private:
     std::optional<TimePoint> retry_at_;
     std::uint32_t resume_attempts_ = 0;
 
-    std::optional<Stay> stay_;
-    /// Drawn until there is a stay.
+    std::optional<RoomSession> session_;
+    /// Drawn until a room has been joined.
     Scene empty_scene_;
     UpdatePacer pacer_{options_.batch_interval};
     RoundTrip round_trip_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/core/linked_core.hpp"
+#include "clients/core/netsim/linked_core.hpp"
 #include "clients/native/transport.hpp"
 
 #include <boost/asio/io_context.hpp>

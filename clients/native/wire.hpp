@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/core/messages.hpp"
+#include "clients/core/wire/messages.hpp"
 
 #include <optional>
 #include <string>

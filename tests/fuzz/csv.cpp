@@ -1,6 +1,6 @@
 // Any file as a recording to play back, or as a network's trace.
 
-#include "clients/core/delay_trace.hpp"
+#include "clients/core/netsim/delay_trace.hpp"
 #include "examples/playback/reader.hpp"
 #include "tests/fuzz/target.hpp"
 

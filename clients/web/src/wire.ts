@@ -1,4 +1,4 @@
-// Maps protobuf messages to and from the structs of clients/core/messages.hpp, in the order of wasm/fields.hpp.
+// Maps protobuf messages to and from the structs of clients/core/wire/messages.hpp, in the order of wasm/fields.hpp.
 
 import * as proto from "./messages.js";
 import { decode, encode, type Message } from "./protobuf.js";

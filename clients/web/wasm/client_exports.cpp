@@ -1,6 +1,6 @@
 // LinkedCore as src/core.ts calls it.
 
-#include "clients/core/linked_core.hpp"
+#include "clients/core/netsim/linked_core.hpp"
 #include "clients/web/wasm/exports.hpp"
 #include "clients/web/wasm/fields.hpp"
 #include "clients/web/wasm/foreign_step.hpp"

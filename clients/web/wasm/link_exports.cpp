@@ -1,6 +1,6 @@
 // SimulatedLink as src/network.ts calls it.
 
-#include "clients/core/simulated_link.hpp"
+#include "clients/core/netsim/simulated_link.hpp"
 #include "clients/web/wasm/exports.hpp"
 #include "clients/web/wasm/fields.hpp"
 

@@ -1,7 +1,7 @@
 // Sends a scene through the gateway's coder and the client's decoder, checks what arrives, and prints totals
 // as JSON. Run by tickwire.mjs, which says what standard input holds.
 
-#include "clients/core/snapshot_decoder.hpp"
+#include "clients/core/snapshots/snapshot_decoder.hpp"
 #include "clients/native/wire.hpp"
 #include "services/gateway/snapshot_coder.hpp"
 

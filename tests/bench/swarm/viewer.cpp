@@ -38,7 +38,7 @@ void Viewer::handle_message(std::string_view bytes) {
     const wire::ServerMessage message = wire::decode(bytes).value_or(wire::Unreadable{});
     if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
         room_.emplace(
-            Room{welcome->room.rates, SnapshotDecoder{welcome->room.schema}, Outlook{welcome->room}});
+            Room{welcome->room.rates, SnapshotDecoder{welcome->room.schema}, InterestFilter{welcome->room}});
     } else if (const auto* snapshot = std::get_if<wire::Snapshot>(&message); snapshot != nullptr && room_) {
         watch(*room_, *snapshot);
     } else if (!std::holds_alternative<wire::Pong>(message)) {

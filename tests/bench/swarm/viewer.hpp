@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clients/core/outlook.hpp"
-#include "clients/core/update_pacer.hpp"
+#include "clients/core/connection/update_pacer.hpp"
+#include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/native/transport.hpp"
 #include "tests/bench/swarm/flight.hpp"
 
@@ -36,7 +36,7 @@ private:
     struct Room {
         Rates rates;
         SnapshotDecoder decoder;
-        Outlook outlook;
+        InterestFilter outlook;
     };
 
     void handle_open() override;

@@ -1,4 +1,4 @@
-#include "clients/core/outlook.hpp"
+#include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/native/wire.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/snapshot_coder.hpp"
@@ -97,7 +97,7 @@ std::optional<State> receive(SnapshotDecoder& decoder, std::string_view bytes) {
     const auto message = wire::decode(bytes);
     if (!message || !std::holds_alternative<wire::Snapshot>(*message)) return std::nullopt;
     if (!decoder.decode(std::get<wire::Snapshot>(*message))) return std::nullopt;
-    State state = Outlook{{.schema = schema}}.see(decoder, 0);
+    State state = InterestFilter{{.schema = schema}}.see(decoder, 0);
     std::ranges::sort(state.entities, {}, &Entity::id);
     return state;
 }

@@ -1,4 +1,4 @@
-#include "clients/core/backoff.hpp"
+#include "clients/core/connection/backoff.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 #include <map>

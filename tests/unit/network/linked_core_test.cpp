@@ -1,4 +1,4 @@
-#include "clients/core/linked_core.hpp"
+#include "clients/core/netsim/linked_core.hpp"
 
 #include <gmock/gmock.h>
 

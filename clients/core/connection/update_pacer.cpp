@@ -1,0 +1,44 @@
+#include "clients/core/connection/update_pacer.hpp"
+
+#include "proto/codec/protocol.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// The keyframe may itself be damaged on its way.
+constexpr Duration keyframe_patience = std::chrono::seconds{2};
+
+}  // namespace
+
+UpdatePacer::UpdatePacer(Duration batch_interval)
+    : batch_interval_(std::clamp(batch_interval, Duration{}, acknowledgement_interval)) {}
+
+bool UpdatePacer::handle_snapshot(bool was_decoded, TimePoint now) {
+    ++received_;
+    if (was_decoded) keyframe_due_.reset();
+    if (was_decoded || (keyframe_due_ && now < *keyframe_due_)) return false;
+    keyframe_due_ = now + keyframe_patience;
+    wants_keyframe_ = true;
+    return true;
+}
+
+bool UpdatePacer::is_due(Rates rates, bool has_batch, TimePoint now) const {
+    // By count and not by a timer, which a hidden tab may run only once a minute.
+    const Duration unacknowledged =
+        rates.send_interval() * static_cast<std::int64_t>(received_ - acknowledged_);
+    return wants_keyframe_ || unacknowledged >= acknowledgement_interval || (has_batch && now >= next_batch_);
+}
+
+wire::Update UpdatePacer::start_update(bool has_batch, TimePoint now) {
+    // Counted from when this one was due, so that a late timer does not lower the rate.
+    if (has_batch) next_batch_ = std::clamp(next_batch_, now - batch_interval_ / 2, now) + batch_interval_;
+    acknowledged_ = received_;
+    return {.snapshots_received = received_,
+            .wants_keyframe = std::exchange(wants_keyframe_, false),
+            .later_welcomes = later_welcomes_};
+}
+
+}  // namespace tickwire

@@ -1,0 +1,67 @@
+#include "clients/core/events/event_outbox.hpp"
+
+#include "proto/model/detail.hpp"
+
+#include <tickwire/limits.hpp>
+
+namespace tickwire {
+namespace {
+
+// These are upper bounds of the sizes in protobuf.
+
+constexpr std::size_t longest_varint = 10;
+
+std::size_t bytes_of(std::int64_t /*number*/) {
+    return longest_varint;
+}
+
+std::size_t bytes_of(const std::string& text) {
+    return longest_varint + text.size();
+}
+
+std::size_t bytes_of(const Blob& blob);
+
+template <class Item>
+std::size_t bytes_of(const std::vector<Item>& items) {
+    std::size_t size = longest_varint;
+    for (const Item& item : items) size += bytes_of(item);
+    return size;
+}
+
+std::size_t bytes_of(const Blob& blob) {
+    return std::visit([](const auto& value) { return bytes_of(value); }, blob);
+}
+
+std::size_t bytes_of(const wire::Event& event) {
+    return bytes_of(event.values.numbers) + bytes_of(event.values.blobs);
+}
+
+}  // namespace
+
+std::size_t EventOutbox::size_of(const Blob& blob) {
+    return bytes_of(blob);
+}
+
+std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema) {
+    const auto kind = index_of(event.kind(), schema.events);
+    if (!kind) return Error{"the schema has no kind of event like '" + event.kind().name() + "'"};
+    if (auto error = check(event)) return error;
+    if (size() == limits::unconfirmed_events) return Error{"256 events are waiting for the server already"};
+
+    wire::Event added{static_cast<std::uint32_t>(*kind), quantize(event)};
+    if (bytes_of(added) > max_event_bytes) return Error{"an event may take at most 16 KiB"};
+    events_.add(std::move(added));
+    return std::nullopt;
+}
+
+void EventOutbox::write(wire::Update& update) {
+    if (events_.has_unsent()) update.first_event = events_.next_number();
+    // At most twice `max_event_bytes`, which leaves half of a message for inputs.
+    std::size_t bytes = 0;
+    while (events_.has_unsent() && update.events.size() < limits::events_per_message &&
+           bytes < max_event_bytes) {
+        bytes += bytes_of(update.events.emplace_back(events_.take_unsent()));
+    }
+}
+
+}  // namespace tickwire

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "clients/core/connection/unconfirmed.hpp"
+#include "clients/core/wire/messages.hpp"
+
+#include <optional>
+
+namespace tickwire {
+
+/// The player's events, until the game has handled them.
+class EventOutbox {
+public:
+    static constexpr std::size_t max_event_bytes = std::size_t{16} * 1024;
+
+    /// At least its size on the wire: its text, and 10 bytes for each string, list and integer.
+    [[nodiscard]] static std::size_t size_of(const Blob& blob);
+
+    [[nodiscard]] std::optional<Error> add(const Record& event, const Schema& schema);
+    void confirm(std::uint64_t number) { events_.confirm(number); }
+
+    [[nodiscard]] std::size_t size() const { return events_.items().size(); }
+    [[nodiscard]] bool has_unsent() const { return events_.has_unsent(); }
+    void write(wire::Update& update);
+    void resend() { events_.resend(); }
+
+private:
+    Unconfirmed<wire::Event> events_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,87 @@
+#include "clients/core/netsim/simulated_link.hpp"
+
+#include "clients/core/netsim/mix.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// The streams below this are the directions' jitter.
+constexpr std::uint64_t stall_stream = 2;
+
+std::optional<Error> check_durations(const NetworkConditions& conditions) {
+    struct Setting {
+        const char* name;
+        Duration value;
+        int max_seconds;
+    };
+    for (const auto& [name, value, max_seconds] :
+         {Setting{"latency", conditions.latency, 5}, Setting{"jitter", conditions.jitter, 5},
+          Setting{"stall", conditions.stall, 60}, Setting{"stall_every", conditions.stall_every, 3600}}) {
+        if (value >= Duration{} && value <= std::chrono::seconds{max_seconds}) continue;
+        return Error{std::string{"network: "} + name + " must be from 0 to " + std::to_string(max_seconds) +
+                     " seconds"};
+    }
+    if (conditions.stall <= conditions.stall_every) return std::nullopt;
+    return Error{"network: a stall must not be longer than the time from one stall to the next"};
+}
+
+}  // namespace
+
+std::optional<Error> check(const NetworkConditions& conditions) {
+    return SimulatedLink{}.set(conditions);
+}
+
+std::optional<Error> SimulatedLink::set(const NetworkConditions& conditions) {
+    if (auto error = check_durations(conditions)) return error;
+    if (conditions.trace) {
+        auto result = read_trace(*conditions.trace);
+        auto* trace = std::get_if<DelayTrace>(&result);
+        if (trace == nullptr) return Error{"network: " + std::get_if<Error>(&result)->message};
+        if (trace_ != *trace) origin_.reset();
+        trace_ = std::move(*trace);
+    } else {
+        trace_.reset();
+    }
+    conditions_ = {.latency = conditions.latency,
+                   .jitter = conditions.jitter,
+                   .stall = conditions.stall,
+                   .stall_every = conditions.stall_every,
+                   .seed = conditions.seed};
+    return std::nullopt;
+}
+
+TimePoint SimulatedLink::arrival_of(TimePoint sent, Direction direction) {
+    const auto stream = static_cast<std::size_t>(direction);
+    Lane& lane = lanes_[stream];
+    if (!origin_) origin_ = sent;
+    const Duration time = std::max(sent - *origin_, Duration{});
+
+    const Duration jitter = draw(2 * conditions_.jitter, stream, lane.messages++) - conditions_.jitter;
+    const Duration recorded = trace_ ? trace_->delay_at(time) : Duration{};
+    const Duration delay = std::max(conditions_.latency + jitter + recorded, Duration{});
+    lane.last_arrival = std::max(lane.last_arrival, sent + delay + rest_of_stall(time + delay));
+    return lane.last_arrival;
+}
+
+bool SimulatedLink::is_perfect() const {
+    return !trace_ && conditions_.latency + conditions_.jitter + conditions_.stall == Duration{};
+}
+
+Duration SimulatedLink::draw(Duration most, std::uint64_t stream, std::uint64_t index) const {
+    const std::uint64_t bits = mix(mix(mix(conditions_.seed) + stream) + index);
+    return Duration{static_cast<Duration::rep>(bits % (static_cast<std::uint64_t>(most.count()) + 1))};
+}
+
+/// Each stretch of `stall_every` holds one stall, at a random place. So stalls do not depend on the traffic.
+Duration SimulatedLink::rest_of_stall(Duration time) const {
+    if (conditions_.stall == Duration{}) return {};
+    const auto stretch = static_cast<std::uint64_t>(time / conditions_.stall_every);
+    const Duration start = draw(conditions_.stall_every - conditions_.stall, stall_stream, stretch);
+    const Duration elapsed = time % conditions_.stall_every - start;
+    return elapsed >= Duration{} && elapsed < conditions_.stall ? conditions_.stall - elapsed : Duration{};
+}
+
+}  // namespace tickwire

@@ -1,0 +1,43 @@
+#include "clients/core/prediction/controls.hpp"
+
+#include "proto/codec/protocol.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+
+Controls::Controls(const Kind& input) : held_(input), presses_(input.number_count()) {}
+
+std::optional<Error> Controls::hold(const Record& input) {
+    if (!input.is(held_.kind())) return Error{"the input's properties are not those of the schema"};
+    if (const auto error = check(input)) return Error{"the input's " + error->message};
+    if (input != held_) changed_at_ = drawn_;
+    held_ = input;
+    return std::nullopt;
+}
+
+std::optional<Error> Controls::press(std::string_view property) {
+    const Kind::Slot* slot = held_.kind().find(property);
+    if (slot == nullptr || slot->type != Type::boolean || slot->list) {
+        return Error{"the input has no bool '" + std::string{property} + "' to press"};
+    }
+    presses_[slot->offset] = std::min(presses_[slot->offset] + 1, max_presses);
+    changed_at_ = drawn_;
+    return std::nullopt;
+}
+
+wire::Input Controls::take() {
+    const FrameTime seen = std::exchange(changed_at_, std::nullopt).value_or(drawn_);
+    wire::Input input{quantize(held_),
+                      static_cast<std::uint64_t>(seen.frame * seen_per_frame +
+                                                 std::llround(seen.fraction * seen_per_frame))};
+    for (std::size_t i = 0; i < presses_.size(); ++i) {
+        if (presses_[i] == 0) continue;
+        --presses_[i];
+        input.values.numbers[i] = 1;
+    }
+    return input;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,95 @@
+#include "clients/core/room_session.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// Adds the owner-only values to the state, and returns the avatar with its exact ones.
+std::optional<Entity> reveal_owned(State& state, const wire::Personal& personal) {
+    std::optional<Entity> avatar;
+    for (const Owned& owned : personal.owned) {
+        const auto entity = std::ranges::find(state.entities, owned.id, &Entity::id);
+        if (entity != state.entities.end() && reveal(*entity, owned) && owned.id == personal.avatar)
+            avatar = *entity;
+    }
+    return avatar;
+}
+
+}  // namespace
+
+RoomSession::Epoch::Epoch(const wire::Welcome& welcome)
+    : number(welcome.epoch), decoder(welcome.room.schema), player(welcome.room) {}
+
+RoomSession::RoomSession(const wire::Welcome& welcome, const ClientOptions& options)
+    : room_(welcome.room),
+      epoch_(welcome),
+      controls_(room_.schema.input),
+      interpolator_(room_.schema, room_.rates, options.smoothing, options.kind_smoothing) {
+    handle_welcome(welcome);
+}
+
+void RoomSession::handle_welcome(const wire::Welcome& welcome) {
+    const bool is_new_epoch = welcome.epoch != epoch_.number;
+    if (is_new_epoch) {
+        epoch_ = Epoch{welcome};
+        interpolator_.reset();
+    }
+    room_.player = welcome.room.player;
+    token_ = welcome.resume_token;
+    continuity_.handle_welcome(welcome, is_new_epoch);
+    inbox_.handle_welcome(welcome, is_new_epoch);
+    epoch_.player.resend();
+    epoch_.outbox.resend();
+    interest_.resend();
+    owned_.resend();
+}
+
+bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
+    // The events are not sent again with the keyframe that follows a damaged delta.
+    inbox_.handle_snapshot(snapshot, room_.schema, owned_);
+    epoch_.outbox.confirm(snapshot.personal.last_event_handled);
+
+    if (!epoch_.decoder.decode(snapshot)) return false;
+    State state = interest_.see(epoch_.decoder, snapshot.personal.avatar);
+    const std::optional<Entity> avatar = reveal_owned(state, snapshot.personal);
+    if (interpolator_.push(std::move(state), now)) return false;
+
+    avatar_ = snapshot.personal.avatar;
+    epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
+    continuity_.handle_state(snapshot.frame, now);
+    return true;
+}
+
+const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
+    Scene& scene = interpolator_.sample(now);
+    interest_.sort_departures(scene);
+    continuity_.play(scene);
+    inbox_.play(scene, false);
+    owned_.draw_over(scene, room_.player);
+    // Empty inputs would cost more than the uploads do, even at rest.
+    const bool only_uploads = owned_.is_supported() && room_.schema.input.slots().empty();
+    if (room_.player != 0 && !only_uploads &&
+        epoch_.player.advance(scene, {controls_, prediction, round_trip}, now)) {
+        ++corrections_;
+    }
+    controls_.handle_drawn(scene.time);
+    return scene;
+}
+
+const Scene& RoomSession::draw_last(TimePoint now) {
+    Scene& scene = interpolator_.sample(now);
+    interest_.sort_departures(scene);
+    continuity_.play(scene);
+    inbox_.play(scene, true);
+    return scene;
+}
+
+void RoomSession::write(wire::Update& update) {
+    epoch_.player.write(update);
+    epoch_.outbox.write(update);
+    interest_.write(update);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "clients/core/events/event_inbox.hpp"
+#include "clients/core/events/event_outbox.hpp"
+#include "clients/core/ownership/owned_entities.hpp"
+#include "clients/core/prediction/local_player.hpp"
+#include "clients/core/snapshots/continuity.hpp"
+#include "clients/core/snapshots/interest_filter.hpp"
+
+#include <tickwire/interpolator.hpp>
+
+#include <optional>
+
+namespace tickwire {
+
+/// A client's time in one room, from its first Welcome on and across any number of connections and epochs.
+class RoomSession {
+public:
+    /// The Welcome must have been checked, and the smoothing against its schema.
+    RoomSession(const wire::Welcome& welcome, const ClientOptions& options);
+
+    /// A later one, with the same schema and rates.
+    void handle_welcome(const wire::Welcome& welcome);
+    /// Returns whether it could be decoded.
+    [[nodiscard]] bool handle_snapshot(const wire::Snapshot& snapshot, TimePoint now);
+    void handle_unreadable() { inbox_.handle_loss(); }
+
+    const Scene& draw(const Prediction& prediction, Duration round_trip, TimePoint now);
+    /// For when no more will arrive: takes no input, and holds back no event.
+    const Scene& draw_last(TimePoint now);
+
+    [[nodiscard]] Controls& controls() { return controls_; }
+    void set_camera(Vec2 place) { interest_.set_camera(place); }
+    [[nodiscard]] std::optional<Error> send(const Record& event) {
+        return epoch_.outbox.add(event, room_.schema);
+    }
+
+    [[nodiscard]] OwnedEntities& owned() { return owned_; }
+    void upload(TimePoint now) { owned_.upload(epoch_.outbox, room_.schema, now); }
+    [[nodiscard]] TimePoint next_upload() const { return owned_.deadline(epoch_.outbox); }
+
+    [[nodiscard]] bool has_unsent() const {
+        return epoch_.player.has_unsent() || epoch_.outbox.has_unsent() || interest_.has_unsent();
+    }
+    void write(wire::Update& update);
+
+    [[nodiscard]] const RoomInfo& room() const { return room_; }
+    [[nodiscard]] EntityId avatar() const { return avatar_; }
+    [[nodiscard]] wire::Resume resume(std::uint32_t attempt = 0) const {
+        return {token_, epoch_.number, inbox_.last_event(), attempt};
+    }
+    [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
+    [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
+    [[nodiscard]] const Continuity& continuity() const { return continuity_; }
+    [[nodiscard]] std::uint64_t corrections() const { return corrections_ + owned_.corrections(); }
+
+private:
+    /// All that a new epoch begins afresh.
+    struct Epoch {
+        explicit Epoch(const wire::Welcome& welcome);
+
+        std::uint64_t number;
+        SnapshotDecoder decoder;
+        LocalPlayer player;
+        EventOutbox outbox;
+    };
+
+    RoomInfo room_;
+    std::string token_;
+    Epoch epoch_;
+    Controls controls_;
+    EventInbox inbox_;
+    Interpolator interpolator_;
+    Continuity continuity_{room_};
+    InterestFilter interest_{room_};
+    OwnedEntities owned_{room_.schema};
+    /// Like the scene, it outlasts an epoch until the next one's first state.
+    EntityId avatar_ = 0;
+    std::uint64_t corrections_ = 0;
+};
+
+}  // namespace tickwire
