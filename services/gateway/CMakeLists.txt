@@ -1,5 +1,25 @@
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
+
+# The core, which does no I/O.
 tickwire_library(gateway
-    SOURCES authorization.cpp chunked_state.cpp directory.cpp gateway.cpp grid.cpp room_feed.cpp room_link.cpp scratch_arena.cpp send_window.cpp snapshot_coder.cpp
-        visitor_limits.cpp
+    SOURCES
+        authorization.cpp gateway.cpp scratch_arena.cpp
+        limits/client_limits.cpp
+        rooms/directory.cpp rooms/room_feed.cpp rooms/room_link.cpp
+        snapshots/chunked_state.cpp snapshots/grid.cpp snapshots/send_window.cpp snapshots/snapshot_coder.cpp
     PUBLIC tickwire_bus
     PRIVATE tickwire_messages)
+
+# A separate library, so that the fuzzer can link these parsers without the sockets.
+tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp)
+
+# Beast is slow to compile, so only the two *_connection.cpp files include it.
+tickwire_library(gateway_net
+    SOURCES
+        http/http_connection.cpp http/probes.cpp http/routes.cpp
+        limits/allowed_origins.cpp limits/connection_limiter.cpp
+        server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
+        tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp
+        websocket/websocket_connection.cpp websocket/write_queue.cpp
+    PUBLIC tickwire_gateway tickwire_gateway_requests tickwire_runtime
+    PRIVATE Boost::json Boost::url)

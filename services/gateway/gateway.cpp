@@ -3,7 +3,7 @@
 #include "proto/codec/protocol.hpp"
 #include "proto/model/detail.hpp"
 #include "services/gateway/authorization.hpp"
-#include "services/gateway/room_feed.hpp"
+#include "services/gateway/rooms/room_feed.hpp"
 
 #include <tickwire/limits.hpp>
 

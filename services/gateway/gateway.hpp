@@ -2,11 +2,11 @@
 
 #include "services/bus/bus.hpp"
 #include "services/bus/subjects.hpp"
-#include "services/gateway/directory.hpp"
+#include "services/gateway/limits/client_limits.hpp"
+#include "services/gateway/rooms/directory.hpp"
 #include "services/gateway/service.hpp"
 #include "services/gateway/stats.hpp"
-#include "services/gateway/visitor_limits.hpp"
-#include "services/tokens/pass.hpp"
+#include "services/tokens/verified_token.hpp"
 
 #include <cstdint>
 #include <functional>

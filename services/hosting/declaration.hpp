@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/tokens/pass.hpp"
+#include "services/tokens/verified_token.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/game.hpp>

@@ -5,7 +5,7 @@
 #include "services/gateway/scratch_arena.hpp"
 #include "services/gateway/service.hpp"
 #include "services/simulation/simulation_options.hpp"
-#include "services/tokens/pass.hpp"
+#include "services/tokens/verified_token.hpp"
 
 #include <list>
 #include <map>

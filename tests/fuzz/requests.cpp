@@ -1,7 +1,7 @@
 // What we read of an HTTP request ourselves, once Beast has parsed it: a file's path, and X-Forwarded-For.
 
-#include "services/gateway/net/client_address.hpp"
-#include "services/gateway/net/static_files.hpp"
+#include "services/gateway/http/static_files.hpp"
+#include "services/gateway/limits/client_address.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <fstream>

@@ -1,7 +1,7 @@
-#include "services/gateway/net/gateway_server.hpp"
+#include "services/gateway/server/gateway_server.hpp"
 
 #include "services/bus/local_bus.hpp"
-#include "services/gateway/net/entrance.hpp"
+#include "services/gateway/server/load_balancer.hpp"
 #include "tests/integration/raw_client.hpp"
 
 #include <gmock/gmock.h>

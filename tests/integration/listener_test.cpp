@@ -1,4 +1,4 @@
-#include "services/gateway/net/listener.hpp"
+#include "services/gateway/tcp/listener.hpp"
 
 #include "tests/integration/raw_client.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/gateway/net/socket.hpp"
+#include "services/gateway/tcp/socket.hpp"
 
 #include <array>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "services/gateway/net/read_poller.hpp"
+#include "services/gateway/tcp/read_poller.hpp"
 
 #include "tests/integration/raw_client.hpp"
 

@@ -1,4 +1,4 @@
-#include "services/gateway/net/routes.hpp"
+#include "services/gateway/http/routes.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
-#include "services/gateway/net/write_queue.hpp"
+#include "services/gateway/websocket/write_queue.hpp"
 
-#include "services/gateway/net/listener.hpp"
+#include "services/gateway/tcp/listener.hpp"
 #include "tests/integration/raw_client.hpp"
 
 #include <gtest/gtest.h>

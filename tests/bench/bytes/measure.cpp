@@ -3,7 +3,7 @@
 
 #include "clients/core/snapshots/snapshot_decoder.hpp"
 #include "clients/native/wire.hpp"
-#include "services/gateway/snapshot_coder.hpp"
+#include "services/gateway/snapshots/snapshot_coder.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/native/wire.hpp"
 #include "proto/mapping/mapping.hpp"
-#include "services/gateway/snapshot_coder.hpp"
+#include "services/gateway/snapshots/snapshot_coder.hpp"
 
 #include <tickwire/limits.hpp>
 

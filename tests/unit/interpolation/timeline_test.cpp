@@ -1,4 +1,4 @@
-#include "tests/unit/interpolation/allocation_count.hpp"
+#include "tests/support/allocation_count.hpp"
 #include "tests/unit/interpolation/viewer.hpp"
 
 #include <tickwire/limits.hpp>

@@ -1,3 +1,3 @@
 tickwire_test(limits
-    SOURCES admission_test.cpp flood_guard_test.cpp visitor_test.cpp
+    SOURCES client_limits_test.cpp connection_limiter_test.cpp flood_guard_test.cpp
     LIBRARIES tickwire_gateway_net tickwire_test_support tickwire_messages)

@@ -1,4 +1,4 @@
-#include "services/gateway/net/flood_guard.hpp"
+#include "services/gateway/limits/flood_guard.hpp"
 
 #include <gtest/gtest.h>
 

@@ -8,5 +8,5 @@ target_compile_definitions(match_test PRIVATE STORED_FOLDER="${CMAKE_CURRENT_SOU
 
 # Apart, since it replaces operator new.
 tickwire_test(gateway_allocation
-    SOURCES allocation_test.cpp ../interpolation/allocation_count.cpp
-    LIBRARIES tickwire_test_support tickwire_messages)
+    SOURCES allocation_test.cpp
+    LIBRARIES tickwire_allocation_count tickwire_test_support tickwire_messages)

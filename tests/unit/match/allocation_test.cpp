@@ -1,4 +1,4 @@
-#include "tests/unit/interpolation/allocation_count.hpp"
+#include "tests/support/allocation_count.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 namespace tickwire::testing {

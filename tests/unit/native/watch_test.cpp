@@ -1,4 +1,4 @@
-#include "services/cli/watch.hpp"
+#include "services/cli/tools/watch.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,146 @@
+#include "services/cli/server/serve.hpp"
+
+#include "services/cli/server/shard_threads.hpp"
+#include "services/gateway/server/admin_server.hpp"
+#include "services/gateway/server/load_balancer.hpp"
+#include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
+
+#include <cstdlib>
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A path in the installation that holds the program. Our build tree has the same layout.
+fs::path shared(const fs::path& path) {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / path;
+}
+
+/// What CMake's tickwire_add_page made for this program, if anything. It includes the client.
+std::optional<fs::path> own_page() {
+    const fs::path program = fs::read_symlink("/proc/self/exe");
+    for (const fs::path& page : {fs::path{program} += ".page", shared(program.filename() / "page")}) {
+        std::error_code ignored;
+        if (fs::is_directory(page, ignored)) return page;
+    }
+    return std::nullopt;
+}
+
+fs::path web_folder() {
+    return own_page().value_or(shared("tickwire/web"));
+}
+
+std::string describe_work(const ServerOptions& options) {
+    if (options.role == Role::gateway) return "running a gateway";
+    std::string games;
+    for (const GameDefinition& game : options.games) games += (games.empty() ? "" : ", ") + game.name;
+    if (games.empty()) games = "no game of its own";
+    return (options.role == Role::both ? "serving " : "simulating ") + games + " at " +
+           std::to_string(options.rates.tick_rate) + " ticks a second";
+}
+
+void announce_pages(const ServerOptions& options, Endpoint endpoint) {
+    if (!options.web_folder.empty() && !fs::exists(options.web_folder / "index.html"))
+        log::warning(options.web_folder.string() + " has no index.html");
+    if (!fs::is_directory(web_folder())) {
+        log::warning("tickwire.js cannot be served: " + web_folder().string() +
+                     " is missing. A game's own program gets it from tickwire_add_page");
+    }
+    // A browser cannot open the address that stands for every interface.
+    if (endpoint.address().is_unspecified()) endpoint.address(boost::asio::ip::address_v4::loopback());
+    for (const std::string& page : options.pages) log::print("Open http://" + to_string(endpoint) + page);
+}
+
+/// The shards that do the work, and the ports through which clients and operators reach them.
+class Server {
+public:
+    explicit Server(const ServerOptions& options) : commons_(options), options_(options) {
+        std::vector<GatewayServer*> gateways;
+        while (shards_.size() < options.threads) {
+            shards_.push_back(std::make_unique<Shard>(options, web_folder(), commons_));
+            gateways.push_back(shards_.back()->gateway());
+        }
+        if (options.threads > 1) own_loop_.emplace();
+
+        if (options.role == Role::simulation) {
+            own_port_.emplace(commons_.monitor,
+                              AdminServer::Options{options.host, options.port, !options.admin_port});
+        } else {
+            const Listener::Options port{options.host, options.port, commons_.admission.max_sockets()};
+            entrance_.emplace(front().executor(), port, gateways);
+        }
+        if (options.admin_port) {
+            const std::string& host = options.admin_host.empty() ? options.host : options.admin_host;
+            admin_port_.emplace(commons_.monitor, AdminServer::Options{host, *options.admin_port});
+        }
+    }
+
+    void run() { own_loop_ ? run_on_threads() : run_alone(); }
+
+private:
+    /// The main thread's loop, which accepts connections and catches signals.
+    EventLoop& front() { return own_loop_ ? *own_loop_ : shards_.front()->loop(); }
+
+    void run_alone() {
+        wait_for_signal();
+        std::latch clients_gone{1};
+        if (!shards_.front()->stop(clients_gone)) process::exit_now(EXIT_SUCCESS);
+    }
+
+    void run_on_threads() {
+        if (options_.role == Role::both) introduce_shards();
+        ShardThreads threads{front(), shards_};
+        wait_for_signal();
+        if (!threads.stop(Shard::longest_stop(options_))) process::exit_now(EXIT_SUCCESS);
+    }
+
+    /// So that the very first client finds every game: each shard answers the roll calls, then hears the
+    /// rest.
+    void introduce_shards() {
+        for (int round = 0; round < 2; ++round) {
+            for (const auto& shard : shards_) shard->catch_up();
+        }
+    }
+
+    void wait_for_signal() {
+        const std::string_view signal = front().run_until_signal([this] { announce(); });
+        commons_.monitor.handle_stop();
+        log::info("stopping on " + std::string{signal});
+    }
+
+    void announce() const {
+        const Endpoint endpoint = entrance_   ? entrance_->endpoint()
+                                  : own_port_ ? own_port_->endpoint()
+                                              : Endpoint{};
+        if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
+        log::info(describe_work(options_) + ", on " + std::to_string(options_.threads) +
+                  (options_.threads == 1 ? " thread" : " threads") + ", listening on " + to_string(endpoint));
+        if (entrance_ && options_.secrets.empty() && !endpoint.address().is_loopback())
+            log::warning(
+                "listening beyond loopback without --secret: anyone who can reach the port can join");
+        if (options_.role != Role::simulation) announce_pages(options_, endpoint);
+    }
+
+    Commons commons_;
+    const ServerOptions& options_;
+    std::vector<std::unique_ptr<Shard>> shards_;
+    /// With several shards the main thread runs none, so that a game that stalls cannot close the door.
+    std::optional<EventLoop> own_loop_;
+    /// The process's port is one of these two.
+    std::optional<Entrance> entrance_;
+    std::optional<AdminServer> own_port_;
+    std::optional<AdminServer> admin_port_;
+};
+
+}  // namespace
+
+void serve(const ServerOptions& options) {
+    process::raise_descriptor_limit();
+    ServerOptions chosen = options;
+    if (chosen.web_folder.empty()) chosen.web_folder = own_page().value_or("");
+    Server{chosen}.run();
+}
+
+}  // namespace tickwire

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <tickwire/game.hpp>
+#include <tickwire/time.hpp>
+
+#include "services/bus/nats/nats_link.hpp"
+#include "services/gateway/gateway.hpp"
+#include "services/gateway/limits/allowed_origins.hpp"
+#include "services/gateway/tcp/connection_context.hpp"
+#include "services/hosting/hosting.hpp"
+#include "services/simulation/room_limits.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tickwire {
+
+/// Which services a process runs.
+enum class Role { both, gateway, simulation };
+
+struct ServerOptions {
+    /// Each thread hears the heartbeats of every other, so their cost grows with the square.
+    static constexpr std::size_t max_threads = 64;
+
+    Role role = Role::both;
+    std::size_t threads = 1;
+    std::string host = "127.0.0.1";
+    std::uint16_t port = 8080;
+    /// Empty for the same as `host`.
+    std::string admin_host;
+    std::optional<std::uint16_t> admin_port;
+    /// How a service that runs alone reaches the other.
+    NatsOptions nats;
+
+    /// With any, a client needs a token that one of them has signed.
+    std::vector<std::string> secrets;
+    AllowedOrigins origins;
+
+    /// How long a gateway goes on serving after it has turned unready.
+    Duration drain_delay{};
+    /// The user's own pages, in place of the built-in ones.
+    std::filesystem::path web_folder;
+    /// Paths whose URLs are printed at the start.
+    std::vector<std::string> pages;
+
+    std::vector<GameDefinition> games;
+    Rates rates;
+    std::size_t max_rooms = 10'000;
+    RoomLimits room_limits;
+    std::size_t max_hosts = Hosting::Options{}.max_hosts;
+
+    Admission::Options admission;
+    ConnectionLimits connection;
+    /// Each thread gives its own an id.
+    Gateway::Options gateway;
+};
+
+}  // namespace tickwire

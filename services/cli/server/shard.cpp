@@ -1,0 +1,140 @@
+#include "services/cli/server/shard.hpp"
+
+#include "services/cli/secrets.hpp"
+#include "services/runtime/log.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace tickwire {
+namespace {
+
+/// How long a stopping gateway waits for its clients to answer its close frames.
+constexpr Duration close_timeout = std::chrono::seconds{2};
+/// For the games' background work, such as saving the scores of those who have just left.
+constexpr Duration background_timeout = std::chrono::seconds{3};
+/// For the same, and for the rooms to be handed over meanwhile.
+constexpr Duration hand_over_timeout = std::chrono::seconds{5};
+/// The threads of a process divide one link's usual number between them, down to this many each.
+constexpr std::size_t min_store_threads = 4;
+
+std::uint64_t random_id() {
+    std::random_device source{"/dev/urandom"};
+    return std::uniform_int_distribution<std::uint64_t>{1}(source);
+}
+
+std::uint64_t wall_clock_microseconds() {
+    const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+    return static_cast<std::uint64_t>(std::chrono::floor<Duration>(since_1970).count());
+}
+
+void log_notice(const Notice& notice) {
+    (notice.is_failure ? log::error : log::info)(notice.text);
+}
+
+SimulationOptions new_simulation(const ServerOptions& options, Commons& commons) {
+    const bool has_other_processes = options.role != Role::both;
+    return {.id = random_id(),
+            .rates = options.rates,
+            .max_rooms = options.max_rooms,
+            .shared_room_count = &commons.room_count,
+            .room_limits = options.room_limits,
+            .replaces_silent_peers = has_other_processes,
+            .saves_rooms = has_other_processes,
+            .notify = log_notice,
+            .first_epoch = wall_clock_microseconds()};
+}
+
+}  // namespace
+
+Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons)
+    : options_(options), reporter_(loop_.executor(), commons.monitor), link_(make_link(commons)) {
+    if (options.role != Role::gateway) {
+        reporter_.watch(simulation_.emplace(loop_.executor(), link_->bus(), link_->store(), options.games,
+                                            new_simulation(options, commons)));
+    }
+    if (options.role != Role::simulation) start_gateway(web_folder, commons);
+    reporter_.report();
+}
+
+void Shard::catch_up() {
+    loop_.poll();
+    reporter_.report();
+}
+
+bool Shard::stop(std::latch& clients_gone) {
+    if (gateway_ && hosting_) send_clients_away(*gateway_, hosting_->hosting());
+    clients_gone.count_down();
+    // The games here should hear of the players who leave through other threads.
+    if (options_.role == Role::both) loop_.run_until([&] { return clients_gone.try_wait(); }, close_timeout);
+    if (simulation_) wind_down(*simulation_);
+    link_->flush();
+    return !simulation_ || simulation_->unfinished_jobs() == 0;
+}
+
+Duration Shard::longest_stop(const ServerOptions& options) {
+    return options.drain_delay + 2 * close_timeout + hand_over_timeout;
+}
+
+std::unique_ptr<Link> Shard::make_link(Commons& commons) {
+    const auto after_delivery = [this] {
+        if (simulation_) simulation_->reschedule();
+        if (hosting_) hosting_->reschedule();
+    };
+    if (options_.role != Role::both) {
+        NatsOptions nats = options_.nats;
+        nats.store_threads = std::max(nats.store_threads / options_.threads, min_store_threads);
+        return link_to_nats(loop_.executor(), nats, reporter_, after_delivery);
+    }
+    if (options_.threads == 1) return link_locally(loop_.executor(), commons.store_contents, after_delivery);
+    return link_to_threads(loop_.executor(), commons.hub, commons.store_contents, reporter_, after_delivery);
+}
+
+void Shard::start_gateway(const std::filesystem::path& web_folder, Commons& commons) {
+    const VerifyToken verify_token = token_verifier(options_.secrets);
+    HostingRunner& hosts = hosting_.emplace(
+        loop_.executor(), link_->bus(), link_->store(),
+        Hosting::Options{.max_hosts = options_.max_hosts,
+                         .shared_host_count = &commons.host_count,
+                         .declaration_timeout = options_.gateway.join_timeout,
+                         .verify_token = verify_token,
+                         .simulation = [this, &commons] { return new_simulation(options_, commons); },
+                         .notify = log_notice});
+    reporter_.watch(hosts);
+
+    GatewayServer::Options chosen{.web = {web_folder, options_.web_folder},
+                                  .has_metrics = !options_.admin_port,
+                                  .limits = options_.connection,
+                                  .gateway = options_.gateway,
+                                  .origins = options_.origins,
+                                  .hosting = &hosts.hosting()};
+    chosen.gateway.id = random_id();
+    chosen.gateway.verify_token = verify_token;
+    reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, commons.admission, chosen));
+}
+
+void Shard::send_clients_away(GatewayServer& gateway, const Hosting& hosting) {
+    loop_.run_until([] { return false; }, options_.drain_delay);
+    // Where the rooms end with this process, there is no seat to hold.
+    gateway.drain(simulation_ ? CloseCode::going_away : CloseCode::restarting);
+    loop_.run_until([&] { return gateway.websocket_count() == 0 && hosting.is_idle(); }, close_timeout);
+    if (gateway.websocket_count() > 0) {
+        log::info("connections that did not close in time: " + std::to_string(gateway.websocket_count()));
+    }
+}
+
+void Shard::wind_down(SimulationRunner& simulation) {
+    const bool hands_over = options_.role == Role::simulation;
+    // Without a successor, it is enough that the games hear of the players who have just left.
+    hands_over ? simulation.drain() : link_->flush();
+
+    const auto keeps_rooms = [&] { return hands_over && !simulation.is_drained(); };
+    loop_.run_until([&] { return !keeps_rooms() && simulation.unfinished_jobs() == 0; },
+                    hands_over ? hand_over_timeout : background_timeout);
+    if (keeps_rooms()) log::warning("some rooms were not handed over in time, and will be rolled back");
+    if (const std::size_t jobs = simulation.unfinished_jobs(); jobs > 0) {
+        log::warning("background jobs that did not finish in time: " + std::to_string(jobs));
+    }
+}
+
+}  // namespace tickwire

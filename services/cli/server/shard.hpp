@@ -1,0 +1,61 @@
+#pragma once
+
+#include "services/cli/server/bus_link.hpp"
+#include "services/cli/server/hosting_runner.hpp"
+#include "services/cli/server/server_options.hpp"
+#include "services/cli/server/simulation_runner.hpp"
+#include "services/gateway/server/gateway_server.hpp"
+
+#include <latch>
+
+namespace tickwire {
+
+/// All that the shards of a process share. Any thread may use it.
+struct Commons {
+    explicit Commons(const ServerOptions& options) : admission(options.admission) {}
+
+    ThreadBus::Hub hub;
+    Monitor monitor;
+    Admission admission;
+    LocalStore::Contents store_contents;
+    std::atomic<std::size_t> room_count = 0;
+    std::atomic<std::size_t> host_count = 0;
+};
+
+/// One event loop and all that lives on it: a gateway, a simulation or both, and their bus and store.
+class Shard {
+public:
+    /// The options and the commons must outlive the shard. Throws if it cannot start.
+    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons);
+
+    [[nodiscard]] EventLoop& loop() { return loop_; }
+    /// Null in a simulation's process.
+    [[nodiscard]] GatewayServer* gateway() { return gateway_ ? &*gateway_ : nullptr; }
+
+    /// Does the work that is due, and tells the monitor how things stand.
+    void catch_up();
+
+    /// Runs the loop, for a bounded time, until the clients have gone and the rooms are in other hands. Every
+    /// shard of the process counts `clients_gone` down. Returns false if a game's background job is still
+    /// running, which the destructor would wait for.
+    [[nodiscard]] bool stop(std::latch& clients_gone);
+    /// More than `stop` takes, unless a game is stuck.
+    [[nodiscard]] static Duration longest_stop(const ServerOptions& options);
+
+private:
+    [[nodiscard]] std::unique_ptr<Link> make_link(Commons& commons);
+    void start_gateway(const std::filesystem::path& web_folder, Commons& commons);
+    void send_clients_away(GatewayServer& gateway, const Hosting& hosting);
+    void wind_down(SimulationRunner& simulation);
+
+    const ServerOptions& options_;
+    EventLoop loop_;
+    Reporter reporter_;
+    std::unique_ptr<Link> link_;
+    std::optional<SimulationRunner> simulation_;
+    /// Beside each gateway.
+    std::optional<HostingRunner> hosting_;
+    std::optional<GatewayServer> gateway_;
+};
+
+}  // namespace tickwire

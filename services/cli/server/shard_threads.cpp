@@ -1,0 +1,53 @@
+#include "services/cli/server/shard_threads.hpp"
+
+#include "services/runtime/blocked_signals.hpp"
+#include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
+
+#include <cstdlib>
+
+namespace tickwire {
+namespace {
+
+/// Other threads may be in the middle of anything, so nothing can be unwound.
+void exit_on_exception(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const std::exception& error) {
+        log::print(std::string{"cannot run a thread: "} + error.what(), log::Level::error);
+        process::exit_now(EXIT_FAILURE);
+    }
+}
+
+}  // namespace
+
+ShardThreads::ShardThreads(EventLoop& front, std::span<const std::unique_ptr<Shard>> shards)
+    : front_(front), shards_(shards), clients_gone_(std::ssize(shards)) {
+    const BlockedSignals blocked;
+    exit_on_exception([this] {
+        for (const auto& shard : shards_) {
+            threads_.emplace_back([this, &shard] { exit_on_exception([&] { run(*shard); }); });
+        }
+    });
+}
+
+bool ShardThreads::stop(Duration timeout) {
+    for (const auto& shard : shards_) shard->loop().stop();
+    if (!front_.run_until([this] { return stopped_count_ == shards_.size(); }, timeout)) {
+        log::warning("threads that did not stop in time: " + std::to_string(shards_.size() - stopped_count_));
+        return false;
+    }
+    for (const auto& shard : shards_) shard->loop().wake();
+    return !has_unfinished_jobs_;
+}
+
+void ShardThreads::run(Shard& shard) {
+    shard.loop().run();
+    if (!shard.stop(clients_gone_)) has_unfinished_jobs_ = true;
+    ++stopped_count_;
+    front_.wake();
+    // Probes may still be dealt to this loop.
+    shard.loop().run_until([this] { return stopped_count_ == shards_.size(); }, std::chrono::hours{1});
+}
+
+}  // namespace tickwire

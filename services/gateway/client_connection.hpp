@@ -1,0 +1,49 @@
+#pragma once
+
+#include "services/gateway/peer.hpp"
+#include "services/gateway/snapshots/send_window.hpp"
+#include "services/gateway/snapshots/snapshot_coder.hpp"
+#include "services/gateway/token_bucket.hpp"
+#include "services/tokens/verified_token.hpp"
+
+#include <tickwire/state.hpp>
+
+#include <tickwire/v1/client.pb.h>
+
+#include <string>
+
+namespace tickwire {
+
+class RoomFeed;
+
+/// What the gateway knows of one connected client.
+struct Visitor {
+    enum class Phase { awaiting_join, awaiting_admission, admitted };
+
+    ConnectionId id = 0;
+    Peer* peer = nullptr;
+    Phase phase = Phase::awaiting_join;
+    /// When the phase began, or the last snapshot was sent. The time limits count from here.
+    TimePoint last_progress{};
+
+    // From the Join onward.
+    v1::Join join;
+    Claims claims;
+    RoomFeed* feed = nullptr;
+    /// Of the seat that this gateway vouches for. Empty while a client's own resume has not been accepted.
+    std::string token;
+
+    // From the first Welcome onward.
+    std::uint32_t welcomes = 0;
+    PlayerId player = 0;
+    bool needs_keyframe = true;
+    TokenBucket keyframe_requests;
+    Viewer viewer;
+    SendWindow window;
+    /// The room's events up to this number have been sent, or are in `missed_events`.
+    std::uint64_t last_event = 0;
+    /// From before a resume. They go with the next snapshot.
+    std::string missed_events;
+};
+
+}  // namespace tickwire

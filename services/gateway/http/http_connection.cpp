@@ -1,0 +1,146 @@
+#include "services/gateway/http/http_connection.hpp"
+
+#include "services/gateway/gateway.hpp"
+#include "services/gateway/websocket/websocket_connection.hpp"
+
+#include <boost/beast/core/buffers_generator.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/file_body.hpp>
+#include <boost/beast/http/message_generator.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+
+namespace tickwire {
+namespace {
+
+namespace beast = boost::beast;
+namespace http = beast::http;
+
+/// Browsers send the cookies of every other server on the same host, whatever its port.
+constexpr std::uint32_t max_header_bytes = 32 * 1024;
+
+template <class Body>
+http::message_generator to_message(const HttpResponse& response, typename Body::value_type body,
+                                   std::uint64_t length, bool keep_alive) {
+    http::response<Body> message;
+    message.body() = std::move(body);
+    message.result(static_cast<unsigned>(response.status));
+    message.keep_alive(keep_alive);
+    message.set("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, value] : response.headers) message.set(name, value);
+    if (response.status != HttpStatus::not_modified) message.content_length(length);
+    return message;
+}
+
+http::message_generator to_message(const HttpResponse& response, bool is_head, bool keep_alive) {
+    if (response.file.empty()) {
+        return to_message<http::string_body>(response, is_head ? "" : response.body, response.body.size(),
+                                             keep_alive);
+    }
+    http::file_body::value_type file;
+    ErrorCode error;
+    file.open(response.file.c_str(), beast::file_mode::scan, error);
+    if (error) {
+        const std::string explanation = "The file cannot be read: " + error.message();
+        return to_message(http_error(HttpStatus::service_unavailable, explanation), is_head, keep_alive);
+    }
+    const std::uint64_t length = file.size();
+    // Beast takes an empty file for one that ended early.
+    if (is_head || length == 0) return to_message<http::string_body>(response, "", length, keep_alive);
+    return to_message<http::file_body>(response, std::move(file), length, keep_alive);
+}
+
+/// Whether the client sent something wrong, as opposed to going away.
+bool is_bad_request(ErrorCode error) {
+    return error.category() == make_error_code(http::error::bad_method).category() &&
+           error != http::error::end_of_stream && error != http::error::partial_message;
+}
+
+/// Owned by its pending operation on the socket.
+class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
+public:
+    HttpConnection(Socket socket, Ticket ticket, ConnectionContext& context)
+        : socket_(std::move(socket)),
+          timer_(socket_.get_executor()),
+          ticket_(std::move(ticket)),
+          context_(context) {}
+
+    void read() {
+        parser_.emplace().header_limit(max_header_bytes);
+        limit_time(context_.limits.request_timeout);
+        http::async_read_header(socket_, input_, *parser_,
+                                [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
+                                    if (!error) return self->handle_request();
+                                    if (is_bad_request(error)) self->refuse(error.message());
+                                });
+    }
+
+private:
+    void handle_request() {
+        const auto& request = parser_->get();
+        if (Service* service =
+                beast::websocket::is_upgrade(request) ? service_at(request.target()) : nullptr) {
+            if (input_.size() > 0) return refuse("data came before the handshake was answered");
+            if (!context_.routes.admits_origin(request[http::field::origin]))
+                return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
+            return serve_websocket(std::move(socket_), std::move(ticket_), request, *service, context_);
+        }
+        const HttpResponse response = context_.routes.respond(
+            {request.method_string(), request.target(), request[http::field::if_none_match],
+             request[http::field::origin], request[http::field::authorization]});
+        // No route reads a body, so the next request could not be found after one.
+        const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
+        write(to_message(response, request.method() == http::verb::head, keep_alive));
+    }
+
+    /// Null if no WebSocket connects there.
+    [[nodiscard]] Service* service_at(std::string_view target) const {
+        const std::optional<std::string> path = Routes::path_of(target);
+        if (path == Routes::clients_path) return context_.gateway;
+        return path == Routes::hosts_path ? context_.hosting : nullptr;
+    }
+
+    void refuse(const std::string& cause) { refuse(HttpStatus::bad_request, "Bad request: " + cause); }
+
+    void refuse(HttpStatus status, const std::string& explanation) {
+        write(to_message(http_error(status, explanation), /*is_head=*/false, /*keep_alive=*/false));
+    }
+
+    void write(http::message_generator message) {
+        const bool keep_alive = message.keep_alive();
+        limit_time(context_.limits.response_timeout);
+        beast::async_write(socket_, std::move(message),
+                           [self = shared_from_this(), keep_alive](ErrorCode error, std::size_t /*bytes*/) {
+                               if (error) return;
+                               if (keep_alive) return self->read();
+                               self->limit_time(self->context_.limits.close_timeout);
+                               close_gently(self->socket_, self);
+                           });
+    }
+
+    void limit_time(Duration timeout) {
+        timer_.expires_after(timeout);
+        timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
+            const auto self = weak.lock();
+            if (!self || self->timer_.expiry() > Timer::clock_type::now()) return;
+            if (!self->parser_->is_header_done()) ++self->context_.late_requests;
+            close_now(self->socket_);
+        });
+    }
+
+    Socket socket_;
+    Timer timer_;
+    Ticket ticket_;
+    ConnectionContext& context_;
+    beast::flat_buffer input_;
+    std::optional<http::request_parser<http::empty_body>> parser_;
+};
+
+}  // namespace
+
+void serve_http(Socket socket, Ticket ticket, ConnectionContext& context) {
+    std::make_shared<HttpConnection>(std::move(socket), std::move(ticket), context)->read();
+}
+
+}  // namespace tickwire

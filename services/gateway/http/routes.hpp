@@ -1,0 +1,54 @@
+#pragma once
+
+#include "services/gateway/http/probes.hpp"
+#include "services/gateway/http/static_files.hpp"
+#include "services/gateway/limits/allowed_origins.hpp"
+#include "services/tokens/verified_token.hpp"
+
+#include <tickwire/room_info.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace tickwire {
+
+/// Answers every HTTP request but a WebSocket handshake: /healthz, /readyz, /metrics, /rooms and the web
+/// files.
+class Routes {
+public:
+    /// Where WebSockets connect.
+    static constexpr std::string_view clients_path = "/ws";
+    static constexpr std::string_view hosts_path = "/host";
+
+    using ListRooms = std::function<std::vector<RoomListing>()>;
+
+    /// Who may list the rooms, and which pages may connect. By default, all.
+    struct Access {
+        AllowedOrigins origins;
+        VerifyToken verify_token;
+    };
+
+    /// For a port that serves nothing else.
+    explicit Routes(Probes probes) : probes_(std::move(probes)) {}
+    Routes(Probes probes, ListRooms list_rooms, StaticFiles files, Access access = {})
+        : probes_(std::move(probes)),
+          list_rooms_(std::move(list_rooms)),
+          files_(std::move(files)),
+          access_(std::move(access)) {}
+
+    /// Decoded, and without the query. Empty if it is malformed.
+    [[nodiscard]] static std::optional<std::string> path_of(std::string_view target);
+    [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }
+
+    [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
+
+private:
+    [[nodiscard]] HttpResponse rooms_for(const HttpRequest& request) const;
+
+    Probes probes_;
+    ListRooms list_rooms_;
+    std::optional<StaticFiles> files_;
+    Access access_;
+};
+
+}  // namespace tickwire

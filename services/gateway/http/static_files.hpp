@@ -1,0 +1,26 @@
+#pragma once
+
+#include "services/gateway/http/message.hpp"
+
+namespace tickwire {
+
+/// Serves the files in a folder. Hidden files, and links that lead out of the folder, are not found.
+class StaticFiles {
+public:
+    struct Folders {
+        /// The pages that came with the program, and the client.
+        std::filesystem::path built_in;
+        /// If set, it is served in place of those pages, under whatever policy its own pages state.
+        std::filesystem::path own;
+    };
+
+    explicit StaticFiles(Folders folders) : folders_(std::move(folders)) {}
+
+    /// The path is already decoded. `/name` also finds name.html, and a trailing slash finds index.html.
+    [[nodiscard]] HttpResponse respond(std::string_view path, std::string_view if_none_match) const;
+
+private:
+    Folders folders_;
+};
+
+}  // namespace tickwire

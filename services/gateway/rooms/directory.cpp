@@ -1,0 +1,106 @@
+#include "services/gateway/rooms/directory.hpp"
+
+#include "proto/mapping/mapping.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <tickwire/v1/bus.pb.h>
+
+#include <algorithm>
+
+namespace tickwire {
+namespace {
+
+/// Two heartbeats have been missed, so the simulation gets a room only if no other can.
+constexpr Duration suspect_after = std::chrono::milliseconds{600};
+constexpr Duration forget_after = std::chrono::seconds{3};
+/// Hosts may declare any number of names over time. Those still offered come back with the next heartbeats.
+constexpr std::size_t max_remembered_games = 4096;
+
+RoomAddress numbered(const std::string& game, std::size_t number) {
+    const std::string suffix = number == 1 ? "" : "-" + std::to_string(number);
+    return {game, game.substr(0, limits::name_length - suffix.size()) + suffix};
+}
+
+}  // namespace
+
+void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
+    const auto beat = parse<v1::Heartbeat>(payload);
+    if (!beat) return;
+    if (games_.size() > max_remembered_games) games_.clear();
+    games_.insert(beat->games().begin(), beat->games().end());
+    Provider& provider = providers_[beat->simulation()] = {
+        .last_heard = now, .is_draining = beat->draining(), .spare_rooms = beat->spare_rooms()};
+    if (!beat->draining()) provider.games.insert(beat->games().begin(), beat->games().end());
+}
+
+void Directory::handle_catalog(std::string_view payload) {
+    const auto catalog = parse<v1::Catalog>(payload);
+    if (!catalog || !providers_.contains(catalog->simulation())) return;
+    forget_rooms_of(catalog->simulation());
+    avoided_.clear();
+    for (const v1::Catalog::Room& room : catalog->rooms()) {
+        rooms_[{room.game(), room.name()}] = {
+            catalog->simulation(),
+            {room.game(), room.name(), room.players(), room.capacity(), room.locked()}};
+    }
+}
+
+void Directory::advance(TimePoint now) {
+    std::erase_if(providers_, [&](const auto& entry) {
+        const bool is_gone = now - entry.second.last_heard > forget_after;
+        if (is_gone) forget_rooms_of(entry.first);
+        return is_gone;
+    });
+}
+
+bool Directory::is_served(std::optional<std::string_view> game) const {
+    return std::ranges::any_of(providers_, [&](const auto& entry) {
+        return game ? entry.second.games.contains(*game) : !entry.second.is_draining;
+    });
+}
+
+std::vector<RoomListing> Directory::rooms() const {
+    std::vector<RoomListing> listings;
+    listings.reserve(rooms_.size());
+    for (const auto& [address, entry] : rooms_) listings.push_back(entry.listing);
+    return listings;
+}
+
+std::optional<std::uint64_t> Directory::place(const std::string& game, TimePoint now) {
+    const auto best = std::ranges::max_element(providers_, {}, [&](const auto& entry) {
+        const Provider& provider = entry.second;
+        return std::tuple{provider.games.contains(game), now - provider.last_heard < suspect_after,
+                          provider.spare_rooms};
+    });
+    if (best == providers_.end() || !best->second.games.contains(game)) return std::nullopt;
+    // Or a burst of rooms between two heartbeats would all go to one.
+    if (best->second.spare_rooms > 0) --best->second.spare_rooms;
+    return best->first;
+}
+
+RoomAddress Directory::choose(const std::string& game) const {
+    // Rooms that have closed leave gaps in the numbers, so the search goes a little past the count of rooms.
+    constexpr std::size_t gaps = 8;
+    for (std::size_t number = 1; number <= rooms_.size() + gaps; ++number) {
+        RoomAddress address = numbered(game, number);
+        if (has_free_seat(address)) return address;
+    }
+    for (std::size_t number = 1;; ++number) {
+        RoomAddress address = numbered(game, number);
+        if (!rooms_.contains(address) && !avoided_.contains(address)) return address;
+    }
+}
+
+bool Directory::has_free_seat(const RoomAddress& address) const {
+    const auto found = rooms_.find(address);
+    if (found == rooms_.end() || avoided_.contains(address)) return false;
+    const RoomListing& room = found->second.listing;
+    return !room.locked && room.players < room.capacity;
+}
+
+void Directory::forget_rooms_of(std::uint64_t provider) {
+    std::erase_if(rooms_, [provider](const auto& entry) { return entry.second.provider == provider; });
+}
+
+}  // namespace tickwire

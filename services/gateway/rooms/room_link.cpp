@@ -1,0 +1,113 @@
+#include "services/gateway/rooms/room_link.hpp"
+
+#include "proto/mapping/mapping.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration keepalive_interval = 500ms;
+constexpr Duration summons_interval = 200ms;
+/// Beyond the send interval.
+constexpr Duration longest_silence = 500ms;
+constexpr std::size_t max_reused_item_bytes = 256;
+
+}  // namespace
+
+RoomLink::RoomLink(Context& context, RoomAddress address, Listener& listener)
+    : context_(context),
+      address_(std::move(address)),
+      subject_(subjects::to_room(address_)),
+      listener_(listener),
+      channel_(context.gateway_id, ++context.last_session),
+      subscription_(context.bus.subscribe(subjects::from_room(address_),
+                                          std::bind_front(&RoomLink::handle_message, this))) {}
+
+void RoomLink::send(const v1::Request& request) {
+    request.SerializeToString(&context_.request_bytes);
+    channel_.send(context_.request_bytes);
+}
+
+void RoomLink::flush(TimePoint now) {
+    if (channel_.is_broken(now)) start_session(now);
+    while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
+        next_keepalive_ = now + keepalive_interval;
+        publish_parcel(now);
+    }
+}
+
+void RoomLink::publish_parcel(TimePoint now) {
+    v1::GatewayMessage& message = context_.outgoing;
+    message.set_epoch(has_owner_ ? epoch_ : 0);
+    channel_.write(*message.mutable_parcel(), now);
+    if (const auto number = std::exchange(wants_events_after_, {})) message.set_wants_events_after(*number);
+    context_.bus.publish(subject_, message.SerializeAsString());
+
+    // A cleared parcel keeps its items' memory, which is worth it only while they are small.
+    const auto is_large = [](const std::string& item) { return item.size() > max_reused_item_bytes; };
+    std::ranges::any_of(message.parcel().items(), is_large) ? message.clear_parcel()
+                                                            : message.mutable_parcel()->Clear();
+    message.clear_wants_events_after();
+}
+
+bool RoomLink::is_silent(TimePoint now) const {
+    return !has_owner_ || now - last_heard_ > send_interval_ + longest_silence;
+}
+
+void RoomLink::summon(TimePoint now) {
+    if (now < next_summons_) return;
+    const auto simulation = context_.directory.place(address_.game, now);
+    if (!simulation) return;
+    next_summons_ = now + summons_interval;
+    v1::Summons summons;
+    summons.set_game(address_.game);
+    summons.set_room(address_.room);
+    summons.set_epoch(epoch_);
+    context_.bus.publish(subjects::summons(*simulation), summons.SerializeAsString());
+}
+
+void RoomLink::handle_message(std::string_view payload, TimePoint now) {
+    auto* message = context_.from_rooms.parse<v1::RoomMessage>(payload);
+    if (message == nullptr) return;
+    if (message->has_no_place() && !has_owner_) listener_.handle_no_place(now);
+    if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
+
+    last_heard_ = now;
+    const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
+    const bool had_owner = std::exchange(has_owner_, !message->vacated());
+    if (message->vacated()) {
+        next_summons_ = now;
+        start_session(now);
+    } else if (is_new_owner && had_owner) {
+        start_session(now);
+    } else if (is_new_owner) {
+        channel_.resend();
+    }
+    for (const v1::Parcel& parcel : message->parcels()) handle_parcel(parcel, now);
+    if (message->has_events()) listener_.handle_news(*message, now);
+    flush(now);
+}
+
+void RoomLink::handle_parcel(const v1::Parcel& parcel, TimePoint now) {
+    if (parcel.gateway() != context_.gateway_id || parcel.session() != channel_.session()) return;
+    if (parcel.is_unknown()) {
+        // Otherwise the session's first parcel was lost, and is sent again in due course.
+        if (channel_.was_answered()) start_session(now);
+        return;
+    }
+    for (const std::string* item : channel_.receive(parcel, now)) {
+        if (const auto reply = parse<v1::Reply>(*item)) listener_.handle_reply(*reply, now);
+    }
+}
+
+void RoomLink::start_session(TimePoint now) {
+    channel_ = Channel{context_.gateway_id, ++context_.last_session};
+    wants_events_after_.reset();
+    listener_.handle_new_session(now);
+}
+
+}  // namespace tickwire

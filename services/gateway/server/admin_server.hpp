@@ -1,0 +1,35 @@
+#pragma once
+
+#include "services/gateway/tcp/connection_context.hpp"
+#include "services/gateway/tcp/listener.hpp"
+
+#include <thread>
+
+namespace tickwire {
+
+/// A port for operators alone. It has its own thread, so that it can still speak for a process that is stuck.
+class AdminServer {
+public:
+    struct Options {
+        std::string host;
+        /// 0 picks a free one.
+        std::uint16_t port = 0;
+        bool has_metrics = true;
+    };
+
+    /// Throws std::runtime_error if it cannot listen.
+    AdminServer(const Monitor& monitor, const Options& options);
+    ~AdminServer();
+
+    [[nodiscard]] Endpoint endpoint() const { return endpoint_; }
+
+private:
+    EventLoop loop_;
+    Routes routes_;
+    ConnectionContext context_;
+    Listener listener_;
+    Endpoint endpoint_;
+    std::jthread thread_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,99 @@
+#include "services/gateway/server/gateway_server.hpp"
+
+#include "services/gateway/http/http_connection.hpp"
+#include "services/runtime/metrics.hpp"
+
+#include <boost/asio/post.hpp>
+
+namespace tickwire {
+namespace {
+
+constexpr Duration stalled_after = 5 * Gateway::advance_interval;
+
+}  // namespace
+
+GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
+                             const Options& options)
+    : gateway_(bus, options.gateway),
+      routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
+              [this] { return gateway_.rooms(); }, StaticFiles{options.web},
+              {options.origins, options.gateway.verify_token}),
+      context_{.gateway = &gateway_,
+               .hosting = options.hosting,
+               .admission = &admission,
+               .poller = &poller_,
+               .routes = routes_,
+               .limits = options.limits},
+      poller_(executor),
+      executor_(executor),
+      timer_(executor) {
+    advance();
+}
+
+void GatewayServer::adopt(Socket socket, Census::Token token) {
+    if (move_to(executor_, socket)) return;
+    boost::asio::post(executor_, [this, own = std::move(socket), held = std::move(token)]() mutable {
+        serve(std::move(own), std::move(held));
+    });
+}
+
+bool GatewayServer::is_stalled(TimePoint now) const {
+    return now - last_advance_.load() >= stalled_after;
+}
+
+void GatewayServer::drain(CloseCode code) {
+    context_.farewell = {code, "the server is stopping"};
+    gateway_.close_all(*context_.farewell, monotonic_now());
+    if (context_.hosting != nullptr) context_.hosting->close_all(*context_.farewell, monotonic_now());
+}
+
+std::optional<std::string> GatewayServer::why_unready() const {
+    if (!gateway_.is_ready()) return "no simulation has been heard from";
+    return std::nullopt;
+}
+
+void GatewayServer::report(MetricsPage& page) const {
+    const GatewayStats stats = gateway_.stats();
+    page.gauge("gateway_connections", "Open WebSocket connections.", stats.connections);
+    page.gauge("gateway_rooms", "Rooms with members here, counted once for each thread that has some.",
+               stats.rooms);
+    page.counter("gateway_snapshots_sent_total", "Snapshots sent to clients.", stats.snapshots_sent);
+    page.counter("gateway_snapshots_skipped_total", "Snapshots left out for clients that had fallen behind.",
+                 stats.snapshots_skipped);
+    page.counter("gateway_snapshots_coded_total", "Deltas, keyframes and plain states built.",
+                 stats.snapshots_coded);
+    page.counter("gateway_sent_bytes_total", "Bytes of messages sent to clients.", stats.bytes_sent);
+    page.counter("gateway_received_bytes_total", "Bytes of messages from clients.", stats.bytes_received);
+    page.counter("gateway_keyframe_requests_ignored_total", "Requests for keyframes past a client's limit.",
+                 stats.keyframe_requests_ignored);
+    page.counters("gateway_sockets_dropped_total", "Sockets that were closed without an answer.", "reason",
+                  {{"address_limit", context_.surplus_sockets}, {"timed_out", context_.late_requests}});
+
+    ClosureCounts closures = stats.closures;
+    for (const auto& [code, count] : context_.turned_away) closures[code] += count;
+    page.counters("gateway_closures_total", "Connections that the gateway refused or ended.",
+                  by_reason(closures));
+}
+
+void GatewayServer::serve(Socket socket, Census::Token token) {
+    ErrorCode lost;
+    const Endpoint peer = socket.remote_endpoint(lost);
+    if (lost) return;
+    if (auto ticket = context_.admission->admit_socket(peer.address(), monotonic_now())) {
+        ticket->socket = std::move(token);
+        serve_http(std::move(socket), *std::move(ticket), context_);
+    } else {
+        ++context_.surplus_sockets;
+    }
+}
+
+void GatewayServer::advance() {
+    last_advance_ = monotonic_now();
+    gateway_.advance(monotonic_now());
+    timer_.expires_after(Gateway::advance_interval);
+    timer_.async_wait([this](ErrorCode error) {
+        if (!error) advance();
+    });
+}
+
+}  // namespace tickwire

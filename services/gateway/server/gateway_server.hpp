@@ -1,0 +1,58 @@
+#pragma once
+
+#include "services/gateway/gateway.hpp"
+#include "services/gateway/tcp/connection_context.hpp"
+#include "services/gateway/tcp/read_poller.hpp"
+#include "services/gateway/tcp/socket.hpp"
+#include "services/runtime/reporter.hpp"
+
+#include <atomic>
+
+namespace tickwire {
+
+/// A gateway on real sockets and the real clock. The event loop must not run after it is destroyed.
+class GatewayServer final : public Monitored {
+public:
+    struct Options {
+        StaticFiles::Folders web;
+        bool has_metrics = true;
+        ConnectionLimits limits;
+        Gateway::Options gateway;
+        AllowedOrigins origins;
+        /// Serves /host. It must outlive the server.
+        Service* hosting = nullptr;
+    };
+
+    /// The reporter is that of the same loop, and the admission is the process's.
+    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
+                  const Options& options);
+
+    /// Serves a new socket, and holds the token for as long. Any thread may call it, with a socket of its
+    /// loop.
+    void adopt(Socket socket, Census::Token token);
+    /// Whether its loop is too far behind to be given newcomers. Any thread may ask.
+    [[nodiscard]] bool is_stalled(TimePoint now) const;
+
+    /// Closes present and future WebSockets with the code. HTTP is still answered.
+    void drain(CloseCode code);
+    /// Includes those that are still closing.
+    [[nodiscard]] std::size_t websocket_count() const { return context_.websockets.count(); }
+
+    [[nodiscard]] std::optional<std::string> why_unready() const override;
+    void report(MetricsPage& page) const override;
+
+private:
+    void serve(Socket socket, Census::Token token);
+    void advance();
+
+    Gateway gateway_;
+    Routes routes_;
+    ConnectionContext context_;
+    /// Owns the WebSockets, through their pending reads.
+    ReadPoller poller_;
+    Executor executor_;
+    Timer timer_;
+    std::atomic<TimePoint> last_advance_;
+};
+
+}  // namespace tickwire

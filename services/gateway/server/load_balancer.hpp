@@ -1,0 +1,39 @@
+#pragma once
+
+#include "services/gateway/server/gateway_server.hpp"
+#include "services/gateway/tcp/listener.hpp"
+
+#include <vector>
+
+namespace tickwire {
+
+/// The public port of a process. It deals each new socket to one of the gateways, whatever their threads.
+///
+/// A room's snapshots are coded once by each gateway that has members in it, and those who arrive together
+/// tend to play together. So one gateway gets all newcomers until it is well ahead of the emptiest.
+class Entrance {
+public:
+    /// How many more sockets than the emptiest a gateway may be dealt.
+    static constexpr std::size_t max_lead = 64;
+
+    /// There must be a gateway, and all must outlive this. Throws std::runtime_error if it cannot listen.
+    Entrance(const Executor& executor, const Listener::Options& options,
+             const std::vector<GatewayServer*>& gateways);
+
+    [[nodiscard]] Endpoint endpoint() const { return listener_.endpoint(); }
+
+private:
+    struct Lane {
+        GatewayServer* gateway = nullptr;
+        Census sockets;
+    };
+
+    void deal(Socket socket, Census::Token token);
+    [[nodiscard]] const Lane& choose(TimePoint now);
+
+    std::vector<Lane> lanes_;
+    std::size_t current_ = 0;
+    Listener listener_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,38 @@
+#include "services/gateway/snapshots/send_window.hpp"
+
+#include <algorithm>
+
+namespace tickwire {
+namespace {
+
+/// A round trip that has really grown is believed after one or two of these.
+constexpr Duration period = std::chrono::seconds{4};
+
+}  // namespace
+
+void SendWindow::handle_sent(TimePoint now) {
+    sent_at_[++sent_ % sent_at_.size()] = now;
+}
+
+void SendWindow::handle_acknowledgement(std::uint64_t received, TimePoint now) {
+    received = std::min(received, sent_);
+    if (received <= acknowledged_) return;
+    if (sent_ - received < sent_at_.size())
+        handle_round_trip(now - sent_at_[received % sent_at_.size()], now);
+    acknowledged_ = received;
+}
+
+bool SendWindow::is_open(Duration send_interval) const {
+    return send_interval * static_cast<std::int64_t>(sent_ - acknowledged_) <= round_trip_ + allowance;
+}
+
+void SendWindow::handle_round_trip(Duration sample, TimePoint now) {
+    least_this_period_ = std::min(least_this_period_, sample);
+    round_trip_ = std::min(round_trip_, sample);
+    if (now < period_end_) return;
+    round_trip_ = least_this_period_;
+    least_this_period_ = max_round_trip;
+    period_end_ = now + period;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "services/gateway/http/routes.hpp"
+#include "services/gateway/limits/connection_limiter.hpp"
+#include "services/gateway/limits/flood_guard.hpp"
+#include "services/gateway/limits/usage_counter.hpp"
+#include "services/gateway/server/closure_counts.hpp"
+
+#include <tickwire/closure.hpp>
+#include <tickwire/limits.hpp>
+#include <tickwire/time.hpp>
+
+#include <optional>
+
+namespace tickwire {
+
+class Gateway;
+class ReadPoller;
+class Service;
+
+struct ConnectionLimits {
+    /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
+    Duration request_timeout = std::chrono::seconds{10};
+    /// For the whole of a response to leave.
+    Duration response_timeout = std::chrono::seconds{60};
+    /// Pings keep proxies from cutting a quiet connection, and draw a pong from a quiet client.
+    Duration ping_interval = std::chrono::seconds{15};
+    /// A WebSocket that has sent neither a message nor a pong for this long is closed as `timed_out`.
+    Duration idle_timeout = std::chrono::seconds{45};
+    /// For the other end to finish closing, after which the socket is simply closed.
+    Duration close_timeout = std::chrono::seconds{5};
+    std::size_t message_bytes = limits::client_message_bytes;
+    FloodGuard::Options flood;
+};
+
+/// What the connections of one server share. They use it only while the event loop runs.
+struct ConnectionContext {
+    /// These four are null on a port that takes no WebSockets.
+    Gateway* gateway = nullptr;
+    Service* hosting = nullptr;
+    Admission* admission = nullptr;
+    ReadPoller* poller = nullptr;
+    const Routes& routes;
+    ConnectionLimits limits;
+    Census websockets;
+    /// Set when the server stops. New WebSockets are then closed with it.
+    std::optional<Closure> farewell;
+    /// WebSockets that were closed before the gateway heard of them.
+    ClosureCounts turned_away;
+    // Sockets that were closed without a word.
+    std::uint64_t surplus_sockets = 0;
+    std::uint64_t late_requests = 0;
+    bool is_flush_posted = false;
+};
+
+}  // namespace tickwire

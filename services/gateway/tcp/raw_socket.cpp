@@ -1,0 +1,85 @@
+#include "services/gateway/tcp/raw_socket.hpp"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <tuple>
+
+namespace tickwire {
+namespace {
+
+using boost::asio::const_buffer;
+
+/// Up to this size, joining the buffers costs less than having the kernel gather them.
+constexpr std::size_t max_joined_bytes = 2048;
+constexpr std::size_t max_gathered_buffers = 64;
+
+ssize_t send_joined(int socket, std::span<const const_buffer> buffers) {
+    std::array<char, max_joined_bytes> joined;
+    char* end = joined.data();
+    for (const const_buffer buffer : buffers)
+        end = std::copy_n(static_cast<const char*>(buffer.data()), buffer.size(), end);
+    return ::send(socket, joined.data(), static_cast<std::size_t>(end - joined.data()), MSG_NOSIGNAL);
+}
+
+ssize_t send_gathered(int socket, std::span<const const_buffer> buffers) {
+    std::array<iovec, max_gathered_buffers> parts;
+    const msghdr message{.msg_iov = parts.data(), .msg_iovlen = std::min(buffers.size(), parts.size())};
+    for (std::size_t i = 0; i < message.msg_iovlen; ++i)
+        parts[i] = {const_cast<void*>(buffers[i].data()), buffers[i].size()};
+    return ::sendmsg(socket, &message, MSG_NOSIGNAL);
+}
+
+}  // namespace
+
+BareSocket::~BareSocket() {
+    if (descriptor_ >= 0 && !lent_.is_open()) ::close(descriptor_);
+}
+
+std::size_t BareSocket::send(std::span<const const_buffer> buffers) {
+    if (!is_open_) return 0;
+    const bool is_small = boost::asio::buffer_size(buffers) <= max_joined_bytes;
+    const ssize_t sent = is_small ? send_joined(descriptor_, buffers) : send_gathered(descriptor_, buffers);
+    if (sent >= 0) return static_cast<std::size_t>(sent);
+    if (errno != EAGAIN) cut();
+    return 0;
+}
+
+std::size_t BareSocket::receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const {
+    const ssize_t received = is_open_ ? ::recv(descriptor_, buffer.data(), buffer.size(), 0) : 0;
+    if (received > 0) return static_cast<std::size_t>(received);
+    error = received == 0 ? boost::asio::error::eof : ErrorCode{errno, boost::system::system_category()};
+    return 0;
+}
+
+void BareSocket::cut() {
+    is_open_ = false;
+    if (descriptor_ < 0) return close_now(lent_);
+    ::shutdown(descriptor_, SHUT_RDWR);
+    take_back();
+}
+
+Socket& BareSocket::lend() {
+    if (lent_.is_open() || descriptor_ < 0) return lent_;
+    // The protocol matters only to addresses, for which nobody asks.
+    ErrorCode error;
+    std::ignore = lent_.assign(boost::asio::ip::tcp::v4(), descriptor_, error);
+    if (!error) std::ignore = lent_.non_blocking(true, error);
+    if (error) cut();
+    return lent_;
+}
+
+void BareSocket::take_back() {
+    if (lent_.is_open() && descriptor_ >= 0) lent_.release();
+}
+
+Socket& BareSocket::give_up() {
+    if (lend().is_open()) descriptor_ = -1;
+    is_open_ = false;
+    return lent_;
+}
+
+}  // namespace tickwire

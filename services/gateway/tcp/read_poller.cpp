@@ -1,0 +1,90 @@
+#include "services/gateway/tcp/read_poller.hpp"
+
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <system_error>
+#include <tuple>
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+/// Timers and the bus get their turn between two looks.
+constexpr int max_sockets_per_look = 512;
+
+int create_epoll() {
+    const int epoll = ::epoll_create1(EPOLL_CLOEXEC);
+    if (epoll < 0) throw std::system_error(errno, std::generic_category(), "cannot create an epoll instance");
+    return epoll;
+}
+
+/// Handlers are only ever swapped. In Boost 1.81, moving one wraps it in another, without end.
+void make_room(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
+    if (size <= handlers.size()) return;
+    std::vector<ReadPoller::Handler> grown(2 * size);
+    for (std::size_t i = 0; i < handlers.size(); ++i) grown[i].swap(handlers[i]);
+    handlers.swap(grown);
+}
+
+}  // namespace
+
+ReadPoller::ReadPoller(const Executor& executor)
+    : epoll_(create_epoll()), alarm_(executor), timer_(executor) {
+    look_when_ready();
+}
+
+ReadPoller::~ReadPoller() {
+    if (!alarm_.is_open()) ::close(epoll_);
+}
+
+bool ReadPoller::add(int socket) {
+    epoll_event event{.events = EPOLLIN, .data = {.fd = socket}};
+    if (::epoll_ctl(epoll_, EPOLL_CTL_ADD, socket, &event) != 0) return false;
+    make_room(handlers_, static_cast<std::size_t>(socket) + 1);
+    ++sockets_;
+    return true;
+}
+
+void ReadPoller::remove(int socket) {
+    if (::epoll_ctl(epoll_, EPOLL_CTL_DEL, socket, nullptr) == 0) --sockets_;
+}
+
+void ReadPoller::wait(int socket, Handler handler) {
+    handlers_.at(static_cast<std::size_t>(socket)).swap(handler);
+}
+
+void ReadPoller::look() {
+    std::array<epoll_event, max_sockets_per_look> events;
+    const int count = std::max(::epoll_wait(epoll_, events.data(), max_sockets_per_look, 0), 0);
+    is_hurried_ = count == max_sockets_per_look;
+    for (const epoll_event& event : std::span{events}.first(static_cast<std::size_t>(count))) {
+        // Without a handler, its owner is still busy with earlier input. The kernel will report it again.
+        Handler handler;
+        handler.swap(handlers_[static_cast<std::size_t>(event.data.fd)]);
+        handler ? handler() : hurry();
+    }
+    count > 0 && sockets_ >= crowd && !is_hurried_ ? look_after_pause() : look_when_ready();
+}
+
+void ReadPoller::look_after_pause() {
+    if (alarm_.is_open()) alarm_.release();
+    timer_.expires_after(pause);
+    timer_.async_wait([this](ErrorCode error) {
+        if (!error) look();
+    });
+}
+
+void ReadPoller::look_when_ready() {
+    ErrorCode refusal;
+    if (!alarm_.is_open()) std::ignore = alarm_.assign(epoll_, refusal);
+    if (refusal) return look_after_pause();
+    alarm_.async_wait(decltype(alarm_)::wait_read, [this](ErrorCode error) {
+        if (error != boost::asio::error::operation_aborted) look();
+    });
+}
+
+}  // namespace tickwire

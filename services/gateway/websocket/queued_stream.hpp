@@ -1,0 +1,81 @@
+#pragma once
+
+#include "services/gateway/limits/flood_guard.hpp"
+#include "services/gateway/tcp/read_poller.hpp"
+#include "services/gateway/websocket/write_queue.hpp"
+#include "services/runtime/clock.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_prefix.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
+#include <boost/beast/core/role.hpp>
+
+namespace tickwire {
+
+/// The layer beneath Beast's WebSocket stream. A read waits for the poller, to which the owner must have
+/// added the socket, and then makes one system call. Writes, which are the handshake and pongs, join the
+/// queue that also carries the frames built without Beast.
+///
+/// Ending the connection is left to the owner, when Beast's read fails: the close frames that Beast makes by
+/// itself give no reason, and its teardown would not wait for the queue.
+class QueuedStream {
+public:
+    using executor_type = Executor;
+
+    /// The guard hears of every read. Once it finds the connection flooded, reads fail.
+    QueuedStream(Socket socket, ReadPoller& poller, FloodGuard& guard)
+        : queue_(std::make_shared<WriteQueue>(std::move(socket))), poller_(poller), guard_(guard) {}
+
+    [[nodiscard]] WriteQueue& queue() const { return *queue_; }
+    [[nodiscard]] Executor get_executor() const { return queue_->socket().executor(); }
+
+    template <class Buffers, class Handler>
+    void async_read_some(const Buffers& buffers, Handler&& handler) {
+        read(boost::beast::buffers_front(buffers), std::forward<Handler>(handler));
+    }
+
+    /// Takes everything, so each call holds a whole frame.
+    template <class Buffers, class Handler>
+    void async_write_some(const Buffers& buffers, Handler&& handler) {
+        const std::string bytes = boost::beast::buffers_to_string(buffers);
+        if (!bytes.starts_with(close_frame_start)) queue_->send_raw(bytes);
+        succeed(std::forward<Handler>(handler), bytes.size());
+    }
+
+    template <class Handler>
+    friend void async_teardown(boost::beast::role_type /*role*/, QueuedStream& stream, Handler&& handler) {
+        stream.succeed(std::forward<Handler>(handler));
+    }
+
+    friend void beast_close_socket(QueuedStream& stream) { stream.queue_->socket().cut(); }
+
+private:
+    static constexpr char close_frame_start = '\x88';
+
+    template <class Handler>
+    void read(boost::asio::mutable_buffer buffer, Handler handler) {
+        poller_.wait(queue_->socket().descriptor(), [this, buffer, handler = std::move(handler)]() mutable {
+            ErrorCode error;
+            const std::size_t bytes = queue_->socket().receive(buffer, error);
+            if (error == boost::asio::error::would_block) return read(buffer, std::move(handler));
+            if (!error) guard_.handle_read(bytes, monotonic_now());
+            if (guard_.is_flooded())
+                return std::move(handler)(ErrorCode{boost::asio::error::no_buffer_space}, 0);
+            if (bytes == buffer.size()) poller_.hurry();
+            std::move(handler)(error, bytes);
+        });
+    }
+
+    template <class Handler, class... Results>
+    void succeed(Handler&& handler, Results... results) {
+        boost::asio::post(get_executor(), boost::beast::bind_front_handler(std::forward<Handler>(handler),
+                                                                           ErrorCode{}, results...));
+    }
+
+    std::shared_ptr<WriteQueue> queue_;
+    ReadPoller& poller_;
+    FloodGuard& guard_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,229 @@
+#include "services/gateway/websocket/websocket_connection.hpp"
+
+#include "services/gateway/gateway.hpp"
+#include "services/gateway/websocket/queued_stream.hpp"
+#include "services/runtime/log.hpp"
+
+#include <boost/beast/websocket/stream.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace tickwire {
+namespace {
+
+namespace websocket = boost::beast::websocket;
+
+/// Holds an ordinary update. The buffer grows for a larger message, and shrinks again after it.
+constexpr std::size_t resting_buffer_bytes = 256;
+
+Closure closure_of(std::uint16_t code, std::string reason) {
+    return {static_cast<CloseCode>(code), std::move(reason)};
+}
+
+/// What to tell a client whose frames Beast refused. Nothing, for any other failure.
+std::optional<Closure> violation_of(ErrorCode error, std::size_t max_message_bytes) {
+    if (error == websocket::error::message_too_big) {
+        return Closure{CloseCode::message_too_large,
+                       "a message may have at most " + std::to_string(max_message_bytes) + " bytes"};
+    }
+    if (error == websocket::error::bad_frame_payload) {
+        return closure_of(websocket::close_code::bad_payload, error.message());
+    }
+    if (error == websocket::condition::protocol_violation) {
+        return closure_of(websocket::close_code::protocol_error, error.message());
+    }
+    return std::nullopt;
+}
+
+/// A proxy may add a line of its own, rather than extend the last.
+std::string forwarded_for(const UpgradeRequest& request) {
+    std::string addresses;
+    for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line)
+        addresses.append(addresses.empty() ? "" : ",").append(line->value());
+    return addresses;
+}
+
+/// Beast reads and the queue writes. The pending read owns the connection, and its failure is the one way
+/// out: whatever else goes wrong cuts the connection, which makes the read fail.
+class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
+public:
+    WebSocketConnection(Socket socket, Ticket ticket, Service& service, ConnectionContext& context)
+        : guard_(context.limits.flood),
+          stream_(std::move(socket), *context.poller, guard_),
+          timer_(stream_.get_executor()),
+          ticket_(std::move(ticket)),
+          service_(service),
+          context_(context) {}
+
+    void accept(const UpgradeRequest& request) {
+        stream_.read_message_max(context_.limits.message_bytes);
+        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { hear(); });
+        const std::string forwarded = forwarded_for(request);
+        // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
+        auto refusal = context_.admission->admit_websocket(ticket_, forwarded, monotonic_now());
+        // Even a proxy that is not trusted shows that the client may be anywhere.
+        is_local_ = ticket_.client.is_local && forwarded.empty();
+        stream_.async_accept(request,
+                             [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
+                                 if (error || !self->context_.poller->add(self->descriptor()))
+                                     return self->finish();
+                                 self->open(refusal);
+                             });
+    }
+
+    void send(std::span<const std::string_view> parts) override { queue().send_message(parts); }
+
+    [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
+
+    [[nodiscard]] std::optional<Closure> admit_room(TimePoint now) override {
+        return context_.admission->admit_room(ticket_.client, now);
+    }
+
+    [[nodiscard]] bool is_local() const override { return is_local_; }
+
+    void trust(std::size_t max_bytes) override {
+        guard_.stand_down();
+        stream_.read_message_max(max_bytes);
+        queue().allow_backlog(max_bytes);
+    }
+
+    void close(const Closure& closure) override {
+        log::debug("closing a connection from " + ticket_.client.ip.to_string() + " with code " +
+                   std::to_string(static_cast<int>(closure.code)) + ": " + closure.reason);
+        id_.reset();
+        queue().send_close(closure);
+        start_closing();
+    }
+
+private:
+    [[nodiscard]] WriteQueue& queue() const { return stream_.next_layer().queue(); }
+    [[nodiscard]] int descriptor() const { return queue().socket().descriptor(); }
+
+    void open(const std::optional<Closure>& refusal) {
+        websocket_token_ = context_.websockets.enter();
+        if (context_.farewell) {
+            turn_away(*context_.farewell);
+        } else if (refusal) {
+            turn_away(*refusal);
+        } else {
+            last_heard_ = monotonic_now();
+            wake_at(last_heard_ + context_.limits.ping_interval);
+            id_ = service_.handle_open(*this, last_heard_);
+        }
+        read();
+    }
+
+    void turn_away(const Closure& closure) {
+        ++context_.turned_away[closure.code];
+        close(closure);
+    }
+
+    void read() {
+        if (received_ == buffer_.size()) buffer_.resize(std::max(resting_buffer_bytes, 2 * received_));
+        stream_.async_read_some(boost::asio::buffer(buffer_) + received_,
+                                [self = shared_from_this()](ErrorCode error, std::size_t bytes) {
+                                    if (error) return self->handle_end(error);
+                                    self->received_ += bytes;
+                                    if (self->stream_.is_message_done()) self->handle_message();
+                                    self->read();
+                                });
+    }
+
+    /// For each message, ping and pong.
+    void hear() {
+        last_heard_ = monotonic_now();
+        guard_.handle_message();
+        if (guard_.is_flooded()) end(guard_.closure());
+    }
+
+    void handle_message() {
+        hear();
+        if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
+        if (id_) service_.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
+        received_ = 0;
+        if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
+        flush_soon();
+    }
+
+    /// After the other messages that came with this one, so that a room gets them all in one parcel.
+    void flush_soon() {
+        if (std::exchange(context_.is_flush_posted, true)) return;
+        boost::asio::post(stream_.get_executor(), [&context = context_] {
+            context.is_flush_posted = false;
+            context.gateway->flush(monotonic_now());
+        });
+    }
+
+    void handle_end(ErrorCode error) {
+        if (guard_.is_flooded()) end(guard_.closure());
+        if (const auto violation = violation_of(error, stream_.read_message_max())) end(*violation);
+        const auto cause =
+            error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
+        if (id_) service_.handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
+        if (error == websocket::error::closed) {
+            const std::uint16_t code = stream_.reason().code;
+            queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
+        }
+        finish();
+    }
+
+    /// Goes through the service, which frees the seat, counts the cause and calls `close`.
+    void end(const Closure& closure) {
+        if (id_) service_.close(*id_, closure, monotonic_now());
+    }
+
+    void finish() {
+        start_closing();
+        context_.poller->remove(descriptor());
+        queue().finish(shared_from_this());
+    }
+
+    void start_closing() {
+        if (!std::exchange(is_closing_, true)) wake_at(monotonic_now() + context_.limits.close_timeout);
+    }
+
+    /// Beast's own time-outs would set a timer again for every message.
+    void wake_at(TimePoint time) {
+        timer_.expires_at(time);
+        timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
+            const auto self = weak.lock();
+            if (self && self->timer_.expiry() <= Timer::clock_type::now()) self->handle_timer();
+        });
+    }
+
+    void handle_timer() {
+        if (is_closing_) return queue().socket().cut();
+
+        const TimePoint now = monotonic_now();
+        const TimePoint idle_at = last_heard_ + context_.limits.idle_timeout;
+        if (now >= idle_at) return end({CloseCode::timed_out, "the client did not answer pings"});
+        queue().send_ping();
+        wake_at(std::min(now + context_.limits.ping_interval, idle_at));
+    }
+
+    FloodGuard guard_;
+    websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
+    Timer timer_;
+    Ticket ticket_;
+    Census::Token websocket_token_;
+    Service& service_;
+    ConnectionContext& context_;
+    /// Set while the service knows this connection.
+    std::optional<ConnectionId> id_;
+    std::vector<char> buffer_;
+    std::size_t received_ = 0;
+    TimePoint last_heard_;
+    bool is_local_ = false;
+    bool is_closing_ = false;
+};
+
+}  // namespace
+
+void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, Service& service,
+                     ConnectionContext& context) {
+    std::make_shared<WebSocketConnection>(std::move(socket), std::move(ticket), service, context)
+        ->accept(request);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,143 @@
+#include "services/gateway/websocket/write_queue.hpp"
+
+#include "services/runtime/log.hpp"
+#include "services/runtime/text.hpp"
+
+#include <boost/container/small_vector.hpp>
+#include <boost/endian/conversion.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace tickwire {
+namespace {
+
+using boost::asio::const_buffer;
+
+// RFC 6455, sections 5.2 and 5.5.
+constexpr std::uint8_t final_fragment = 0x80;
+constexpr std::uint8_t binary_opcode = 0x2;
+constexpr std::uint8_t close_opcode = 0x8;
+constexpr std::uint8_t ping_opcode = 0x9;
+constexpr std::uint8_t length_in_16_bits = 126;
+constexpr std::uint8_t length_in_64_bits = 127;
+constexpr std::size_t max_reason_bytes = 123;
+
+/// A header, the shared bytes and the personal ones.
+constexpr std::size_t usual_buffers = 3;
+
+/// Of an unfragmented frame from a server, which is not masked.
+class FrameHeader {
+public:
+    FrameHeader(std::uint8_t opcode, std::size_t length) {
+        bytes_[0] = final_fragment | opcode;
+        if (length < length_in_16_bits) {
+            bytes_[1] = static_cast<std::uint8_t>(length);
+        } else if (length <= UINT16_MAX) {
+            bytes_[1] = length_in_16_bits;
+            boost::endian::store_big_u16(&bytes_[2], static_cast<std::uint16_t>(length));
+            size_ += sizeof(std::uint16_t);
+        } else {
+            bytes_[1] = length_in_64_bits;
+            boost::endian::store_big_u64(&bytes_[2], length);
+            size_ += sizeof(std::uint64_t);
+        }
+    }
+
+    [[nodiscard]] const_buffer buffer() const { return {bytes_.data(), size_}; }
+
+private:
+    std::array<std::uint8_t, 10> bytes_{};
+    std::size_t size_ = 2;
+};
+
+}  // namespace
+
+void WriteQueue::send_message(std::span<const std::string_view> parts) {
+    send_frame(binary_opcode, parts);
+}
+
+void WriteQueue::send_ping() {
+    send_frame(ping_opcode, {});
+}
+
+void WriteQueue::send_close(const Closure& closure) {
+    const auto code = static_cast<std::uint16_t>(closure.code);
+    std::string payload{static_cast<char>(code >> 8), static_cast<char>(code & 0xff)};
+    payload += valid_utf8_prefix(closure.reason, max_reason_bytes);
+    send_frame(close_opcode, std::array{std::string_view{payload}});
+    has_sent_close_ = true;
+}
+
+void WriteQueue::send_raw(std::string_view bytes) {
+    write(std::array{const_buffer{bytes.data(), bytes.size()}});
+}
+
+void WriteQueue::finish(std::shared_ptr<void> owner) {
+    if (!socket_.is_open()) return;
+    if (waiting_bytes() == 0) return close_gently(socket_.give_up(), std::move(owner));
+    // This wait is also cancelled when the backlog has left, or the connection is cut.
+    socket_.lend().async_wait(Socket::wait_write, [this, owner = std::move(owner)](ErrorCode) mutable {
+        finish(std::move(owner));
+    });
+}
+
+void WriteQueue::send_frame(std::uint8_t opcode, std::span<const std::string_view> parts) {
+    std::size_t length = 0;
+    for (const std::string_view part : parts) length += part.size();
+    const FrameHeader header{opcode, length};
+
+    boost::container::small_vector<const_buffer, usual_buffers> buffers{header.buffer()};
+    for (const std::string_view part : parts) buffers.emplace_back(part.data(), part.size());
+    write({buffers.data(), buffers.size()});
+}
+
+void WriteQueue::write(std::span<const const_buffer> buffers) {
+    if (has_sent_close_ || !socket_.is_open()) return;
+    if (waiting_bytes() > 0) return keep(buffers, 0);
+
+    const std::size_t sent = socket_.send(buffers);
+    if (sent == boost::asio::buffer_size(buffers) || !socket_.is_open()) return;
+    keep(buffers, sent);
+    flush_when_writable();
+}
+
+void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already_sent) {
+    const std::size_t size = boost::asio::buffer_size(buffers) - already_sent;
+    largest_write_ = std::max(largest_write_, size);
+    if (waiting_bytes() + size > allowed_backlog_ + largest_write_) {
+        log::debug("dropped a connection whose write queue was full");
+        socket_.cut();
+        return release_backlog();
+    }
+    for (const const_buffer buffer : buffers) {
+        const const_buffer unsent = buffer + already_sent;
+        already_sent -= buffer.size() - unsent.size();
+        backlog_.append(static_cast<const char*>(unsent.data()), unsent.size());
+    }
+}
+
+void WriteQueue::flush_when_writable() {
+    socket_.lend().async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode error) {
+        if (error) self->socket_.cut();
+        self->flush();
+    });
+}
+
+void WriteQueue::flush() {
+    backlog_sent_ += socket_.send(std::array{const_buffer{backlog_.data() + backlog_sent_, waiting_bytes()}});
+    if (waiting_bytes() == 0 || !socket_.is_open()) return release_backlog();
+
+    // Waiting until half has gone keeps the cost of moving the rest in proportion to the bytes sent.
+    if (backlog_sent_ >= waiting_bytes()) backlog_.erase(0, std::exchange(backlog_sent_, 0));
+    flush_when_writable();
+}
+
+void WriteQueue::release_backlog() {
+    std::string{}.swap(backlog_);
+    backlog_sent_ = 0;
+    largest_write_ = 0;
+    socket_.take_back();
+}
+
+}  // namespace tickwire

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "services/gateway/tcp/raw_socket.hpp"
+
+#include <tickwire/closure.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tickwire {
+
+/// A WebSocket's socket, and the only way to write to it. A write goes straight to the kernel, and only what
+/// the kernel does not take is copied. Writes are accepted whole and leave in order, so frames never mix.
+///
+/// A failure cuts the connection. The owner learns of it from its pending read, never from inside a write.
+class WriteQueue : public std::enable_shared_from_this<WriteQueue> {
+public:
+    /// What may wait besides one write of any size. Past this, the connection is cut.
+    static constexpr std::size_t max_backlog_bytes = std::size_t{256} * 1024;
+
+    /// The socket must be non-blocking.
+    explicit WriteQueue(Socket socket) : socket_(std::move(socket)) {}
+
+    /// In place of `max_backlog_bytes`.
+    void allow_backlog(std::size_t bytes) { allowed_backlog_ = bytes; }
+
+    /// Sends the parts, joined, as one binary frame.
+    void send_message(std::span<const std::string_view> parts);
+    void send_ping();
+    /// Whatever is sent after this is dropped.
+    void send_close(const Closure& closure);
+    /// For bytes that need no framing: a handshake, or a whole frame.
+    void send_raw(std::string_view bytes);
+
+    /// Sends what is waiting, then closes gently. It keeps `owner` alive meanwhile, who sets the time limit.
+    void finish(std::shared_ptr<void> owner);
+
+    [[nodiscard]] std::size_t waiting_bytes() const { return backlog_.size() - backlog_sent_; }
+    [[nodiscard]] BareSocket& socket() { return socket_; }
+
+private:
+    void send_frame(std::uint8_t opcode, std::span<const std::string_view> parts);
+    void write(std::span<const boost::asio::const_buffer> buffers);
+    void keep(std::span<const boost::asio::const_buffer> buffers, std::size_t already_sent);
+    void flush_when_writable();
+    void flush();
+    void release_backlog();
+
+    BareSocket socket_;
+    std::size_t allowed_backlog_ = max_backlog_bytes;
+    std::string backlog_;
+    std::size_t backlog_sent_ = 0;
+    /// Since the backlog was last empty.
+    std::size_t largest_write_ = 0;
+    bool has_sent_close_ = false;
+};
+
+}  // namespace tickwire
