@@ -9,36 +9,36 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Long enough for a receipt to ride on a publication, at the usual rates.
-constexpr Duration receipt_delay = 60ms;
+constexpr Duration ack_delay = 60ms;
 constexpr Duration resend_delay = 250ms;
 /// One loss makes a gap of every parcel that is already on its way, and needs only one repair.
-constexpr Duration repair_interval = 20ms;
+constexpr Duration fast_resend_interval = 20ms;
 
 }  // namespace
 
-std::span<const std::string* const> Channel::receive(const v1::Parcel& parcel, TimePoint now) {
-    handle_receipt(parcel, now);
-    if (parcel.items().empty()) return {};
-    has_gap_ = parcel.first() > received_ + 1;
-    receipt_due_ = has_gap_ ? now : receipt_due_.value_or(now + receipt_delay);
+std::span<const std::string* const> Channel::receive(const v1::Parcel& packet, TimePoint now) {
+    handle_ack(packet, now);
+    if (packet.items().empty()) return {};
+    has_gap_ = packet.first() > received_ + 1;
+    ack_due_ = has_gap_ ? now : ack_due_.value_or(now + ack_delay);
     if (has_gap_) return {};
 
-    const std::span items{parcel.items().data(), static_cast<std::size_t>(parcel.items_size())};
-    const auto fresh = items.subspan(std::min<std::size_t>(received_ + 1 - parcel.first(), items.size()));
+    const std::span items{packet.items().data(), static_cast<std::size_t>(packet.items_size())};
+    const auto fresh = items.subspan(std::min<std::size_t>(received_ + 1 - packet.first(), items.size()));
     received_ += fresh.size();
     return fresh;
 }
 
-void Channel::handle_receipt(const v1::Parcel& parcel, TimePoint now) {
-    if (confirmed_ < parcel.received() && !unconfirmed_.empty()) {
-        const std::size_t count = std::min<std::size_t>(parcel.received() - confirmed_, unconfirmed_.size());
-        unconfirmed_.drop_oldest(count);
-        confirmed_ += count;
+void Channel::handle_ack(const v1::Parcel& packet, TimePoint now) {
+    if (acked_ < packet.received() && !unacked_.empty()) {
+        const std::size_t count = std::min<std::size_t>(packet.received() - acked_, unacked_.size());
+        unacked_.drop_oldest(count);
+        acked_ += count;
         sent_ -= std::min(sent_, count);
         last_progress_ = oldest_sent_at_ = now;
     }
-    if (parcel.has_gap() && now >= next_repair_) {
-        next_repair_ = now + repair_interval;
+    if (packet.has_gap() && now >= next_fast_resend_) {
+        next_fast_resend_ = now + fast_resend_interval;
         resend();
     }
 }
@@ -48,34 +48,34 @@ bool Channel::is_overdue(TimePoint now) const {
 }
 
 bool Channel::is_due(TimePoint now) const {
-    return has_unsent() || is_overdue(now) || now >= receipt_due_.value_or(TimePoint::max());
+    return has_unsent() || is_overdue(now) || now >= ack_due_.value_or(TimePoint::max());
 }
 
-void Channel::write(v1::Parcel& parcel, TimePoint now) {
-    write_receipt(parcel);
+void Channel::write(v1::Parcel& packet, TimePoint now) {
+    write_ack(packet);
     if (is_overdue(now)) resend();
     if (sent_ == 0) oldest_sent_at_ = now;
-    if (confirmed_ == highest_sent_) last_progress_ = now;
+    if (acked_ == highest_sent_) last_progress_ = now;
 
-    parcel.set_first(confirmed_ + sent_ + 1);
-    for (std::size_t bytes = 0; has_unsent() && bytes < parcel_bytes; ++sent_) {
-        parcel.add_items()->assign(unconfirmed_[sent_]);
-        bytes += unconfirmed_[sent_].size();
+    packet.set_first(acked_ + sent_ + 1);
+    for (std::size_t bytes = 0; has_unsent() && bytes < packet_bytes; ++sent_) {
+        packet.add_items()->assign(unacked_[sent_]);
+        bytes += unacked_[sent_].size();
     }
-    highest_sent_ = std::max(highest_sent_, confirmed_ + sent_);
+    highest_sent_ = std::max(highest_sent_, acked_ + sent_);
 }
 
-void Channel::write_receipt(v1::Parcel& parcel) {
-    parcel.set_gateway(gateway_);
-    parcel.set_session(session_);
-    parcel.set_received(received_);
-    parcel.set_has_gap(std::exchange(has_gap_, false));
-    receipt_due_.reset();
+void Channel::write_ack(v1::Parcel& packet) {
+    packet.set_gateway(gateway_);
+    packet.set_session(session_);
+    packet.set_received(received_);
+    packet.set_has_gap(std::exchange(has_gap_, false));
+    ack_due_.reset();
 }
 
 bool Channel::is_broken(TimePoint now) const {
-    return unconfirmed_.bytes() > max_unconfirmed_bytes ||
-           (confirmed_ < highest_sent_ && now - last_progress_ >= patience);
+    return unacked_.bytes() > max_unacked_bytes ||
+           (acked_ < highest_sent_ && now - last_progress_ >= ack_timeout);
 }
 
 }  // namespace tickwire

@@ -17,53 +17,53 @@ namespace tickwire {
 class Channel {
 public:
     /// A parcel is full at this size, which the last of its items may take it past.
-    static constexpr std::size_t parcel_bytes = std::size_t{128} * 1024;
-    static constexpr std::size_t max_unconfirmed_bytes = std::size_t{16} * 1024 * 1024;
+    static constexpr std::size_t packet_bytes = std::size_t{128} * 1024;
+    static constexpr std::size_t max_unacked_bytes = std::size_t{16} * 1024 * 1024;
     /// How long items may go without any being confirmed.
-    static constexpr Duration patience = std::chrono::seconds{5};
+    static constexpr Duration ack_timeout = std::chrono::seconds{5};
 
     Channel(std::uint64_t gateway, std::uint64_t session) : gateway_(gateway), session_(session) {}
 
     [[nodiscard]] std::uint64_t session() const { return session_; }
 
-    void send(std::string_view item) { unconfirmed_.push(item); }
+    void send(std::string_view item) { unacked_.push(item); }
     /// Returns those of the parcel's items that are next in order.
-    [[nodiscard]] std::span<const std::string* const> receive(const v1::Parcel& parcel, TimePoint now);
+    [[nodiscard]] std::span<const std::string* const> receive(const v1::Parcel& packet, TimePoint now);
     /// For when the other end is known to have missed all that is unconfirmed.
     void resend() { sent_ = 0; }
     /// For when this end has not been listening, so that the other is not to blame.
-    void excuse(TimePoint now) { last_progress_ = now; }
+    void restart_ack_timeout(TimePoint now) { last_progress_ = now; }
 
-    [[nodiscard]] bool has_unsent() const { return sent_ < unconfirmed_.size(); }
+    [[nodiscard]] bool has_unsent() const { return sent_ < unacked_.size(); }
     /// Whether there is anything to `write`: new items, overdue ones, or a receipt that has found no ride.
     [[nodiscard]] bool is_due(TimePoint now) const;
-    void write(v1::Parcel& parcel, TimePoint now);
-    void write_receipt(v1::Parcel& parcel);
+    void write(v1::Parcel& packet, TimePoint now);
+    void write_ack(v1::Parcel& packet);
 
-    [[nodiscard]] bool is_settled() const { return unconfirmed_.empty(); }
-    [[nodiscard]] bool was_answered() const { return confirmed_ > 0; }
+    [[nodiscard]] bool is_settled() const { return unacked_.empty(); }
+    [[nodiscard]] bool has_been_acked() const { return acked_ > 0; }
     /// A bound has been passed, and the session must be given up.
     [[nodiscard]] bool is_broken(TimePoint now) const;
 
 private:
-    void handle_receipt(const v1::Parcel& parcel, TimePoint now);
+    void handle_ack(const v1::Parcel& packet, TimePoint now);
     [[nodiscard]] bool is_overdue(TimePoint now) const;
 
     std::uint64_t gateway_;
     std::uint64_t session_;
 
-    std::uint64_t confirmed_ = 0;
-    ItemQueue unconfirmed_;
-    /// How many of `unconfirmed_` are on their way.
+    std::uint64_t acked_ = 0;
+    ItemQueue unacked_;
+    /// How many of `unacked_` are on their way.
     std::size_t sent_ = 0;
     std::uint64_t highest_sent_ = 0;
     TimePoint last_progress_{};
     TimePoint oldest_sent_at_{};
-    TimePoint next_repair_{};
+    TimePoint next_fast_resend_{};
 
     std::uint64_t received_ = 0;
     bool has_gap_ = false;
-    std::optional<TimePoint> receipt_due_;
+    std::optional<TimePoint> ack_due_;
 };
 
 }  // namespace tickwire

@@ -6,7 +6,7 @@ namespace tickwire {
 namespace {
 
 /// A buffer that a burst has grown past this is given back.
-constexpr std::size_t max_resting_bytes = std::size_t{1024} * 1024;
+constexpr std::size_t max_idle_bytes = std::size_t{1024} * 1024;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ void ItemQueue::drop_oldest(std::size_t count) {
     bytes_.erase(0, dropped_bytes);
     ends_.erase(ends_.begin(), ends_.begin() + static_cast<std::ptrdiff_t>(std::exchange(dropped_, 0)));
     for (std::size_t& end : ends_) end -= dropped_bytes;
-    if (bytes_.capacity() > max_resting_bytes && bytes_.size() < max_resting_bytes / 4) {
+    if (bytes_.capacity() > max_idle_bytes && bytes_.size() < max_idle_bytes / 4) {
         bytes_.shrink_to_fit();
         ends_.shrink_to_fit();
     }

@@ -83,8 +83,8 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        const std::string complaint = without_secrets(explain(app, error), {argv, argv + argc});
-        log::print(program.name + ": " + complaint, log::Level::error);
+        const std::string message = without_secrets(explain(app, error), {argv, argv + argc});
+        log::print(program.name + ": " + message, log::Level::error);
         return usage_status;
     }
 }

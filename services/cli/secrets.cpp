@@ -19,7 +19,7 @@ bool looks_secret(std::string_view flag) {
 }
 
 /// Only where it stands as a word, or a short secret would be told by the holes that it leaves.
-void blank_out(std::string_view word, std::string& text) {
+void redact(std::string_view word, std::string& text) {
     if (word.empty()) return;
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
         const std::size_t end = at + word.size();
@@ -60,24 +60,24 @@ VerifyToken token_verifier(std::vector<std::string> secrets) {
 std::string make_token(const Claims& claims, std::chrono::seconds lifetime, const std::string& secret) {
     const jwt::WallTime now = std::chrono::system_clock::now();
     std::string token = jwt::sign(claims, now + lifetime, secret);
-    const Verdict verdict = jwt::verify(token, {&secret, 1}, now);
-    if (const auto* error = std::get_if<Error>(&verdict)) throw std::invalid_argument(error->message);
+    const TokenResult result = jwt::verify(token, {&secret, 1}, now);
+    if (const auto* error = std::get_if<Error>(&result)) throw std::invalid_argument(error->message);
     return token;
 }
 
-std::string without_secrets(std::string complaint, std::span<const char* const> arguments) {
+std::string without_secrets(std::string message, std::span<const char* const> arguments) {
     bool follows_secret_flag = false;
     for (const std::string_view argument : arguments) {
         if (argument.starts_with("--")) {
             const std::size_t sign = argument.find('=');
             follows_secret_flag = looks_secret(argument.substr(0, sign));
             if (follows_secret_flag && sign != std::string_view::npos)
-                blank_out(argument.substr(sign + 1), complaint);
+                redact(argument.substr(sign + 1), message);
         } else if (follows_secret_flag) {
-            blank_out(argument, complaint);
+            redact(argument, message);
         }
     }
-    return complaint;
+    return message;
 }
 
 }  // namespace tickwire

@@ -24,6 +24,6 @@ void warn_if_short(const std::string& secret);
 
 /// Blanks out of a complaint whatever follows a flag that looks like --secret or --token, even if it is
 /// misspelt or the command has no such flag.
-[[nodiscard]] std::string without_secrets(std::string complaint, std::span<const char* const> arguments);
+[[nodiscard]] std::string without_secrets(std::string message, std::span<const char* const> arguments);
 
 }  // namespace tickwire

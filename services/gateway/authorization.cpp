@@ -6,14 +6,15 @@ namespace tickwire {
 namespace {
 
 /// Null if there is none.
-const char* objection_to(const v1::Join& join, const Pass& pass) {
+const char* why_forbidden(const v1::Join& join, const VerifiedToken& verified) {
     // The room gives such a Join the seat that its resume token names, or nothing.
     const bool asks_for_own_seat = join.has_resume() && !join.spectator();
-    if (pass.has_expired && !asks_for_own_seat) return "the token has expired";
-    if (pass.role == Pass::Role::host) return "a host's token cannot join rooms";
-    if (pass.role == Pass::Role::spectator && !join.spectator()) return "the token is only for watching";
-    if (!pass.allows_game(join.game())) return "the token is for another game";
-    if (!join.room().empty() && !pass.allows_room(join.room())) return "the token is for another room";
+    if (verified.has_expired && !asks_for_own_seat) return "the token has expired";
+    if (verified.role == VerifiedToken::Role::host) return "a host's token cannot join rooms";
+    if (verified.role == VerifiedToken::Role::spectator && !join.spectator())
+        return "the token is only for watching";
+    if (!verified.allows_game(join.game())) return "the token is for another game";
+    if (!join.room().empty() && !verified.allows_room(join.room())) return "the token is for another room";
     return nullptr;
 }
 
@@ -23,13 +24,13 @@ std::optional<Closure> authorize(v1::Join& join, const VerifyToken& verify, Clai
     const std::string token = std::exchange(*join.mutable_token(), {});
     if (!verify) return std::nullopt;
 
-    Verdict verdict = verify(token);
-    if (const auto* error = std::get_if<Error>(&verdict))
+    TokenResult result = verify(token);
+    if (const auto* error = std::get_if<Error>(&result))
         return Closure{CloseCode::unauthorized, error->message};
-    Pass& pass = std::get<Pass>(verdict);
-    if (const char* objection = objection_to(join, pass)) return Closure{CloseCode::unauthorized, objection};
+    VerifiedToken& verified = std::get<VerifiedToken>(result);
+    if (const char* reason = why_forbidden(join, verified)) return Closure{CloseCode::unauthorized, reason};
 
-    claims = std::move(pass.claims);
+    claims = std::move(verified.claims);
     if (const auto room = claims.find("room"); room != claims.end()) join.set_room(room->second);
     return std::nullopt;
 }

@@ -17,7 +17,7 @@ namespace tickwire {
 class RoomFeed;
 
 /// What the gateway knows of one connected client.
-struct Visitor {
+struct ClientConnection {
     enum class Phase { awaiting_join, awaiting_admission, admitted };
 
     ConnectionId id = 0;

@@ -20,9 +20,9 @@ Closure too_many(const char* message, std::size_t limit, const char* items) {
             std::string{message} + " holds at most " + std::to_string(limit) + " " + items};
 }
 
-std::optional<Closure> refusal_of_update(const Visitor& visitor, const v1::Update& update) {
-    if (visitor.welcomes == 0) return Closure{CloseCode::out_of_turn, "an Update came before the Welcome"};
-    if (visitor.join.spectator() && (update.has_inputs() || update.has_events())) {
+std::optional<Closure> check_update(const ClientConnection& client, const v1::Update& update) {
+    if (client.welcomes == 0) return Closure{CloseCode::out_of_turn, "an Update came before the Welcome"};
+    if (client.join.spectator() && (update.has_inputs() || update.has_events())) {
         return Closure{CloseCode::out_of_turn, "a spectator cannot send inputs or events"};
     }
     if (std::cmp_greater(update.inputs().items_size(), limits::inputs_per_message)) {
@@ -73,14 +73,15 @@ Gateway::~Gateway() = default;
 
 ConnectionId Gateway::handle_open(Peer& peer, TimePoint now) {
     const ConnectionId id = ++last_connection_;
-    visitors_.emplace(id, std::make_unique<Visitor>(Visitor{.id = id, .peer = &peer, .last_progress = now}));
+    clients_.emplace(id, std::make_unique<ClientConnection>(
+                             ClientConnection{.id = id, .peer = &peer, .last_progress = now}));
     return id;
 }
 
 void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoint now) {
-    const auto found = visitors_.find(id);
-    if (found == visitors_.end()) return;
-    Visitor& visitor = *found->second;
+    const auto found = clients_.find(id);
+    if (found == clients_.end()) return;
+    ClientConnection& client = *found->second;
     counters_.bytes_received += message.size();
 
     auto* parsed = feed_context_->from_clients.parse<v1::ClientMessage>(message);
@@ -88,14 +89,14 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
         close(id,
               {CloseCode::malformed_message, "the message is not a tickwire.v1.ClientMessage with a body"},
               now);
-    } else if (const auto too_long = refusal_of_strings(*parsed, options_.limits.string_bytes)) {
+    } else if (const auto too_long = check_string_sizes(*parsed, options_.limits.string_bytes)) {
         close(id, *too_long, now);
     } else if (parsed->has_join()) {
-        handle_join(visitor, *parsed->mutable_join(), now);
-    } else if (const auto refusal = refusal_of_update(visitor, parsed->update())) {
+        handle_join(client, *parsed->mutable_join(), now);
+    } else if (const auto refusal = check_update(client, parsed->update())) {
         close(id, *refusal, now);
     } else {
-        visitor.feed->handle_update(visitor, *parsed->mutable_update(), now);
+        client.feed->handle_update(client, *parsed->mutable_update(), now);
     }
 }
 
@@ -106,24 +107,24 @@ void Gateway::flush(TimePoint now) {
 
 void Gateway::handle_close(ConnectionId id, CloseCode code, TimePoint now) {
     // A browser sends `going_away` for a page that is being closed, and will not be back.
-    forget(id, is_temporary(code) && code != CloseCode::going_away, now);
+    remove_client(id, is_temporary(code) && code != CloseCode::going_away, now);
 }
 
 void Gateway::close(ConnectionId id, const Closure& closure, TimePoint now) {
-    if (const auto visitor = forget(id, is_temporary(closure.code), now)) {
+    if (const auto client = remove_client(id, is_temporary(closure.code), now)) {
         ++counters_.closures[closure.code];
-        visitor->peer->close(closure);
+        client->peer->close(closure);
     }
 }
 
 void Gateway::close_all(const Closure& closure, TimePoint now) {
-    while (!visitors_.empty()) close(visitors_.begin()->first, closure, now);
+    while (!clients_.empty()) close(clients_.begin()->first, closure, now);
 }
 
 void Gateway::advance(TimePoint now) {
     std::vector<std::pair<ConnectionId, Closure>> overdue;
-    for (const auto& [id, visitor] : visitors_) {
-        if (auto closure = time_limit_of(*visitor, now)) overdue.emplace_back(id, *std::move(closure));
+    for (const auto& [id, client] : clients_) {
+        if (auto closure = check_timeouts(*client, now)) overdue.emplace_back(id, *std::move(closure));
     }
     for (const auto& [id, closure] : overdue) close(id, closure, now);
     directory_.advance(now);
@@ -139,53 +140,52 @@ bool Gateway::is_ready() const {
 
 GatewayStats Gateway::stats() const {
     GatewayStats stats = counters_;
-    stats.connections = visitors_.size();
+    stats.connections = clients_.size();
     for (const auto& [address, feed] : feeds_) stats.rooms += feed->is_empty() ? 0 : 1;
     return stats;
 }
 
-void Gateway::handle_join(Visitor& visitor, v1::Join& join, TimePoint now) {
-    if (visitor.phase != Visitor::Phase::awaiting_join) {
-        close(visitor.id, {CloseCode::out_of_turn, "a connection can join only once"}, now);
+void Gateway::handle_join(ClientConnection& client, v1::Join& join, TimePoint now) {
+    if (client.phase != ClientConnection::Phase::awaiting_join) {
+        close(client.id, {CloseCode::out_of_turn, "a connection can join only once"}, now);
     } else if (join.protocol_version() != protocol_version) {
-        close(visitor.id, unsupported_version(join.protocol_version()), now);
-    } else if (const auto objection = authorize(join, options_.verify_token, visitor.claims)) {
-        close(visitor.id, *objection, now);
-    } else if (const auto refusal = refusal_of(join)) {
-        close(visitor.id, *refusal, now);
+        close(client.id, unsupported_version(join.protocol_version()), now);
+    } else if (const auto unauthorized = authorize(join, options_.verify_token, client.claims)) {
+        close(client.id, *unauthorized, now);
+    } else if (const auto refusal = check_join(join)) {
+        close(client.id, *refusal, now);
     } else {
-        visitor.join = join;
-        if (!join.spectator() && !join.has_resume()) visitor.token = options_.make_token();
+        client.join = join;
+        if (!join.spectator() && !join.has_resume()) client.token = options_.make_token();
         const RoomAddress named{join.game(), join.room().empty() ? join.game() : join.room()};
         const bool opens_room = !takes_any_room(join) && !feeds_.contains(named) && !directory_.lists(named);
-        if (const auto excess = opens_room ? visitor.peer->admit_room(now) : std::nullopt)
-            return close(visitor.id, *excess, now);
-        feed_for(takes_any_room(join) ? directory_.choose(join.game()) : named).add(visitor, now);
+        if (const auto excess = opens_room ? client.peer->admit_room(now) : std::nullopt)
+            return close(client.id, *excess, now);
+        feed_for(takes_any_room(join) ? directory_.choose_room(join.game()) : named).add(client, now);
     }
 }
 
-void Gateway::handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now) {
-    const bool is_turned_away =
-        closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
-    if (!is_turned_away || !takes_any_room(visitor.join)) {
-        close(visitor.id, closure, now);
+void Gateway::handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now) {
+    const bool has_no_seat = closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
+    if (!has_no_seat || !takes_any_room(client.join)) {
+        close(client.id, closure, now);
         return;
     }
-    directory_.avoid(visitor.feed->address());
-    visitor.feed->remove(visitor, false, now);
-    feed_for(directory_.choose(visitor.join.game())).add(visitor, now);
+    directory_.avoid(client.feed->address());
+    client.feed->remove(client, false, now);
+    feed_for(directory_.choose_room(client.join.game())).add(client, now);
 }
 
-std::unique_ptr<Visitor> Gateway::forget(ConnectionId id, bool keeps_seat, TimePoint now) {
-    auto node = visitors_.extract(id);
+std::unique_ptr<ClientConnection> Gateway::remove_client(ConnectionId id, bool keeps_seat, TimePoint now) {
+    auto node = clients_.extract(id);
     if (!node) return nullptr;
-    Visitor& visitor = *node.mapped();
+    ClientConnection& client = *node.mapped();
     // Without a Welcome the client has no token, and could not claim a seat that was held for it.
-    if (visitor.feed != nullptr) visitor.feed->remove(visitor, keeps_seat && visitor.join.has_resume(), now);
+    if (client.feed != nullptr) client.feed->remove(client, keeps_seat && client.join.has_resume(), now);
     return std::move(node.mapped());
 }
 
-std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
+std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     if (!is_valid_name(join.game()))
         return Closure{CloseCode::invalid_name, std::string{"bad game name: "} + name_rule};
     if (!join.room().empty() && !is_valid_name(join.room())) {
@@ -202,14 +202,13 @@ std::optional<Closure> Gateway::refusal_of(const v1::Join& join) const {
     return Closure{CloseCode::unknown_game, reason};
 }
 
-std::optional<Closure> Gateway::time_limit_of(const Visitor& visitor, TimePoint now) const {
-    if (now - visitor.last_progress <
-        (visitor.welcomes > 0 ? options_.stall_timeout : options_.join_timeout)) {
+std::optional<Closure> Gateway::check_timeouts(const ClientConnection& client, TimePoint now) const {
+    if (now - client.last_progress < (client.welcomes > 0 ? options_.stall_timeout : options_.join_timeout)) {
         return std::nullopt;
     }
-    if (visitor.phase == Visitor::Phase::awaiting_join)
+    if (client.phase == ClientConnection::Phase::awaiting_join)
         return Closure{CloseCode::timed_out, "no Join came in time"};
-    if (visitor.phase == Visitor::Phase::admitted && visitor.needs_keyframe) {
+    if (client.phase == ClientConnection::Phase::admitted && client.needs_keyframe) {
         return Closure{CloseCode::too_slow, "the client stopped reading or acknowledging snapshots"};
     }
     return Closure{CloseCode::unavailable, "the room does not answer"};

@@ -18,7 +18,7 @@
 
 namespace tickwire {
 
-struct Visitor;
+struct ClientConnection;
 class RoomFeed;
 struct FeedContext;
 
@@ -39,7 +39,7 @@ public:
         Duration join_timeout = std::chrono::seconds{10};
         /// A client that has been too far behind to get any snapshot for this long is closed.
         Duration stall_timeout = std::chrono::seconds{30};
-        VisitorLimits limits;
+        ClientLimits limits;
         /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
         std::function<std::string()> make_token;
         /// Without it, anyone may join.
@@ -70,12 +70,12 @@ public:
     [[nodiscard]] std::vector<RoomListing> rooms() const { return directory_.rooms(); }
 
 private:
-    void handle_join(Visitor& visitor, v1::Join& join, TimePoint now);
-    void handle_dismissal(Visitor& visitor, const Closure& closure, TimePoint now);
+    void handle_join(ClientConnection& client, v1::Join& join, TimePoint now);
+    void handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
-    std::unique_ptr<Visitor> forget(ConnectionId id, bool keeps_seat, TimePoint now);
-    [[nodiscard]] std::optional<Closure> refusal_of(const v1::Join& join) const;
-    [[nodiscard]] std::optional<Closure> time_limit_of(const Visitor& visitor, TimePoint now) const;
+    std::unique_ptr<ClientConnection> remove_client(ConnectionId id, bool keeps_seat, TimePoint now);
+    [[nodiscard]] std::optional<Closure> check_join(const v1::Join& join) const;
+    [[nodiscard]] std::optional<Closure> check_timeouts(const ClientConnection& client, TimePoint now) const;
     [[nodiscard]] RoomFeed& feed_for(const RoomAddress& address);
 
     Options options_;
@@ -83,7 +83,7 @@ private:
     Directory directory_;
     std::unique_ptr<FeedContext> feed_context_;
     ConnectionId last_connection_ = 0;
-    std::unordered_map<ConnectionId, std::unique_ptr<Visitor>> visitors_;
+    std::unordered_map<ConnectionId, std::unique_ptr<ClientConnection>> clients_;
     /// A feed that has emptied stays until its room knows that.
     std::map<RoomAddress, std::unique_ptr<RoomFeed>> feeds_;
     std::unique_ptr<Bus::Subscription> heartbeats_;

@@ -15,13 +15,13 @@ constexpr Duration longest_wait = std::chrono::hours{1};
 std::string objection_to(const v1::Declaration& declaration, const VerifyToken& verify, bool is_local) {
     if (!verify)
         return is_local ? "" : "to host from elsewhere, give the server a --secret and the host a token";
-    const Verdict verdict = verify(declaration.token());
-    if (const auto* error = std::get_if<Error>(&verdict)) return error->message;
-    const Pass& pass = std::get<Pass>(verdict);
-    if (pass.has_expired) return "the token has expired";
-    if (pass.role != Pass::Role::host) return "the token's role is not host";
-    if (!pass.allows_game(declaration.game())) return "the token is for another game";
-    if (pass.claims.contains("room")) return "a host's token cannot be for one room";
+    const TokenResult result = verify(declaration.token());
+    if (const auto* error = std::get_if<Error>(&result)) return error->message;
+    const VerifiedToken& verified = std::get<VerifiedToken>(result);
+    if (verified.has_expired) return "the token has expired";
+    if (verified.role != VerifiedToken::Role::host) return "the token's role is not host";
+    if (!verified.allows_game(declaration.game())) return "the token is for another game";
+    if (verified.claims.contains("room")) return "a host's token cannot be for one room";
     return "";
 }
 

@@ -23,15 +23,15 @@ void Monitor::handle_stop() {
     is_stopping_ = true;
 }
 
-Monitor::Verdict Monitor::health(TimePoint now) const {
+Monitor::ProbeResult Monitor::health(TimePoint now) const {
     const std::scoped_lock lock{mutex_};
     const auto reason = why_stuck(now);
     boost::json::object answer{{"healthy", !reason}};
     if (reason) answer["reasons"].emplace_array().emplace_back(*reason);
-    return {.is_good = !reason, .json = boost::json::serialize(answer)};
+    return {.is_ok = !reason, .json = boost::json::serialize(answer)};
 }
 
-Monitor::Verdict Monitor::readiness(TimePoint now) const {
+Monitor::ProbeResult Monitor::readiness(TimePoint now) const {
     const std::scoped_lock lock{mutex_};
     std::set<std::string> reasons;
     for (const Report& report : reports_)
@@ -41,7 +41,7 @@ Monitor::Verdict Monitor::readiness(TimePoint now) const {
 
     const boost::json::object answer{{"ready", reasons.empty()},
                                      {"reasons", boost::json::array(reasons.begin(), reasons.end())}};
-    return {.is_good = reasons.empty(), .json = boost::json::serialize(answer)};
+    return {.is_ok = reasons.empty(), .json = boost::json::serialize(answer)};
 }
 
 std::string Monitor::metrics() const {
@@ -53,7 +53,7 @@ std::string Monitor::metrics() const {
 
 std::optional<std::string> Monitor::why_stuck(TimePoint now) const {
     for (const Report& report : reports_) {
-        if (now - report.time < patience) continue;
+        if (now - report.time < stuck_after) continue;
         const auto silence = std::chrono::floor<std::chrono::seconds>(now - report.time);
         return "an event loop has been stuck for " + std::to_string(silence.count()) + " s";
     }

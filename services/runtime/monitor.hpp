@@ -26,7 +26,7 @@ public:
 class Monitor {
 public:
     /// A loop that has not reported for this long is stuck.
-    static constexpr Duration patience = std::chrono::seconds{5};
+    static constexpr Duration stuck_after = std::chrono::seconds{5};
 
     struct Report {
         TimePoint time;
@@ -34,8 +34,8 @@ public:
         MetricsPage metrics;
     };
 
-    struct Verdict {
-        bool is_good = false;
+    struct ProbeResult {
+        bool is_ok = false;
         /// Such as {"ready":false,"reasons":["the server is stopping"]}.
         std::string json;
     };
@@ -46,8 +46,8 @@ public:
     /// The process is unready from now on.
     void handle_stop();
 
-    [[nodiscard]] Verdict health(TimePoint now) const;
-    [[nodiscard]] Verdict readiness(TimePoint now) const;
+    [[nodiscard]] ProbeResult health(TimePoint now) const;
+    [[nodiscard]] ProbeResult readiness(TimePoint now) const;
     /// Summed over the loops, in Prometheus's text format.
     [[nodiscard]] std::string metrics() const;
 

@@ -3,7 +3,7 @@
 namespace tickwire {
 
 Reporter::Reporter(const Executor& executor, Monitor& monitor)
-    : monitor_(monitor), loop_(monitor.add_loop(monotonic_now())), timer_(executor) {
+    : monitor_(monitor), loop_index_(monitor.add_loop(monotonic_now())), timer_(executor) {
     wait();
 }
 
@@ -13,7 +13,7 @@ void Reporter::report() {
         if (auto reason = part->why_unready()) report.why_unready.push_back(std::move(*reason));
         part->report(report.metrics);
     }
-    monitor_.handle_report(loop_, std::move(report));
+    monitor_.handle_report(loop_index_, std::move(report));
 }
 
 void Reporter::wait() {

@@ -24,7 +24,7 @@ private:
     void wait();
 
     Monitor& monitor_;
-    std::size_t loop_;
+    std::size_t loop_index_;
     std::vector<const Monitored*> parts_;
     Timer timer_;
 };

@@ -12,7 +12,7 @@ void WorkerPool::run(std::function<void()> work, std::function<void()> done) {
     boost::asio::post(*threads_, [this, work = std::move(work), done = std::move(done)]() mutable {
         work();
         // The work goes back too, so that what it captured is destroyed on the thread that made it.
-        boost::asio::post(loop_, [this, spent = std::move(work), then = std::move(done)] {
+        boost::asio::post(loop_, [this, finished = std::move(work), then = std::move(done)] {
             --unfinished_;
             then();
         });

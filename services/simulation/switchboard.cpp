@@ -18,7 +18,7 @@ Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint n
     const bool is_new = parcel.session() > session;
     if (is_new && (parcel.first() != 1 || parcel.received() != 0)) {
         v1::RoomMessage message;
-        Channel{parcel.gateway(), parcel.session()}.write_receipt(*message.add_parcels());
+        Channel{parcel.gateway(), parcel.session()}.write_ack(*message.add_parcels());
         message.mutable_parcels(0)->set_is_unknown(true);
         post(message);
         return {};
@@ -41,7 +41,7 @@ std::optional<std::uint64_t> Switchboard::drop_lost_gateway(TimePoint now) {
 void Switchboard::excuse_all(TimePoint now) {
     for (auto& [gateway, line] : lines_) {
         line.last_heard = now;
-        line.channel.excuse(now);
+        line.channel.restart_ack_timeout(now);
     }
 }
 
@@ -51,7 +51,7 @@ void Switchboard::reply(MemberKey member, v1::Reply reply) {
 }
 
 std::size_t Switchboard::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
-    for (auto& [gateway, line] : lines_) line.channel.write_receipt(*message.add_parcels());
+    for (auto& [gateway, line] : lines_) line.channel.write_ack(*message.add_parcels());
     write_parcels(now);
     post(message);
     const std::size_t size = outbox_.back().size();

@@ -78,15 +78,15 @@ std::optional<Error> check_types(const json::object& payload) {
     return std::nullopt;
 }
 
-std::optional<Pass::Role> role_in(const json::object& payload) {
+std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
     const json::value* role = payload.if_contains("role");
-    if (role == nullptr || role->get_string() == "player") return Pass::Role::player;
-    if (role->get_string() == "spectator") return Pass::Role::spectator;
-    if (role->get_string() == "host") return Pass::Role::host;
+    if (role == nullptr || role->get_string() == "player") return VerifiedToken::Role::player;
+    if (role->get_string() == "spectator") return VerifiedToken::Role::spectator;
+    if (role->get_string() == "host") return VerifiedToken::Role::host;
     return std::nullopt;
 }
 
-Verdict judge(const json::object& payload, WallTime now) {
+TokenResult check_claims(const json::object& payload, WallTime now) {
     if (auto error = check_types(payload)) return *std::move(error);
     const auto role = role_in(payload);
     if (!role) return Error{"the token's 'role' must be player, spectator or host"};
@@ -97,11 +97,11 @@ Verdict judge(const json::object& payload, WallTime now) {
     if (payload.contains("nbf") && present + leeway < time_of("nbf"))
         return Error{"the token is not valid yet"};
 
-    Pass pass{.role = *role, .has_expired = present - leeway >= time_of("exp")};
+    VerifiedToken verified{.role = *role, .has_expired = present - leeway >= time_of("exp")};
     for (const auto& [name, value] : payload)
-        pass.claims.emplace(name,
-                            value.is_string() ? std::string{value.get_string()} : json::serialize(value));
-    return pass;
+        verified.claims.emplace(name,
+                                value.is_string() ? std::string{value.get_string()} : json::serialize(value));
+    return verified;
 }
 
 }  // namespace
@@ -123,7 +123,7 @@ std::string sign(const Claims& claims, WallTime expiry, std::string_view secret)
     return text.get();
 }
 
-Verdict verify(std::string_view token, std::span<const std::string> secrets, WallTime now) {
+TokenResult verify(std::string_view token, std::span<const std::string> secrets, WallTime now) {
     if (token.empty()) return Error{"this server needs a token"};
     if (token.size() > max_token_bytes)
         return Error{"the token is longer than " + std::to_string(max_token_bytes) + " bytes"};
@@ -138,7 +138,7 @@ Verdict verify(std::string_view token, std::span<const std::string> secrets, Wal
 
     const json::value payload = payload_of(decoded);
     if (!payload.is_object()) return Error{"the token's payload must be an object, at most 32 levels deep"};
-    return judge(payload.get_object(), now);
+    return check_claims(payload.get_object(), now);
 }
 
 }  // namespace tickwire::jwt

@@ -21,6 +21,6 @@ inline constexpr std::chrono::seconds leeway{5};
 [[nodiscard]] std::string sign(const Claims& claims, WallTime expiry, std::string_view secret);
 
 /// Any one of the secrets may have signed it.
-[[nodiscard]] Verdict verify(std::string_view token, std::span<const std::string> secrets, WallTime now);
+[[nodiscard]] TokenResult verify(std::string_view token, std::span<const std::string> secrets, WallTime now);
 
 }  // namespace tickwire::jwt

@@ -14,7 +14,7 @@ namespace tickwire {
 using Claims = std::map<std::string, std::string>;
 
 /// What a token says, once its signature has been verified.
-struct Pass {
+struct VerifiedToken {
     enum class Role { player, spectator, host };
 
     Claims claims;
@@ -34,9 +34,9 @@ private:
 };
 
 /// The error is fit to show to whoever sent the token, and quotes none of it.
-using Verdict = std::variant<Pass, Error>;
+using TokenResult = std::variant<VerifiedToken, Error>;
 
 /// Knows the secrets and the time of day, so that its callers need neither. Any thread may call it.
-using VerifyToken = std::function<Verdict(std::string_view token)>;
+using VerifyToken = std::function<TokenResult(std::string_view token)>;
 
 }  // namespace tickwire

@@ -31,10 +31,10 @@ void run_token(std::string_view input) {
     require(std::holds_alternative<Error>(jwt::verify(input, secrets, present)),
             "nothing passes that was made without the secret");
 
-    const Verdict verdict = jwt::verify(signed_by_back_end(input), secrets, present);
-    if (const auto* pass = std::get_if<Pass>(&verdict))
-        require(!pass->claims.at("sub").empty() && pass->claims.contains("exp"),
-                "a pass has a name and an end");
+    const TokenResult result = jwt::verify(signed_by_back_end(input), secrets, present);
+    if (const auto* verified = std::get_if<VerifiedToken>(&result))
+        require(!verified->claims.at("sub").empty() && verified->claims.contains("exp"),
+                "a verified token has a subject and an expiry");
 }
 
 Inputs token_seeds() {

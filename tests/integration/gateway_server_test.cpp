@@ -23,14 +23,14 @@ std::string client_frame(char first_byte, const std::string& payload) {
 
 /// A gateway with no simulation behind it.
 struct Site {
-    explicit Site(const ConnectionLimits& limits = {}, Admission::Options capacity = {})
-        : admission(std::move(capacity)),
-          server(loop.executor(), bus, reporter, admission,
+    explicit Site(const ConnectionLimits& limits = {}, ConnectionLimiter::Options capacity = {})
+        : limiter(std::move(capacity)),
+          server(loop.executor(), bus, reporter, limiter,
                  {.limits = limits, .gateway = {.join_timeout = 1h}}) {
         reporter.watch(server);
     }
 
-    RawClient connect() { return {loop, entrance.endpoint()}; }
+    RawClient connect() { return {loop, balancer.endpoint()}; }
 
     RawClient open_websocket() {
         RawClient client = connect();
@@ -55,10 +55,10 @@ struct Site {
     LocalBus bus;
     Monitor monitor;
     Reporter reporter{loop.executor(), monitor};
-    Admission admission;
+    ConnectionLimiter limiter;
     GatewayServer server;
-    Entrance entrance{
-        loop.executor(), {.host = "127.0.0.1", .max_sockets = admission.max_sockets()}, {&server}};
+    LoadBalancer balancer{
+        loop.executor(), {.host = "127.0.0.1", .max_sockets = limiter.max_sockets()}, {&server}};
 };
 
 TEST(GatewayServer, AnswersPingsAndEchoesAClose) {
@@ -124,13 +124,13 @@ TEST(GatewayServer, RefusesWebSocketsOnlyWhileItIsFull) {
     EXPECT_EQ(third.read(4), "\x8a\x02hi");
 }
 
-TEST(Listener, TakesManyNewcomersInOneTurnOfTheLoop) {
+TEST(Listener, AcceptsManySocketsInOneTurnOfTheLoop) {
     EventLoop loop;
-    std::vector<Census::Token> accepted;
+    std::vector<UsageCounter::Handle> accepted;
     const Listener listener{
         loop.executor(),
         {.host = "127.0.0.1", .max_sockets = 20},
-        [&](Socket /*socket*/, Census::Token token) { accepted.push_back(std::move(token)); }};
+        [&](Socket /*socket*/, UsageCounter::Handle usage) { accepted.push_back(std::move(usage)); }};
     std::vector<RawClient> clients;
     while (clients.size() < 30) clients.emplace_back(loop, listener.endpoint());
 
@@ -147,13 +147,13 @@ TEST(GatewayServer, SaysWhyItIsNotReady) {
                 EndsWith(R"({"ready":false,"reasons":["no simulation has been heard from"]})"));
 }
 
-TEST(GatewayServer, TurnsNewcomersAwayOnceItDrains) {
+TEST(GatewayServer, RejectsNewWebSocketsOnceItDrains) {
     Site site;
 
     site.server.drain(CloseCode::restarting);
 
-    const std::string farewell = close_frame(1012, "the server is stopping");
-    EXPECT_EQ(site.open_websocket().read(farewell.size()), farewell);
+    const std::string shutdown_closure = close_frame(1012, "the server is stopping");
+    EXPECT_EQ(site.open_websocket().read(shutdown_closure.size()), shutdown_closure);
     EXPECT_THAT(site.exchange("GET /metrics HTTP/1.0\r\n\r\n"),
                 HasSubstr(R"(closures_total{code="1012",reason="restarting"} 1)"));
 }

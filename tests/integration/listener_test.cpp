@@ -32,7 +32,7 @@ TEST(Listener, RetriesWithoutSpinningWhileItHasNoDescriptors) {
     int accepted = 0;
     const Listener listener{loop.executor(),
                             {.host = "127.0.0.1", .max_sockets = 2},
-                            [&](Socket /*socket*/, const Census::Token& /*token*/) { ++accepted; }};
+                            [&](Socket /*socket*/, const UsageCounter::Handle& /*usage*/) { ++accepted; }};
     const RawClient client{loop, listener.endpoint()};
 
     {

@@ -12,7 +12,7 @@ namespace tickwire::test {
 namespace {
 
 /// Enough sockets that the poller pauses.
-class CrowdedPoller : public testing::Test {
+class BusyPoller : public testing::Test {
 protected:
     struct Pair {
         boost::asio::local::stream_protocol::socket near;
@@ -20,7 +20,7 @@ protected:
     };
 
     void SetUp() override {
-        while (pairs.size() < ReadPoller::crowd) {
+        while (pairs.size() < ReadPoller::min_sockets_to_pause) {
             Pair& pair =
                 pairs.emplace_back(Pair{decltype(Pair::near){context}, decltype(Pair::far){context}});
             boost::asio::local::connect_pair(pair.near, pair.far);
@@ -54,22 +54,22 @@ protected:
     std::string received;
 };
 
-TEST_F(CrowdedPoller, ReportsAllThatAreReadyInOneTurnOfTheLoop) {
+TEST_F(BusyPoller, ReportsAllThatAreReadyInOneTurnOfTheLoop) {
     for (std::size_t i = 0; i < pairs.size(); ++i) send(i, "x");
     run_until_received(1);
     EXPECT_EQ(received.size(), pairs.size());
 }
 
-TEST_F(CrowdedPoller, ReportsInputAgainUntilItIsRead) {
+TEST_F(BusyPoller, ReportsInputAgainUntilItIsRead) {
     send(7, "abc");
     run_until_received(3);
     EXPECT_EQ(received, "abc");
 }
 
-TEST_F(CrowdedPoller, SleepsWhenNothingComesAndWakesWhenSomethingDoes) {
+TEST_F(BusyPoller, SleepsWhenNothingComesAndWakesWhenSomethingDoes) {
     send(7, "a");
     run_until_received(1);
-    ASSERT_EQ(loop.run_one_for(patience), 1U) << "the look that finds nothing";
+    ASSERT_EQ(loop.run_one_for(patience), 1U) << "the poll that finds nothing";
     EXPECT_EQ(loop.run_for(10 * ReadPoller::pause), 0U);
 
     send(8, "b");

@@ -36,7 +36,7 @@ protected:
     std::shared_ptr<WriteQueue> queue;
     Listener listener{loop.executor(),
                       {.host = "127.0.0.1", .max_sockets = 2},
-                      [this](Socket socket, const Census::Token& /*token*/) {
+                      [this](Socket socket, const UsageCounter::Handle& /*token*/) {
                           queue = std::make_shared<WriteQueue>(std::move(socket));
                       }};
     RawClient client{loop, listener.endpoint()};

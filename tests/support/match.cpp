@@ -70,7 +70,7 @@ void Match::stall_simulation(Duration duration, std::size_t index) {
 void Match::add_gateway() {
     const auto make_token = [this] { return "token " + std::to_string(++tokens_made_); };
     doors_.emplace_back(bus_.connect(), Gateway::Options{.id = doors_.size() + 1,
-                                                         .limits = options_.visitor_limits,
+                                                         .limits = options_.client_limits,
                                                          .make_token = make_token,
                                                          .verify_token = options_.verify_token});
     bus_.deliver();

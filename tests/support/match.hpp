@@ -18,7 +18,7 @@ public:
         Duration uptime = std::chrono::hours{1};
         std::size_t max_rooms = Simulation::Options{}.max_rooms;
         RoomLimits room_limits;
-        VisitorLimits visitor_limits;
+        ClientLimits client_limits;
         /// How long each piece of background work takes.
         Duration work_time = std::chrono::milliseconds{200};
         std::uint32_t seed = 1;

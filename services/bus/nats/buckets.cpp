@@ -60,7 +60,7 @@ std::optional<std::string> Buckets::prepare(int replicas) {
 
 Store::Result Buckets::get(const Store::Key& key, TimePoint deadline) {
     Latest latest = read(key, deadline);
-    return latest.is_marker ? Store::Result{} : std::move(latest.result);
+    return latest.is_tombstone ? Store::Result{} : std::move(latest.result);
 }
 
 Store::Result Buckets::put(const Store::Key& key, Store::Revision expected, const std::string& value,
@@ -70,7 +70,7 @@ Store::Result Buckets::put(const Store::Key& key, Store::Revision expected, cons
 
     const Latest latest = read(key, deadline);
     if (latest.result.status == Status::failed) return latest.result;
-    return latest.is_marker ? write(key, latest.result.revision, value, deadline) : result;
+    return latest.is_tombstone ? write(key, latest.result.revision, value, deadline) : result;
 }
 
 natsStatus Buckets::create(Store::Bucket bucket, int replicas) {
@@ -126,7 +126,7 @@ Buckets::Latest Buckets::read(const Store::Key& key, TimePoint deadline) {
     const char* operation = nullptr;
     return {.result = {.revision = origin_of(key.bucket) + natsMsg_GetSequence(raw),
                        .value = std::string{payload_of(message)}},
-            .is_marker = natsMsgHeader_Get(raw, "KV-Operation", &operation) == NATS_OK};
+            .is_tombstone = natsMsgHeader_Get(raw, "KV-Operation", &operation) == NATS_OK};
 }
 
 Store::Result Buckets::write(const Store::Key& key, Store::Revision expected, const std::string& value,

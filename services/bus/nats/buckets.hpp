@@ -33,7 +33,7 @@ private:
     struct Latest {
         Store::Result result;
         /// An operator who deletes or purges a key leaves a marker, which has a revision.
-        bool is_marker = false;
+        bool is_tombstone = false;
     };
 
     [[nodiscard]] natsStatus create(Store::Bucket bucket, int replicas);

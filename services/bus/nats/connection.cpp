@@ -114,13 +114,13 @@ void Connection::run() {
 }
 
 void Connection::attempt(const Endpoint& endpoint) {
-    const auto wake_to_notice = [this] {
+    const auto wake_on_close = [this] {
         const std::scoped_lock lock{mutex_};
         enqueue([](Session&) {});
     };
     std::shared_ptr<Session> session;
     try {
-        session = std::make_shared<Session>(endpoint, Session::Listener{on_message_, wake_to_notice});
+        session = std::make_shared<Session>(endpoint, Session::Listener{on_message_, wake_on_close});
     } catch (const std::runtime_error& error) {
         end("cannot connect to NATS at " + endpoint.address + ": " + error.what());
         return;

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration upkeep_interval = 20ms;
+constexpr Duration maintenance_interval = 20ms;
 constexpr Duration retry_interval = 500ms;
 constexpr Duration refresh_interval = 1s;
 constexpr const char* not_open = "the JetStream buckets are not open yet";
@@ -22,7 +22,7 @@ Store::Result failed(std::string error) {
 
 NatsStore::NatsStore(const Connection& connection, Inbox& inbox, int replicas, std::size_t thread_count)
     : connection_(connection), inbox_(inbox), replicas_(replicas), threads_(thread_count) {
-    boost::asio::post(threads_, [this] { keep_buckets(); });
+    boost::asio::post(threads_, [this] { maintain_buckets(); });
 }
 
 NatsStore::~NatsStore() {
@@ -64,7 +64,7 @@ void NatsStore::submit(Key key, Request request, Done done) {
         Result result = perform(key, request, deadline);
         if (result.status == Status::failed) ++failures_;
         // The request goes back too, so that what it captured is destroyed on the thread that made it.
-        inbox_.push([spent = std::exchange(request, nullptr), then = std::exchange(done, nullptr),
+        inbox_.push([finished = std::exchange(request, nullptr), then = std::exchange(done, nullptr),
                      answer = std::move(result)](TimePoint now) mutable { then(std::move(answer), now); });
     });
 }
@@ -87,7 +87,7 @@ std::shared_ptr<Buckets> NatsStore::usable_buckets() const {
     return buckets_ && buckets_->belong_to(session.get()) && buckets_->are_prepared() ? buckets_ : nullptr;
 }
 
-void NatsStore::keep_buckets() {
+void NatsStore::maintain_buckets() {
     // Each new session looks again, since the server may have lost its storage.
     std::shared_ptr<const Session> session = connection_.session();
     const bool needs_preparing = session && !usable_buckets();
@@ -99,9 +99,10 @@ void NatsStore::keep_buckets() {
         next_refresh_ = monotonic_now() + refresh_interval;
     }
 
-    upkeep_.expires_after(needs_preparing && !usable_buckets() ? retry_interval : upkeep_interval);
-    upkeep_.async_wait([this](ErrorCode error) {
-        if (!error) keep_buckets();
+    maintenance_timer_.expires_after(needs_preparing && !usable_buckets() ? retry_interval
+                                                                          : maintenance_interval);
+    maintenance_timer_.async_wait([this](ErrorCode error) {
+        if (!error) maintain_buckets();
     });
 }
 
@@ -110,9 +111,9 @@ void NatsStore::prepare_buckets(std::shared_ptr<const Session> session) {
     const std::optional<std::string> problem = buckets->prepare(replicas_);
     std::unique_lock lock{mutex_};
     buckets_.swap(buckets);
-    const bool is_news = std::exchange(problem_, problem) != problem;
+    const bool has_changed = std::exchange(problem_, problem) != problem;
     lock.unlock();
-    if (problem && is_news) log::warning(*problem + "; trying again");
+    if (problem && has_changed) log::warning(*problem + "; trying again");
 }
 
 }  // namespace tickwire::nats

@@ -34,7 +34,7 @@ private:
     [[nodiscard]] Result perform(const Key& key, const Request& request, TimePoint deadline) const;
     /// Null unless they are prepared, on the present session.
     [[nodiscard]] std::shared_ptr<Buckets> usable_buckets() const;
-    void keep_buckets();
+    void maintain_buckets();
     void prepare_buckets(std::shared_ptr<const Session> session);
 
     const Connection& connection_;
@@ -49,7 +49,7 @@ private:
     std::optional<std::string> problem_;
 
     boost::asio::thread_pool threads_;
-    boost::asio::steady_timer upkeep_{threads_};
+    boost::asio::steady_timer maintenance_timer_{threads_};
 };
 
 }  // namespace tickwire::nats

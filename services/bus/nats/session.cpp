@@ -17,7 +17,7 @@ constexpr Duration write_timeout = 2s;
 /// A frozen server is given up when the ping after the last of these is due.
 constexpr int max_unanswered_pings = 2;
 constexpr Duration ping_interval = 1s;
-constexpr Duration min_complaint_interval = 5s;
+constexpr Duration min_warning_interval = 5s;
 
 /// The library may call back after a connection is destroyed, and cannot be waited for. So it is given
 /// tickets, which are never reused, in place of pointers.
@@ -31,25 +31,25 @@ public:
 
     void* add(Session::Listener listener) {
         const std::scoped_lock lock{mutex_};
-        auto* const ticket = reinterpret_cast<void*>(++last_ticket_);
-        listeners_.emplace(ticket, std::move(listener));
-        return ticket;
+        auto* const listener_id = reinterpret_cast<void*>(++last_id_);
+        listeners_.emplace(listener_id, std::move(listener));
+        return listener_id;
     }
 
-    void remove(void* ticket) {
+    void remove(void* listener_id) {
         const std::scoped_lock lock{mutex_};
-        listeners_.erase(ticket);
+        listeners_.erase(listener_id);
     }
 
-    void tell(void* ticket, const auto& news) {
+    void notify(void* listener_id, const auto& call) {
         const std::scoped_lock lock{mutex_};
-        if (const auto found = listeners_.find(ticket); found != listeners_.end()) news(found->second);
+        if (const auto found = listeners_.find(listener_id); found != listeners_.end()) call(found->second);
     }
 
 private:
     std::mutex mutex_;
     std::map<void*, Session::Listener> listeners_;
-    std::uintptr_t last_ticket_ = 0;
+    std::uintptr_t last_id_ = 0;
 };
 
 std::string last_error(natsConnection* connection) {
@@ -58,22 +58,23 @@ std::string last_error(natsConnection* connection) {
     return text != nullptr && *text != '\0' ? text : natsStatus_GetText(status);
 }
 
-void handle_message(natsConnection*, natsSubscription*, natsMsg* raw, void* ticket) {
+void handle_message(natsConnection*, natsSubscription*, natsMsg* raw, void* listener_id) {
     const OwnedMessage message{raw};
-    Listeners::instance().tell(ticket, [&](const Session::Listener& listener) {
+    Listeners::instance().notify(listener_id, [&](const Session::Listener& listener) {
         listener.on_message(natsMsg_GetSubject(raw), std::string{payload_of(message)});
     });
 }
 
-void handle_closed(natsConnection*, void* ticket) {
-    Listeners::instance().tell(ticket, [](const Session::Listener& listener) { listener.on_closed(); });
+void handle_closed(natsConnection*, void* listener_id) {
+    Listeners::instance().notify(listener_id,
+                                 [](const Session::Listener& listener) { listener.on_closed(); });
 }
 
 /// Such as a subject that the user may not publish on. Only one of the library's threads calls it.
-void handle_complaint(natsConnection* connection, natsSubscription*, natsStatus, void*) {
+void handle_async_error(natsConnection* connection, natsSubscription*, natsStatus, void*) {
     static TimePoint quiet_until;
     if (monotonic_now() < quiet_until) return;
-    quiet_until = monotonic_now() + min_complaint_interval;
+    quiet_until = monotonic_now() + min_warning_interval;
     log::warning("NATS reports: " + last_error(connection));
 }
 
@@ -117,18 +118,18 @@ Endpoint::Endpoint(const Server& server, const NatsOptions& settings) : address(
     require(natsOptions_SetWriteDeadline(raw, timeout_ms(write_timeout)));
     require(natsOptions_SetPingInterval(raw, timeout_ms(ping_interval)));
     require(natsOptions_SetMaxPingsOut(raw, max_unanswered_pings));
-    require(natsOptions_SetErrorHandler(raw, handle_complaint, nullptr));
+    require(natsOptions_SetErrorHandler(raw, handle_async_error, nullptr));
 }
 
 Session::Session(const Endpoint& endpoint, Listener listener)
-    : ticket_(Listeners::instance().add(std::move(listener))) {
-    natsOptions_SetClosedCB(endpoint.options.get(), handle_closed, ticket_);
+    : listener_id_(Listeners::instance().add(std::move(listener))) {
+    natsOptions_SetClosedCB(endpoint.options.get(), handle_closed, listener_id_);
     natsConnection* raw = nullptr;
     const natsStatus status = natsConnection_Connect(&raw, endpoint.options.get());
     connection_.reset(raw);
     if (status == NATS_OK) return;
 
-    Listeners::instance().remove(ticket_);
+    Listeners::instance().remove(listener_id_);
     if (status == NATS_NO_SERVER) throw std::runtime_error{"no server answers there"};
     if (status == NATS_CONNECTION_AUTH_FAILED)
         throw std::runtime_error{"authorization failed: the credentials are missing, wrong or expired"};
@@ -137,7 +138,7 @@ Session::Session(const Endpoint& endpoint, Listener listener)
 
 void Session::subscribe(const std::string& subject) {
     natsSubscription* raw = nullptr;
-    close_if_spoilt(natsConnection_Subscribe(&raw, handle(), subject.c_str(), handle_message, ticket_));
+    close_if_broken(natsConnection_Subscribe(&raw, handle(), subject.c_str(), handle_message, listener_id_));
     subscriptions_[subject].reset(raw);
 }
 
@@ -145,12 +146,12 @@ bool Session::publish(const std::string& subject, std::string_view payload) {
     const void* const bytes = payload.data();
     const natsStatus status =
         natsConnection_Publish(handle(), subject.c_str(), bytes, static_cast<int>(payload.size()));
-    close_if_spoilt(status);
+    close_if_broken(status);
     return status == NATS_OK;
 }
 
 void Session::close() {
-    Listeners::instance().remove(ticket_);
+    Listeners::instance().remove(listener_id_);
     natsConnection_Close(handle());
     subscriptions_.clear();
 }
@@ -163,7 +164,7 @@ std::size_t Session::max_payload_bytes() const {
     return static_cast<std::size_t>(natsConnection_GetMaxPayload(handle()));
 }
 
-void Session::close_if_spoilt(natsStatus status) {
+void Session::close_if_broken(natsStatus status) {
     if (status == NATS_OK || status == NATS_MAX_PAYLOAD || status == NATS_INVALID_SUBJECT || is_closed())
         return;
     // Part of a message may have been written.

@@ -52,10 +52,10 @@ public:
     [[nodiscard]] natsConnection* handle() const { return connection_.get(); }
 
 private:
-    void close_if_spoilt(natsStatus status);
+    void close_if_broken(natsStatus status);
 
     /// What the library's callbacks find the listener by.
-    void* ticket_;
+    void* listener_id_;
     natsStatus write_failure_ = NATS_OK;
     Owned<natsConnection, natsConnection_Destroy> connection_;
     std::map<std::string, Owned<natsSubscription, natsSubscription_Destroy>> subscriptions_;

@@ -10,7 +10,7 @@ namespace {
 constexpr Duration flush_timeout = std::chrono::seconds{1};
 
 template <class InnerBus>
-class LocalLink : public Link {
+class LocalLink : public BusLink {
 public:
     /// The bus is made from `bus_arguments`, followed by its function for waking.
     LocalLink(Executor executor, LocalStore::Contents& contents, AfterDelivery after_delivery,
@@ -55,7 +55,7 @@ public:
     }
 };
 
-class RemoteLink final : public Link {
+class RemoteLink final : public BusLink {
 public:
     RemoteLink(const Executor& executor, const NatsOptions& options, Reporter& reporter,
                AfterDelivery after_delivery)
@@ -73,21 +73,21 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Link> link_locally(const Executor& executor, LocalStore::Contents& contents,
-                                   Link::AfterDelivery after_delivery) {
+std::unique_ptr<BusLink> link_locally(const Executor& executor, LocalStore::Contents& contents,
+                                      BusLink::AfterDelivery after_delivery) {
     return std::make_unique<LocalLink<LocalBus>>(executor, contents, std::move(after_delivery));
 }
 
-std::unique_ptr<Link> link_to_threads(const Executor& executor, ThreadBus::Hub& hub,
-                                      LocalStore::Contents& contents, Reporter& reporter,
-                                      Link::AfterDelivery after_delivery) {
+std::unique_ptr<BusLink> link_to_threads(const Executor& executor, ThreadBus::Hub& hub,
+                                         LocalStore::Contents& contents, Reporter& reporter,
+                                         BusLink::AfterDelivery after_delivery) {
     auto link = std::make_unique<ThreadLink>(executor, contents, std::move(after_delivery), hub);
     reporter.watch(*link);
     return link;
 }
 
-std::unique_ptr<Link> link_to_nats(const Executor& executor, const NatsOptions& options, Reporter& reporter,
-                                   Link::AfterDelivery after_delivery) {
+std::unique_ptr<BusLink> link_to_nats(const Executor& executor, const NatsOptions& options,
+                                      Reporter& reporter, BusLink::AfterDelivery after_delivery) {
     return std::make_unique<RemoteLink>(executor, options, reporter, std::move(after_delivery));
 }
 

@@ -13,9 +13,9 @@ constexpr int pings_per_idle_timeout = 3;
 
 template <class Number>
 LimitFlag number(const char* name, const char* description, Number& limit, std::size_t least,
-                 std::size_t most) {
+                 std::size_t max) {
     const auto set = [&limit](std::size_t value) { limit = static_cast<Number>(value); };
-    return {name, description, least, most, static_cast<std::size_t>(limit), set};
+    return {name, description, least, max, static_cast<std::size_t>(limit), set};
 }
 
 LimitFlag seconds(const char* name, const char* description, Duration& limit) {
@@ -23,9 +23,9 @@ LimitFlag seconds(const char* name, const char* description, Duration& limit) {
     return {name, description, 1, longest_seconds, static_cast<std::size_t>(to_seconds(limit)), set};
 }
 
-LimitFlag per_address(const char* name, const char* description, Admission::PerAddress& limit) {
-    const auto set = [&limit](std::size_t value) { limit = {.most = value, .exempts_loopback = false}; };
-    return {name, description, 1, million, limit.most, set};
+LimitFlag per_address(const char* name, const char* description, ConnectionLimiter::PerAddress& limit) {
+    const auto set = [&limit](std::size_t value) { limit = {.max = value, .exempts_loopback = false}; };
+    return {name, description, 1, million, limit.max, set};
 }
 
 LimitFlag idle_timeout(ConnectionLimits& connection) {
@@ -40,21 +40,21 @@ LimitFlag idle_timeout(ConnectionLimits& connection) {
 }
 
 std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
-    Admission::Options& admission = options.admission;
+    ConnectionLimiter::Options& limiter = options.limiter;
     ConnectionLimits& connection = options.connection;
-    VisitorLimits& visitor = options.gateway.limits;
+    ClientLimits& client = options.gateway.limits;
     return {
-        number("--max-connections", "WebSockets in all", admission.max_websockets, 1, 10 * million),
+        number("--max-connections", "WebSockets in all", limiter.max_websockets, 1, 10 * million),
         per_address("--max-connections-per-address",
-                    "Sockets from one address; loopback is exempt unless given", admission.connections),
+                    "Sockets from one address; loopback is exempt unless given", limiter.connections),
         per_address("--max-new-rooms-per-address",
                     "Rooms that one address opens in a minute; loopback is exempt unless given",
-                    admission.new_rooms),
+                    limiter.new_rooms),
         number("--max-hosts", "Programs that host games", options.max_hosts, 0, most_hosts),
         number("--max-message-bytes", "The size of a client's message", connection.message_bytes,
                least_message_bytes, limits::client_message_bytes),
         number("--max-string-bytes", "The size of a string in join options, inputs and events",
-               visitor.string_bytes, 1, limits::string_bytes),
+               client.string_bytes, 1, limits::string_bytes),
         number("--max-message-rate", "Messages a second from one client", connection.flood.messages, 1,
                million),
         number("--max-byte-rate", "Bytes a second from one client", connection.flood.bytes,
@@ -62,8 +62,8 @@ std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
         seconds("--max-burst", "Seconds' worth of those two rates that may come at once",
                 connection.flood.burst),
         number("--max-keyframe-rate", "Keyframes a second that one client may ask for",
-               visitor.keyframes.per_second, 1, Rates::max_tick_rate),
-        number("--max-event-backlog", "Events that wait for a slow client", visitor.event_backlog, 1,
+               client.keyframes.per_second, 1, Rates::max_tick_rate),
+        number("--max-event-backlog", "Events that wait for a slow client", client.event_backlog, 1,
                limits::event_backlog),
         seconds("--handshake-timeout", "Seconds for a request or a handshake to arrive",
                 connection.request_timeout),
@@ -88,7 +88,7 @@ std::vector<LimitFlag> room_flags(ServerOptions& options) {
 
 std::vector<LimitFlag> limit_flags(ServerOptions& options) {
     std::vector<LimitFlag> flags;
-    if (options.role != Role::simulation) flags = gateway_flags(options);
+    if (options.role != ServerRole::simulation) flags = gateway_flags(options);
     std::ranges::move(room_flags(options), std::back_inserter(flags));
     return flags;
 }

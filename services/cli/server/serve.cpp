@@ -14,14 +14,14 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A path in the installation that holds the program. Our build tree has the same layout.
-fs::path shared(const fs::path& path) {
+fs::path installed_path(const fs::path& path) {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / path;
 }
 
 /// What CMake's tickwire_add_page made for this program, if anything. It includes the client.
 std::optional<fs::path> own_page() {
     const fs::path program = fs::read_symlink("/proc/self/exe");
-    for (const fs::path& page : {fs::path{program} += ".page", shared(program.filename() / "page")}) {
+    for (const fs::path& page : {fs::path{program} += ".page", installed_path(program.filename() / "page")}) {
         std::error_code ignored;
         if (fs::is_directory(page, ignored)) return page;
     }
@@ -29,15 +29,15 @@ std::optional<fs::path> own_page() {
 }
 
 fs::path web_folder() {
-    return own_page().value_or(shared("tickwire/web"));
+    return own_page().value_or(installed_path("tickwire/web"));
 }
 
 std::string describe_work(const ServerOptions& options) {
-    if (options.role == Role::gateway) return "running a gateway";
+    if (options.role == ServerRole::gateway) return "running a gateway";
     std::string games;
     for (const GameDefinition& game : options.games) games += (games.empty() ? "" : ", ") + game.name;
     if (games.empty()) games = "no game of its own";
-    return (options.role == Role::both ? "serving " : "simulating ") + games + " at " +
+    return (options.role == ServerRole::both ? "serving " : "simulating ") + games + " at " +
            std::to_string(options.rates.tick_rate) + " ticks a second";
 }
 
@@ -56,32 +56,32 @@ void announce_pages(const ServerOptions& options, Endpoint endpoint) {
 /// The shards that do the work, and the ports through which clients and operators reach them.
 class Server {
 public:
-    explicit Server(const ServerOptions& options) : commons_(options), options_(options) {
+    explicit Server(const ServerOptions& options) : shared_(options), options_(options) {
         std::vector<GatewayServer*> gateways;
         while (shards_.size() < options.threads) {
-            shards_.push_back(std::make_unique<Shard>(options, web_folder(), commons_));
+            shards_.push_back(std::make_unique<Shard>(options, web_folder(), shared_));
             gateways.push_back(shards_.back()->gateway());
         }
-        if (options.threads > 1) own_loop_.emplace();
+        if (options.threads > 1) main_loop_.emplace();
 
-        if (options.role == Role::simulation) {
-            own_port_.emplace(commons_.monitor,
-                              AdminServer::Options{options.host, options.port, !options.admin_port});
+        if (options.role == ServerRole::simulation) {
+            probe_port_.emplace(shared_.monitor,
+                                AdminServer::Options{options.host, options.port, !options.admin_port});
         } else {
-            const Listener::Options port{options.host, options.port, commons_.admission.max_sockets()};
-            entrance_.emplace(front().executor(), port, gateways);
+            const Listener::Options port{options.host, options.port, shared_.limiter.max_sockets()};
+            balancer_.emplace(main_loop().executor(), port, gateways);
         }
         if (options.admin_port) {
             const std::string& host = options.admin_host.empty() ? options.host : options.admin_host;
-            admin_port_.emplace(commons_.monitor, AdminServer::Options{host, *options.admin_port});
+            admin_port_.emplace(shared_.monitor, AdminServer::Options{host, *options.admin_port});
         }
     }
 
-    void run() { own_loop_ ? run_on_threads() : run_alone(); }
+    void run() { main_loop_ ? run_on_threads() : run_alone(); }
 
 private:
     /// The main thread's loop, which accepts connections and catches signals.
-    EventLoop& front() { return own_loop_ ? *own_loop_ : shards_.front()->loop(); }
+    EventLoop& main_loop() { return main_loop_ ? *main_loop_ : shards_.front()->loop(); }
 
     void run_alone() {
         wait_for_signal();
@@ -90,47 +90,47 @@ private:
     }
 
     void run_on_threads() {
-        if (options_.role == Role::both) introduce_shards();
-        ShardThreads threads{front(), shards_};
+        if (options_.role == ServerRole::both) exchange_heartbeats();
+        ShardThreads threads{main_loop(), shards_};
         wait_for_signal();
         if (!threads.stop(Shard::longest_stop(options_))) process::exit_now(EXIT_SUCCESS);
     }
 
     /// So that the very first client finds every game: each shard answers the roll calls, then hears the
     /// rest.
-    void introduce_shards() {
+    void exchange_heartbeats() {
         for (int round = 0; round < 2; ++round) {
             for (const auto& shard : shards_) shard->catch_up();
         }
     }
 
     void wait_for_signal() {
-        const std::string_view signal = front().run_until_signal([this] { announce(); });
-        commons_.monitor.handle_stop();
+        const std::string_view signal = main_loop().run_until_signal([this] { announce(); });
+        shared_.monitor.handle_stop();
         log::info("stopping on " + std::string{signal});
     }
 
     void announce() const {
-        const Endpoint endpoint = entrance_   ? entrance_->endpoint()
-                                  : own_port_ ? own_port_->endpoint()
-                                              : Endpoint{};
+        const Endpoint endpoint = balancer_     ? balancer_->endpoint()
+                                  : probe_port_ ? probe_port_->endpoint()
+                                                : Endpoint{};
         if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
         log::info(describe_work(options_) + ", on " + std::to_string(options_.threads) +
                   (options_.threads == 1 ? " thread" : " threads") + ", listening on " + to_string(endpoint));
-        if (entrance_ && options_.secrets.empty() && !endpoint.address().is_loopback())
+        if (balancer_ && options_.secrets.empty() && !endpoint.address().is_loopback())
             log::warning(
                 "listening beyond loopback without --secret: anyone who can reach the port can join");
-        if (options_.role != Role::simulation) announce_pages(options_, endpoint);
+        if (options_.role != ServerRole::simulation) announce_pages(options_, endpoint);
     }
 
-    Commons commons_;
+    SharedState shared_;
     const ServerOptions& options_;
     std::vector<std::unique_ptr<Shard>> shards_;
     /// With several shards the main thread runs none, so that a game that stalls cannot close the door.
-    std::optional<EventLoop> own_loop_;
+    std::optional<EventLoop> main_loop_;
     /// The process's port is one of these two.
-    std::optional<Entrance> entrance_;
-    std::optional<AdminServer> own_port_;
+    std::optional<LoadBalancer> balancer_;
+    std::optional<AdminServer> probe_port_;
     std::optional<AdminServer> admin_port_;
 };
 

@@ -67,7 +67,7 @@ CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& 
     options->threads = std::min(usable_cores(), ServerOptions::max_threads);
     command.add_option("--threads", options->threads, "Event loops; by default, one for each core allowed")
         ->check(CLI::Range(std::size_t{1}, ServerOptions::max_threads));
-    if (options->role != Role::simulation) add_trusted_proxies(command, options->admission.proxies);
+    if (options->role != ServerRole::simulation) add_trusted_proxies(command, options->limiter.proxies);
     add_limits(command, *options);
     command.callback([options] {
         if (!options->rates.is_valid())
@@ -81,9 +81,9 @@ CLI::App& add_server(CLI::App& app, const std::string& name, const std::string& 
 void keep_only(const std::vector<std::string>& names, std::vector<GameDefinition>& games) {
     for (const std::string& name : names) {
         if (name == "none" || std::ranges::count(games, name, &GameDefinition::name) != 0) continue;
-        std::string complaint = "there is no game '" + name + "'; this program has:";
-        for (const GameDefinition& game : games) complaint += " " + game.name;
-        throw CLI::ValidationError("--games", complaint);
+        std::string message = "there is no game '" + name + "'; this program has:";
+        for (const GameDefinition& game : games) message += " " + game.name;
+        throw CLI::ValidationError("--games", message);
     }
     std::erase_if(games,
                   [&](const GameDefinition& game) { return std::ranges::count(names, game.name) == 0; });
@@ -102,7 +102,7 @@ void add_games(CLI::App& command, const Program& program, ServerOptions& options
             std::erase_if(options.games,
                           [&](const GameDefinition& other) { return other.name == game.name; });
             options.games.push_back(std::move(game));
-            if (!flag.page.empty() && options.role == Role::both) options.pages.push_back(flag.page);
+            if (!flag.page.empty() && options.role == ServerRole::both) options.pages.push_back(flag.page);
         };
         command.add_option_function<std::string>(flag.name, load, flag.description)
             ->type_name(flag.value_name);
@@ -149,7 +149,8 @@ void add_access(CLI::App& command, ServerOptions& options) {
 }
 
 void add_serve(CLI::App& app, const Program& program) {
-    const auto options = std::make_shared<ServerOptions>(ServerOptions{.role = Role::both, .pages = {"/"}});
+    const auto options =
+        std::make_shared<ServerOptions>(ServerOptions{.role = ServerRole::both, .pages = {"/"}});
     CLI::App& command =
         add_server(app, "serve", "Run the games and serve their pages, in one process", options);
     add_access(command, *options);
@@ -158,7 +159,7 @@ void add_serve(CLI::App& app, const Program& program) {
 
 void add_gateway(CLI::App& app) {
     const auto options =
-        std::make_shared<ServerOptions>(ServerOptions{.role = Role::gateway, .pages = {"/"}});
+        std::make_shared<ServerOptions>(ServerOptions{.role = ServerRole::gateway, .pages = {"/"}});
     CLI::App& command =
         add_server(app, "gateway", "Serve clients and pages, for simulations on NATS", options);
     add_access(command, *options);
@@ -176,7 +177,7 @@ void add_gateway(CLI::App& app) {
 
 void add_simulation(CLI::App& app, const Program& program) {
     const auto options =
-        std::make_shared<ServerOptions>(ServerOptions{.role = Role::simulation, .port = 8081});
+        std::make_shared<ServerOptions>(ServerOptions{.role = ServerRole::simulation, .port = 8081});
     CLI::App& command = add_server(app, "simulation", "Run the games, for gateways on NATS", options);
     add_nats(command, options->nats);
     add_games(command, program, *options);

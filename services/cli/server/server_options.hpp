@@ -19,13 +19,13 @@
 namespace tickwire {
 
 /// Which services a process runs.
-enum class Role { both, gateway, simulation };
+enum class ServerRole { both, gateway, simulation };
 
 struct ServerOptions {
     /// Each thread hears the heartbeats of every other, so their cost grows with the square.
     static constexpr std::size_t max_threads = 64;
 
-    Role role = Role::both;
+    ServerRole role = ServerRole::both;
     std::size_t threads = 1;
     std::string host = "127.0.0.1";
     std::uint16_t port = 8080;
@@ -52,7 +52,7 @@ struct ServerOptions {
     RoomLimits room_limits;
     std::size_t max_hosts = Hosting::Options{}.max_hosts;
 
-    Admission::Options admission;
+    ConnectionLimiter::Options limiter;
     ConnectionLimits connection;
     /// Each thread gives its own an id.
     Gateway::Options gateway;

@@ -14,7 +14,7 @@ constexpr Duration close_timeout = std::chrono::seconds{2};
 /// For the games' background work, such as saving the scores of those who have just left.
 constexpr Duration background_timeout = std::chrono::seconds{3};
 /// For the same, and for the rooms to be handed over meanwhile.
-constexpr Duration hand_over_timeout = std::chrono::seconds{5};
+constexpr Duration handover_timeout = std::chrono::seconds{5};
 /// The threads of a process divide one link's usual number between them, down to this many each.
 constexpr std::size_t min_store_threads = 4;
 
@@ -32,12 +32,12 @@ void log_notice(const Notice& notice) {
     (notice.is_failure ? log::error : log::info)(notice.text);
 }
 
-SimulationOptions new_simulation(const ServerOptions& options, Commons& commons) {
-    const bool has_other_processes = options.role != Role::both;
+SimulationOptions new_simulation(const ServerOptions& options, SharedState& shared) {
+    const bool has_other_processes = options.role != ServerRole::both;
     return {.id = random_id(),
             .rates = options.rates,
             .max_rooms = options.max_rooms,
-            .shared_room_count = &commons.room_count,
+            .shared_room_count = &shared.room_count,
             .room_limits = options.room_limits,
             .replaces_silent_peers = has_other_processes,
             .saves_rooms = has_other_processes,
@@ -47,13 +47,13 @@ SimulationOptions new_simulation(const ServerOptions& options, Commons& commons)
 
 }  // namespace
 
-Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons)
-    : options_(options), reporter_(loop_.executor(), commons.monitor), link_(make_link(commons)) {
-    if (options.role != Role::gateway) {
+Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, SharedState& shared)
+    : options_(options), reporter_(loop_.executor(), shared.monitor), link_(make_link(shared)) {
+    if (options.role != ServerRole::gateway) {
         reporter_.watch(simulation_.emplace(loop_.executor(), link_->bus(), link_->store(), options.games,
-                                            new_simulation(options, commons)));
+                                            new_simulation(options, shared)));
     }
-    if (options.role != Role::simulation) start_gateway(web_folder, commons);
+    if (options.role != ServerRole::simulation) start_gateway(web_folder, shared);
     reporter_.report();
 }
 
@@ -63,42 +63,43 @@ void Shard::catch_up() {
 }
 
 bool Shard::stop(std::latch& clients_gone) {
-    if (gateway_ && hosting_) send_clients_away(*gateway_, hosting_->hosting());
+    if (gateway_ && hosting_) disconnect_clients(*gateway_, hosting_->hosting());
     clients_gone.count_down();
     // The games here should hear of the players who leave through other threads.
-    if (options_.role == Role::both) loop_.run_until([&] { return clients_gone.try_wait(); }, close_timeout);
-    if (simulation_) wind_down(*simulation_);
+    if (options_.role == ServerRole::both)
+        loop_.run_until([&] { return clients_gone.try_wait(); }, close_timeout);
+    if (simulation_) stop_simulation(*simulation_);
     link_->flush();
     return !simulation_ || simulation_->unfinished_jobs() == 0;
 }
 
 Duration Shard::longest_stop(const ServerOptions& options) {
-    return options.drain_delay + 2 * close_timeout + hand_over_timeout;
+    return options.drain_delay + 2 * close_timeout + handover_timeout;
 }
 
-std::unique_ptr<Link> Shard::make_link(Commons& commons) {
+std::unique_ptr<BusLink> Shard::make_link(SharedState& shared) {
     const auto after_delivery = [this] {
         if (simulation_) simulation_->reschedule();
         if (hosting_) hosting_->reschedule();
     };
-    if (options_.role != Role::both) {
+    if (options_.role != ServerRole::both) {
         NatsOptions nats = options_.nats;
         nats.store_threads = std::max(nats.store_threads / options_.threads, min_store_threads);
         return link_to_nats(loop_.executor(), nats, reporter_, after_delivery);
     }
-    if (options_.threads == 1) return link_locally(loop_.executor(), commons.store_contents, after_delivery);
-    return link_to_threads(loop_.executor(), commons.hub, commons.store_contents, reporter_, after_delivery);
+    if (options_.threads == 1) return link_locally(loop_.executor(), shared.store_contents, after_delivery);
+    return link_to_threads(loop_.executor(), shared.hub, shared.store_contents, reporter_, after_delivery);
 }
 
-void Shard::start_gateway(const std::filesystem::path& web_folder, Commons& commons) {
+void Shard::start_gateway(const std::filesystem::path& web_folder, SharedState& shared) {
     const VerifyToken verify_token = token_verifier(options_.secrets);
     HostingRunner& hosts = hosting_.emplace(
         loop_.executor(), link_->bus(), link_->store(),
         Hosting::Options{.max_hosts = options_.max_hosts,
-                         .shared_host_count = &commons.host_count,
+                         .shared_host_count = &shared.host_count,
                          .declaration_timeout = options_.gateway.join_timeout,
                          .verify_token = verify_token,
-                         .simulation = [this, &commons] { return new_simulation(options_, commons); },
+                         .simulation = [this, &shared] { return new_simulation(options_, shared); },
                          .notify = log_notice});
     reporter_.watch(hosts);
 
@@ -110,10 +111,10 @@ void Shard::start_gateway(const std::filesystem::path& web_folder, Commons& comm
                                   .hosting = &hosts.hosting()};
     chosen.gateway.id = random_id();
     chosen.gateway.verify_token = verify_token;
-    reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, commons.admission, chosen));
+    reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, shared.limiter, chosen));
 }
 
-void Shard::send_clients_away(GatewayServer& gateway, const Hosting& hosting) {
+void Shard::disconnect_clients(GatewayServer& gateway, const Hosting& hosting) {
     loop_.run_until([] { return false; }, options_.drain_delay);
     // Where the rooms end with this process, there is no seat to hold.
     gateway.drain(simulation_ ? CloseCode::going_away : CloseCode::restarting);
@@ -123,14 +124,14 @@ void Shard::send_clients_away(GatewayServer& gateway, const Hosting& hosting) {
     }
 }
 
-void Shard::wind_down(SimulationRunner& simulation) {
-    const bool hands_over = options_.role == Role::simulation;
+void Shard::stop_simulation(SimulationRunner& simulation) {
+    const bool hands_over = options_.role == ServerRole::simulation;
     // Without a successor, it is enough that the games hear of the players who have just left.
     hands_over ? simulation.drain() : link_->flush();
 
     const auto keeps_rooms = [&] { return hands_over && !simulation.is_drained(); };
     loop_.run_until([&] { return !keeps_rooms() && simulation.unfinished_jobs() == 0; },
-                    hands_over ? hand_over_timeout : background_timeout);
+                    hands_over ? handover_timeout : background_timeout);
     if (keeps_rooms()) log::warning("some rooms were not handed over in time, and will be rolled back");
     if (const std::size_t jobs = simulation.unfinished_jobs(); jobs > 0) {
         log::warning("background jobs that did not finish in time: " + std::to_string(jobs));

@@ -11,12 +11,12 @@
 namespace tickwire {
 
 /// All that the shards of a process share. Any thread may use it.
-struct Commons {
-    explicit Commons(const ServerOptions& options) : admission(options.admission) {}
+struct SharedState {
+    explicit SharedState(const ServerOptions& options) : limiter(options.limiter) {}
 
     ThreadBus::Hub hub;
     Monitor monitor;
-    Admission admission;
+    ConnectionLimiter limiter;
     LocalStore::Contents store_contents;
     std::atomic<std::size_t> room_count = 0;
     std::atomic<std::size_t> host_count = 0;
@@ -26,7 +26,7 @@ struct Commons {
 class Shard {
 public:
     /// The options and the commons must outlive the shard. Throws if it cannot start.
-    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, Commons& commons);
+    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, SharedState& shared);
 
     [[nodiscard]] EventLoop& loop() { return loop_; }
     /// Null in a simulation's process.
@@ -43,15 +43,15 @@ public:
     [[nodiscard]] static Duration longest_stop(const ServerOptions& options);
 
 private:
-    [[nodiscard]] std::unique_ptr<Link> make_link(Commons& commons);
-    void start_gateway(const std::filesystem::path& web_folder, Commons& commons);
-    void send_clients_away(GatewayServer& gateway, const Hosting& hosting);
-    void wind_down(SimulationRunner& simulation);
+    [[nodiscard]] std::unique_ptr<BusLink> make_link(SharedState& shared);
+    void start_gateway(const std::filesystem::path& web_folder, SharedState& shared);
+    void disconnect_clients(GatewayServer& gateway, const Hosting& hosting);
+    void stop_simulation(SimulationRunner& simulation);
 
     const ServerOptions& options_;
     EventLoop loop_;
     Reporter reporter_;
-    std::unique_ptr<Link> link_;
+    std::unique_ptr<BusLink> link_;
     std::optional<SimulationRunner> simulation_;
     /// Beside each gateway.
     std::optional<HostingRunner> hosting_;

@@ -21,8 +21,8 @@ void exit_on_exception(const std::function<void()>& work) {
 
 }  // namespace
 
-ShardThreads::ShardThreads(EventLoop& front, std::span<const std::unique_ptr<Shard>> shards)
-    : front_(front), shards_(shards), clients_gone_(std::ssize(shards)) {
+ShardThreads::ShardThreads(EventLoop& main_loop, std::span<const std::unique_ptr<Shard>> shards)
+    : main_loop_(main_loop), shards_(shards), clients_gone_(std::ssize(shards)) {
     const BlockedSignals blocked;
     exit_on_exception([this] {
         for (const auto& shard : shards_) {
@@ -33,7 +33,7 @@ ShardThreads::ShardThreads(EventLoop& front, std::span<const std::unique_ptr<Sha
 
 bool ShardThreads::stop(Duration timeout) {
     for (const auto& shard : shards_) shard->loop().stop();
-    if (!front_.run_until([this] { return stopped_count_ == shards_.size(); }, timeout)) {
+    if (!main_loop_.run_until([this] { return stopped_count_ == shards_.size(); }, timeout)) {
         log::warning("threads that did not stop in time: " + std::to_string(shards_.size() - stopped_count_));
         return false;
     }
@@ -45,7 +45,7 @@ void ShardThreads::run(Shard& shard) {
     shard.loop().run();
     if (!shard.stop(clients_gone_)) has_unfinished_jobs_ = true;
     ++stopped_count_;
-    front_.wake();
+    main_loop_.wake();
     // Probes may still be dealt to this loop.
     shard.loop().run_until([this] { return stopped_count_ == shards_.size(); }, std::chrono::hours{1});
 }

@@ -12,8 +12,8 @@ namespace tickwire {
 /// Runs each shard on a thread of its own. An exception on one of them ends the process.
 class ShardThreads {
 public:
-    /// `front` is the loop of the calling thread. It and the shards must outlive this.
-    ShardThreads(EventLoop& front, std::span<const std::unique_ptr<Shard>> shards);
+    /// `main_loop` is the loop of the calling thread. It and the shards must outlive this.
+    ShardThreads(EventLoop& main_loop, std::span<const std::unique_ptr<Shard>> shards);
 
     /// Has all shards stop at once, while the front loop runs on. Returns false if a game is stuck, on a
     /// loop or in a background job, which the destructors would wait for.
@@ -22,7 +22,7 @@ public:
 private:
     void run(Shard& shard);
 
-    EventLoop& front_;
+    EventLoop& main_loop_;
     std::span<const std::unique_ptr<Shard>> shards_;
     std::latch clients_gone_;
     std::atomic<std::size_t> stopped_count_ = 0;

@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-void report_hand_overs(const SimulationStats& stats, MetricsPage& page) {
+void report_handovers(const SimulationStats& stats, MetricsPage& page) {
     page.counter("simulation_rooms_handed_over_total",
                  "Rooms given up in good order, for another to continue.", stats.rooms_handed_over);
     page.counter("simulation_rooms_lost_total",
@@ -56,7 +56,7 @@ void SimulationRunner::report(MetricsPage& page) const {
                unfinished_jobs());
     page.histogram("simulation_tick_duration_seconds", "Time taken to step all the rooms that were due.",
                    tick_seconds_);
-    report_hand_overs(stats, page);
+    report_handovers(stats, page);
 }
 
 Simulation::Options SimulationRunner::with_workers(Simulation::Options options) {

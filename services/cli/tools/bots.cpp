@@ -68,7 +68,7 @@ void run_bots(const BotsOptions& options) {
     process::raise_descriptor_limit();
     process::catch_stop_signals();
     const SwarmReport report = play(options);
-    if (report.connected == 0) throw std::runtime_error("no bot could join: " + commonest_refusal(report));
+    if (report.connected == 0) throw std::runtime_error("no bot could join: " + most_common_refusal(report));
     process::print(options.json ? report_json(report) : report_text(report, options.swarm.count));
 }
 

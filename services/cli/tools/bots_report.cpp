@@ -108,11 +108,11 @@ std::string report_json(const SwarmReport& report) {
     return serialize_plainly(json) + '\n';
 }
 
-std::string commonest_refusal(const SwarmReport& report) {
+std::string most_common_refusal(const SwarmReport& report) {
     const auto counts = refusals_by_reason(report);
-    const auto commonest =
+    const auto most_common =
         std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    return commonest == counts.end() ? "stopped before the server answered" : commonest->first;
+    return most_common == counts.end() ? "stopped before the server answered" : most_common->first;
 }
 
 }  // namespace tickwire

@@ -12,6 +12,6 @@ namespace tickwire {
 [[nodiscard]] std::string report_text(const SwarmReport& report, std::size_t count);
 [[nodiscard]] std::string report_json(const SwarmReport& report);
 
-[[nodiscard]] std::string commonest_refusal(const SwarmReport& report);
+[[nodiscard]] std::string most_common_refusal(const SwarmReport& report);
 
 }  // namespace tickwire

@@ -63,8 +63,8 @@ void throw_if_closed(const Client& client) {
     if (client.state() == ConnectionState::closed) throw std::runtime_error(describe(client.closure()));
 }
 
-void announce_change(const Client& client, bool is_away) {
-    log::print(is_away ? "reconnecting: " + describe(client.closure()) : "reconnected");
+void announce_change(const Client& client, bool is_disconnected) {
+    log::print(is_disconnected ? "reconnecting: " + describe(client.closure()) : "reconnected");
 }
 
 /// Frames fall on a fixed grid, so that no error builds up. Those that were missed are left out.
@@ -105,20 +105,21 @@ void watch(const WatchOptions& options) {
 
     process::print("time_ms,entity,x,y\n");
     const TimePoint start = Client::now();
-    bool is_away = false;
+    bool is_disconnected = false;
     while (!process::stop_requested()) {
         const TimePoint now = Client::now();
         if (options.seconds && to_seconds(now - start) >= *options.seconds) break;
         throw_if_closed(client);
-        if (is_away != (client.state() != ConnectionState::joined)) {
-            is_away = !is_away;
-            announce_change(client, is_away);
+        if (is_disconnected != (client.state() != ConnectionState::joined)) {
+            is_disconnected = !is_disconnected;
+            announce_change(client, is_disconnected);
         }
         const Scene& scene = client.sample(now);
-        if (!is_away) process::print(csv_rows(scene, now - start));
+        if (!is_disconnected) process::print(csv_rows(scene, now - start));
         std::this_thread::sleep_until(start + next_frame_after(Client::now() - start));
     }
-    if (is_away) throw std::runtime_error("ended without a connection: " + describe(client.closure()));
+    if (is_disconnected)
+        throw std::runtime_error("ended without a connection: " + describe(client.closure()));
 }
 
 }  // namespace tickwire

@@ -60,10 +60,10 @@ bool is_bad_request(ErrorCode error) {
 /// Owned by its pending operation on the socket.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
-    HttpConnection(Socket socket, Ticket ticket, ConnectionContext& context)
+    HttpConnection(Socket socket, ConnectionPermit permit, ConnectionContext& context)
         : socket_(std::move(socket)),
           timer_(socket_.get_executor()),
-          ticket_(std::move(ticket)),
+          permit_(std::move(permit)),
           context_(context) {}
 
     void read() {
@@ -84,7 +84,7 @@ private:
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
             if (!context_.routes.admits_origin(request[http::field::origin]))
                 return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
-            return serve_websocket(std::move(socket_), std::move(ticket_), request, *service, context_);
+            return serve_websocket(std::move(socket_), std::move(permit_), request, *service, context_);
         }
         const HttpResponse response = context_.routes.respond(
             {request.method_string(), request.target(), request[http::field::if_none_match],
@@ -115,7 +115,7 @@ private:
                                if (error) return;
                                if (keep_alive) return self->read();
                                self->limit_time(self->context_.limits.close_timeout);
-                               close_gently(self->socket_, self);
+                               close_gracefully(self->socket_, self);
                            });
     }
 
@@ -124,14 +124,14 @@ private:
         timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
             const auto self = weak.lock();
             if (!self || self->timer_.expiry() > Timer::clock_type::now()) return;
-            if (!self->parser_->is_header_done()) ++self->context_.late_requests;
+            if (!self->parser_->is_header_done()) ++self->context_.dropped_timed_out;
             close_now(self->socket_);
         });
     }
 
     Socket socket_;
     Timer timer_;
-    Ticket ticket_;
+    ConnectionPermit permit_;
     ConnectionContext& context_;
     beast::flat_buffer input_;
     std::optional<http::request_parser<http::empty_body>> parser_;
@@ -139,8 +139,8 @@ private:
 
 }  // namespace
 
-void serve_http(Socket socket, Ticket ticket, ConnectionContext& context) {
-    std::make_shared<HttpConnection>(std::move(socket), std::move(ticket), context)->read();
+void serve_http(Socket socket, ConnectionPermit permit, ConnectionContext& context) {
+    std::make_shared<HttpConnection>(std::move(socket), std::move(permit), context)->read();
 }
 
 }  // namespace tickwire

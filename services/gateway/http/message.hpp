@@ -45,7 +45,8 @@ struct HttpResponse {
 }
 
 /// An answer that is true only now.
-[[nodiscard]] inline HttpResponse live_report(HttpStatus status, const char* content_type, std::string body) {
+[[nodiscard]] inline HttpResponse uncached_response(HttpStatus status, const char* content_type,
+                                                    std::string body) {
     return {.status = status,
             .headers = {{"Cache-Control", "no-store"}, {"Content-Type", content_type}},
             .body = std::move(body)};

@@ -38,7 +38,7 @@ HttpResponse room_list(std::string_view target, const std::vector<RoomListing>& 
     }
     boost::json::object answer;
     answer["rooms"] = std::move(listed);
-    return live_report(HttpStatus::ok, "application/json", boost::json::serialize(answer));
+    return uncached_response(HttpStatus::ok, "application/json", boost::json::serialize(answer));
 }
 
 /// A browser asks before it lets a page of another origin send a token. It may keep the answer for an hour.
@@ -48,7 +48,7 @@ HttpResponse token_preflight() {
 }
 
 /// A game's page is often served from another origin.
-HttpResponse shared_with(const AllowedOrigins& origins, const HttpRequest& request, HttpResponse response) {
+HttpResponse with_cors(const AllowedOrigins& origins, const HttpRequest& request, HttpResponse response) {
     if (auto readers = origins.cors_header_for(request.origin))
         response.headers.emplace("Access-Control-Allow-Origin", *std::move(readers));
     return response;
@@ -66,7 +66,7 @@ std::optional<std::string> Routes::path_of(std::string_view target) {
 HttpResponse Routes::respond(const HttpRequest& request) const {
     const auto path = path_of(request.target);
     if (request.method == "OPTIONS" && path == "/rooms" && files_)
-        return shared_with(access_.origins, request, token_preflight());
+        return with_cors(access_.origins, request, token_preflight());
     if (request.method != "GET" && request.method != "HEAD") {
         return with_header(http_error(HttpStatus::method_not_allowed, "Only GET and HEAD are served."),
                            "Allow", "GET, HEAD");
@@ -80,24 +80,24 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }
-    if (path == "/rooms") return shared_with(access_.origins, request, rooms_for(request));
+    if (path == "/rooms") return with_cors(access_.origins, request, rooms_for(request));
     return files_->respond(*path, request.if_none_match);
 }
 
 HttpResponse Routes::rooms_for(const HttpRequest& request) const {
     if (!access_.verify_token) return room_list(request.target, list_rooms_());
 
-    const Verdict verdict = access_.verify_token(bearer_token(request.authorization));
-    const Pass* pass = std::get_if<Pass>(&verdict);
-    if (pass == nullptr || pass->has_expired) {
+    const TokenResult result = access_.verify_token(bearer_token(request.authorization));
+    const VerifiedToken* verified = std::get_if<VerifiedToken>(&result);
+    if (verified == nullptr || verified->has_expired) {
         const std::string cause =
-            pass == nullptr ? std::get<Error>(verdict).message : "the token has expired";
+            verified == nullptr ? std::get<Error>(result).message : "the token has expired";
         return with_header(http_error(HttpStatus::unauthorized, "Unauthorized: " + cause), "WWW-Authenticate",
                            "Bearer");
     }
     std::vector<RoomListing> rooms = list_rooms_();
-    std::erase_if(rooms, [pass](const RoomListing& room) {
-        return !pass->allows_game(room.game) || !pass->allows_room(room.name);
+    std::erase_if(rooms, [verified](const RoomListing& room) {
+        return !verified->allows_game(room.game) || !verified->allows_room(room.name);
     });
     return room_list(request.target, rooms);
 }

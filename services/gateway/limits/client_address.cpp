@@ -15,8 +15,8 @@ namespace ip = boost::asio::ip;
 
 constexpr unsigned short v4_bits = 32;
 constexpr unsigned short v6_bits = 128;
-constexpr unsigned short subscriber_bits = 64;
-constexpr auto nowhere = std::string_view::npos;
+constexpr unsigned short v6_prefix_bits = 64;
+constexpr auto npos = std::string_view::npos;
 
 ip::address_v6 as_v6(const IpAddress& address) {
     return address.is_v6() ? address.to_v6() : ip::make_address_v6(ip::v4_mapped, address.to_v4());
@@ -34,15 +34,15 @@ ip::address_v6 first_of_block(const IpAddress& address, unsigned short prefix_bi
 /// Removes the last item of a list with commas, and returns it without the blanks around it.
 std::string_view take_last(std::string_view& list) {
     const std::size_t comma = list.rfind(',');
-    std::string_view item = comma == nowhere ? list : list.substr(comma + 1);
-    list = list.substr(0, comma == nowhere ? 0 : comma);
+    std::string_view item = comma == npos ? list : list.substr(comma + 1);
+    list = list.substr(0, comma == npos ? 0 : comma);
     item.remove_prefix(std::min(item.find_first_not_of(" \t"), item.size()));
     return item.substr(0, item.find_last_not_of(" \t") + 1);
 }
 
 std::optional<IpAddress> parse_address(std::string_view text) {
     // Asio would ask the system about a zone, such as %eth0.
-    if (text.find('%') != nowhere) return std::nullopt;
+    if (text.find('%') != npos) return std::nullopt;
     boost::system::error_code error;
     const IpAddress address = ip::make_address(text, error);
     return error ? std::nullopt : std::optional{address};
@@ -66,8 +66,8 @@ ClientAddress ClientAddress::of_peer(const IpAddress& peer) {
     return {.ip = unmapped(peer), .is_local = unmapped(peer).is_loopback()};
 }
 
-IpAddress ClientAddress::subscriber() const {
-    return ip.is_v4() ? ip : first_of_block(ip, subscriber_bits);
+IpAddress ClientAddress::limit_key() const {
+    return ip.is_v4() ? ip : first_of_block(ip, v6_prefix_bits);
 }
 
 void TrustedProxies::add(std::string_view list) {
@@ -76,7 +76,7 @@ void TrustedProxies::add(std::string_view list) {
         const std::size_t slash = item.find('/');
         const auto address = parse_address(item.substr(0, slash));
         const unsigned short width = address && address->is_v4() ? v4_bits : v6_bits;
-        const auto bits = slash == nowhere ? width : parse_bits(item.substr(slash + 1));
+        const auto bits = slash == npos ? width : parse_bits(item.substr(slash + 1));
         if (!address || !bits || *bits > width) {
             throw std::invalid_argument("'" + std::string{item} +
                                         "' is neither an IP address nor a block such as 10.0.0.0/8");

@@ -20,7 +20,7 @@ struct ClientAddress {
     [[nodiscard]] static ClientAddress of_peer(const IpAddress& peer);
 
     /// What the limits count by: an IPv4 address, or an IPv6 /64, of which one household has the whole.
-    [[nodiscard]] IpAddress subscriber() const;
+    [[nodiscard]] IpAddress limit_key() const;
 };
 
 /// The proxies whose X-Forwarded-For is believed.

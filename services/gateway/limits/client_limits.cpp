@@ -32,7 +32,7 @@ std::size_t longest_string(const v1::Join& join) {
 
 }  // namespace
 
-std::optional<Closure> refusal_of_strings(const v1::ClientMessage& message, std::size_t max_bytes) {
+std::optional<Closure> check_string_sizes(const v1::ClientMessage& message, std::size_t max_bytes) {
     const bool is_join = message.has_join();
     if ((is_join ? longest_string(message.join()) : longest_string(message.update())) <= max_bytes)
         return std::nullopt;

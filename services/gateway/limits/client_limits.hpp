@@ -14,7 +14,7 @@ class ClientMessage;
 }
 
 /// What one client may ask of a gateway's core. The sizes can only be lower than the protocol's own.
-struct VisitorLimits {
+struct ClientLimits {
     /// Of each string in join options, inputs and events.
     std::size_t string_bytes = limits::string_bytes;
     /// How many of a room's events a client may fall behind by.
@@ -23,7 +23,7 @@ struct VisitorLimits {
     TokenBucket::Rate keyframes{.per_second = 2, .burst = std::chrono::seconds{10}};
 };
 
-[[nodiscard]] std::optional<Closure> refusal_of_strings(const v1::ClientMessage& message,
+[[nodiscard]] std::optional<Closure> check_string_sizes(const v1::ClientMessage& message,
                                                         std::size_t max_bytes);
 
 }  // namespace tickwire

@@ -13,21 +13,21 @@
 namespace tickwire {
 
 /// What a socket holds for as long as it is open, and is counted by.
-struct Ticket {
-    Census::Token socket;
+struct ConnectionPermit {
+    UsageCounter::Handle socket;
     ClientAddress client;
     /// Null if its address is exempt, or is not known yet because a proxy stands between.
-    Census::Token of_address;
+    UsageCounter::Handle address_usage;
     /// Its address has too many. It is kept only to be told so.
-    bool is_surplus = false;
-    Census::Token websocket;
+    bool is_over_limit = false;
+    UsageCounter::Handle websocket;
 };
 
 /// The limits on connections and addresses, which hold for the whole process. Any thread may ask.
-class Admission {
+class ConnectionLimiter {
 public:
     struct PerAddress {
-        std::size_t most = 0;
+        std::size_t max = 0;
         /// Load tests run on loopback, with every client at one address.
         bool exempts_loopback = true;
     };
@@ -43,20 +43,20 @@ public:
     };
 
     /// For each address. Past these, a socket is not worth an explanation.
-    static constexpr std::size_t max_surplus_sockets = 64;
+    static constexpr std::size_t max_excess_sockets = 64;
     /// Past about this many addresses, those without a socket are forgotten, with the rooms that they opened.
-    static constexpr std::size_t max_remembered = 65'536;
+    static constexpr std::size_t max_tracked_addresses = 65'536;
 
-    explicit Admission(Options options) : options_(std::move(options)) {}
+    explicit ConnectionLimiter(Options options) : options_(std::move(options)) {}
 
     /// With this many open, newcomers wait in the kernel's queue.
     [[nodiscard]] std::size_t max_sockets() const { return options_.max_websockets + spare_sockets; }
 
     /// Empty if the socket is to be closed at once.
-    [[nodiscard]] std::optional<Ticket> admit_socket(const IpAddress& peer, TimePoint now);
+    [[nodiscard]] std::optional<ConnectionPermit> admit_socket(const IpAddress& peer, TimePoint now);
     /// For a socket that asks to become a WebSocket. Returns why it may not stay.
-    [[nodiscard]] std::optional<Closure> admit_websocket(Ticket& ticket, std::string_view forwarded_for,
-                                                         TimePoint now);
+    [[nodiscard]] std::optional<Closure> admit_websocket(ConnectionPermit& permit,
+                                                         std::string_view forwarded_for, TimePoint now);
     /// Counts the room, or returns why it may not be opened.
     [[nodiscard]] std::optional<Closure> admit_room(const ClientAddress& client, TimePoint now);
 
@@ -68,19 +68,19 @@ private:
     static constexpr std::size_t first_sweep = 1024;
 
     struct Usage {
-        Census sockets;
-        Census surplus;
+        UsageCounter sockets;
+        UsageCounter excess;
         TokenBucket new_rooms;
     };
 
-    void count_socket(Ticket& ticket, TimePoint now);
+    void count_socket(ConnectionPermit& permit, TimePoint now);
     [[nodiscard]] TokenBucket::Rate room_rate() const;
     // These two need the lock.
     [[nodiscard]] Usage& usage_of(const ClientAddress& client, TimePoint now);
     void sweep(TimePoint now);
 
     Options options_;
-    Census websockets_;
+    UsageCounter websockets_;
     mutable std::mutex mutex_;
     /// Not hashed, since clients choose the keys.
     std::map<IpAddress, Usage> addresses_;

@@ -28,16 +28,17 @@ public:
         last_read_ = now;
         take(bytes_, bytes, options_.bytes, Excess::bytes);
         take(messages_, 1, options_.messages, Excess::messages);
-        is_paid_for_ = true;
+        is_counted_by_read_ = true;
     }
 
     /// For pings and pongs too. The first of each read has been counted with it.
     void handle_message() {
-        if (!std::exchange(is_paid_for_, false)) take(messages_, 1, options_.messages, Excess::messages);
+        if (!std::exchange(is_counted_by_read_, false))
+            take(messages_, 1, options_.messages, Excess::messages);
     }
 
     /// From now on, nothing is too much.
-    void stand_down() { is_on_duty_ = false; }
+    void disable() { is_enabled_ = false; }
 
     [[nodiscard]] bool is_flooded() const { return excess_ != Excess::none; }
 
@@ -53,7 +54,7 @@ private:
 
     void take(TokenBucket& bucket, std::size_t amount, std::size_t per_second, Excess excess) {
         const TokenBucket::Rate rate{static_cast<double>(per_second), options_.burst};
-        if (is_on_duty_ && !is_flooded() && !bucket.take(static_cast<double>(amount), rate, last_read_))
+        if (is_enabled_ && !is_flooded() && !bucket.take(static_cast<double>(amount), rate, last_read_))
             excess_ = excess;
     }
 
@@ -62,8 +63,8 @@ private:
     TokenBucket bytes_;
     TimePoint last_read_{};
     Excess excess_ = Excess::none;
-    bool is_paid_for_ = false;
-    bool is_on_duty_ = true;
+    bool is_counted_by_read_ = false;
+    bool is_enabled_ = true;
 };
 
 }  // namespace tickwire

@@ -7,15 +7,15 @@ namespace tickwire {
 
 /// Counts the objects, on any threads, that hold its tokens. A token may outlive it, as connections do: the
 /// last of them are destroyed with the event loop.
-class Census {
+class UsageCounter {
 public:
-    using Token = std::shared_ptr<const void>;
+    using Handle = std::shared_ptr<const void>;
 
-    [[nodiscard]] Token enter() const { return original_; }
+    [[nodiscard]] Handle acquire() const { return original_; }
     [[nodiscard]] std::size_t count() const { return static_cast<std::size_t>(original_.use_count()) - 1; }
 
 private:
-    Token original_ = std::make_shared<char>();
+    Handle original_ = std::make_shared<char>();
 };
 
 }  // namespace tickwire

@@ -29,14 +29,14 @@ void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     if (!beat) return;
     if (games_.size() > max_remembered_games) games_.clear();
     games_.insert(beat->games().begin(), beat->games().end());
-    Provider& provider = providers_[beat->simulation()] = {
+    SimulationInfo& simulation = simulations_[beat->simulation()] = {
         .last_heard = now, .is_draining = beat->draining(), .spare_rooms = beat->spare_rooms()};
-    if (!beat->draining()) provider.games.insert(beat->games().begin(), beat->games().end());
+    if (!beat->draining()) simulation.games.insert(beat->games().begin(), beat->games().end());
 }
 
 void Directory::handle_catalog(std::string_view payload) {
     const auto catalog = parse<v1::Catalog>(payload);
-    if (!catalog || !providers_.contains(catalog->simulation())) return;
+    if (!catalog || !simulations_.contains(catalog->simulation())) return;
     forget_rooms_of(catalog->simulation());
     avoided_.clear();
     for (const v1::Catalog::Room& room : catalog->rooms()) {
@@ -47,7 +47,7 @@ void Directory::handle_catalog(std::string_view payload) {
 }
 
 void Directory::advance(TimePoint now) {
-    std::erase_if(providers_, [&](const auto& entry) {
+    std::erase_if(simulations_, [&](const auto& entry) {
         const bool is_gone = now - entry.second.last_heard > forget_after;
         if (is_gone) forget_rooms_of(entry.first);
         return is_gone;
@@ -55,7 +55,7 @@ void Directory::advance(TimePoint now) {
 }
 
 bool Directory::is_served(std::optional<std::string_view> game) const {
-    return std::ranges::any_of(providers_, [&](const auto& entry) {
+    return std::ranges::any_of(simulations_, [&](const auto& entry) {
         return game ? entry.second.games.contains(*game) : !entry.second.is_draining;
     });
 }
@@ -67,19 +67,19 @@ std::vector<RoomListing> Directory::rooms() const {
     return listings;
 }
 
-std::optional<std::uint64_t> Directory::place(const std::string& game, TimePoint now) {
-    const auto best = std::ranges::max_element(providers_, {}, [&](const auto& entry) {
-        const Provider& provider = entry.second;
-        return std::tuple{provider.games.contains(game), now - provider.last_heard < suspect_after,
-                          provider.spare_rooms};
+std::optional<std::uint64_t> Directory::choose_simulation(const std::string& game, TimePoint now) {
+    const auto best = std::ranges::max_element(simulations_, {}, [&](const auto& entry) {
+        const SimulationInfo& simulation = entry.second;
+        return std::tuple{simulation.games.contains(game), now - simulation.last_heard < suspect_after,
+                          simulation.spare_rooms};
     });
-    if (best == providers_.end() || !best->second.games.contains(game)) return std::nullopt;
+    if (best == simulations_.end() || !best->second.games.contains(game)) return std::nullopt;
     // Or a burst of rooms between two heartbeats would all go to one.
     if (best->second.spare_rooms > 0) --best->second.spare_rooms;
     return best->first;
 }
 
-RoomAddress Directory::choose(const std::string& game) const {
+RoomAddress Directory::choose_room(const std::string& game) const {
     // Rooms that have closed leave gaps in the numbers, so the search goes a little past the count of rooms.
     constexpr std::size_t gaps = 8;
     for (std::size_t number = 1; number <= rooms_.size() + gaps; ++number) {
@@ -99,8 +99,8 @@ bool Directory::has_free_seat(const RoomAddress& address) const {
     return !room.locked && room.players < room.capacity;
 }
 
-void Directory::forget_rooms_of(std::uint64_t provider) {
-    std::erase_if(rooms_, [provider](const auto& entry) { return entry.second.provider == provider; });
+void Directory::forget_rooms_of(std::uint64_t simulation) {
+    std::erase_if(rooms_, [simulation](const auto& entry) { return entry.second.simulation == simulation; });
 }
 
 }  // namespace tickwire

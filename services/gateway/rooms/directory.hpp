@@ -28,17 +28,17 @@ public:
     [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
 
     /// The simulation that should take a room of this game: the one with the most to spare.
-    [[nodiscard]] std::optional<std::uint64_t> place(const std::string& game, TimePoint now);
+    [[nodiscard]] std::optional<std::uint64_t> choose_simulation(const std::string& game, TimePoint now);
 
     /// Where a player who named no room should try. Such rooms are called `game`, `game-2`, `game-3`..., so
     /// that gateways which open one at the same moment open the same one. Open rooms are filled first.
-    [[nodiscard]] RoomAddress choose(const std::string& game) const;
+    [[nodiscard]] RoomAddress choose_room(const std::string& game) const;
 
-    /// Keeps `choose` away from a room that has turned a player down, until the next catalog.
+    /// Keeps `choose_room` away from a room that has turned a player down, until the next catalog.
     void avoid(const RoomAddress& address) { avoided_.insert(address); }
 
 private:
-    struct Provider {
+    struct SimulationInfo {
         TimePoint last_heard{};
         bool is_draining = false;
         /// Empty while it is draining.
@@ -47,14 +47,14 @@ private:
     };
 
     struct Entry {
-        std::uint64_t provider = 0;
+        std::uint64_t simulation = 0;
         RoomListing listing;
     };
 
     [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
-    void forget_rooms_of(std::uint64_t provider);
+    void forget_rooms_of(std::uint64_t simulation);
 
-    std::map<std::uint64_t, Provider> providers_;
+    std::map<std::uint64_t, SimulationInfo> simulations_;
     std::set<std::string> games_;
     std::map<RoomAddress, Entry> rooms_;
     std::set<RoomAddress> avoided_;

@@ -15,9 +15,9 @@ namespace tickwire {
 /// What all the feeds of a gateway share. It must outlive them.
 struct FeedContext : RoomLink::Context {
     GatewayStats& counters;
-    const VisitorLimits& limits;
+    const ClientLimits& limits;
     /// Closes a connection or sends it elsewhere. Either calls `RoomFeed::remove`.
-    std::function<void(Visitor&, const Closure&, TimePoint)> dismiss;
+    std::function<void(ClientConnection&, const Closure&, TimePoint)> dismiss;
     /// The feeds that hold inputs or events for their rooms.
     std::vector<RoomFeed*> unflushed;
     ScratchArena from_clients;
@@ -29,46 +29,47 @@ public:
     RoomFeed(FeedContext& context, RoomAddress address);
 
     /// Asks the room to let the visitor in. The visitor must live until `remove`.
-    void add(Visitor& visitor, TimePoint now);
-    void remove(const Visitor& visitor, bool keeps_seat, TimePoint now);
+    void add(ClientConnection& client, TimePoint now);
+    void remove(const ClientConnection& client, bool keeps_seat, TimePoint now);
 
     /// The update must be in an arena. Its inputs and events are taken, and leave with the next `flush`.
-    void handle_update(Visitor& visitor, v1::Update& update, TimePoint now);
+    void handle_update(ClientConnection& client, v1::Update& update, TimePoint now);
     void flush(TimePoint now) { link_.flush(now); }
 
     /// Repeats what the room has not answered, and looks for another owner if it is silent.
     void advance(TimePoint now);
 
     [[nodiscard]] const RoomAddress& address() const { return link_.address(); }
-    [[nodiscard]] bool is_empty() const { return visitors_.empty(); }
+    [[nodiscard]] bool is_empty() const { return clients_.empty(); }
     /// Whether it is empty, and the room knows that.
     [[nodiscard]] bool is_finished() const { return is_empty() && link_.is_settled(); }
 
 private:
     void handle_new_session(TimePoint now) override;
     void handle_reply(const v1::Reply& reply, TimePoint now) override;
-    void handle_news(v1::RoomMessage& message, TimePoint now) override;
-    void handle_no_place(TimePoint now) override;
+    void handle_room_update(v1::RoomMessage& message, TimePoint now) override;
+    void handle_no_capacity(TimePoint now) override;
 
-    void handle_keyframe_request(Visitor& visitor, TimePoint now);
-    void announce(Visitor& visitor);
-    void admit(Visitor& visitor, const v1::Admission& admission, TimePoint now);
+    void handle_keyframe_request(ClientConnection& client, TimePoint now);
+    void send_enter(ClientConnection& client);
+    void admit(ClientConnection& client, const v1::Admission& admission, TimePoint now);
     void fan_out(v1::Publication& publication, TimePoint now);
-    void dismiss(const std::vector<Visitor*>& visitors, const Closure& closure, TimePoint now);
+    void dismiss(const std::vector<ClientConnection*>& clients, const Closure& closure, TimePoint now);
 
-    void send_snapshot(Visitor& visitor, const v1::State& state, v1::Personal* personal, TimePoint now);
+    void send_snapshot(ClientConnection& client, const v1::State& state, v1::Personal* personal,
+                       TimePoint now);
     /// Fills `personal_bytes_`.
-    void write_personal(Visitor& visitor, v1::Personal* personal);
-    void send_pong(const Visitor& visitor, std::uint32_t ping);
-    void send(const Visitor& visitor, std::string_view shared, std::string_view personal = {});
+    void write_personal(ClientConnection& client, v1::Personal* personal);
+    void send_pong(const ClientConnection& client, std::uint32_t ping);
+    void send(const ClientConnection& client, std::string_view shared, std::string_view personal = {});
 
     FeedContext& context_;
-    std::map<ConnectionId, Visitor*> visitors_;
+    std::map<ConnectionId, ClientConnection*> clients_;
     // Known from the session's first admission.
     std::optional<SnapshotCoder> coder_;
     Duration send_interval_{};
     EventLog events_;
-    TimePoint next_sign_of_life_{};
+    TimePoint next_client_keepalive_{};
     // Reused, so that a personal part allocates nothing.
     v1::ServerMessage personal_message_;
     std::string personal_bytes_;

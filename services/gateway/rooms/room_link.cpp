@@ -11,9 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration keepalive_interval = 500ms;
-constexpr Duration summons_interval = 200ms;
+constexpr Duration owner_request_interval = 200ms;
 /// Beyond the send interval.
-constexpr Duration longest_silence = 500ms;
+constexpr Duration max_silence = 500ms;
 constexpr std::size_t max_reused_item_bytes = 256;
 
 }  // namespace
@@ -36,11 +36,11 @@ void RoomLink::flush(TimePoint now) {
     if (channel_.is_broken(now)) start_session(now);
     while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
         next_keepalive_ = now + keepalive_interval;
-        publish_parcel(now);
+        publish_packet(now);
     }
 }
 
-void RoomLink::publish_parcel(TimePoint now) {
+void RoomLink::publish_packet(TimePoint now) {
     v1::GatewayMessage& message = context_.outgoing;
     message.set_epoch(has_owner_ ? epoch_ : 0);
     channel_.write(*message.mutable_parcel(), now);
@@ -55,14 +55,14 @@ void RoomLink::publish_parcel(TimePoint now) {
 }
 
 bool RoomLink::is_silent(TimePoint now) const {
-    return !has_owner_ || now - last_heard_ > send_interval_ + longest_silence;
+    return !has_owner_ || now - last_heard_ > send_interval_ + max_silence;
 }
 
-void RoomLink::summon(TimePoint now) {
-    if (now < next_summons_) return;
-    const auto simulation = context_.directory.place(address_.game, now);
+void RoomLink::request_owner(TimePoint now) {
+    if (now < next_owner_request_) return;
+    const auto simulation = context_.directory.choose_simulation(address_.game, now);
     if (!simulation) return;
-    next_summons_ = now + summons_interval;
+    next_owner_request_ = now + owner_request_interval;
     v1::Summons summons;
     summons.set_game(address_.game);
     summons.set_room(address_.room);
@@ -73,33 +73,33 @@ void RoomLink::summon(TimePoint now) {
 void RoomLink::handle_message(std::string_view payload, TimePoint now) {
     auto* message = context_.from_rooms.parse<v1::RoomMessage>(payload);
     if (message == nullptr) return;
-    if (message->has_no_place() && !has_owner_) listener_.handle_no_place(now);
+    if (message->has_no_place() && !has_owner_) listener_.handle_no_capacity(now);
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
 
     last_heard_ = now;
     const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
     const bool had_owner = std::exchange(has_owner_, !message->vacated());
     if (message->vacated()) {
-        next_summons_ = now;
+        next_owner_request_ = now;
         start_session(now);
     } else if (is_new_owner && had_owner) {
         start_session(now);
     } else if (is_new_owner) {
         channel_.resend();
     }
-    for (const v1::Parcel& parcel : message->parcels()) handle_parcel(parcel, now);
-    if (message->has_events()) listener_.handle_news(*message, now);
+    for (const v1::Parcel& packet : message->parcels()) handle_packet(packet, now);
+    if (message->has_events()) listener_.handle_room_update(*message, now);
     flush(now);
 }
 
-void RoomLink::handle_parcel(const v1::Parcel& parcel, TimePoint now) {
-    if (parcel.gateway() != context_.gateway_id || parcel.session() != channel_.session()) return;
-    if (parcel.is_unknown()) {
+void RoomLink::handle_packet(const v1::Parcel& packet, TimePoint now) {
+    if (packet.gateway() != context_.gateway_id || packet.session() != channel_.session()) return;
+    if (packet.is_unknown()) {
         // Otherwise the session's first parcel was lost, and is sent again in due course.
-        if (channel_.was_answered()) start_session(now);
+        if (channel_.has_been_acked()) start_session(now);
         return;
     }
-    for (const std::string* item : channel_.receive(parcel, now)) {
+    for (const std::string* item : channel_.receive(packet, now)) {
         if (const auto reply = parse<v1::Reply>(*item)) listener_.handle_reply(*reply, now);
     }
 }

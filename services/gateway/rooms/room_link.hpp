@@ -32,9 +32,9 @@ public:
         virtual void handle_new_session(TimePoint now) = 0;
         virtual void handle_reply(const v1::Reply& reply, TimePoint now) = 0;
         /// One with a publication or events.
-        virtual void handle_news(v1::RoomMessage& message, TimePoint now) = 0;
+        virtual void handle_room_update(v1::RoomMessage& message, TimePoint now) = 0;
         /// No simulation can take the room.
-        virtual void handle_no_place(TimePoint now) = 0;
+        virtual void handle_no_capacity(TimePoint now) = 0;
     };
 
     RoomLink(Context& context, RoomAddress address, Listener& listener);
@@ -51,9 +51,9 @@ public:
     /// Whether the room should have spoken by now.
     [[nodiscard]] bool is_silent(TimePoint now) const;
     /// Asks a simulation to run the room, unless one was asked a moment ago.
-    void summon(TimePoint now);
+    void request_owner(TimePoint now);
     /// A room that has been heard is silent only once it has missed a snapshot.
-    void expect_news_every(Duration interval) { send_interval_ = interval; }
+    void set_send_interval(Duration interval) { send_interval_ = interval; }
 
     [[nodiscard]] bool has_unsent() const { return channel_.has_unsent(); }
     /// Whether the room has confirmed every request.
@@ -62,8 +62,8 @@ public:
 
 private:
     void handle_message(std::string_view payload, TimePoint now);
-    void handle_parcel(const v1::Parcel& parcel, TimePoint now);
-    void publish_parcel(TimePoint now);
+    void handle_packet(const v1::Parcel& packet, TimePoint now);
+    void publish_packet(TimePoint now);
     void start_session(TimePoint now);
 
     Context& context_;
@@ -77,7 +77,7 @@ private:
     bool has_owner_ = false;
     Duration send_interval_{};
     TimePoint last_heard_{};
-    TimePoint next_summons_{};
+    TimePoint next_owner_request_{};
     TimePoint next_keepalive_{};
     std::optional<std::uint64_t> wants_events_after_;
     std::unique_ptr<Bus::Subscription> subscription_;

@@ -14,8 +14,8 @@ AdminServer::AdminServer(const Monitor& monitor, const Options& options)
     : routes_({.monitor = monitor, .has_metrics = options.has_metrics}),
       context_{.routes = routes_},
       listener_(loop_.executor(), {options.host, options.port, max_sockets},
-                [this](Socket socket, Census::Token token) {
-                    serve_http(std::move(socket), {.socket = std::move(token)}, context_);
+                [this](Socket socket, UsageCounter::Handle usage) {
+                    serve_http(std::move(socket), {.socket = std::move(usage)}, context_);
                 }),
       endpoint_(listener_.endpoint()) {
     const BlockedSignals blocked;

@@ -12,15 +12,15 @@ constexpr Duration stalled_after = 5 * Gateway::advance_interval;
 
 }  // namespace
 
-GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
-                             const Options& options)
+GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter,
+                             ConnectionLimiter& limiter, const Options& options)
     : gateway_(bus, options.gateway),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
               [this] { return gateway_.rooms(); }, StaticFiles{options.web},
               {options.origins, options.gateway.verify_token}),
       context_{.gateway = &gateway_,
                .hosting = options.hosting,
-               .admission = &admission,
+               .limiter = &limiter,
                .poller = &poller_,
                .routes = routes_,
                .limits = options.limits},
@@ -30,9 +30,9 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
     advance();
 }
 
-void GatewayServer::adopt(Socket socket, Census::Token token) {
+void GatewayServer::adopt(Socket socket, UsageCounter::Handle usage) {
     if (move_to(executor_, socket)) return;
-    boost::asio::post(executor_, [this, own = std::move(socket), held = std::move(token)]() mutable {
+    boost::asio::post(executor_, [this, own = std::move(socket), held = std::move(usage)]() mutable {
         serve(std::move(own), std::move(held));
     });
 }
@@ -42,9 +42,9 @@ bool GatewayServer::is_stalled(TimePoint now) const {
 }
 
 void GatewayServer::drain(CloseCode code) {
-    context_.farewell = {code, "the server is stopping"};
-    gateway_.close_all(*context_.farewell, monotonic_now());
-    if (context_.hosting != nullptr) context_.hosting->close_all(*context_.farewell, monotonic_now());
+    context_.shutdown_closure = {code, "the server is stopping"};
+    gateway_.close_all(*context_.shutdown_closure, monotonic_now());
+    if (context_.hosting != nullptr) context_.hosting->close_all(*context_.shutdown_closure, monotonic_now());
 }
 
 std::optional<std::string> GatewayServer::why_unready() const {
@@ -66,24 +66,25 @@ void GatewayServer::report(MetricsPage& page) const {
     page.counter("gateway_received_bytes_total", "Bytes of messages from clients.", stats.bytes_received);
     page.counter("gateway_keyframe_requests_ignored_total", "Requests for keyframes past a client's limit.",
                  stats.keyframe_requests_ignored);
-    page.counters("gateway_sockets_dropped_total", "Sockets that were closed without an answer.", "reason",
-                  {{"address_limit", context_.surplus_sockets}, {"timed_out", context_.late_requests}});
+    page.counters(
+        "gateway_sockets_dropped_total", "Sockets that were closed without an answer.", "reason",
+        {{"address_limit", context_.dropped_over_limit}, {"timed_out", context_.dropped_timed_out}});
 
     ClosureCounts closures = stats.closures;
-    for (const auto& [code, count] : context_.turned_away) closures[code] += count;
+    for (const auto& [code, count] : context_.rejections) closures[code] += count;
     page.counters("gateway_closures_total", "Connections that the gateway refused or ended.",
                   by_reason(closures));
 }
 
-void GatewayServer::serve(Socket socket, Census::Token token) {
+void GatewayServer::serve(Socket socket, UsageCounter::Handle usage) {
     ErrorCode lost;
     const Endpoint peer = socket.remote_endpoint(lost);
     if (lost) return;
-    if (auto ticket = context_.admission->admit_socket(peer.address(), monotonic_now())) {
-        ticket->socket = std::move(token);
-        serve_http(std::move(socket), *std::move(ticket), context_);
+    if (auto permit = context_.limiter->admit_socket(peer.address(), monotonic_now())) {
+        permit->socket = std::move(usage);
+        serve_http(std::move(socket), *std::move(permit), context_);
     } else {
-        ++context_.surplus_sockets;
+        ++context_.dropped_over_limit;
     }
 }
 

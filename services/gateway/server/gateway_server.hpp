@@ -24,12 +24,12 @@ public:
     };
 
     /// The reporter is that of the same loop, and the admission is the process's.
-    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, Admission& admission,
+    GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, ConnectionLimiter& limiter,
                   const Options& options);
 
     /// Serves a new socket, and holds the token for as long. Any thread may call it, with a socket of its
     /// loop.
-    void adopt(Socket socket, Census::Token token);
+    void adopt(Socket socket, UsageCounter::Handle usage);
     /// Whether its loop is too far behind to be given newcomers. Any thread may ask.
     [[nodiscard]] bool is_stalled(TimePoint now) const;
 
@@ -42,7 +42,7 @@ public:
     void report(MetricsPage& page) const override;
 
 private:
-    void serve(Socket socket, Census::Token token);
+    void serve(Socket socket, UsageCounter::Handle usage);
     void advance();
 
     Gateway gateway_;

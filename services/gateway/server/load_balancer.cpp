@@ -5,27 +5,29 @@
 
 namespace tickwire {
 
-Entrance::Entrance(const Executor& executor, const Listener::Options& options,
-                   const std::vector<GatewayServer*>& gateways)
-    : listener_(executor, options, std::bind_front(&Entrance::deal, this)) {
-    for (GatewayServer* gateway : gateways) lanes_.push_back({gateway});
+LoadBalancer::LoadBalancer(const Executor& executor, const Listener::Options& options,
+                           const std::vector<GatewayServer*>& gateways)
+    : listener_(executor, options, std::bind_front(&LoadBalancer::dispatch, this)) {
+    for (GatewayServer* gateway : gateways) backends_.push_back({gateway});
 }
 
-void Entrance::deal(Socket socket, Census::Token token) {
-    const Lane& lane = choose(monotonic_now());
-    using Both = std::pair<Census::Token, Census::Token>;
-    lane.gateway->adopt(std::move(socket), std::make_shared<Both>(std::move(token), lane.sockets.enter()));
+void LoadBalancer::dispatch(Socket socket, UsageCounter::Handle usage) {
+    const Backend& backend = choose(monotonic_now());
+    using Both = std::pair<UsageCounter::Handle, UsageCounter::Handle>;
+    backend.gateway->adopt(std::move(socket),
+                           std::make_shared<Both>(std::move(usage), backend.sockets.acquire()));
 }
 
-const Entrance::Lane& Entrance::choose(TimePoint now) {
-    const auto emptiest = std::ranges::min_element(lanes_, {}, [now](const Lane& lane) {
-        return std::pair{lane.gateway->is_stalled(now), lane.sockets.count()};
+const LoadBalancer::Backend& LoadBalancer::choose(TimePoint now) {
+    const auto least_loaded = std::ranges::min_element(backends_, {}, [now](const Backend& backend) {
+        return std::pair{backend.gateway->is_stalled(now), backend.sockets.count()};
     });
-    const Lane& current = lanes_[current_];
-    if (current.gateway->is_stalled(now) || current.sockets.count() >= emptiest->sockets.count() + max_lead) {
-        current_ = static_cast<std::size_t>(emptiest - lanes_.begin());
+    const Backend& current = backends_[current_];
+    if (current.gateway->is_stalled(now) ||
+        current.sockets.count() >= least_loaded->sockets.count() + max_lead) {
+        current_ = static_cast<std::size_t>(least_loaded - backends_.begin());
     }
-    return lanes_[current_];
+    return backends_[current_];
 }
 
 }  // namespace tickwire

@@ -11,27 +11,27 @@ namespace tickwire {
 ///
 /// A room's snapshots are coded once by each gateway that has members in it, and those who arrive together
 /// tend to play together. So one gateway gets all newcomers until it is well ahead of the emptiest.
-class Entrance {
+class LoadBalancer {
 public:
     /// How many more sockets than the emptiest a gateway may be dealt.
     static constexpr std::size_t max_lead = 64;
 
     /// There must be a gateway, and all must outlive this. Throws std::runtime_error if it cannot listen.
-    Entrance(const Executor& executor, const Listener::Options& options,
-             const std::vector<GatewayServer*>& gateways);
+    LoadBalancer(const Executor& executor, const Listener::Options& options,
+                 const std::vector<GatewayServer*>& gateways);
 
     [[nodiscard]] Endpoint endpoint() const { return listener_.endpoint(); }
 
 private:
-    struct Lane {
+    struct Backend {
         GatewayServer* gateway = nullptr;
-        Census sockets;
+        UsageCounter sockets;
     };
 
-    void deal(Socket socket, Census::Token token);
-    [[nodiscard]] const Lane& choose(TimePoint now);
+    void dispatch(Socket socket, UsageCounter::Handle usage);
+    [[nodiscard]] const Backend& choose(TimePoint now);
 
-    std::vector<Lane> lanes_;
+    std::vector<Backend> backends_;
     std::size_t current_ = 0;
     Listener listener_;
 };

@@ -38,18 +38,18 @@ struct ConnectionContext {
     /// These four are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
     Service* hosting = nullptr;
-    Admission* admission = nullptr;
+    ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
     const Routes& routes;
     ConnectionLimits limits;
-    Census websockets;
+    UsageCounter websockets;
     /// Set when the server stops. New WebSockets are then closed with it.
-    std::optional<Closure> farewell;
+    std::optional<Closure> shutdown_closure;
     /// WebSockets that were closed before the gateway heard of them.
-    ClosureCounts turned_away;
+    ClosureCounts rejections;
     // Sockets that were closed without a word.
-    std::uint64_t surplus_sockets = 0;
-    std::uint64_t late_requests = 0;
+    std::uint64_t dropped_over_limit = 0;
+    std::uint64_t dropped_timed_out = 0;
     bool is_flush_posted = false;
 };
 

@@ -66,7 +66,7 @@ void Listener::accept_waiting() {
 
 void Listener::hand_over(Socket socket) {
     // Tuning fails only for a connection that is already lost.
-    if (!tune_for_latency(socket)) handler_(std::move(socket), sockets_.enter());
+    if (!tune_for_latency(socket)) handler_(std::move(socket), sockets_.acquire());
 }
 
 void Listener::pause(const std::string& cause) {

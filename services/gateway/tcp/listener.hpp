@@ -22,7 +22,7 @@ public:
     };
 
     /// The socket is non-blocking, and counts as open for as long as its token is held.
-    using Handler = std::function<void(Socket, Census::Token)>;
+    using Handler = std::function<void(Socket, UsageCounter::Handle)>;
 
     /// Throws std::runtime_error, naming the address and the cause, if it cannot listen.
     Listener(const Executor& executor, const Options& options, Handler handler);
@@ -39,7 +39,7 @@ private:
     Timer retry_timer_;
     std::size_t max_sockets_;
     Handler handler_;
-    Census sockets_;
+    UsageCounter sockets_;
     TimePoint next_warning_;
 };
 

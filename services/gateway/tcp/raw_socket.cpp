@@ -35,48 +35,48 @@ ssize_t send_gathered(int socket, std::span<const const_buffer> buffers) {
 
 }  // namespace
 
-BareSocket::~BareSocket() {
+RawSocket::~RawSocket() {
     if (descriptor_ >= 0 && !lent_.is_open()) ::close(descriptor_);
 }
 
-std::size_t BareSocket::send(std::span<const const_buffer> buffers) {
+std::size_t RawSocket::send(std::span<const const_buffer> buffers) {
     if (!is_open_) return 0;
     const bool is_small = boost::asio::buffer_size(buffers) <= max_joined_bytes;
     const ssize_t sent = is_small ? send_joined(descriptor_, buffers) : send_gathered(descriptor_, buffers);
     if (sent >= 0) return static_cast<std::size_t>(sent);
-    if (errno != EAGAIN) cut();
+    if (errno != EAGAIN) abort();
     return 0;
 }
 
-std::size_t BareSocket::receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const {
+std::size_t RawSocket::receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const {
     const ssize_t received = is_open_ ? ::recv(descriptor_, buffer.data(), buffer.size(), 0) : 0;
     if (received > 0) return static_cast<std::size_t>(received);
     error = received == 0 ? boost::asio::error::eof : ErrorCode{errno, boost::system::system_category()};
     return 0;
 }
 
-void BareSocket::cut() {
+void RawSocket::abort() {
     is_open_ = false;
     if (descriptor_ < 0) return close_now(lent_);
     ::shutdown(descriptor_, SHUT_RDWR);
     take_back();
 }
 
-Socket& BareSocket::lend() {
+Socket& RawSocket::lend() {
     if (lent_.is_open() || descriptor_ < 0) return lent_;
     // The protocol matters only to addresses, for which nobody asks.
     ErrorCode error;
     std::ignore = lent_.assign(boost::asio::ip::tcp::v4(), descriptor_, error);
     if (!error) std::ignore = lent_.non_blocking(true, error);
-    if (error) cut();
+    if (error) abort();
     return lent_;
 }
 
-void BareSocket::take_back() {
+void RawSocket::take_back() {
     if (lent_.is_open() && descriptor_ >= 0) lent_.release();
 }
 
-Socket& BareSocket::give_up() {
+Socket& RawSocket::hand_to_asio() {
     if (lend().is_open()) descriptor_ = -1;
     is_open_ = false;
     return lent_;

@@ -8,12 +8,12 @@ namespace tickwire {
 
 /// A non-blocking socket that Asio does not watch, so that its input does not wake the loop. It is lent back
 /// to Asio for the rare waits that a ReadPoller does not serve.
-class BareSocket {
+class RawSocket {
 public:
-    explicit BareSocket(Socket socket) : lent_(std::move(socket)), descriptor_(lent_.release()) {}
-    BareSocket(const BareSocket&) = delete;
-    BareSocket& operator=(const BareSocket&) = delete;
-    ~BareSocket();
+    explicit RawSocket(Socket socket) : lent_(std::move(socket)), descriptor_(lent_.release()) {}
+    RawSocket(const RawSocket&) = delete;
+    RawSocket& operator=(const RawSocket&) = delete;
+    ~RawSocket();
 
     /// Returns how many bytes the kernel took. A failure cuts the connection.
     std::size_t send(std::span<const boost::asio::const_buffer> buffers);
@@ -21,14 +21,14 @@ public:
     std::size_t receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const;
 
     /// Ends the connection at once. The descriptor stays valid and turns readable, so its reader finds out.
-    void cut();
+    void abort();
 
     /// Closed if Asio could not take it, so that a wait on it fails.
     [[nodiscard]] Socket& lend();
     /// Cancels Asio's waits.
     void take_back();
     /// Lends it for good, so that Asio may close it. Nothing more can be sent or received here.
-    [[nodiscard]] Socket& give_up();
+    [[nodiscard]] Socket& hand_to_asio();
 
     [[nodiscard]] bool is_open() const { return is_open_; }
     [[nodiscard]] int descriptor() const { return descriptor_; }

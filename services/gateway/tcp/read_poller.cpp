@@ -14,7 +14,7 @@ namespace tickwire {
 namespace {
 
 /// Timers and the bus get their turn between two looks.
-constexpr int max_sockets_per_look = 512;
+constexpr int max_sockets_per_poll = 512;
 
 int create_epoll() {
     const int epoll = ::epoll_create1(EPOLL_CLOEXEC);
@@ -23,7 +23,7 @@ int create_epoll() {
 }
 
 /// Handlers are only ever swapped. In Boost 1.81, moving one wraps it in another, without end.
-void make_room(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
+void grow(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
     if (size <= handlers.size()) return;
     std::vector<ReadPoller::Handler> grown(2 * size);
     for (std::size_t i = 0; i < handlers.size(); ++i) grown[i].swap(handlers[i]);
@@ -33,18 +33,18 @@ void make_room(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
 }  // namespace
 
 ReadPoller::ReadPoller(const Executor& executor)
-    : epoll_(create_epoll()), alarm_(executor), timer_(executor) {
-    look_when_ready();
+    : epoll_(create_epoll()), epoll_watcher_(executor), timer_(executor) {
+    poll_when_ready();
 }
 
 ReadPoller::~ReadPoller() {
-    if (!alarm_.is_open()) ::close(epoll_);
+    if (!epoll_watcher_.is_open()) ::close(epoll_);
 }
 
 bool ReadPoller::add(int socket) {
     epoll_event event{.events = EPOLLIN, .data = {.fd = socket}};
     if (::epoll_ctl(epoll_, EPOLL_CTL_ADD, socket, &event) != 0) return false;
-    make_room(handlers_, static_cast<std::size_t>(socket) + 1);
+    grow(handlers_, static_cast<std::size_t>(socket) + 1);
     ++sockets_;
     return true;
 }
@@ -57,33 +57,33 @@ void ReadPoller::wait(int socket, Handler handler) {
     handlers_.at(static_cast<std::size_t>(socket)).swap(handler);
 }
 
-void ReadPoller::look() {
-    std::array<epoll_event, max_sockets_per_look> events;
-    const int count = std::max(::epoll_wait(epoll_, events.data(), max_sockets_per_look, 0), 0);
-    is_hurried_ = count == max_sockets_per_look;
+void ReadPoller::poll() {
+    std::array<epoll_event, max_sockets_per_poll> events;
+    const int count = std::max(::epoll_wait(epoll_, events.data(), max_sockets_per_poll, 0), 0);
+    skips_pause_ = count == max_sockets_per_poll;
     for (const epoll_event& event : std::span{events}.first(static_cast<std::size_t>(count))) {
         // Without a handler, its owner is still busy with earlier input. The kernel will report it again.
         Handler handler;
         handler.swap(handlers_[static_cast<std::size_t>(event.data.fd)]);
-        handler ? handler() : hurry();
+        handler ? handler() : skip_next_pause();
     }
-    count > 0 && sockets_ >= crowd && !is_hurried_ ? look_after_pause() : look_when_ready();
+    count > 0 && sockets_ >= min_sockets_to_pause && !skips_pause_ ? poll_after_pause() : poll_when_ready();
 }
 
-void ReadPoller::look_after_pause() {
-    if (alarm_.is_open()) alarm_.release();
+void ReadPoller::poll_after_pause() {
+    if (epoll_watcher_.is_open()) epoll_watcher_.release();
     timer_.expires_after(pause);
     timer_.async_wait([this](ErrorCode error) {
-        if (!error) look();
+        if (!error) poll();
     });
 }
 
-void ReadPoller::look_when_ready() {
-    ErrorCode refusal;
-    if (!alarm_.is_open()) std::ignore = alarm_.assign(epoll_, refusal);
-    if (refusal) return look_after_pause();
-    alarm_.async_wait(decltype(alarm_)::wait_read, [this](ErrorCode error) {
-        if (error != boost::asio::error::operation_aborted) look();
+void ReadPoller::poll_when_ready() {
+    ErrorCode failure;
+    if (!epoll_watcher_.is_open()) std::ignore = epoll_watcher_.assign(epoll_, failure);
+    if (failure) return poll_after_pause();
+    epoll_watcher_.async_wait(decltype(epoll_watcher_)::wait_read, [this](ErrorCode error) {
+        if (error != boost::asio::error::operation_aborted) poll();
     });
 }
 

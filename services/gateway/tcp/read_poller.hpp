@@ -21,7 +21,7 @@ public:
     /// The longest that a message waits to be noticed, on a loop that has nothing else to do.
     static constexpr Duration pause = std::chrono::milliseconds{4};
     /// Fewer sockets than this are never kept waiting, since there would be little to save.
-    static constexpr std::size_t crowd = 100;
+    static constexpr std::size_t min_sockets_to_pause = 100;
 
     /// Throws std::system_error if the process has no descriptor to spare.
     explicit ReadPoller(const Executor& executor);
@@ -37,21 +37,21 @@ public:
     /// Calls the handler once, when the socket has input, has failed or has been shut down.
     void wait(int socket, Handler handler);
     /// For a handler that has left input unread: the next look comes without a pause.
-    void hurry() { is_hurried_ = true; }
+    void skip_next_pause() { skips_pause_ = true; }
 
 private:
-    void look();
-    void look_after_pause();
-    void look_when_ready();
+    void poll();
+    void poll_after_pause();
+    void poll_when_ready();
 
     int epoll_;
     /// Lends `epoll_` to Asio, except during pauses.
-    boost::asio::posix::basic_stream_descriptor<Executor> alarm_;
+    boost::asio::posix::basic_stream_descriptor<Executor> epoll_watcher_;
     Timer timer_;
     /// By descriptor.
     std::vector<Handler> handlers_;
     std::size_t sockets_ = 0;
-    bool is_hurried_ = false;
+    bool skips_pause_ = false;
 };
 
 }  // namespace tickwire

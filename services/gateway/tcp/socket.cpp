@@ -63,7 +63,7 @@ void close_now(Socket& socket) {
     std::ignore = socket.close(ignored);
 }
 
-void close_gently(Socket& socket, std::shared_ptr<void> owner) {
+void close_gracefully(Socket& socket, std::shared_ptr<void> owner) {
     ErrorCode error;
     std::ignore = socket.shutdown(Socket::shutdown_send, error);
     if (error) return close_now(socket);

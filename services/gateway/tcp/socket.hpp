@@ -27,6 +27,6 @@ void close_now(Socket& socket);
 /// Stops sending, then discards input until the other end closes. Closing with input unread would reset the
 /// connection, and could destroy our last words on their way. It keeps `owner` alive meanwhile, who must own
 /// the socket and set the time limit.
-void close_gently(Socket& socket, std::shared_ptr<void> owner);
+void close_gracefully(Socket& socket, std::shared_ptr<void> owner);
 
 }  // namespace tickwire

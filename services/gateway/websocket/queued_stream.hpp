@@ -48,7 +48,7 @@ public:
         stream.succeed(std::forward<Handler>(handler));
     }
 
-    friend void beast_close_socket(QueuedStream& stream) { stream.queue_->socket().cut(); }
+    friend void beast_close_socket(QueuedStream& stream) { stream.queue_->socket().abort(); }
 
 private:
     static constexpr char close_frame_start = '\x88';
@@ -62,7 +62,7 @@ private:
             if (!error) guard_.handle_read(bytes, monotonic_now());
             if (guard_.is_flooded())
                 return std::move(handler)(ErrorCode{boost::asio::error::no_buffer_space}, 0);
-            if (bytes == buffer.size()) poller_.hurry();
+            if (bytes == buffer.size()) poller_.skip_next_pause();
             std::move(handler)(error, bytes);
         });
     }

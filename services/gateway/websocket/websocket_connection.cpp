@@ -15,7 +15,7 @@ namespace {
 namespace websocket = boost::beast::websocket;
 
 /// Holds an ordinary update. The buffer grows for a larger message, and shrinks again after it.
-constexpr std::size_t resting_buffer_bytes = 256;
+constexpr std::size_t idle_buffer_bytes = 256;
 
 Closure closure_of(std::uint16_t code, std::string reason) {
     return {static_cast<CloseCode>(code), std::move(reason)};
@@ -48,22 +48,22 @@ std::string forwarded_for(const UpgradeRequest& request) {
 /// out: whatever else goes wrong cuts the connection, which makes the read fail.
 class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
 public:
-    WebSocketConnection(Socket socket, Ticket ticket, Service& service, ConnectionContext& context)
+    WebSocketConnection(Socket socket, ConnectionPermit permit, Service& service, ConnectionContext& context)
         : guard_(context.limits.flood),
           stream_(std::move(socket), *context.poller, guard_),
           timer_(stream_.get_executor()),
-          ticket_(std::move(ticket)),
+          permit_(std::move(permit)),
           service_(service),
           context_(context) {}
 
     void accept(const UpgradeRequest& request) {
         stream_.read_message_max(context_.limits.message_bytes);
-        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { hear(); });
+        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { note_activity(); });
         const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        auto refusal = context_.admission->admit_websocket(ticket_, forwarded, monotonic_now());
+        auto refusal = context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
         // Even a proxy that is not trusted shows that the client may be anywhere.
-        is_local_ = ticket_.client.is_local && forwarded.empty();
+        is_local_ = permit_.client.is_local && forwarded.empty();
         stream_.async_accept(request,
                              [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
                                  if (error || !self->context_.poller->add(self->descriptor()))
@@ -77,19 +77,19 @@ public:
     [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
 
     [[nodiscard]] std::optional<Closure> admit_room(TimePoint now) override {
-        return context_.admission->admit_room(ticket_.client, now);
+        return context_.limiter->admit_room(permit_.client, now);
     }
 
     [[nodiscard]] bool is_local() const override { return is_local_; }
 
     void trust(std::size_t max_bytes) override {
-        guard_.stand_down();
+        guard_.disable();
         stream_.read_message_max(max_bytes);
         queue().allow_backlog(max_bytes);
     }
 
     void close(const Closure& closure) override {
-        log::debug("closing a connection from " + ticket_.client.ip.to_string() + " with code " +
+        log::debug("closing a connection from " + permit_.client.ip.to_string() + " with code " +
                    std::to_string(static_cast<int>(closure.code)) + ": " + closure.reason);
         id_.reset();
         queue().send_close(closure);
@@ -101,11 +101,11 @@ private:
     [[nodiscard]] int descriptor() const { return queue().socket().descriptor(); }
 
     void open(const std::optional<Closure>& refusal) {
-        websocket_token_ = context_.websockets.enter();
-        if (context_.farewell) {
-            turn_away(*context_.farewell);
+        websocket_usage_ = context_.websockets.acquire();
+        if (context_.shutdown_closure) {
+            reject(*context_.shutdown_closure);
         } else if (refusal) {
-            turn_away(*refusal);
+            reject(*refusal);
         } else {
             last_heard_ = monotonic_now();
             wake_at(last_heard_ + context_.limits.ping_interval);
@@ -114,13 +114,13 @@ private:
         read();
     }
 
-    void turn_away(const Closure& closure) {
-        ++context_.turned_away[closure.code];
+    void reject(const Closure& closure) {
+        ++context_.rejections[closure.code];
         close(closure);
     }
 
     void read() {
-        if (received_ == buffer_.size()) buffer_.resize(std::max(resting_buffer_bytes, 2 * received_));
+        if (received_ == buffer_.size()) buffer_.resize(std::max(idle_buffer_bytes, 2 * received_));
         stream_.async_read_some(boost::asio::buffer(buffer_) + received_,
                                 [self = shared_from_this()](ErrorCode error, std::size_t bytes) {
                                     if (error) return self->handle_end(error);
@@ -131,18 +131,18 @@ private:
     }
 
     /// For each message, ping and pong.
-    void hear() {
+    void note_activity() {
         last_heard_ = monotonic_now();
         guard_.handle_message();
         if (guard_.is_flooded()) end(guard_.closure());
     }
 
     void handle_message() {
-        hear();
+        note_activity();
         if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
         if (id_) service_.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
         received_ = 0;
-        if (buffer_.size() > resting_buffer_bytes) buffer_ = std::vector<char>{};
+        if (buffer_.size() > idle_buffer_bytes) buffer_ = std::vector<char>{};
         flush_soon();
     }
 
@@ -193,7 +193,7 @@ private:
     }
 
     void handle_timer() {
-        if (is_closing_) return queue().socket().cut();
+        if (is_closing_) return queue().socket().abort();
 
         const TimePoint now = monotonic_now();
         const TimePoint idle_at = last_heard_ + context_.limits.idle_timeout;
@@ -205,8 +205,8 @@ private:
     FloodGuard guard_;
     websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
     Timer timer_;
-    Ticket ticket_;
-    Census::Token websocket_token_;
+    ConnectionPermit permit_;
+    UsageCounter::Handle websocket_usage_;
     Service& service_;
     ConnectionContext& context_;
     /// Set while the service knows this connection.
@@ -220,9 +220,9 @@ private:
 
 }  // namespace
 
-void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, Service& service,
+void serve_websocket(Socket socket, ConnectionPermit permit, const UpgradeRequest& request, Service& service,
                      ConnectionContext& context) {
-    std::make_shared<WebSocketConnection>(std::move(socket), std::move(ticket), service, context)
+    std::make_shared<WebSocketConnection>(std::move(socket), std::move(permit), service, context)
         ->accept(request);
 }
 

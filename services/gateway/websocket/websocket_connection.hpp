@@ -12,7 +12,7 @@ using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_bod
 
 /// Answers the handshake, then joins the socket to the service until either of them ends the connection. The
 /// ticket is held for as long as the socket is.
-void serve_websocket(Socket socket, Ticket ticket, const UpgradeRequest& request, Service& service,
+void serve_websocket(Socket socket, ConnectionPermit permit, const UpgradeRequest& request, Service& service,
                      ConnectionContext& context);
 
 }  // namespace tickwire

@@ -75,7 +75,7 @@ void WriteQueue::send_raw(std::string_view bytes) {
 
 void WriteQueue::finish(std::shared_ptr<void> owner) {
     if (!socket_.is_open()) return;
-    if (waiting_bytes() == 0) return close_gently(socket_.give_up(), std::move(owner));
+    if (waiting_bytes() == 0) return close_gracefully(socket_.hand_to_asio(), std::move(owner));
     // This wait is also cancelled when the backlog has left, or the connection is cut.
     socket_.lend().async_wait(Socket::wait_write, [this, owner = std::move(owner)](ErrorCode) mutable {
         finish(std::move(owner));
@@ -94,20 +94,20 @@ void WriteQueue::send_frame(std::uint8_t opcode, std::span<const std::string_vie
 
 void WriteQueue::write(std::span<const const_buffer> buffers) {
     if (has_sent_close_ || !socket_.is_open()) return;
-    if (waiting_bytes() > 0) return keep(buffers, 0);
+    if (waiting_bytes() > 0) return append_to_backlog(buffers, 0);
 
     const std::size_t sent = socket_.send(buffers);
     if (sent == boost::asio::buffer_size(buffers) || !socket_.is_open()) return;
-    keep(buffers, sent);
+    append_to_backlog(buffers, sent);
     flush_when_writable();
 }
 
-void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already_sent) {
+void WriteQueue::append_to_backlog(std::span<const const_buffer> buffers, std::size_t already_sent) {
     const std::size_t size = boost::asio::buffer_size(buffers) - already_sent;
     largest_write_ = std::max(largest_write_, size);
     if (waiting_bytes() + size > allowed_backlog_ + largest_write_) {
         log::debug("dropped a connection whose write queue was full");
-        socket_.cut();
+        socket_.abort();
         return release_backlog();
     }
     for (const const_buffer buffer : buffers) {
@@ -119,7 +119,7 @@ void WriteQueue::keep(std::span<const const_buffer> buffers, std::size_t already
 
 void WriteQueue::flush_when_writable() {
     socket_.lend().async_wait(Socket::wait_write, [self = shared_from_this()](ErrorCode error) {
-        if (error) self->socket_.cut();
+        if (error) self->socket_.abort();
         self->flush();
     });
 }

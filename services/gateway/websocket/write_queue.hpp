@@ -39,17 +39,17 @@ public:
     void finish(std::shared_ptr<void> owner);
 
     [[nodiscard]] std::size_t waiting_bytes() const { return backlog_.size() - backlog_sent_; }
-    [[nodiscard]] BareSocket& socket() { return socket_; }
+    [[nodiscard]] RawSocket& socket() { return socket_; }
 
 private:
     void send_frame(std::uint8_t opcode, std::span<const std::string_view> parts);
     void write(std::span<const boost::asio::const_buffer> buffers);
-    void keep(std::span<const boost::asio::const_buffer> buffers, std::size_t already_sent);
+    void append_to_backlog(std::span<const boost::asio::const_buffer> buffers, std::size_t already_sent);
     void flush_when_writable();
     void flush();
     void release_backlog();
 
-    BareSocket socket_;
+    RawSocket socket_;
     std::size_t allowed_backlog_ = max_backlog_bytes;
     std::string backlog_;
     std::size_t backlog_sent_ = 0;

@@ -22,7 +22,7 @@ TEST(RoomLimits, TurnSpectatorsAwayForGoodUntilOneLeaves) {
     EXPECT_EQ(second.core().stats().snapshots, 0U);
 }
 
-TEST(VisitorLimits, GrantOnlySoManyKeyframes) {
+TEST(ClientLimits, GrantOnlySoManyKeyframes) {
     Runners game;
     Match match{game.definition()};
     VirtualSocket& greedy = match.connect();
@@ -43,7 +43,7 @@ TEST(VisitorLimits, GrantOnlySoManyKeyframes) {
     EXPECT_FALSE(greedy.closure);
 }
 
-TEST(VisitorLimits, HoldForEveryStringInInputsAndEvents) {
+TEST(ClientLimits, HoldForEveryStringInInputsAndEvents) {
     v1::ClientMessage input;
     input.mutable_update()->mutable_inputs()->add_items()->mutable_values()->add_blobs()->set_data("12345");
     v1::ClientMessage event;
@@ -53,15 +53,15 @@ TEST(VisitorLimits, HoldForEveryStringInInputsAndEvents) {
     (*join.mutable_join()->mutable_options())["12345"] = "";
 
     for (const auto& message : {input, event, join}) {
-        EXPECT_FALSE(refusal_of_strings(message, 5));
-        EXPECT_THAT(refusal_of_strings(message, 4).value(),
+        EXPECT_FALSE(check_string_sizes(message, 5));
+        EXPECT_THAT(check_string_sizes(message, 4).value(),
                     IsClosure(CloseCode::message_too_large, "at most 4 bytes"));
     }
 }
 
-TEST(VisitorLimits, KeepTheEventsOfOneSnapshotHoweverSmallTheBacklog) {
+TEST(ClientLimits, KeepTheEventsOfOneSnapshotHoweverSmallTheBacklog) {
     Runners game;
-    Match match{game.definition(), {.visitor_limits = {.event_backlog = 2}}};
+    Match match{game.definition(), {.client_limits = {.event_backlog = 2}}};
     VirtualSocket& watcher = match.connect();
     watcher.write(join_message([](v1::Join& join) { join.set_plain_states(true); }));
     game.on_tick = [](World& world) { world.broadcast(note_of(1)); };

@@ -314,19 +314,19 @@ TEST_F(HostingTest, WithoutASecretTakesOnlyLocalHostsAndOnlySoMany) {
 }
 
 TEST_F(HostingTest, WithASecretTakesOnlyAHostsTokenForThatGame) {
-    const auto host_role = Pass::Role::host;
-    const std::map<std::string, Verdict> verdicts{
-        {"good", Pass{{{"game", "hosted"}}, host_role}},
+    const auto host_role = VerifiedToken::Role::host;
+    const std::map<std::string, TokenResult> results{
+        {"good", VerifiedToken{{{"game", "hosted"}}, host_role}},
         {"bad signature", Error{"bad signature"}},
-        {"role is not host", Pass{}},
-        {"expired", Pass{{}, host_role, true}},
-        {"another game", Pass{{{"game", "other"}}, host_role}},
-        {"one room", Pass{{{"room", "a"}}, host_role}},
+        {"role is not host", VerifiedToken{}},
+        {"expired", VerifiedToken{{}, host_role, true}},
+        {"another game", VerifiedToken{{{"game", "other"}}, host_role}},
+        {"one room", VerifiedToken{{{"room", "a"}}, host_role}},
     };
     hosting = &match.add_hosting(
-        {.verify_token = [&](std::string_view token) { return verdicts.at(std::string{token}); }});
+        {.verify_token = [&](std::string_view token) { return results.at(std::string{token}); }});
 
-    for (const auto& entry : verdicts) {
+    for (const auto& entry : results) {
         const Closure closure = refusal_of([&](v1::Declaration& it) { it.set_token(entry.first); });
         if (entry.first == "good") {
             EXPECT_THAT(closure.reason, IsEmpty());

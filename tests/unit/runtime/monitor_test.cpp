@@ -21,7 +21,7 @@ TEST_F(MonitorTest, IsReadyOnceEveryLoopHasSaidSo) {
     EXPECT_EQ(monitor.readiness(start).json, R"({"ready":false,"reasons":["the server is starting"]})");
 
     monitor.handle_report(second, {.time = start});
-    EXPECT_TRUE(monitor.readiness(start).is_good);
+    EXPECT_TRUE(monitor.readiness(start).is_ok);
 }
 
 TEST_F(MonitorTest, GivesEachReasonOnceAndStaysHealthy) {
@@ -31,20 +31,20 @@ TEST_F(MonitorTest, GivesEachReasonOnceAndStaysHealthy) {
 
     EXPECT_EQ(monitor.readiness(start).json,
               R"({"ready":false,"reasons":["no bus","the server is stopping"]})");
-    EXPECT_TRUE(monitor.health(start).is_good);
+    EXPECT_TRUE(monitor.health(start).is_ok);
 }
 
 TEST_F(MonitorTest, FailsWhileAnyLoopIsSilent) {
     monitor.handle_report(first, {.time = start + 4s});
     monitor.handle_report(second, {.time = start});
-    EXPECT_TRUE(monitor.health(start + 4999ms).is_good);
+    EXPECT_TRUE(monitor.health(start + 4999ms).is_ok);
 
     EXPECT_EQ(monitor.health(start + 5s).json,
               R"({"healthy":false,"reasons":["an event loop has been stuck for 5 s"]})");
-    EXPECT_FALSE(monitor.readiness(start + 5s).is_good);
+    EXPECT_FALSE(monitor.readiness(start + 5s).is_ok);
 
     monitor.handle_report(second, {.time = start + 6s});
-    EXPECT_TRUE(monitor.health(start + 6s).is_good);
+    EXPECT_TRUE(monitor.health(start + 6s).is_ok);
 }
 
 TEST_F(MonitorTest, SumsTheMetricsOfItsLoops) {
