@@ -23,13 +23,16 @@ void ClientCore::handle_open(TimePoint now) {
         join.room = session_->room().name;
         join.resume = session_->resume(++resume_attempts_);
     }
-    command_ = std::move(join);
+    command_ = Send{wire::encode(std::move(join))};
 }
 
-void ClientCore::handle_message(wire::ServerMessage message, TimePoint now) {
+void ClientCore::handle_message(std::string_view bytes, TimePoint now) {
+    stats_.bytes_received += bytes.size();
     if (!has_socket()) return;
     last_heard_ = now;
-    std::visit([&](auto& body) { handle(std::move(body), now); }, message);
+    const std::optional<wire::ServerMessage> message = wire::decode(bytes);
+    if (!message) return handle_unreadable(now);
+    std::visit([&](const auto& body) { handle(body, now); }, *message);
 }
 
 void ClientCore::handle_close(Closure closure, TimePoint now) {
@@ -43,7 +46,7 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     if (has_socket() && now - *last_heard_ >= silence_limit) {
         disconnect({CloseCode::timed_out, "the server does not answer"}, now);
     }
-    if (last_words_) return *std::exchange(last_words_, std::nullopt);
+    if (final_update_) return *std::exchange(final_update_, std::nullopt);
     if (command_) return std::exchange(command_, std::nullopt);
     if (retry_at_ && now >= *retry_at_) {
         retry_at_.reset();
@@ -56,7 +59,7 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     wire::Update update = pacer_.start_update(session_->has_unsent(), now);
     update.ping = round_trip_.take_ping(now);
     session_->write(update);
-    return update;
+    return Send{wire::encode(std::move(update))};
 }
 
 std::optional<TimePoint> ClientCore::deadline() const {
@@ -123,7 +126,9 @@ void ClientCore::leave() {
     if (state_ == ConnectionState::closed) return;
     const Closure closure{CloseCode::normal, "the client left"};
     if (state_ == ConnectionState::joined && session_->has_unsent()) {
-        session_->write(last_words_.emplace(pacer_.start_update(false, {})));
+        wire::Update update = pacer_.start_update(false, {});
+        session_->write(update);
+        final_update_ = Send{wire::encode(std::move(update))};
     }
     if (has_socket()) command_ = Disconnect{closure};
     lose_socket(closure, {});
@@ -143,7 +148,7 @@ ClientStats ClientCore::stats() const {
     return stats;
 }
 
-void ClientCore::handle(wire::Unreadable, TimePoint now) {
+void ClientCore::handle_unreadable(TimePoint now) {
     if (state_ != ConnectionState::joined) {
         disconnect({CloseCode::malformed_message, "the server's answer is not a Tickwire message"}, now);
         return;
@@ -154,14 +159,15 @@ void ClientCore::handle(wire::Unreadable, TimePoint now) {
 }
 
 void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
-    if (const auto refusal = refusal_of(welcome.room)) {
+    RoomInfo room = welcome.room_info();
+    if (const auto refusal = refusal_of(room)) {
         disconnect(*refusal, now);
         return;
     }
     if (session_) {
         session_->handle_welcome(welcome);
     } else {
-        session_.emplace(welcome, options_);
+        session_.emplace(std::move(room), welcome, options_);
         if (first_camera_) session_->set_camera(*first_camera_);
     }
     if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();

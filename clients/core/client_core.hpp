@@ -16,17 +16,22 @@
 
 namespace tickwire {
 
-/// The client's side of the protocol, without I/O. A shell reports what its socket does through `handle_*`.
-/// After each of those, after `sample`, and at `deadline`, it carries out what `poll` returns.
+/// The client's side of the protocol, without I/O: bytes go in and come out. A shell reports what its socket
+/// does through `handle_*`. After each such call, after `sample`, and at `deadline`, the shell carries out
+/// the commands that `poll` returns.
 class ClientCore {
 public:
     /// Open a socket to the server. It comes again after a connection is lost.
     struct Connect {};
+    /// Write these bytes as one binary message.
+    struct Send {
+        std::string bytes;
+    };
     /// Close the socket with this code and reason, and report nothing more from it.
     struct Disconnect {
         Closure closure;
     };
-    using Command = std::variant<Connect, wire::ClientMessage, Disconnect>;
+    using Command = std::variant<Connect, Send, Disconnect>;
 
     /// A connection on which nothing has arrived for this long is given up.
     static constexpr Duration silence_limit = std::chrono::seconds{10};
@@ -35,7 +40,7 @@ public:
     explicit ClientCore(ClientOptions options);
 
     void handle_open(TimePoint now);
-    void handle_message(wire::ServerMessage message, TimePoint now);
+    void handle_message(std::string_view bytes, TimePoint now);
     /// Also for a socket that could not be opened.
     void handle_close(Closure closure, TimePoint now);
 
@@ -46,7 +51,7 @@ public:
     /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
     [[nodiscard]] std::optional<Error> set_input(const Record& input);
 
-    /// Replaces all settings. Those that fail their `check` change nothing.
+    /// Replaces all settings. Settings that fail their `check` change nothing.
     [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
                                                      std::vector<KindSmoothing> kinds = {});
 
@@ -61,8 +66,8 @@ public:
     /// not of the schema, or if too many are unconfirmed.
     [[nodiscard]] std::optional<Error> send(const Record& event);
 
-    /// These two are for the game `free`, and need a room that has been joined. `values` is of one of the
-    /// schema's kinds, and the options are within their ranges.
+    /// `spawn` and `owned` are for the game `free`, and need a room that has been joined. `values` is of one
+    /// of the schema's kinds, and the options are within their ranges.
     [[nodiscard]] std::optional<Error> spawn(const Record& values, const UploadOptions& uploads,
                                              TimePoint now);
     [[nodiscard]] OwnedEntities& owned() { return session_->owned(); }
@@ -95,7 +100,9 @@ private:
         TimePoint start;
     };
 
-    void handle(wire::Unreadable, TimePoint now);
+    void handle_unreadable(TimePoint now);
+    /// A message of a later version of the protocol is dropped.
+    void handle(std::monostate /*message*/, TimePoint /*now*/) {}
     void handle(const wire::Welcome& welcome, TimePoint now);
     void handle(const wire::Snapshot& snapshot, TimePoint now);
     void handle(wire::Pong pong, TimePoint now);
@@ -116,10 +123,10 @@ private:
     std::optional<Vec2> first_camera_;
     ConnectionState state_ = ConnectionState::connecting;
     Closure closure_;
-    /// Waiting for `poll`. A later one replaces it.
+    /// Waits for `poll`. A later command replaces it.
     std::optional<Command> command_ = Connect{};
-    /// What had not been sent when the client left. It goes before the `Disconnect`.
-    std::optional<wire::Update> last_words_;
+    /// The inputs and events that were unsent when the client left. They go before the `Disconnect`.
+    std::optional<Send> final_update_;
     std::optional<TimePoint> last_heard_;
     std::optional<Outage> outage_;
     std::optional<TimePoint> retry_at_;

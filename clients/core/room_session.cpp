@@ -19,24 +19,24 @@ std::optional<Entity> reveal_owned(State& state, const wire::Personal& personal)
 
 }  // namespace
 
-RoomSession::Epoch::Epoch(const wire::Welcome& welcome)
-    : number(welcome.epoch), decoder(welcome.room.schema), player(welcome.room) {}
+RoomSession::Epoch::Epoch(std::uint64_t epoch, const RoomInfo& room)
+    : number(epoch), decoder(room.schema), player(room) {}
 
-RoomSession::RoomSession(const wire::Welcome& welcome, const ClientOptions& options)
-    : room_(welcome.room),
-      epoch_(welcome),
+RoomSession::RoomSession(RoomInfo room, const wire::Welcome& welcome, const ClientOptions& options)
+    : room_(std::move(room)),
+      epoch_(welcome.epoch, room_),
       controls_(room_.schema.input),
       interpolator_(room_.schema, room_.rates, options.smoothing, options.kind_smoothing) {
     handle_welcome(welcome);
 }
 
 void RoomSession::handle_welcome(const wire::Welcome& welcome) {
+    room_.player = welcome.player;
     const bool is_new_epoch = welcome.epoch != epoch_.number;
     if (is_new_epoch) {
-        epoch_ = Epoch{welcome};
+        epoch_ = Epoch{welcome.epoch, room_};
         interpolator_.reset();
     }
-    room_.player = welcome.room.player;
     token_ = welcome.resume_token;
     continuity_.handle_welcome(welcome, is_new_epoch);
     inbox_.handle_welcome(welcome, is_new_epoch);

@@ -16,17 +16,17 @@ namespace tickwire {
 /// A client's time in one room, from its first Welcome on and across any number of connections and epochs.
 class RoomSession {
 public:
-    /// The Welcome must have been checked, and the smoothing against its schema.
-    RoomSession(const wire::Welcome& welcome, const ClientOptions& options);
+    /// `room` is the Welcome's. It must have been checked, and the smoothing against its schema.
+    RoomSession(RoomInfo room, const wire::Welcome& welcome, const ClientOptions& options);
 
-    /// A later one, with the same schema and rates.
+    /// A later Welcome, with the same schema and rates.
     void handle_welcome(const wire::Welcome& welcome);
-    /// Returns whether it could be decoded.
+    /// Returns whether the snapshot could be decoded.
     [[nodiscard]] bool handle_snapshot(const wire::Snapshot& snapshot, TimePoint now);
     void handle_unreadable() { inbox_.handle_loss(); }
 
     const Scene& draw(const Prediction& prediction, Duration round_trip, TimePoint now);
-    /// For when no more will arrive: takes no input, and holds back no event.
+    /// For a connection that has ended: takes no input, and holds back no event.
     const Scene& draw_last(TimePoint now);
 
     [[nodiscard]] Controls& controls() { return controls_; }
@@ -55,9 +55,9 @@ public:
     [[nodiscard]] std::uint64_t corrections() const { return corrections_ + owned_.corrections(); }
 
 private:
-    /// All that a new epoch begins afresh.
+    /// The state that a new epoch resets.
     struct Epoch {
-        explicit Epoch(const wire::Welcome& welcome);
+        Epoch(std::uint64_t epoch, const RoomInfo& room);
 
         std::uint64_t number;
         SnapshotDecoder decoder;
@@ -74,7 +74,7 @@ private:
     Continuity continuity_{room_};
     InterestFilter interest_{room_};
     OwnedEntities owned_{room_.schema};
-    /// Like the scene, it outlasts an epoch until the next one's first state.
+    /// Like the scene, this is kept from an old epoch until the new epoch's first state.
     EntityId avatar_ = 0;
     std::uint64_t corrections_ = 0;
 };

@@ -1,5 +1,3 @@
-tickwire_library(client_wire SOURCES wire.cpp PUBLIC tickwire_client_core PRIVATE tickwire_messages)
-
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
@@ -10,4 +8,4 @@ tickwire_library(client
         byte_stream.cpp client.cpp owned_entity.cpp random_brain.cpp room_list.cpp server_url.cpp session.cpp
         swarm.cpp wanderer.cpp websocket.cpp
     PUBLIC tickwire_client_core
-    PRIVATE tickwire_client_wire Boost::json Boost::url OpenSSL::SSL Threads::Threads)
+    PRIVATE Boost::json Boost::url OpenSSL::SSL Threads::Threads)

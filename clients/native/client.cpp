@@ -131,7 +131,7 @@ Closure Client::closure() const {
 }
 
 ClientStats Client::stats() const {
-    return impl_->unlocked_session().stats();
+    return impl_->unlocked_session().inspect(&ClientCore::stats);
 }
 
 }  // namespace tickwire

@@ -1,7 +1,5 @@
 #include "clients/native/session.hpp"
 
-#include "clients/native/wire.hpp"
-
 #include <tickwire/client.hpp>
 
 #include <boost/asio/post.hpp>
@@ -21,13 +19,6 @@ Session::~Session() {
     if (transport_) transport_->close({CloseCode::going_away, ""});
 }
 
-ClientStats Session::stats() const {
-    const std::scoped_lock lock{mutex_};
-    ClientStats stats = linked_.core().stats();
-    stats.bytes_received = traffic_.bytes_received;
-    return stats;
-}
-
 ConnectionState Session::wait_while_connecting(Duration timeout) const {
     std::unique_lock lock{mutex_};
     changed_.wait_for(lock, timeout,
@@ -42,11 +33,8 @@ void Session::handle_open() {
 }
 
 void Session::handle_message(std::string_view bytes) {
-    std::optional<wire::ServerMessage> message = wire::decode(bytes);
     const std::scoped_lock lock{mutex_};
-    traffic_.bytes_received += bytes.size();
-    if (!message) return;
-    linked_.handle_message(std::move(*message), Client::now());
+    linked_.handle_message(bytes, Client::now());
     poll();
 }
 
@@ -65,20 +53,19 @@ void Session::poll_soon() {
 }
 
 void Session::poll() {
-    while (const auto command = linked_.poll(Client::now())) carry_out(*command);
+    while (auto command = linked_.poll(Client::now())) carry_out(*std::move(command));
     wake_at(linked_.deadline());
     changed_.notify_all();
 }
 
-void Session::carry_out(const ClientCore::Command& command) {
+void Session::carry_out(ClientCore::Command command) {
     if (std::holds_alternative<ClientCore::Connect>(command)) {
         transport_ = dial_(*this);
     } else if (!transport_) {
         return;
-    } else if (const auto* message = std::get_if<wire::ClientMessage>(&command)) {
-        std::string bytes = wire::encode(*message);
-        traffic_.bytes_sent += bytes.size();
-        transport_->send(std::move(bytes));
+    } else if (auto* send = std::get_if<ClientCore::Send>(&command)) {
+        bytes_sent_ += send->bytes.size();
+        transport_->send(std::move(send->bytes));
     } else {
         std::exchange(transport_, nullptr)->close(std::get<ClientCore::Disconnect>(command).closure);
     }

@@ -16,12 +16,6 @@ namespace tickwire {
 /// thread; the last owner lets go on the io_context's thread, or when it is not running.
 class Session final : public std::enable_shared_from_this<Session>, private Transport::Listener {
 public:
-    /// Of messages, over all connections.
-    struct Traffic {
-        std::uint64_t bytes_received = 0;
-        std::uint64_t bytes_sent = 0;
-    };
-
     [[nodiscard]] static std::shared_ptr<Session> start(boost::asio::io_context& io, Dialer dial,
                                                         ClientOptions options);
 
@@ -44,11 +38,8 @@ public:
         return std::invoke(function, linked_);
     }
 
-    /// The core's, and what only the session counts.
-    [[nodiscard]] ClientStats stats() const;
-
-    /// Only for the io_context's thread.
-    [[nodiscard]] Traffic traffic() const { return traffic_; }
+    /// Of messages, over all connections. Only for the io_context's thread.
+    [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
     /// Blocks, so not for the io_context's thread.
     ConnectionState wait_while_connecting(Duration timeout) const;
@@ -62,17 +53,17 @@ private:
 
     // These need the mutex held.
     void poll();
-    void carry_out(const ClientCore::Command& command);
+    void carry_out(ClientCore::Command command);
     void wake_at(std::optional<TimePoint> deadline);
 
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
     LinkedCore linked_;
-    Traffic traffic_;
 
     // Only the io_context's thread touches the rest.
     boost::asio::io_context& io_;
     Dialer dial_;
+    std::uint64_t bytes_sent_ = 0;
     std::shared_ptr<Transport> transport_;
     boost::asio::steady_timer timer_;
     std::optional<TimePoint> timer_deadline_;

@@ -70,10 +70,9 @@ public:
     }
 
     void add_to(SwarmReport& report) const {
-        const Session::Traffic traffic = session_->traffic();
-        report.bytes_received += traffic.bytes_received;
-        report.bytes_sent += traffic.bytes_sent;
+        report.bytes_sent += session_->bytes_sent();
         session_->inspect([&report](const ClientCore& core) {
+            report.bytes_received += core.stats().bytes_received;
             if (core.room() != nullptr) return add_stay(core, report);
             if (core.state() == ConnectionState::closed) report.refusals.push_back(core.closure());
         });

@@ -30,7 +30,7 @@ function(tickwire_precompile)
             tickwire_playback
         HEADERS ${common})
     tickwire_share_headers(tickwire_messages
-        WITH tickwire_bus tickwire_client_wire tickwire_gateway tickwire_hosting tickwire_simulation tickwire_test_support fuzzer
+        WITH tickwire_bus tickwire_gateway tickwire_hosting tickwire_simulation tickwire_test_support fuzzer
         HEADERS ${messages})
     tickwire_share_headers(codec_test
         WITH interpolation_test match_test system_test

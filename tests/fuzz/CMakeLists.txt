@@ -1,6 +1,6 @@
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
-    bus_messages.cpp checkpoints.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp main.cpp menagerie.cpp
+    bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp main.cpp menagerie.cpp
     mutator.cpp requests.cpp schema_files.cpp script.cpp server_messages.cpp tokens.cpp traffic.cpp)
 tickwire_configure(fuzzer)
 target_link_libraries(fuzzer PRIVATE
@@ -17,6 +17,7 @@ endfunction()
 if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(client_messages 60)
     tickwire_fuzz_test(server_messages 200)
+    tickwire_fuzz_test(client_codec 2000)
     tickwire_fuzz_test(host_messages 100)
     tickwire_fuzz_test(bus_messages 60)
     tickwire_fuzz_test(tokens 2000)

@@ -1,9 +1,11 @@
 // A server says anything to a client that draws, predicts and answers.
 
-#include "clients/native/wire.hpp"
+#include "clients/core/wire/serialization.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"
+
+#include <tickwire/v1/client.pb.h>
 
 #include <set>
 
@@ -44,9 +46,9 @@ public:
 
     void operator()(const std::string& bytes) {
         std::optional<wire::ServerMessage> message = wire::decode(bytes);
-        if (!message) return;
-        if (auto* snapshot = std::get_if<wire::Snapshot>(&*message)) mend_checksum(*snapshot);
-        core_.handle_message(*std::move(message), now_);
+        auto* snapshot = message ? std::get_if<wire::Snapshot>(&*message) : nullptr;
+        if (snapshot != nullptr) mend_checksum(*snapshot);
+        core_.handle_message(snapshot != nullptr ? wire::serialize(*message) : bytes, now_);
         flush();
     }
 
@@ -86,8 +88,8 @@ private:
         while (const auto command = core_.poll(now_)) {
             require(++count < max_commands_at_once, "the client falls silent");
             if (std::holds_alternative<ClientCore::Connect>(*command)) core_.handle_open(now_);
-            if (const auto* message = std::get_if<wire::ClientMessage>(&*command))
-                require(!wire::encode(*message).empty(), "the client's answers can be written");
+            if (const auto* send = std::get_if<ClientCore::Send>(&*command))
+                require(v1::ClientMessage{}.ParseFromString(send->bytes), "the client's answers can be read");
         }
         require(core_.deadline().value_or(TimePoint::max()) > now_, "the client's timer does not spin");
     }

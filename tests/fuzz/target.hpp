@@ -21,6 +21,7 @@ struct Target {
 
 extern const Target client_messages;
 extern const Target server_messages;
+extern const Target client_codec;
 extern const Target host_messages;
 extern const Target bus_messages;
 extern const Target tokens;

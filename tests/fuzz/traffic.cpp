@@ -1,6 +1,5 @@
 #include "tests/fuzz/traffic.hpp"
 
-#include "clients/native/wire.hpp"
 #include "proto/model/detail.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
@@ -63,10 +62,9 @@ private:
     void flush() {
         while (const auto command = core_.poll(match_.now())) {
             if (std::holds_alternative<ClientCore::Connect>(*command)) connect();
-            if (const auto* message = std::get_if<wire::ClientMessage>(&*command)) {
-                const std::string bytes = wire::encode(*message);
-                traffic.from_client.steps.emplace_back(bytes);
-                socket_->write(bytes);
+            if (const auto* send = std::get_if<ClientCore::Send>(&*command)) {
+                traffic.from_client.steps.emplace_back(send->bytes);
+                socket_->write(send->bytes);
             }
         }
     }
@@ -75,7 +73,7 @@ private:
         socket_ = &match_.connect();
         socket_->on_message = [this](const std::string& bytes) {
             traffic.from_server.steps.emplace_back(bytes);
-            core_.handle_message(wire::decode(bytes).value(), match_.now());
+            core_.handle_message(bytes, match_.now());
         };
         socket_->on_close = [](const Closure& closure) {
             require(closure.code == CloseCode::lost, "a real client is not turned away");

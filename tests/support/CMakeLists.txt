@@ -1,6 +1,6 @@
 tickwire_library(test_support
-    SOURCES match.cpp runners.cpp virtual_bus.cpp virtual_client.cpp virtual_host.cpp virtual_socket.cpp
-    PUBLIC tickwire_client_wire tickwire_hosting)
+    SOURCES canonical.cpp match.cpp runners.cpp virtual_bus.cpp virtual_client.cpp virtual_host.cpp virtual_socket.cpp
+    PUBLIC tickwire_client_core tickwire_hosting)
 
 # Replaces operator new in every program that links it.
 tickwire_library(allocation_count SOURCES allocation_count.cpp)

@@ -1,7 +1,5 @@
 #include "tests/support/virtual_client.hpp"
 
-#include "clients/native/wire.hpp"
-
 namespace tickwire::testing {
 
 VirtualClient::VirtualClient(Agenda& agenda, Dial dial, ClientOptions options, Link link)
@@ -48,7 +46,7 @@ void VirtualClient::carry_out(const ClientCore::Connect&) {
     }
     VirtualSocket& opened = sockets_.emplace_back(agenda_, *gateway, link_);
     opened.on_message = [this](const std::string& bytes) {
-        if (auto message = wire::decode(bytes)) core_.handle_message(*std::move(message), agenda_.now());
+        core_.handle_message(bytes, agenda_.now());
         flush();
     };
     opened.on_close = [this](const Closure& closure) {
@@ -58,8 +56,8 @@ void VirtualClient::carry_out(const ClientCore::Connect&) {
     core_.handle_open(agenda_.now());
 }
 
-void VirtualClient::carry_out(const wire::ClientMessage& message) {
-    socket().write(wire::encode(message));
+void VirtualClient::carry_out(const ClientCore::Send& send) {
+    socket().write(send.bytes);
 }
 
 void VirtualClient::carry_out(const ClientCore::Disconnect& disconnect) {

@@ -46,7 +46,7 @@ public:
 private:
     void draw();
     void carry_out(const ClientCore::Connect&);
-    void carry_out(const wire::ClientMessage& message);
+    void carry_out(const ClientCore::Send& send);
     void carry_out(const ClientCore::Disconnect& disconnect);
 
     Agenda& agenda_;

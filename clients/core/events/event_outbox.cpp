@@ -55,12 +55,12 @@ std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema)
 }
 
 void EventOutbox::write(wire::Update& update) {
-    if (events_.has_unsent()) update.first_event = events_.next_number();
+    if (events_.has_unsent()) update.events.first = events_.next_number();
     // At most twice `max_event_bytes`, which leaves half of a message for inputs.
     std::size_t bytes = 0;
-    while (events_.has_unsent() && update.events.size() < limits::events_per_message &&
+    while (events_.has_unsent() && update.events.items.size() < limits::events_per_message &&
            bytes < max_event_bytes) {
-        bytes += bytes_of(update.events.emplace_back(events_.take_unsent()));
+        bytes += bytes_of(update.events.items.emplace_back(events_.take_unsent()));
     }
 }
 

@@ -18,8 +18,8 @@ void LinkedCore::handle_open(TimePoint now) {
     receive(Opened{}, now);
 }
 
-void LinkedCore::handle_message(wire::ServerMessage message, TimePoint now) {
-    receive(std::move(message), now);
+void LinkedCore::handle_message(std::string_view bytes, TimePoint now) {
+    receive(std::string{bytes}, now);
 }
 
 void LinkedCore::handle_close(Closure closure, TimePoint now) {
@@ -64,8 +64,8 @@ void LinkedCore::receive(Event event, TimePoint now) {
 void LinkedCore::deliver(TimePoint now) {
     while (auto arrival = inbound_.pop(now)) {
         const TimePoint time = arrival->time;
-        if (auto* message = std::get_if<wire::ServerMessage>(&arrival->item)) {
-            core_.handle_message(std::move(*message), time);
+        if (const auto* bytes = std::get_if<std::string>(&arrival->item)) {
+            core_.handle_message(*bytes, time);
         } else if (auto* closure = std::get_if<Closure>(&arrival->item)) {
             core_.handle_close(std::move(*closure), time);
         } else {

@@ -16,7 +16,7 @@ public:
     explicit LinkedCore(ClientOptions options);
 
     void handle_open(TimePoint now);
-    void handle_message(wire::ServerMessage message, TimePoint now);
+    void handle_message(std::string_view bytes, TimePoint now);
     void handle_close(Closure closure, TimePoint now);
 
     /// Call until it returns nothing.
@@ -38,7 +38,7 @@ public:
 
 private:
     struct Opened {};
-    using Event = std::variant<Opened, wire::ServerMessage, Closure>;
+    using Event = std::variant<Opened, std::string, Closure>;
 
     void receive(Event event, TimePoint now);
     void deliver(TimePoint now);
@@ -48,7 +48,7 @@ private:
     ClientCore core_;
     DelayLine<Event> inbound_{SimulatedLink::Direction::down};
     DelayLine<ClientCore::Command> outbound_{SimulatedLink::Direction::up};
-    /// While there is one, the shell's socket is one that the core has given up.
+    /// While any is under way, the shell still has a socket that the core has given up.
     int disconnects_under_way_ = 0;
 };
 

@@ -47,9 +47,9 @@ bool LocalPlayer::advance(Scene& scene, const Surroundings& surroundings, TimePo
 }
 
 void LocalPlayer::write(wire::Update& update) {
-    if (inputs_.has_unsent()) update.first_input = inputs_.next_number();
-    while (inputs_.has_unsent() && update.inputs.size() < limits::inputs_per_message) {
-        update.inputs.push_back(inputs_.take_unsent());
+    if (inputs_.has_unsent()) update.inputs.first = inputs_.next_number();
+    while (inputs_.has_unsent() && update.inputs.items.size() < limits::inputs_per_message) {
+        update.inputs.items.push_back(inputs_.take_unsent());
     }
 }
 

@@ -7,8 +7,8 @@ namespace tickwire {
 
 void Continuity::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch) {
     is_flowing_ = false;
-    if (welcome.room.player != player_) ++interruptions_.seats_changed;
-    player_ = welcome.room.player;
+    if (welcome.player != player_) ++interruptions_.seats_changed;
+    player_ = welcome.player;
     if (!is_new_epoch) return;
     ++(welcome.restarted ? interruptions_.restarts : interruptions_.rollbacks);
     announced_ = std::max(announced_, welcome.restarted ? Break::restart : Break::rollback);

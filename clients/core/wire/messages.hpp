@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/core/wire/schema.hpp"
 #include "proto/codec/chunk.hpp"
 #include "proto/model/owned.hpp"
 
@@ -9,12 +10,26 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
-/// The messages of client.proto, which documents their fields, as plain structs. Each shell maps them to
-/// and from bytes with its own protobuf library.
+/// The messages of client.proto and state.proto, which document their fields. A new field is a member and its
+/// entry in the table beneath.
 namespace tickwire::wire {
+
+template <>
+inline constexpr auto fields<Quantized> =
+    std::tuple{field<Encoding::sint64>(1, &Quantized::numbers), field(2, &Quantized::blobs)};
+
+template <>
+inline constexpr auto fields<Owned> =
+    std::tuple{field(1, &Owned::id), field(2, &Owned::numbers), field(3, &Owned::blobs)};
+
+/// An entry of a protobuf map is a message of its key and its value.
+template <>
+inline constexpr auto fields<JoinOption> =
+    std::tuple{field(1, &JoinOption::name), field(2, &JoinOption::value)};
 
 struct Resume {
     std::string token;
@@ -22,6 +37,9 @@ struct Resume {
     std::uint64_t last_event = 0;
     std::uint32_t attempt = 0;
 };
+template <>
+inline constexpr auto fields<Resume> = std::tuple{field(1, &Resume::token), field(2, &Resume::epoch),
+                                                  field(3, &Resume::last_event), field(4, &Resume::attempt)};
 
 struct Join {
     std::uint32_t protocol_version = 0;
@@ -32,40 +50,82 @@ struct Join {
     std::optional<Resume> resume;
     std::string token;
 };
+template <>
+inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version),
+                                                field(2, &Join::game),
+                                                field(3, &Join::room),
+                                                field(4, &Join::spectator),
+                                                field(6, &Join::options),
+                                                field(7, &Join::resume),
+                                                field(8, &Join::token)};
 
 struct Input {
     Quantized values;
     std::uint64_t seen = 0;
 };
+template <>
+inline constexpr auto fields<Input> = std::tuple{field(1, &Input::values), field(2, &Input::seen)};
 
 struct Event {
     std::uint32_t kind = 0;
     Quantized values;
     Frame frame = 0;
 };
+template <>
+inline constexpr auto fields<Event> =
+    std::tuple{field(1, &Event::kind), field(2, &Event::values), field(3, &Event::frame)};
+
+/// `Inputs` and `Events`: items with consecutive numbers.
+template <class Item>
+struct Batch {
+    std::uint64_t first = 0;
+    std::vector<Item> items;
+};
+template <class Item>
+inline constexpr auto fields<Batch<Item>> =
+    std::tuple{field(1, &Batch<Item>::first), field(2, &Batch<Item>::items)};
 
 struct Update {
     std::uint64_t snapshots_received = 0;
     bool wants_keyframe = false;
-    std::uint64_t first_input = 0;
-    std::vector<Input> inputs;
+    Batch<Input> inputs;
     std::uint32_t ping = 0;
-    std::uint64_t first_event = 0;
-    std::vector<Event> events;
+    Batch<Event> events;
     std::uint32_t later_welcomes = 0;
     std::vector<double> camera;
 };
+template <>
+inline constexpr auto fields<Update> = std::tuple{field(1, &Update::snapshots_received),
+                                                  field(2, &Update::wants_keyframe),
+                                                  field(3, &Update::inputs),
+                                                  field(4, &Update::ping),
+                                                  field(5, &Update::events),
+                                                  field(6, &Update::later_welcomes),
+                                                  field(7, &Update::camera)};
 
 struct Welcome {
-    RoomInfo room;
+    Schema schema;
+    int tick_rate = 0;
+    int send_every = 0;
+    std::string room;
+    PlayerId player = 0;
     std::uint64_t epoch = 0;
     std::string resume_token;
     std::uint64_t last_event = 0;
     bool events_lost = false;
     bool restarted = false;
-};
 
-using tickwire::Owned;
+    /// The result has not been checked.
+    [[nodiscard]] RoomInfo room_info() const {
+        return {room, to_model(schema), {tick_rate, send_every}, player};
+    }
+};
+template <>
+inline constexpr auto fields<Welcome> = std::tuple{
+    field(1, &Welcome::schema),       field(2, &Welcome::tick_rate),  field(3, &Welcome::send_every),
+    field(4, &Welcome::room),         field(5, &Welcome::player),     field(6, &Welcome::epoch),
+    field(7, &Welcome::resume_token), field(8, &Welcome::last_event), field(9, &Welcome::events_lost),
+    field(10, &Welcome::restarted)};
 
 struct Personal {
     EntityId avatar = 0;
@@ -74,6 +134,10 @@ struct Personal {
     std::uint64_t last_event_handled = 0;
     std::vector<Owned> owned;
 };
+template <>
+inline constexpr auto fields<Personal> = std::tuple{
+    field(1, &Personal::avatar), field(2, &Personal::last_input), field(3, &Personal::spare_inputs),
+    field(4, &Personal::last_event_handled), field(5, &Personal::owned)};
 
 struct Snapshot {
     Frame frame = 0;
@@ -84,15 +148,28 @@ struct Snapshot {
     std::uint64_t last_event = 0;
     std::uint32_t base_age = 0;
 };
+template <>
+inline constexpr auto fields<Snapshot> = std::tuple{field(1, &Snapshot::frame),
+                                                    field(2, &Snapshot::chunks),
+                                                    field<Encoding::fixed32>(3, &Snapshot::checksum),
+                                                    field(5, &Snapshot::personal),
+                                                    field(6, &Snapshot::events),
+                                                    field(7, &Snapshot::last_event),
+                                                    field(8, &Snapshot::base_age)};
 
 struct Pong {
     std::uint32_t ping = 0;
 };
-
-/// Bytes that are no ServerMessage. A message whose body is of a later version is simply dropped.
-struct Unreadable {};
+template <>
+inline constexpr auto fields<Pong> = std::tuple{field(1, &Pong::ping)};
 
 using ClientMessage = std::variant<Join, Update>;
-using ServerMessage = std::variant<Unreadable, Welcome, Snapshot, Pong>;
+/// It holds none of the three if its body is of a later version of the protocol.
+using ServerMessage = std::variant<std::monostate, Welcome, Snapshot, Pong>;
+
+[[nodiscard]] std::string encode(const ClientMessage& message);
+
+/// Empty for bytes that are no ServerMessage.
+[[nodiscard]] std::optional<ServerMessage> decode(std::string_view bytes);
 
 }  // namespace tickwire::wire

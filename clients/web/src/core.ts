@@ -10,7 +10,6 @@ import { SceneView } from "./scene.js";
 import { type Kind, keyOf, type RoomInfo, readRoomInfo } from "./schema.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import type { InputTape, OutputTape } from "./tape.js";
-import { parseServerMessage, readClientMessage, writeServerMessage } from "./wire.js";
 
 const states = ["connecting", "joined", "reconnecting", "closed"] as const;
 
@@ -55,12 +54,12 @@ function readClosure(tape: OutputTape): Closure {
 function readCommand(tape: OutputTape): Command {
   const index = tape.number();
   if (index === 0) return { type: "connect" };
-  if (index === 1) return { type: "send", bytes: readClientMessage(tape) };
+  if (index === 1) return { type: "send", bytes: tape.bytes() };
   return { type: "disconnect", closure: readClosure(tape) };
 }
 
 /**
- * C++'s LinkedCore, with messages as bytes and times in milliseconds. Like it, this does no I/O: after each
+ * C++'s LinkedCore, with times in milliseconds. It does no I/O: after each
  * call, and after `poll` at `deadline`, the caller carries out `commands`.
  *
  * Once closed, nothing about it changes. It frees its C++ half when its last command has crossed the link.
@@ -78,9 +77,8 @@ export class Core {
   readonly #engine: Engine;
   readonly #object: Address;
   readonly #stepper: Stepper;
-  /** Those that never reached C++, which counts the rest. */
+  /** Inputs that were refused before they reached C++, which counts its own refusals. */
   #inputsRefused = 0;
-  #bytesReceived = 0;
   #joined: { room: RoomInfo; scene: SceneView } | undefined;
 
   constructor(engine: Engine, options: ClientOptions) {
@@ -106,10 +104,9 @@ export class Core {
   }
 
   handleMessage(data: Uint8Array | string, now: number): void {
-    this.#bytesReceived += data.length;
-    const message = parseServerMessage(data);
-    if (!message) return;
-    this.#engine.stage((tape) => writeServerMessage(tape, message));
+    // A text frame is never a message. Zeros are no protobuf, so the core finds them unreadable.
+    const bytes = typeof data === "string" ? new Uint8Array(data.length || 1) : data;
+    this.#engine.stage((tape) => tape.bytes(bytes));
     this.#step("client_handle_message", now);
   }
 
@@ -226,7 +223,7 @@ export class Core {
       rollbacks: tape.number(),
       restarts: tape.number(),
       inputsRefused: tape.number() + this.#inputsRefused,
-      bytesReceived: this.#bytesReceived,
+      bytesReceived: tape.number(),
     };
   }
 

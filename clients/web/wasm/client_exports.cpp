@@ -16,7 +16,7 @@ struct Client {
     SceneWriter scene;
     /// TypeScript sends only the properties that change.
     std::optional<Record> held_input;
-    /// Whose room TypeScript holds. Nothing else about a room changes.
+    /// The player in the RoomInfo that TypeScript last got. Nothing else in a RoomInfo can change.
     std::optional<PlayerId> reported_player;
     /// What was wrong with an avatar that a step left during this sample.
     std::optional<Error> step_error;
@@ -24,7 +24,7 @@ struct Client {
     [[nodiscard]] ClientCore& core() { return linked.core(); }
 };
 
-/// The room crosses when it is new.
+/// The RoomInfo is passed only when it has changed.
 void append_room(Client& client) {
     const RoomInfo* room = client.core().room();
     const bool is_new =
@@ -33,7 +33,8 @@ void append_room(Client& client) {
     if (is_new) output.write(*room);
 }
 
-/// Ends every call that may give the core something to do, so that it takes no second call to find out.
+/// The core's commands, deadline and state. They end the reply of every call that can change them, which
+/// saves TypeScript a second call.
 const double* append_report(Client& client, double now_ms) {
     while (const auto command = client.linked.poll(at(now_ms))) output.write(command);
     output.write(false);
@@ -105,7 +106,7 @@ TICKWIRE_EXPORT(client_handle_open)(Client* client, double now_ms) {
 }
 
 TICKWIRE_EXPORT(client_handle_message)(Client* client, double now_ms) {
-    client->linked.handle_message(input.read<wire::ServerMessage>(), at(now_ms));
+    client->linked.handle_message(input.read<std::string>(), at(now_ms));
     return report(*client, now_ms);
 }
 

@@ -85,56 +85,14 @@ inline constexpr auto fields<Error> = std::tuple{&Error::message};
 template <>
 inline constexpr auto fields<Closure> = std::tuple{&Closure::code, &Closure::reason};
 template <>
+inline constexpr auto fields<ClientCore::Send> = std::tuple{&ClientCore::Send::bytes};
+template <>
 inline constexpr auto fields<ClientCore::Disconnect> = std::tuple{&ClientCore::Disconnect::closure};
 template <>
 inline constexpr auto fields<ClientStats> = std::tuple_cat(
     fields<SmoothingStats>,
     std::tuple{&ClientStats::snapshots, &ClientStats::snapshots_skipped, &ClientStats::keyframes_requested,
                &ClientStats::corrections, &ClientStats::resumes, &ClientStats::rollbacks,
-               &ClientStats::restarts, &ClientStats::inputs_refused});
-
-// src/wire.ts
-template <>
-inline constexpr auto fields<wire::Resume> =
-    std::tuple{&wire::Resume::token, &wire::Resume::epoch, &wire::Resume::last_event, &wire::Resume::attempt};
-template <>
-inline constexpr auto fields<wire::Join> =
-    std::tuple{&wire::Join::protocol_version, &wire::Join::game,   &wire::Join::room, &wire::Join::spectator,
-               &wire::Join::options,          &wire::Join::resume, &wire::Join::token};
-template <>
-inline constexpr auto fields<Quantized> = std::tuple{&Quantized::numbers, &Quantized::blobs};
-template <>
-inline constexpr auto fields<wire::Input> = std::tuple{&wire::Input::values, &wire::Input::seen};
-template <>
-inline constexpr auto fields<wire::Event> =
-    std::tuple{&wire::Event::kind, &wire::Event::values, &wire::Event::frame};
-template <>
-inline constexpr auto fields<wire::Update> = std::tuple{&wire::Update::snapshots_received,
-                                                        &wire::Update::wants_keyframe,
-                                                        &wire::Update::first_input,
-                                                        &wire::Update::inputs,
-                                                        &wire::Update::ping,
-                                                        &wire::Update::first_event,
-                                                        &wire::Update::events,
-                                                        &wire::Update::later_welcomes,
-                                                        &wire::Update::camera};
-template <>
-inline constexpr auto fields<wire::Welcome> =
-    std::tuple{&wire::Welcome::room,       &wire::Welcome::epoch,       &wire::Welcome::resume_token,
-               &wire::Welcome::last_event, &wire::Welcome::events_lost, &wire::Welcome::restarted};
-template <>
-inline constexpr auto fields<wire::Owned> =
-    std::tuple{&wire::Owned::id, &wire::Owned::numbers, &wire::Owned::blobs};
-template <>
-inline constexpr auto fields<wire::Personal> =
-    std::tuple{&wire::Personal::avatar, &wire::Personal::last_input, &wire::Personal::spare_inputs,
-               &wire::Personal::last_event_handled, &wire::Personal::owned};
-template <>
-inline constexpr auto fields<wire::Snapshot> =
-    std::tuple{&wire::Snapshot::frame,    &wire::Snapshot::chunks, &wire::Snapshot::checksum,
-               &wire::Snapshot::personal, &wire::Snapshot::events, &wire::Snapshot::last_event,
-               &wire::Snapshot::base_age};
-template <>
-inline constexpr auto fields<wire::Pong> = std::tuple{&wire::Pong::ping};
+               &ClientStats::restarts, &ClientStats::inputs_refused, &ClientStats::bytes_received});
 
 }  // namespace tickwire::web

@@ -2,7 +2,7 @@
 // as JSON. Run by tickwire.mjs, which says what standard input holds.
 
 #include "clients/core/snapshots/snapshot_decoder.hpp"
-#include "clients/native/wire.hpp"
+#include "clients/core/wire/messages.hpp"
 #include "services/gateway/snapshots/snapshot_coder.hpp"
 
 #include <algorithm>
@@ -92,7 +92,7 @@ Totals measure() {
         if (!coder.advance(state)) throw std::runtime_error{"the coder refused a state"};
         const std::string_view bytes = coder.snapshot_for(viewer, i > 0);
         const auto encoded = Stopwatch::now();
-        const auto snapshot = std::get<wire::Snapshot>(wire::decode(bytes).value_or(wire::Unreadable{}));
+        const auto snapshot = std::get<wire::Snapshot>(wire::decode(bytes).value());
         if (!decoder.decode(snapshot)) throw std::runtime_error{"the decoder refused a snapshot"};
         const auto decoded = Stopwatch::now();
 

@@ -1,6 +1,6 @@
 #include "tests/bench/swarm/viewer.hpp"
 
-#include "clients/native/wire.hpp"
+#include "clients/core/wire/messages.hpp"
 #include "proto/codec/protocol.hpp"
 
 #include <tickwire/client.hpp>
@@ -35,10 +35,10 @@ void Viewer::handle_open() {
 
 void Viewer::handle_message(std::string_view bytes) {
     tally_.bytes += framed_size(bytes.size());
-    const wire::ServerMessage message = wire::decode(bytes).value_or(wire::Unreadable{});
+    const wire::ServerMessage message = wire::decode(bytes).value_or(std::monostate{});
     if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
-        room_.emplace(
-            Room{welcome->room.rates, SnapshotDecoder{welcome->room.schema}, InterestFilter{welcome->room}});
+        const RoomInfo room = welcome->room_info();
+        room_.emplace(Room{room.rates, SnapshotDecoder{room.schema}, InterestFilter{room}});
     } else if (const auto* snapshot = std::get_if<wire::Snapshot>(&message); snapshot != nullptr && room_) {
         watch(*room_, *snapshot);
     } else if (!std::holds_alternative<wire::Pong>(message)) {
@@ -53,7 +53,7 @@ void Viewer::handle_close(Closure closure) {
 void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
     if (!is_intact(snapshot)) throw std::runtime_error("a viewer got a snapshot with a wrong checksum");
     const TimePoint now = Client::now();
-    room.outlook.set_camera(flight_.at(now));
+    room.interest.set_camera(flight_.at(now));
 
     ++tally_.snapshots;
     tally_.chunks += snapshot.chunks.size();
@@ -61,9 +61,9 @@ void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
     if (decodes_) decode(room, snapshot);
 
     pacer_.handle_snapshot(true, now);
-    if (!pacer_.is_due(room.rates, room.outlook.has_unsent(), now)) return;
-    wire::Update update = pacer_.start_update(room.outlook.has_unsent(), now);
-    room.outlook.write(update);
+    if (!pacer_.is_due(room.rates, room.interest.has_unsent(), now)) return;
+    wire::Update update = pacer_.start_update(room.interest.has_unsent(), now);
+    room.interest.write(update);
     transport_->send(wire::encode(update));
 }
 
@@ -71,7 +71,7 @@ void Viewer::decode(Room& room, const wire::Snapshot& snapshot) {
     if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
     if (snapshots_ % snapshots_per_look != 0) return;
     ++tally_.looks;
-    tally_.seen += room.outlook.see(room.decoder, 0).entities.size();
+    tally_.seen += room.interest.see(room.decoder, 0).entities.size();
     for (const SnapshotDecoder::Held& held : room.decoder.chunks()) tally_.rows += held.chunk.entity_count();
 }
 

@@ -36,7 +36,7 @@ private:
     struct Room {
         Rates rates;
         SnapshotDecoder decoder;
-        InterestFilter outlook;
+        InterestFilter interest;
     };
 
     void handle_open() override;

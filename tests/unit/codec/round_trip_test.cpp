@@ -1,5 +1,5 @@
 #include "clients/core/snapshots/interest_filter.hpp"
-#include "clients/native/wire.hpp"
+#include "clients/core/wire/messages.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/snapshots/snapshot_coder.hpp"
 

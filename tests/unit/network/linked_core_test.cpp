@@ -1,5 +1,7 @@
 #include "clients/core/netsim/linked_core.hpp"
 
+#include "clients/core/wire/serialization.hpp"
+
 #include <gmock/gmock.h>
 
 namespace tickwire {
@@ -9,7 +11,9 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-const wire::Welcome welcome{.room = {.name = "hall"}};
+const std::string welcome =
+    wire::serialize(wire::ServerMessage{wire::Welcome{.tick_rate = 60, .send_every = 3, .room = "hall"}});
+const std::string unreadable = "\xFF";
 
 /// Stands in for the socket and the timer, and logs commands as "send at 40", in milliseconds.
 struct Shell {
@@ -105,9 +109,9 @@ TEST(LinkedCore, WithoutATimerLaterArrivalsReleaseWhatIsDue) {
     shell.join();
     shell.log.clear();
     // Each is answered with a request for a keyframe, unless one was made lately.
-    shell.linked.handle_message(wire::Unreadable{}, shell.now);
+    shell.linked.handle_message(unreadable, shell.now);
     shell.now += 100ms;
-    shell.linked.handle_message(wire::Unreadable{}, shell.now);
+    shell.linked.handle_message(unreadable, shell.now);
     shell.flush();
     EXPECT_EQ(shell.linked.core().stats().snapshots, 1);
     EXPECT_THAT(shell.log, ElementsAre("send at 260"));
@@ -117,7 +121,7 @@ TEST(LinkedCore, AFullLineDeliversItsOldestEarlyAndLosesNothing) {
     Shell shell{{.latency = 40ms}};
     shell.join();
     const std::size_t count = DelayLine<int>::capacity + 5;
-    for (std::size_t i = 0; i < count; ++i) shell.linked.handle_message(wire::Unreadable{}, shell.now);
+    for (std::size_t i = 0; i < count; ++i) shell.linked.handle_message(unreadable, shell.now);
     EXPECT_EQ(shell.linked.core().stats().snapshots, 5);
     shell.run_until(200ms);
     EXPECT_EQ(shell.linked.core().stats().snapshots, count);

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+/// Protobuf's wire format. The client has its own reader and writer because it must build for WebAssembly,
+/// small and without exceptions. The fuzz target `client_codec` holds them to libprotobuf.
+namespace tickwire::wire {
+
+/// Groups, which proto3 never writes, are left out.
+enum class WireType : std::uint8_t { varint = 0, fixed64 = 1, length_delimited = 2, fixed32 = 5 };
+
+struct Tag {
+    std::uint32_t number = 0;
+    WireType type = WireType::varint;
+};
+
+/// Reads values from bytes that it does not own. After a failure it is at its end and reads zeros, so a
+/// caller checks `has_failed` once, when done.
+class Reader {
+public:
+    explicit Reader(std::string_view bytes) : rest_(bytes) {}
+
+    [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
+    [[nodiscard]] bool has_failed() const { return has_failed_; }
+    void fail();
+
+    Tag tag();
+    /// The bits of a value of any type but `length_delimited`.
+    std::uint64_t number(WireType type);
+    std::string_view length_delimited();
+    void skip(WireType type);
+
+private:
+    std::uint64_t varint();
+    std::string_view take(std::uint64_t count);
+
+    std::string_view rest_;
+    bool has_failed_ = false;
+};
+
+/// Appends values to a string, which must outlive it.
+class Writer {
+public:
+    explicit Writer(std::string& bytes) : bytes_(bytes) {}
+
+    void tag(Tag tag);
+    /// The bits of a value of any type but `length_delimited`.
+    void number(WireType type, std::uint64_t bits);
+    void length_delimited(std::uint32_t field_number, std::string_view content);
+
+private:
+    std::string& bytes_;
+};
+
+}  // namespace tickwire::wire

@@ -1,0 +1,78 @@
+#include "tests/support/canonical.hpp"
+
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/unknown_field_set.h>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace tickwire::testing {
+namespace {
+
+namespace pb = google::protobuf;
+
+std::unique_ptr<pb::Message> clone(const pb::Message& message) {
+    std::unique_ptr<pb::Message> copy{message.New()};
+    copy->CopyFrom(message);
+    return copy;
+}
+
+std::vector<const pb::FieldDescriptor*> fields_set_in(const pb::Message& message) {
+    std::vector<const pb::FieldDescriptor*> fields;
+    message.GetReflection()->ListFields(message, &fields);
+    return fields;
+}
+
+/// Visits the messages within a message before the message itself.
+void visit_nested(pb::Message& message, const std::function<void(pb::Message&)>& visit) {
+    const pb::Reflection& reflection = *message.GetReflection();
+    for (const pb::FieldDescriptor* field : fields_set_in(message)) {
+        if (field->message_type() == nullptr || field->is_map()) continue;
+        if (!field->is_repeated()) visit_nested(*reflection.MutableMessage(&message, field), visit);
+        for (int i = 0; field->is_repeated() && i < reflection.FieldSize(message, field); ++i)
+            visit_nested(*reflection.MutableRepeatedMessage(&message, field, i), visit);
+    }
+    visit(message);
+}
+
+void drop_what_is_not_kept(pb::Message& message) {
+    const pb::Reflection& reflection = *message.GetReflection();
+    reflection.MutableUnknownFields(&message)->Clear();
+    for (const pb::FieldDescriptor* field : fields_set_in(message)) {
+        const std::string& name = field->name();
+        const bool is_for_plain_states = name == "state" || name == "plain_states";
+        // A Blob without a value is empty data.
+        const bool is_empty_data = name == "data" && reflection.GetString(message, field).empty();
+        const bool is_empty_part = field->message_type() != nullptr && !field->is_repeated() &&
+                                   field->containing_oneof() == nullptr && name != "view" &&
+                                   name != "resume" &&
+                                   reflection.GetMessage(message, field).ByteSizeLong() == 0;
+        if (is_for_plain_states || is_empty_data || is_empty_part) reflection.ClearField(&message, field);
+    }
+}
+
+}  // namespace
+
+std::string canonical(const pb::Message& message) {
+    const auto copy = clone(message);
+    visit_nested(*copy, drop_what_is_not_kept);
+    std::string text;
+    pb::TextFormat::PrintToString(*copy, &text);
+    return text;
+}
+
+bool may_have_group(const pb::Message& message) {
+    bool found = false;
+    visit_nested(*clone(message), [&found](const pb::Message& part) {
+        const pb::UnknownFieldSet& unknown = part.GetReflection()->GetUnknownFields(part);
+        for (int i = 0; i < unknown.field_count(); ++i)
+            found = found || unknown.field(i).type() == pb::UnknownField::TYPE_GROUP;
+        // libprotobuf keeps no unknown fields of a map's entries, so a group in one cannot be ruled out.
+        for (const pb::FieldDescriptor* field : fields_set_in(part)) found = found || field->is_map();
+    });
+    return found;
+}
+
+}  // namespace tickwire::testing
