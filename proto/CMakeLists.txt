@@ -11,8 +11,10 @@ add_custom_command(
     COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} ${definitions}
     DEPENDS ${definitions}
     COMMENT "Generating protobuf messages")
+add_custom_target(tickwire_generate_messages DEPENDS ${outputs})
 
-tickwire_library(messages
+tickwire_library(messages HEADERS protobuf
     SOURCES ${outputs} mapping/mapping.cpp
     PUBLIC tickwire_codec protobuf::libprotobuf)
 target_include_directories(tickwire_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+add_dependencies(tickwire_messages tickwire_generate_messages)

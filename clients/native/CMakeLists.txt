@@ -3,7 +3,7 @@ find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
 # Beast is slow to compile, so only websocket.cpp includes its streams.
-tickwire_library(client
+tickwire_library(client HEADERS asio
     SOURCES
         byte_stream.cpp client.cpp owned_entity.cpp random_brain.cpp room_list.cpp server_url.cpp session.cpp
         swarm.cpp wanderer.cpp websocket.cpp

@@ -1,5 +1,15 @@
-# Settings common to all of our own targets. Private headers are included by their path from the root.
+include(${CMAKE_CURRENT_LIST_DIR}/compile-time.cmake)
+
+# tickwire_configure(TARGET [HEADERS set])
+# Settings common to all of our own targets. Private headers are included by their path from the root. HEADERS
+# names the library headers to precompile, by default `standard`.
 function(tickwire_configure target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "")
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS standard)
+    endif()
+    tickwire_unify(${target})
+    tickwire_precompile(${target} ${arg_HEADERS})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     target_compile_features(${target} PUBLIC cxx_std_20)
     # Fused multiply-add would round differently on the server and in the browser.
@@ -9,9 +19,9 @@ endfunction()
 
 # A static library tickwire_NAME, whose public headers are in include/ beside its CMakeLists.txt.
 function(tickwire_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "SOURCES;PUBLIC;PRIVATE")
     add_library(tickwire_${name} STATIC ${arg_SOURCES})
-    tickwire_configure(tickwire_${name})
+    tickwire_configure(tickwire_${name} HEADERS ${arg_HEADERS})
     target_link_libraries(tickwire_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
         target_include_directories(tickwire_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

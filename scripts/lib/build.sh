@@ -59,15 +59,17 @@ build_web() {
         examples/arena clients/web/step
 }
 
+# Much of the web build runs on one core, so it goes on beside the native build.
 build_product() {
-    compile tickwire
-    build_web
+    build_web &
+    compile tickwire || { wait && return 1; }
+    wait $!
 }
 
+# `all` includes the web build.
 build_product_and_tests() {
     configure_with_tests
     compile all
-    build_web
 }
 
 # build_preset NAME, for a preset whose tree is build-NAME

@@ -1,5 +1,5 @@
 // Usage: node scripts/lib/tidy.mjs BUILD_TREE FILE...
-// Runs clang-tidy on the files. Nearly all of its time goes into Boost, protobuf and GoogleTest, so the files of one
+// Runs clang-tidy on the files. Nearly all of its time goes into parsing Boost, protobuf and GoogleTest, so the files of one
 // target are checked together, as one translation unit.
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -25,7 +25,7 @@ function tidy([main, ...others]) {
   const flags = ["-w", ...others.flatMap((path) => ["-include", path])].map((flag) => `--extra-arg=${flag}`);
   return new Promise((done) => {
     execFile(
-      "clang-tidy-19",
+      "clang-tidy-22",
       ["-p", tree, "--quiet", ...flags, main],
       { maxBuffer: 2 ** 28 },
       (error, findings) => done(error && (findings || error.message)),

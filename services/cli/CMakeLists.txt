@@ -5,7 +5,7 @@ find_package(CLI11 REQUIRED)
 set(commands command_line.cpp server/server_commands.cpp tools/tool_commands.cpp)
 set_source_files_properties(${commands} PROPERTIES COMPILE_OPTIONS -O0)
 
-tickwire_library(cli
+tickwire_library(cli HEADERS asio
     SOURCES
         ${commands} protobuf_log.cpp secrets.cpp
         server/bus_link.cpp server/hosting_runner.cpp server/limit_flags.cpp server/serve.cpp server/shard.cpp

@@ -1,7 +1,7 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 
 # The core, which does no I/O.
-tickwire_library(gateway
+tickwire_library(gateway HEADERS protobuf
     SOURCES
         authorization.cpp gateway.cpp scratch_arena.cpp
         limits/client_limits.cpp
@@ -14,7 +14,7 @@ tickwire_library(gateway
 tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp)
 
 # Beast is slow to compile, so only the two *_connection.cpp files include it.
-tickwire_library(gateway_net
+tickwire_library(gateway_net HEADERS asio
     SOURCES
         http/http_connection.cpp http/probes.cpp http/routes.cpp
         limits/allowed_origins.cpp limits/connection_limiter.cpp

@@ -5,7 +5,7 @@ find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
-tickwire_library(runtime
+tickwire_library(runtime HEADERS asio
     SOURCES
         cores.cpp event_loop.cpp log.cpp metrics.cpp monitor.cpp process.cpp reporter.cpp text.cpp
         worker_pool.cpp

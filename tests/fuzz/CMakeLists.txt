@@ -2,7 +2,7 @@
 add_executable(fuzzer EXCLUDE_FROM_ALL
     bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp main.cpp menagerie.cpp
     mutator.cpp requests.cpp schema_files.cpp script.cpp server_messages.cpp tokens.cpp traffic.cpp)
-tickwire_configure(fuzzer)
+tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
     tickwire_arena_game tickwire_free tickwire_gateway_requests tickwire_playback tickwire_test_support
     tickwire_tokens PkgConfig::libjwt)

@@ -1,4 +1,4 @@
-tickwire_library(test_support
+tickwire_library(test_support HEADERS protobuf
     SOURCES canonical.cpp match.cpp runners.cpp virtual_bus.cpp virtual_client.cpp virtual_host.cpp virtual_socket.cpp
     PUBLIC tickwire_client_core tickwire_hosting)
 

@@ -1,4 +1,4 @@
 add_executable(bench_bytes measure.cpp)
-tickwire_configure(bench_bytes)
+tickwire_configure(bench_bytes HEADERS protobuf)
 target_link_libraries(bench_bytes PRIVATE tickwire_gateway tickwire_client_core tickwire_messages)
 set_target_properties(bench_bytes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -24,8 +24,8 @@ double degrees_between(Quaternion a, Quaternion b) {
     return 2 * std::acos(std::min(cosine, 1.0)) * 360 / full_turn;
 }
 
-std::string mistake_in(const Schema& schema) {
-    return check(schema).value_or(Error{"none"}).message;
+std::string mistake_in(const Schema& checked) {
+    return check(checked).value_or(Error{"none"}).message;
 }
 
 TEST(Quantization, RoundsToThePrecisionAndClampsToTheRange) {
