@@ -51,3 +51,8 @@ function(tickwire_precompile target set)
     endif()
     set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM ${owner})
 endfunction()
+
+# tickwire_compile_apart(OPTIONS SOURCE...), for sources with options of their own, which precompiled headers would not fit.
+function(tickwire_compile_apart options)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${options}" SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

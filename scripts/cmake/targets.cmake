@@ -36,5 +36,7 @@ endfunction()
 
 # For the few files that run for each entity in each drawn frame, in a build that is otherwise made small.
 function(tickwire_optimize_for_speed)
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:MinSizeRel>:-O2;-fno-unroll-loops>")
+    if(CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+        tickwire_compile_apart("-O2;-fno-unroll-loops" ${ARGN})
+    endif()
 endfunction()
