@@ -4,6 +4,7 @@
 // `client` that has joined the arena, with its type `Arena`, and may call `draw(x, y)`, in which case it must get
 // that far.
 // A `cpp` block must be a passage of a source that the tests compile.
+// A `typescript` block is a file of a larger example, which the test that follows its page compiles and runs.
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

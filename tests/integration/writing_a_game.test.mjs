@@ -1,0 +1,78 @@
+// Plays the TypeScript game of docs/games.md. tests/unit/match/manual_test.cpp has its C++ twin.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { connect } from "tickwire";
+import ts from "typescript";
+import { eventually } from "../support/server.mjs";
+import { serveDuring } from "./harness.mjs";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const page = readFileSync(join(root, "docs/games.md"), "utf8");
+const samples = [...page.matchAll(/^```typescript\n(.*?)^```/gms)].map(([, code]) => code);
+
+/** Saves each sample under the name in its first line, and compiles them. Returns a function that imports one. */
+function compileSamples(serverUrl) {
+  const folder = join(root, "build/writing-a-game");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  const files = samples.map((code) => {
+    const file = join(folder, /\w+\.ts/.exec(code)[0]);
+    writeFileSync(file, code.replace("ws://127.0.0.1:8080", serverUrl));
+    return file;
+  });
+  const program = ts.createProgram(files, {
+    strict: true,
+    types: [],
+    module: ts.ModuleKind.NodeNext,
+    target: ts.ScriptTarget.ES2022,
+    skipLibCheck: true,
+  });
+  const errors = ts.getPreEmitDiagnostics(program);
+  assert.deepEqual(
+    errors.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " ")),
+    [],
+  );
+  program.emit();
+  return (name) => import(pathToFileURL(join(folder, name)));
+}
+
+test("the game of tag compiles, predicts without corrections, and tags only who is near", async (t) => {
+  const server = await serveDuring(t);
+  const load = compileSamples(server.wsUrl);
+  const { tag } = await load("host.js");
+  t.after(() => tag.stop());
+  const { client: chaser } = await load("client.js");
+  const enter = () => connect(server.wsUrl, { game: "tag" });
+  const [near, far] = await Promise.all([enter(), enter()]);
+  t.after(() => {
+    for (const client of [chaser, near, far]) client.leave();
+  });
+
+  const tagged = [];
+  const playUntil = (condition) =>
+    eventually(() => {
+      for (const client of [near, far]) client.sample();
+      const scene = chaser.sample();
+      tagged.push(...scene.events.map(({ who }) => who));
+      return condition(scene);
+    });
+
+  far.setInput({ move: { x: 1, y: 0 } });
+  await playUntil((scene) => scene.find(near.avatar) && scene.find(far.avatar)?.position.x > 6);
+  chaser.press("grab");
+  await playUntil(() => tagged.length > 0);
+  assert.deepEqual(tagged, [near.avatar]);
+
+  chaser.setInput({ move: { x: 1, y: 1 } });
+  await playUntil((scene) => scene.find(chaser.avatar).position.y > 2);
+  assert.equal(chaser.stats.corrections, 0);
+
+  // Nothing can arrive from the server between these samples, so only prediction can turn the avatar round.
+  chaser.setInput({ move: { x: 0, y: -1 } });
+  const nowMs = performance.now();
+  const [before, after] = [50, 100].map((ms) => chaser.sample(nowMs + ms).find(chaser.avatar).position.y);
+  assert.ok(after < before, `y went from ${before} to ${after}`);
+});
