@@ -2,15 +2,15 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 find_package(CLI11 REQUIRED)
 
 # CLI11 is slow to optimize, and runs once.
-set(commands command_line.cpp server/server_commands.cpp tools/tool_commands.cpp)
-set_source_files_properties(${commands} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 tickwire_library(cli HEADERS asio
     SOURCES
-        ${commands} protobuf_log.cpp secrets.cpp
-        server/bus_link.cpp server/hosting_runner.cpp server/limit_flags.cpp server/serve.cpp server/shard.cpp
-        server/shard_threads.cpp server/simulation_runner.cpp
-        tools/bots.cpp tools/bots_report.cpp tools/format.cpp tools/health.cpp tools/token.cpp tools/watch.cpp
+        command_line.cpp flags.cpp protobuf_log.cpp secrets.cpp
+        server/bus_link.cpp server/hosting_runner.cpp server/limit_flags.cpp server/serve.cpp
+        server/server_commands.cpp server/shard.cpp server/shard_threads.cpp server/simulation_runner.cpp
+        tools/bots.cpp tools/bots_report.cpp tools/format.cpp tools/health.cpp tools/token.cpp
+        tools/tool_commands.cpp tools/watch.cpp
     PUBLIC tickwire_simulation tickwire_client
     PRIVATE tickwire_bus tickwire_gateway_net tickwire_hosting tickwire_nats tickwire_runtime tickwire_tokens
             Boost::json $<BUILD_INTERFACE:CLI11::CLI11>)

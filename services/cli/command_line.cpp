@@ -1,8 +1,9 @@
 #include <tickwire/main.hpp>
 
-#include "services/cli/commands.hpp"
 #include "services/cli/protobuf_log.hpp"
 #include "services/cli/secrets.hpp"
+#include "services/cli/server/server_commands.hpp"
+#include "services/cli/tools/tool_commands.hpp"
 #include "services/runtime/log.hpp"
 
 #include <CLI/CLI.hpp>
@@ -48,8 +49,60 @@ void read_environment_when_chosen(CLI::App& command) {
     });
 }
 
+CLI::Option* add_option(CLI::App& command, const cli::Flag& flag, bool* variable) {
+    return command.add_flag(flag.name, *variable, flag.help);
+}
+
+template <class Value>
+CLI::Option* add_option(CLI::App& command, const cli::Flag& flag, Value* variable) {
+    return command.add_option(flag.name, *variable, flag.help);
+}
+
+template <class Value>
+CLI::Option* add_option(CLI::App& command, const cli::Flag& flag, const cli::Setter<Value>& set) {
+    CLI::Option* option = command.add_option_function<Value>(flag.name, set, flag.help);
+    if (std::is_same_v<Value, std::vector<std::string>>) option->allow_extra_args(false)->take_all();
+    return option;
+}
+
+struct AddCheck {
+    CLI::Option& option;
+
+    void operator()(std::monostate /*none*/) const {}
+    void operator()(const cli::OneOf& set) const { option.check(CLI::IsMember(set.choices)); }
+    void operator()(cli::ExistingFolder /*tag*/) const {
+        option.check(CLI::ExistingDirectory.description(""));
+    }
+
+    template <class Number>
+    void operator()(cli::Range<Number> range) const {
+        option.check(CLI::Range(range.min, range.max));
+    }
+};
+
+void add_flag(CLI::App& command, const cli::Flag& flag) {
+    CLI::Option& option =
+        *std::visit([&](const auto& target) { return add_option(command, flag, target); }, flag.target);
+    std::visit(AddCheck{option}, flag.check);
+    if (flag.value_name) option.type_name(*flag.value_name);
+    if (!flag.default_text.empty()) option.default_str(flag.default_text);
+    if (!flag.group.empty()) option.group(flag.group);
+    if (!flag.excludes.empty()) option.excludes(command.get_option(flag.excludes));
+    if (flag.splits_at_commas) option.delimiter(',');
+    option.required(flag.is_required);
+}
+
+void add_commands(CLI::App& app, const std::vector<cli::Command>& commands) {
+    for (const cli::Command& command : commands) {
+        CLI::App& subcommand = *app.add_subcommand(command.name, command.help);
+        for (const cli::Flag& flag : command.flags) add_flag(subcommand, flag);
+        read_environment_when_chosen(subcommand);
+        subcommand.callback(command.run);
+    }
+}
+
 /// CLI11 blames the flag even when the value came from the environment.
-std::string explain(const CLI::App& app, const CLI::ParseError& error) {
+std::string explain(const CLI::App& app, const std::exception& error) {
     std::string message = error.what();
     std::string invocation = app.get_name();
     for (const CLI::App* command : app.get_subcommands()) {
@@ -71,21 +124,25 @@ int run_command(int argc, const char* const* argv, const Program& program) {
     app.require_subcommand(0, 1);
     if (!program.version.empty()) app.set_version_flag("--version", program.name + ' ' + program.version);
 
-    add_server_commands(app, program);
-    add_tool_commands(app, program);
-    for (CLI::App* command : app.get_subcommands({})) read_environment_when_chosen(*command);
+    add_commands(app, cli::server_commands(program));
+    add_commands(app, cli::tool_commands(program));
 
+    const auto report_usage = [&](const std::exception& error) {
+        const std::string message = without_secrets(explain(app, error), {argv, argv + argc});
+        log::print(program.name + ": " + message, log::Level::error);
+        return usage_status;
+    };
     try {
         app.parse(argc, argv);
-        // Left to CLI11, this complaint would hide the name of a mistyped command.
-        if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, such as serve,");
+        // CLI11's own check for a missing command would hide the name of a mistyped command.
+        if (app.get_subcommands().empty()) throw cli::UsageError("A command, such as serve, is required");
         return EXIT_SUCCESS;
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        const std::string message = without_secrets(explain(app, error), {argv, argv + argc});
-        log::print(program.name + ": " + message, log::Level::error);
-        return usage_status;
+        return report_usage(error);
+    } catch (const cli::UsageError& error) {
+        return report_usage(error);
     }
 }
 

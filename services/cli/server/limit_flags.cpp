@@ -1,37 +1,46 @@
 #include "services/cli/server/limit_flags.hpp"
 
-namespace tickwire {
+namespace tickwire::cli {
 namespace {
 
 constexpr std::size_t million = 1'000'000;
-constexpr std::size_t most_hosts = 1000;
-constexpr std::size_t longest_seconds = 3600;
+constexpr std::size_t max_hosts = 1000;
+constexpr std::size_t max_timeout_seconds = 3600;
 /// A Join with a token has to fit.
-constexpr std::size_t least_message_bytes = 1024;
+constexpr std::size_t min_message_bytes = 1024;
 /// So that an idle time-out takes more than one lost or late pong.
 constexpr int pings_per_idle_timeout = 3;
 
+Flag limit_flag(const char* name, const char* help, Range<std::size_t> range, std::size_t by_default,
+                Setter<std::size_t> set) {
+    return {.name = name,
+            .help = help,
+            .target = std::move(set),
+            .check = range,
+            .default_text = std::to_string(by_default),
+            .group = "Limits"};
+}
+
 template <class Number>
-LimitFlag number(const char* name, const char* description, Number& limit, std::size_t least,
-                 std::size_t max) {
+Flag number(const char* name, const char* help, Number& limit, std::size_t min, std::size_t max) {
     const auto set = [&limit](std::size_t value) { limit = static_cast<Number>(value); };
-    return {name, description, least, max, static_cast<std::size_t>(limit), set};
+    return limit_flag(name, help, {min, max}, static_cast<std::size_t>(limit), set);
 }
 
-LimitFlag seconds(const char* name, const char* description, Duration& limit) {
+Flag seconds(const char* name, const char* help, Duration& limit) {
     const auto set = [&limit](std::size_t value) { limit = std::chrono::seconds{value}; };
-    return {name, description, 1, longest_seconds, static_cast<std::size_t>(to_seconds(limit)), set};
+    return limit_flag(name, help, {1, max_timeout_seconds}, static_cast<std::size_t>(to_seconds(limit)), set);
 }
 
-LimitFlag per_address(const char* name, const char* description, ConnectionLimiter::PerAddress& limit) {
+Flag per_address(const char* name, const char* help, ConnectionLimiter::PerAddress& limit) {
     const auto set = [&limit](std::size_t value) { limit = {.max = value, .exempts_loopback = false}; };
-    return {name, description, 1, million, limit.max, set};
+    return limit_flag(name, help, {1, million}, limit.max, set);
 }
 
-LimitFlag idle_timeout(ConnectionLimits& connection) {
-    LimitFlag flag =
-        seconds("--idle-timeout", "Seconds without a message or a pong", connection.idle_timeout);
-    flag.set = [&connection, set_timeout = flag.set](std::size_t value) {
+Flag idle_timeout(ConnectionLimits& connection) {
+    Flag flag = seconds("--idle-timeout", "Seconds without a message or a pong", connection.idle_timeout);
+    auto& set = std::get<Setter<std::size_t>>(flag.target);
+    set = [&connection, set_timeout = set](std::size_t value) {
         set_timeout(value);
         connection.ping_interval =
             std::min(connection.ping_interval, connection.idle_timeout / pings_per_idle_timeout);
@@ -39,7 +48,7 @@ LimitFlag idle_timeout(ConnectionLimits& connection) {
     return flag;
 }
 
-std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
+Flags gateway_flags(ServerOptions& options) {
     ConnectionLimiter::Options& limiter = options.limiter;
     ConnectionLimits& connection = options.connection;
     ClientLimits& client = options.gateway.limits;
@@ -50,15 +59,15 @@ std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
         per_address("--max-new-rooms-per-address",
                     "Rooms that one address opens in a minute; loopback is exempt unless given",
                     limiter.new_rooms),
-        number("--max-hosts", "Programs that host games", options.max_hosts, 0, most_hosts),
+        number("--max-hosts", "Programs that host games", options.max_hosts, 0, max_hosts),
         number("--max-message-bytes", "The size of a client's message", connection.message_bytes,
-               least_message_bytes, limits::client_message_bytes),
+               min_message_bytes, limits::client_message_bytes),
         number("--max-string-bytes", "The size of a string in join options, inputs and events",
                client.string_bytes, 1, limits::string_bytes),
         number("--max-message-rate", "Messages a second from one client", connection.flood.messages, 1,
                million),
-        number("--max-byte-rate", "Bytes a second from one client", connection.flood.bytes,
-               least_message_bytes, 1000 * million),
+        number("--max-byte-rate", "Bytes a second from one client", connection.flood.bytes, min_message_bytes,
+               1000 * million),
         seconds("--max-burst", "Seconds' worth of those two rates that may come at once",
                 connection.flood.burst),
         number("--max-keyframe-rate", "Keyframes a second that one client may ask for",
@@ -76,7 +85,7 @@ std::vector<LimitFlag> gateway_flags(ServerOptions& options) {
 }
 
 /// A gateway has rooms too: those of its hosts.
-std::vector<LimitFlag> room_flags(ServerOptions& options) {
+Flags room_flags(ServerOptions& options) {
     return {
         number("--max-rooms", "Rooms in all", options.max_rooms, 1, million),
         number("--max-spectators", "Spectators in a room", options.room_limits.spectators, 0, million),
@@ -86,11 +95,10 @@ std::vector<LimitFlag> room_flags(ServerOptions& options) {
 
 }  // namespace
 
-std::vector<LimitFlag> limit_flags(ServerOptions& options) {
-    std::vector<LimitFlag> flags;
-    if (options.role != ServerRole::simulation) flags = gateway_flags(options);
+void add_limits(Flags& flags, ServerOptions& options) {
+    if (options.role != ServerRole::simulation)
+        std::ranges::move(gateway_flags(options), std::back_inserter(flags));
     std::ranges::move(room_flags(options), std::back_inserter(flags));
-    return flags;
 }
 
-}  // namespace tickwire
+}  // namespace tickwire::cli

@@ -28,10 +28,6 @@ std::optional<fs::path> own_page() {
     return std::nullopt;
 }
 
-fs::path web_folder() {
-    return own_page().value_or(installed_path("tickwire/web"));
-}
-
 std::string describe_work(const ServerOptions& options) {
     if (options.role == ServerRole::gateway) return "running a gateway";
     std::string games;
@@ -42,10 +38,10 @@ std::string describe_work(const ServerOptions& options) {
 }
 
 void announce_pages(const ServerOptions& options, Endpoint endpoint) {
-    if (!options.web_folder.empty() && !fs::exists(options.web_folder / "index.html"))
-        log::warning(options.web_folder.string() + " has no index.html");
-    if (!fs::is_directory(web_folder())) {
-        log::warning("tickwire.js cannot be served: " + web_folder().string() +
+    if (!options.web.own.empty() && !fs::exists(options.web.own / "index.html"))
+        log::warning(options.web.own.string() + " has no index.html");
+    if (!fs::is_directory(options.web.built_in)) {
+        log::warning("tickwire.js cannot be served: " + options.web.built_in.string() +
                      " is missing. A game's own program gets it from tickwire_add_page");
     }
     // A browser cannot open the address that stands for every interface.
@@ -59,7 +55,7 @@ public:
     explicit Server(const ServerOptions& options) : shared_(options), options_(options) {
         std::vector<GatewayServer*> gateways;
         while (shards_.size() < options.threads) {
-            shards_.push_back(std::make_unique<Shard>(options, web_folder(), shared_));
+            shards_.push_back(std::make_unique<Shard>(options, shared_));
             gateways.push_back(shards_.back()->gateway());
         }
         if (options.threads > 1) main_loop_.emplace();
@@ -139,7 +135,9 @@ private:
 void serve(const ServerOptions& options) {
     process::raise_descriptor_limit();
     ServerOptions chosen = options;
-    if (chosen.web_folder.empty()) chosen.web_folder = own_page().value_or("");
+    const std::optional<fs::path> page = own_page();
+    chosen.web.built_in = page.value_or(installed_path("tickwire/web"));
+    if (page && chosen.web.own.empty()) chosen.web.own = *page;
     Server{chosen}.run();
 }
 

@@ -5,13 +5,13 @@
 
 #include "services/bus/nats/nats_link.hpp"
 #include "services/gateway/gateway.hpp"
+#include "services/gateway/http/static_files.hpp"
 #include "services/gateway/limits/allowed_origins.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/hosting/hosting.hpp"
 #include "services/simulation/room_limits.hpp"
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,8 +41,8 @@ struct ServerOptions {
 
     /// How long a gateway goes on serving after it has turned unready.
     Duration drain_delay{};
-    /// The user's own pages, in place of the built-in ones.
-    std::filesystem::path web_folder;
+    /// `serve` fills in the folders that are not given.
+    StaticFiles::Folders web;
     /// Paths whose URLs are printed at the start.
     std::vector<std::string> pages;
 

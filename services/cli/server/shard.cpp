@@ -47,13 +47,13 @@ SimulationOptions new_simulation(const ServerOptions& options, SharedState& shar
 
 }  // namespace
 
-Shard::Shard(const ServerOptions& options, const std::filesystem::path& web_folder, SharedState& shared)
+Shard::Shard(const ServerOptions& options, SharedState& shared)
     : options_(options), reporter_(loop_.executor(), shared.monitor), link_(make_link(shared)) {
     if (options.role != ServerRole::gateway) {
         reporter_.watch(simulation_.emplace(loop_.executor(), link_->bus(), link_->store(), options.games,
                                             new_simulation(options, shared)));
     }
-    if (options.role != ServerRole::simulation) start_gateway(web_folder, shared);
+    if (options.role != ServerRole::simulation) start_gateway(shared);
     reporter_.report();
 }
 
@@ -91,7 +91,7 @@ std::unique_ptr<BusLink> Shard::make_link(SharedState& shared) {
     return link_to_threads(loop_.executor(), shared.hub, shared.store_contents, reporter_, after_delivery);
 }
 
-void Shard::start_gateway(const std::filesystem::path& web_folder, SharedState& shared) {
+void Shard::start_gateway(SharedState& shared) {
     const VerifyToken verify_token = token_verifier(options_.secrets);
     HostingRunner& hosts = hosting_.emplace(
         loop_.executor(), link_->bus(), link_->store(),
@@ -103,7 +103,7 @@ void Shard::start_gateway(const std::filesystem::path& web_folder, SharedState& 
                          .notify = log_notice});
     reporter_.watch(hosts);
 
-    GatewayServer::Options chosen{.web = {web_folder, options_.web_folder},
+    GatewayServer::Options chosen{.web = options_.web,
                                   .has_metrics = !options_.admin_port,
                                   .limits = options_.connection,
                                   .gateway = options_.gateway,

@@ -26,7 +26,7 @@ struct SharedState {
 class Shard {
 public:
     /// The options and the commons must outlive the shard. Throws if it cannot start.
-    Shard(const ServerOptions& options, const std::filesystem::path& web_folder, SharedState& shared);
+    Shard(const ServerOptions& options, SharedState& shared);
 
     [[nodiscard]] EventLoop& loop() { return loop_; }
     /// Null in a simulation's process.
@@ -44,7 +44,7 @@ public:
 
 private:
     [[nodiscard]] std::unique_ptr<BusLink> make_link(SharedState& shared);
-    void start_gateway(const std::filesystem::path& web_folder, SharedState& shared);
+    void start_gateway(SharedState& shared);
     void disconnect_clients(GatewayServer& gateway, const Hosting& hosting);
     void stop_simulation(SimulationRunner& simulation);
 
