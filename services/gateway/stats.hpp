@@ -8,6 +8,8 @@
 
 namespace tickwire {
 
+using ClosureCounts = std::map<CloseCode, std::uint64_t>;
+
 struct GatewayStats {
     std::size_t connections = 0;
     /// Rooms in which this gateway has members.
@@ -21,7 +23,7 @@ struct GatewayStats {
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;
     /// Connections that the gateway ended.
-    std::map<CloseCode, std::uint64_t> closures;
+    ClosureCounts closures;
 };
 
 }  // namespace tickwire

@@ -1,15 +1,18 @@
 #include "services/gateway/http/http_connection.hpp"
 
 #include "services/gateway/gateway.hpp"
+#include "services/gateway/http/routes.hpp"
 #include "services/gateway/websocket/websocket_connection.hpp"
 
-#include <boost/beast/core/buffers_generator.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/file.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/file_body.hpp>
-#include <boost/beast/http/message_generator.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
+
+#include <algorithm>
+#include <sstream>
 
 namespace tickwire {
 namespace {
@@ -19,36 +22,20 @@ namespace http = beast::http;
 
 /// Browsers send the cookies of every other server on the same host, whatever its port.
 constexpr std::uint32_t max_header_bytes = 32 * 1024;
+/// How much of a file a connection holds in memory at a time.
+constexpr std::uint64_t file_chunk_bytes = std::uint64_t{16} * 1024;
 
-template <class Body>
-http::message_generator to_message(const HttpResponse& response, typename Body::value_type body,
-                                   std::uint64_t length, bool keep_alive) {
-    http::response<Body> message;
-    message.body() = std::move(body);
+/// Beast formats only the header. Its serializer is slow to compile, once for each type of body.
+std::string header_of(const HttpResponse& response, std::uint64_t body_bytes, bool keep_alive) {
+    http::response<http::empty_body> message;
     message.result(static_cast<unsigned>(response.status));
     message.keep_alive(keep_alive);
     message.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) message.set(name, value);
-    if (response.status != HttpStatus::not_modified) message.content_length(length);
-    return message;
-}
-
-http::message_generator to_message(const HttpResponse& response, bool is_head, bool keep_alive) {
-    if (response.file.empty()) {
-        return to_message<http::string_body>(response, is_head ? "" : response.body, response.body.size(),
-                                             keep_alive);
-    }
-    http::file_body::value_type file;
-    ErrorCode error;
-    file.open(response.file.c_str(), beast::file_mode::scan, error);
-    if (error) {
-        const std::string explanation = "The file cannot be read: " + error.message();
-        return to_message(http_error(HttpStatus::service_unavailable, explanation), is_head, keep_alive);
-    }
-    const std::uint64_t length = file.size();
-    // Beast takes an empty file for one that ended early.
-    if (is_head || length == 0) return to_message<http::string_body>(response, "", length, keep_alive);
-    return to_message<http::file_body>(response, std::move(file), length, keep_alive);
+    if (response.status != HttpStatus::not_modified) message.content_length(body_bytes);
+    std::ostringstream text;
+    text << message.base();
+    return text.str();
 }
 
 /// Whether the client sent something wrong, as opposed to going away.
@@ -91,7 +78,7 @@ private:
              request[http::field::origin], request[http::field::authorization]});
         // No route reads a body, so the next request could not be found after one.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
-        write(to_message(response, request.method() == http::verb::head, keep_alive));
+        respond(response, request.method() == http::verb::head, keep_alive);
     }
 
     /// Null if no WebSocket connects there.
@@ -104,19 +91,56 @@ private:
     void refuse(const std::string& cause) { refuse(HttpStatus::bad_request, "Bad request: " + cause); }
 
     void refuse(HttpStatus status, const std::string& explanation) {
-        write(to_message(http_error(status, explanation), /*is_head=*/false, /*keep_alive=*/false));
+        respond(http_error(status, explanation), /*is_head=*/false, /*keep_alive=*/false);
     }
 
-    void write(http::message_generator message) {
-        const bool keep_alive = message.keep_alive();
+    void respond(const HttpResponse& response, bool is_head, bool keep_alive) {
+        std::uint64_t file_bytes = 0;
+        if (!response.file.empty()) {
+            ErrorCode error;
+            file_.open(response.file.c_str(), beast::file_mode::scan, error);
+            if (!error) file_bytes = file_.size(error);
+            if (error) {
+                const std::string explanation = "The file cannot be read: " + error.message();
+                return respond(http_error(HttpStatus::service_unavailable, explanation), is_head, keep_alive);
+            }
+        }
+        output_ = header_of(response, response.body.size() + file_bytes, keep_alive);
+        if (!is_head) output_ += response.body;
+        unread_file_bytes_ = is_head ? 0 : file_bytes;
+        keep_alive_ = keep_alive;
         limit_time(context_.limits.response_timeout);
-        beast::async_write(socket_, std::move(message),
-                           [self = shared_from_this(), keep_alive](ErrorCode error, std::size_t /*bytes*/) {
-                               if (error) return;
-                               if (keep_alive) return self->read();
-                               self->limit_time(self->context_.limits.close_timeout);
-                               close_gracefully(self->socket_, self);
-                           });
+        write();
+    }
+
+    void write() {
+        if (unread_file_bytes_ > 0 && !append_file_chunk()) return;
+        boost::asio::async_write(socket_, boost::asio::buffer(output_),
+                                 [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
+                                     if (!error) self->handle_written();
+                                 });
+    }
+
+    /// False if the file cannot be read, or has shrunk since its length was sent.
+    [[nodiscard]] bool append_file_chunk() {
+        const auto size = static_cast<std::size_t>(std::min(unread_file_bytes_, file_chunk_bytes));
+        const std::size_t start = output_.size();
+        output_.resize(start + size);
+        unread_file_bytes_ -= size;
+        ErrorCode error;
+        return file_.read(&output_[start], size, error) == size;
+    }
+
+    void handle_written() {
+        output_.clear();
+        if (unread_file_bytes_ > 0) return write();
+
+        // An idle connection holds neither a buffer nor a descriptor.
+        output_.shrink_to_fit();
+        file_ = {};
+        if (keep_alive_) return read();
+        limit_time(context_.limits.close_timeout);
+        close_gracefully(socket_, shared_from_this());
     }
 
     void limit_time(Duration timeout) {
@@ -135,6 +159,12 @@ private:
     ConnectionContext& context_;
     beast::flat_buffer input_;
     std::optional<http::request_parser<http::empty_body>> parser_;
+
+    // The response that is being written.
+    std::string output_;
+    beast::file file_;
+    std::uint64_t unread_file_bytes_ = 0;
+    bool keep_alive_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/http/routes.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/listener.hpp"
 

@@ -1,6 +1,7 @@
 #include "services/gateway/server/gateway_server.hpp"
 
 #include "services/gateway/http/http_connection.hpp"
+#include "services/gateway/server/closure_counts.hpp"
 #include "services/runtime/metrics.hpp"
 
 #include <boost/asio/post.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/gateway/gateway.hpp"
+#include "services/gateway/http/routes.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/read_poller.hpp"
 #include "services/gateway/tcp/socket.hpp"

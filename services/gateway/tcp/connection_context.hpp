@@ -1,10 +1,9 @@
 #pragma once
 
-#include "services/gateway/http/routes.hpp"
 #include "services/gateway/limits/connection_limiter.hpp"
 #include "services/gateway/limits/flood_guard.hpp"
 #include "services/gateway/limits/usage_counter.hpp"
-#include "services/gateway/server/closure_counts.hpp"
+#include "services/gateway/stats.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/limits.hpp>
@@ -16,6 +15,7 @@ namespace tickwire {
 
 class Gateway;
 class ReadPoller;
+class Routes;
 class Service;
 
 struct ConnectionLimits {
