@@ -4,7 +4,7 @@
 
 #include <tickwire/v1/client.pb.h>
 
-#include <google/protobuf/wire_format_lite.h>
+#include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
 #include <utility>
@@ -12,27 +12,29 @@
 namespace tickwire {
 namespace {
 
-using Wire = google::protobuf::internal::WireFormatLite;
 using Stream = google::protobuf::io::CodedOutputStream;
 
 // A client's snapshot is put together from shared chunks. Generated code would allocate a copy of each.
 
-/// `write` puts at most a tag and a 64-bit number into an array, and returns where it stopped.
-void append_small(std::string& bytes, const auto& write) {
+enum class WireType : std::uint32_t { varint = 0, length_delimited = 2, fixed32 = 5 };
+
+/// Appends a field's tag, and then its number or, for bytes, their length.
+void append_field(std::string& bytes, int field, WireType type, std::uint64_t number) {
     std::array<std::uint8_t, 16> buffer{};
-    const std::uint8_t* end = write(buffer.data());
+    const std::uint32_t tag = static_cast<std::uint32_t>(field) << 3U | static_cast<std::uint32_t>(type);
+    std::uint8_t* end = Stream::WriteTagToArray(tag, buffer.data());
+    end = type == WireType::fixed32
+              ? Stream::WriteLittleEndian32ToArray(static_cast<std::uint32_t>(number), end)
+              : Stream::WriteVarint64ToArray(number, end);
     bytes.append(reinterpret_cast<const char*>(buffer.data()), static_cast<std::size_t>(end - buffer.data()));
 }
 
 void append_number(std::string& bytes, int field, std::uint64_t number) {
-    append_small(bytes, [&](std::uint8_t* at) { return Wire::WriteUInt64ToArray(field, number, at); });
+    append_field(bytes, field, WireType::varint, number);
 }
 
 void append_bytes(std::string& bytes, int field, std::string_view value) {
-    append_small(bytes, [&](std::uint8_t* at) {
-        return Stream::WriteVarint64ToArray(
-            value.size(), Wire::WriteTagToArray(field, Wire::WIRETYPE_LENGTH_DELIMITED, at));
-    });
+    append_field(bytes, field, WireType::length_delimited, value.size());
     bytes += value;
 }
 
@@ -106,9 +108,7 @@ void SnapshotCoder::assemble(std::span<const ChunkId> cells, std::span<const Chu
     if (has_previous) append_number(body_, v1::Snapshot::kBaseAgeFieldNumber, base_age_);
     add(0, has_previous);
     for (const ChunkId id : cells) add(id, has_previous && std::ranges::binary_search(held, id));
-    append_small(body_, [&](std::uint8_t* at) {
-        return Wire::WriteFixed32ToArray(v1::Snapshot::kChecksumFieldNumber, checksum, at);
-    });
+    append_field(body_, v1::Snapshot::kChecksumFieldNumber, WireType::fixed32, checksum);
     bytes.clear();
     append_bytes(bytes, v1::ServerMessage::kSnapshotFieldNumber, body_);
 }
