@@ -135,7 +135,7 @@ void Gateway::advance(TimePoint now) {
 }
 
 bool Gateway::is_ready() const {
-    return directory_.is_served();
+    return directory_.has_active_simulation();
 }
 
 GatewayStats Gateway::stats() const {
@@ -193,7 +193,7 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     }
     if (std::cmp_greater(join.options_size(), limits::join_options))
         return too_many("a Join", limits::join_options, "options");
-    if (directory_.is_served(join.game())) return std::nullopt;
+    if (directory_.serves(join.game())) return std::nullopt;
     // A gateway that has just started may not have heard yet of the game that a client was playing.
     if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())
         return Closure{CloseCode::unavailable, "no simulation or host is running this game"};

@@ -54,10 +54,13 @@ void Directory::advance(TimePoint now) {
     });
 }
 
-bool Directory::is_served(std::optional<std::string_view> game) const {
-    return std::ranges::any_of(simulations_, [&](const auto& entry) {
-        return game ? entry.second.games.contains(*game) : !entry.second.is_draining;
-    });
+bool Directory::serves(std::string_view game) const {
+    return std::ranges::any_of(simulations_,
+                               [&](const auto& entry) { return entry.second.games.contains(game); });
+}
+
+bool Directory::has_active_simulation() const {
+    return std::ranges::any_of(simulations_, [](const auto& entry) { return !entry.second.is_draining; });
 }
 
 std::vector<RoomListing> Directory::rooms() const {

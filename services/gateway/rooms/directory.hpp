@@ -22,8 +22,10 @@ public:
 
     /// All that have ever been offered.
     [[nodiscard]] const std::set<std::string>& games() const { return games_; }
-    /// Whether any simulation takes rooms of this game. Without one, whether any is up, even with no game.
-    [[nodiscard]] bool is_served(std::optional<std::string_view> game = {}) const;
+    /// Whether any simulation takes new rooms of this game.
+    [[nodiscard]] bool serves(std::string_view game) const;
+    /// Whether any simulation is up and not draining, even one that has no game.
+    [[nodiscard]] bool has_active_simulation() const;
     [[nodiscard]] std::vector<RoomListing> rooms() const;
     [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
 
