@@ -9,6 +9,7 @@
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <deque>
 
@@ -45,7 +46,7 @@ public:
 
     friend void beast_close_socket(NextLayer& layer) { layer.bytes_.close(); }
 
-    /// Both close frames have passed by now, so nothing is lost by leaving out TLS's own farewell.
+    /// Both close frames have passed by now, so nothing is lost by leaving out TLS's close_notify.
     template <class Handler>
     friend void async_teardown(beast::role_type /*role*/, NextLayer& layer, Handler&& handler) {
         layer.bytes_.close();
@@ -64,12 +65,11 @@ private:
     ByteStream bytes_;
 };
 
-/// Cuts the reason to fit a close frame, between UTF-8 characters.
+/// Cuts the reason to fit a close frame. The conversion drops a character that the cut has split.
 websocket::close_reason close_frame(const Closure& closure) {
-    const std::string& reason = closure.reason;
-    std::size_t size = std::min(reason.size(), websocket::reason_string::static_capacity);
-    while (size > 0 && (static_cast<unsigned char>(reason[size]) & 0xC0U) == 0x80U) --size;
-    return {static_cast<websocket::close_code>(closure.code), beast::string_view{reason.data(), size}};
+    const std::string reason = boost::locale::conv::utf_to_utf<char>(
+        closure.reason.substr(0, websocket::reason_string::static_capacity));
+    return {static_cast<websocket::close_code>(closure.code), beast::string_view{reason}};
 }
 
 class WebSocket final : public Transport, public std::enable_shared_from_this<WebSocket> {
@@ -99,7 +99,7 @@ public:
     void close(const Closure& closure) override {
         listener_ = nullptr;
         if (!stream_.is_open() || closure.code == CloseCode::lost) return finish(closure);
-        farewell_ = close_frame(closure);
+        close_frame_ = close_frame(closure);
         fail_after(closing_time, closure);
         if (queue_.empty()) write_next();
     }
@@ -144,7 +144,7 @@ private:
         if (!queue_.empty())
             return stream_.async_write(asio::buffer(queue_.front()), then(&WebSocket::handle_write));
         // The pending read ends when the server answers, and finishes the job.
-        if (farewell_) stream_.async_close(*farewell_, [self = shared_from_this()](error_code) {});
+        if (close_frame_) stream_.async_close(*close_frame_, [self = shared_from_this()](error_code) {});
     }
 
     void handle_write(error_code error, std::size_t /*size*/) {
@@ -199,7 +199,7 @@ private:
     /// The first is being written.
     std::deque<std::string> queue_;
     std::size_t queued_bytes_ = 0;
-    std::optional<websocket::close_reason> farewell_;
+    std::optional<websocket::close_reason> close_frame_;
 };
 
 }  // namespace
