@@ -10,7 +10,7 @@
 
 namespace tickwire {
 
-/// All that gateways and simulations know of each other: messages published on named subjects.
+/// The only link between gateways and simulations: messages published on named subjects.
 class Bus {
 public:
     /// Runs on the subscriber's thread, and never inside `publish`. It may end any subscription.
@@ -24,8 +24,8 @@ public:
 
     virtual ~Bus() = default;
 
-    /// Never blocks. A message may be lost, repeated or late, so whatever matters is repeated or superseded
-    /// by its sender. The publisher's own subscriptions get it too.
+    /// Never blocks. A message may be lost, duplicated or late, so a sender must resend or supersede whatever
+    /// matters. The publisher's own subscriptions get the message too.
     virtual void publish(std::string_view subject, std::string payload) = 0;
 
     [[nodiscard]] virtual std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) = 0;

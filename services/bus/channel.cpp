@@ -8,10 +8,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Long enough for a receipt to ride on a publication, at the usual rates.
+/// Long enough for an ack to be sent with the next publication, at the usual rates.
 constexpr Duration ack_delay = 60ms;
 constexpr Duration resend_delay = 250ms;
-/// One loss makes a gap of every parcel that is already on its way, and needs only one repair.
+/// After one loss, every packet in flight reports a gap, and a single resend repairs them all.
 constexpr Duration fast_resend_interval = 20ms;
 
 }  // namespace

@@ -12,14 +12,15 @@
 
 namespace tickwire {
 
-/// One end of a session between a gateway and a room. It makes a bus that loses, repeats and reorders parcels
-/// deliver their items once and in order: what is not confirmed in time is sent again, from the oldest on.
+/// One end of a session between a gateway and a room. It delivers items once and in order over a bus that
+/// loses, duplicates and reorders packets, each a `v1::Parcel`. When an ack is overdue, all unacked items are
+/// resent (go-back-N).
 class Channel {
 public:
-    /// A parcel is full at this size, which the last of its items may take it past.
+    /// A packet takes no more items once it has this size, so its last item may exceed it.
     static constexpr std::size_t packet_bytes = std::size_t{128} * 1024;
     static constexpr std::size_t max_unacked_bytes = std::size_t{16} * 1024 * 1024;
-    /// How long items may go without any being confirmed.
+    /// The channel is broken when sent items have waited this long without any ack.
     static constexpr Duration ack_timeout = std::chrono::seconds{5};
 
     Channel(std::uint64_t gateway, std::uint64_t session) : gateway_(gateway), session_(session) {}
@@ -27,22 +28,22 @@ public:
     [[nodiscard]] std::uint64_t session() const { return session_; }
 
     void send(std::string_view item) { unacked_.push(item); }
-    /// Returns those of the parcel's items that are next in order.
+    /// Returns the packet's items that are new and in order.
     [[nodiscard]] std::span<const std::string* const> receive(const v1::Parcel& packet, TimePoint now);
-    /// For when the other end is known to have missed all that is unconfirmed.
+    /// Call it when the other end is known to have missed every unacked item.
     void resend() { sent_ = 0; }
-    /// For when this end has not been listening, so that the other is not to blame.
+    /// Call it when this end has not been receiving, so that the missing acks do not break the channel.
     void restart_ack_timeout(TimePoint now) { last_progress_ = now; }
 
     [[nodiscard]] bool has_unsent() const { return sent_ < unacked_.size(); }
-    /// Whether there is anything to `write`: new items, overdue ones, or a receipt that has found no ride.
+    /// Whether there is anything to `write`: new items, overdue items, or an ack that is due.
     [[nodiscard]] bool is_due(TimePoint now) const;
     void write(v1::Parcel& packet, TimePoint now);
     void write_ack(v1::Parcel& packet);
 
     [[nodiscard]] bool is_settled() const { return unacked_.empty(); }
     [[nodiscard]] bool has_been_acked() const { return acked_ > 0; }
-    /// A bound has been passed, and the session must be given up.
+    /// Whether `max_unacked_bytes` or `ack_timeout` has been exceeded. The session must then be replaced.
     [[nodiscard]] bool is_broken(TimePoint now) const;
 
 private:
@@ -54,7 +55,7 @@ private:
 
     std::uint64_t acked_ = 0;
     ItemQueue unacked_;
-    /// How many of `unacked_` are on their way.
+    /// How many of `unacked_` are in flight.
     std::size_t sent_ = 0;
     std::uint64_t highest_sent_ = 0;
     TimePoint last_progress_{};

@@ -5,14 +5,14 @@
 namespace tickwire {
 namespace {
 
-/// A buffer that a burst has grown past this is given back.
+/// A buffer that a burst has grown past this size is shrunk afterwards.
 constexpr std::size_t max_idle_bytes = std::size_t{1024} * 1024;
 
 }  // namespace
 
 void ItemQueue::drop_oldest(std::size_t count) {
     dropped_ += count;
-    // Waiting until half has gone keeps the cost of moving the rest in proportion to what was dropped.
+    // Compacting only when half has been dropped keeps the amortized cost of each item constant.
     const std::size_t dropped_bytes = start_of(dropped_);
     if (dropped_ < size() && dropped_bytes <= bytes()) return;
 

@@ -7,7 +7,7 @@
 
 namespace tickwire {
 
-/// Strings, first in and first out. They lie end to end in one buffer, so a steady flow allocates nothing.
+/// A FIFO queue of strings. They are stored end to end in one buffer, so a steady flow allocates nothing.
 class ItemQueue {
 public:
     void push(std::string_view item) {
@@ -15,7 +15,7 @@ public:
         ends_.push_back(bytes_.size());
     }
 
-    /// There must be so many.
+    /// `count` must not exceed `size()`.
     void drop_oldest(std::size_t count);
 
     /// The oldest is at 0. Valid until the queue changes.
@@ -35,7 +35,7 @@ private:
 
     std::string bytes_;
     std::vector<std::size_t> ends_;
-    /// So many at the front of both are no longer in the queue.
+    /// How many items at the front of `bytes_` and `ends_` have been dropped but not yet erased.
     std::size_t dropped_ = 0;
 };
 

@@ -36,8 +36,8 @@ void LocalBus::deliver(TimePoint now) {
 }
 
 void LocalBus::dispatch(std::string subject, std::string_view payload, TimePoint now) {
-    // A handler may end any subscription, its own too. So each is held while it runs, and the next is looked
-    // up afresh.
+    // A handler may end any subscription, including its own. So each handler is kept alive while it runs, and
+    // the next is looked up again.
     Key last{std::move(subject), 0};
     for (auto next = handlers_.upper_bound(last); next != handlers_.end() && next->first.first == last.first;
          next = handlers_.upper_bound(last)) {

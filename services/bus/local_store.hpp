@@ -8,14 +8,14 @@
 
 namespace tickwire {
 
-/// The store within one process. Each thread has its own, and those that share their `Contents` are one.
+/// The store within one process. Each thread has its own LocalStore, and all share one `Contents`.
 class LocalStore final : public Store {
 public:
     /// How long a value in `Bucket::rooms` lasts at least.
     static constexpr Duration retention = std::chrono::minutes{1};
 
-    /// The time for which a store has kept writing. Values age by their writer's, so that a thread that
-    /// stalls finds its leases as it left them.
+    /// Counts only the time in which a store has kept writing. A value ages by its writer's clock, so the
+    /// leases of a stalled thread do not expire.
     struct Clock {
         Duration elapsed{};
         TimePoint last_write{};

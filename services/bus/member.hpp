@@ -5,7 +5,7 @@
 
 namespace tickwire {
 
-/// One client's connection, across all gateways.
+/// Identifies one client's connection among those of all gateways.
 struct MemberKey {
     std::uint64_t gateway = 0;
     std::uint64_t connection = 0;

@@ -9,14 +9,14 @@
 
 namespace tickwire {
 
-/// What outlives a simulation: values by key, each replaced only by compare-and-swap.
+/// A key-value store that outlives a simulation. A value is replaced only by compare-and-swap.
 class Store {
 public:
     /// Rises with each write to a key. 0 stands for a key that is not there.
     using Revision = std::uint64_t;
 
     enum class Bucket {
-        /// Leases with their checkpoints. A value that nobody has rewritten for long is dropped.
+        /// Leases with their checkpoints. A value expires if it is not rewritten for a long time.
         rooms,
         /// Checkpoints that could not be restored. They stay until an operator removes them.
         unreadable,
@@ -34,7 +34,7 @@ public:
         done,
         /// The key's revision was not the expected one, and nothing was written.
         conflict,
-        /// No answer came, or an error. A write may have been applied all the same, or may be yet.
+        /// An error or a time-out. A write may still have been applied, or may be applied later.
         failed,
     };
 
@@ -43,19 +43,19 @@ public:
         Revision revision = 0;
         /// What `get` found.
         std::string value;
-        /// Why it failed.
+        /// Set when the status is `failed`.
         std::string error;
     };
 
     /// Runs exactly once and within a few seconds, on the caller's thread but never inside the call.
     using Done = std::function<void(Result, TimePoint now)>;
-    /// May run on another thread, which spares the caller's the cost of making a large value.
+    /// May run on another thread, so that the caller's thread does not pay for serializing a large value.
     using MakeValue = std::function<std::string()>;
 
     virtual ~Store() = default;
 
     virtual void get(Key key, Done done) = 0;
-    /// The value may be empty. The caller bounds how many requests are unanswered.
+    /// The value may be empty. The caller bounds how many requests are in flight.
     virtual void put(Key key, Revision expected, MakeValue make_value, Done done) = 0;
 
     /// A longer value fails.

@@ -3,7 +3,7 @@
 namespace tickwire {
 namespace {
 
-/// Counted for each message, so that empty ones are bounded too.
+/// Added to each message's size, so that the bound also limits empty messages.
 constexpr std::size_t message_overhead_bytes = 128;
 
 }  // namespace
@@ -45,7 +45,7 @@ void ThreadBus::publish(std::string_view subject, std::string payload) {
     if (payload.size() > max_payload_bytes()) return;
     const auto message = std::make_shared<const Message>(Message{std::string{subject}, std::move(payload)});
     Hub::Stripe& stripe = hub_.stripe_of(subject);
-    // While this is held, no listed bus can unsubscribe, and so none can be destroyed.
+    // While the lock is held, no listed bus can unsubscribe, and so none can be destroyed.
     const std::scoped_lock lock{stripe.mutex};
     const auto listed = stripe.subscribers.find(subject);
     if (listed == stripe.subscribers.end()) return;

@@ -15,11 +15,12 @@ public:
     /// Past this many undelivered bytes, further messages for this thread are dropped.
     static constexpr std::size_t max_queued_bytes = std::size_t{64} * 1024 * 1024;
 
-    /// Knows which threads subscribe to what. It must outlive the buses that it joins.
+    /// Knows which threads subscribe to each subject. It must outlive its buses.
     class Hub {
         friend ThreadBus;
 
-        /// Some of the subjects, so that threads that publish on different ones seldom wait for each other.
+        /// A share of the subjects under its own lock, so that threads that publish on different subjects
+        /// seldom contend.
         struct alignas(64) Stripe {
             std::mutex mutex;
             std::map<std::string, std::vector<ThreadBus*>, std::less<>> subscribers;
@@ -31,17 +32,18 @@ public:
     };
 
     /// `wake` is called on the publisher's thread when a message enters the empty queue, and should arrange
-    /// for `deliver` to run soon on this one.
+    /// for `deliver` to run soon on this bus's thread.
     ThreadBus(Hub& hub, std::function<void()> wake) : hub_(hub), wake_(std::move(wake)) {}
 
     void publish(std::string_view subject, std::string payload) override;
     [[nodiscard]] std::unique_ptr<Subscription> subscribe(std::string subject, Handler handler) override;
     [[nodiscard]] std::size_t max_payload_bytes() const override { return handlers_.max_payload_bytes(); }
 
-    /// Delivers what has come so far. Later messages wake it again, so busy publishers cannot hold a thread.
+    /// Delivers the messages queued so far. Later messages cause another wake, so busy publishers cannot
+    /// starve the thread.
     void deliver(TimePoint now);
 
-    /// Messages that found this thread's queue full.
+    /// How many messages were dropped because this thread's queue was full.
     [[nodiscard]] std::uint64_t dropped() const;
 
 private:
@@ -60,7 +62,7 @@ private:
     std::function<void()> wake_;
     LocalBus handlers_;
     std::map<std::string, std::size_t> subscriber_counts_;
-    /// Changes places with the queue, so that both keep their memory.
+    /// Swapped with the queue, so that both keep their capacity.
     Batch delivering_;
 
     mutable std::mutex mutex_;

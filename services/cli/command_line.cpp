@@ -31,7 +31,8 @@ bool is_set(const std::string& variable) {
     return value != nullptr && *value != '\0';
 }
 
-/// In a server's own environment, `health` should find the port that answers even when the server is stuck.
+/// When run in a server's environment, `health` prefers the admin port, which answers even if the server is
+/// stuck.
 std::string variable_for(const CLI::App& command, const std::string& flag) {
     const std::string admin = variable_for("admin-" + flag);
     const bool prefers_admin =
@@ -39,7 +40,8 @@ std::string variable_for(const CLI::App& command, const std::string& flag) {
     return prefers_admin ? admin : variable_for(flag);
 }
 
-/// Only the chosen command reads the environment, or a variable meant for another could make it fail.
+/// Only the chosen command reads the environment. Otherwise a variable meant for another command could fail
+/// it.
 void read_environment_when_chosen(CLI::App& command) {
     command.preparse_callback([&command](std::size_t /*remaining_arguments*/) {
         for (CLI::Option* option : command.get_options()) {
@@ -101,7 +103,7 @@ void add_commands(CLI::App& app, const std::vector<cli::Command>& commands) {
     }
 }
 
-/// CLI11 blames the flag even when the value came from the environment.
+/// The error's message, naming the environment variable in place of the flag if the value came from there.
 std::string explain(const CLI::App& app, const std::exception& error) {
     std::string message = error.what();
     std::string invocation = app.get_name();

@@ -2,8 +2,8 @@
 
 namespace tickwire {
 
-/// libprotobuf writes straight to standard error, as when a client's string is not UTF-8. This makes its
-/// complaints a bounded number of our own lines. Call it before any thread starts.
+/// libprotobuf writes straight to standard error, as when a client's string is not UTF-8. This sends its
+/// messages to our log, rate-limited. Call it before any thread starts.
 void capture_protobuf_log();
 
 }  // namespace tickwire

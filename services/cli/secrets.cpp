@@ -18,7 +18,7 @@ bool looks_secret(std::string_view flag) {
                                                       : flag.find("tok") != std::string_view::npos;
 }
 
-/// Only where it stands as a word, or a short secret would be told by the holes that it leaves.
+/// Redacts only whole words. Redacting inside other words would reveal a short secret.
 void redact(std::string_view word, std::string& text) {
     if (word.empty()) return;
     for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {

@@ -5,9 +5,10 @@
 namespace tickwire {
 namespace {
 
-/// Null if there is none.
+/// Null if the token allows the Join.
 const char* why_forbidden(const v1::Join& join, const VerifiedToken& verified) {
-    // The room gives such a Join the seat that its resume token names, or nothing.
+    // An expired token may still resume: the room gives such a Join only the seat that its resume token
+    // names.
     const bool asks_for_own_seat = join.has_resume() && !join.spectator();
     if (verified.has_expired && !asks_for_own_seat) return "the token has expired";
     if (verified.role == VerifiedToken::Role::host) return "a host's token cannot join rooms";

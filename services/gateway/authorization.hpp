@@ -10,9 +10,9 @@
 
 namespace tickwire {
 
-/// Takes the token out of the Join, so that it travels no further, and says why it will not do. If it will,
-/// `claims` are set, and a Join that names no room is given the token's. With an empty `verify`, all may
-/// join.
+/// Verifies the Join's token and removes it, so that it travels no further. Returns why the client may not
+/// join. On success it sets `claims`, and gives a Join that names no room the token's room. With an empty
+/// `verify`, anyone may join.
 [[nodiscard]] std::optional<Closure> authorize(v1::Join& join, const VerifyToken& verify, Claims& claims);
 
 }  // namespace tickwire

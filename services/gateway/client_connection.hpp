@@ -26,14 +26,15 @@ struct ClientConnection {
     /// When the phase began, or the last snapshot was sent. The time limits count from here.
     TimePoint last_progress{};
 
-    // From the Join onward.
+    // Set by the Join.
     v1::Join join;
     Claims claims;
     RoomFeed* feed = nullptr;
-    /// Of the seat that this gateway vouches for. Empty while a client's own resume has not been accepted.
+    /// The resume token of the seat that this gateway vouches for. Empty until the room accepts a resume that
+    /// the client asked for.
     std::string token;
 
-    // From the first Welcome onward.
+    // Set by the first Welcome.
     std::uint32_t welcomes = 0;
     PlayerId player = 0;
     bool needs_keyframe = true;
@@ -42,7 +43,7 @@ struct ClientConnection {
     SendWindow window;
     /// The room's events up to this number have been sent, or are in `missed_events`.
     std::uint64_t last_event = 0;
-    /// From before a resume. They go with the next snapshot.
+    /// Events from before a resume, to be sent with the next snapshot.
     std::string missed_events;
 };
 

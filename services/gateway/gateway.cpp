@@ -129,7 +129,7 @@ void Gateway::advance(TimePoint now) {
     for (const auto& [id, closure] : overdue) close(id, closure, now);
     directory_.advance(now);
     for (const auto& [address, feed] : feeds_) feed->advance(now);
-    // No feed may be on that list when it is destroyed.
+    // Empties `unflushed`, which must not point to a feed that is erased below.
     flush(now);
     std::erase_if(feeds_, [](const auto& entry) { return entry.second->is_finished(); });
 }
@@ -194,7 +194,7 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     if (std::cmp_greater(join.options_size(), limits::join_options))
         return too_many("a Join", limits::join_options, "options");
     if (directory_.serves(join.game())) return std::nullopt;
-    // A gateway that has just started may not have heard yet of the game that a client was playing.
+    // A resuming client is told to retry: a gateway that has just started may not know its game yet.
     if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())
         return Closure{CloseCode::unavailable, "no simulation or host is running this game"};
     std::string reason = "there is no game '" + join.game() + "'; this server has:";

@@ -26,8 +26,8 @@ namespace v1 {
 class Join;
 }
 
-/// Lets clients into rooms and fans snapshots out to them. It does no I/O of its own: a shell reports what
-/// the sockets do, and calls `advance` every `advance_interval`.
+/// Lets clients into rooms and fans snapshots out to them. It does no I/O: the socket layer reports what the
+/// sockets do, and calls `advance` every `advance_interval`.
 class Gateway final : public Service {
 public:
     static constexpr Duration advance_interval = std::chrono::milliseconds{100};
@@ -42,7 +42,7 @@ public:
         ClientLimits limits;
         /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
         std::function<std::string()> make_token;
-        /// Without it, anyone may join.
+        /// If empty, anyone may join.
         VerifyToken verify_token;
     };
 
@@ -56,14 +56,14 @@ public:
     void close(ConnectionId id, const Closure& closure, TimePoint now) override;
     void close_all(const Closure& closure, TimePoint now) override;
 
-    /// Passes on to the rooms what `handle_message` has gathered for them. Call it when no more messages are
-    /// at hand.
+    /// Sends the rooms the inputs and events that `handle_message` has queued. Call it after each batch of
+    /// messages.
     void flush(TimePoint now);
 
     /// Repeats unanswered requests and enforces time limits.
     void advance(TimePoint now);
 
-    /// Whether a simulation that is not stopping has been heard lately, so that clients and hosts can come.
+    /// Whether a simulation that is not draining has sent a heartbeat lately. Clients and hosts need one.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
     /// In order of game, then name.
@@ -84,7 +84,7 @@ private:
     std::unique_ptr<FeedContext> feed_context_;
     ConnectionId last_connection_ = 0;
     std::unordered_map<ConnectionId, std::unique_ptr<ClientConnection>> clients_;
-    /// A feed that has emptied stays until its room knows that.
+    /// A feed with no clients stays until its room has acked their leaving.
     std::map<RoomAddress, std::unique_ptr<RoomFeed>> feeds_;
     std::unique_ptr<Bus::Subscription> heartbeats_;
     std::unique_ptr<Bus::Subscription> catalogs_;

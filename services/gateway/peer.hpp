@@ -12,7 +12,7 @@ namespace tickwire {
 
 using ConnectionId = std::uint64_t;
 
-/// One WebSocket, as a `Service` sees it. No call here may call back into the service.
+/// One WebSocket, as a `Service` sees it. Its methods must not call back into the service.
 class Peer {
 public:
     virtual ~Peer() = default;
@@ -23,13 +23,13 @@ public:
     /// Whether earlier bytes are still waiting for the socket to take them.
     [[nodiscard]] virtual bool is_backed_up() const = 0;
 
-    /// Counts a new room against the client's address, or returns why it may open none now.
+    /// Counts a new room against the limit of the client's address, or returns why the room may not open.
     [[nodiscard]] virtual std::optional<Closure> admit_room(TimePoint /*now*/) { return std::nullopt; }
 
-    /// Whether it comes from this machine, and not through a proxy.
+    /// Whether the connection comes from this machine, and not through a proxy.
     [[nodiscard]] virtual bool is_local() const { return false; }
 
-    /// Lifts the limits on its rate, and lets so much be in one of its messages, or wait to be sent to it.
+    /// Lifts the connection's rate limits, and allows `max_bytes` both in a message and in its write queue.
     virtual void trust(std::size_t /*max_bytes*/) {}
 
     /// Starts the closing handshake. The service has forgotten the peer, and will not use it again.

@@ -6,7 +6,7 @@ namespace tickwire {
 namespace {
 
 constexpr std::size_t min_block_bytes = 4096;
-/// A message that needs more borrows the rest from the heap.
+/// A larger message allocates the rest on the heap.
 constexpr std::size_t max_block_bytes = std::size_t{16} * 1024 * 1024;
 
 }  // namespace

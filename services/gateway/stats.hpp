@@ -15,7 +15,7 @@ struct GatewayStats {
     /// Rooms in which this gateway has members.
     std::size_t rooms = 0;
     std::uint64_t snapshots_sent = 0;
-    /// Left out for clients that had fallen behind.
+    /// Not sent, because the client had fallen behind.
     std::uint64_t snapshots_skipped = 0;
     /// Chunks and plain states coded. It does not grow with the number of clients.
     std::uint64_t snapshots_coded = 0;

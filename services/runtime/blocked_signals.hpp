@@ -4,7 +4,8 @@
 
 namespace tickwire {
 
-/// Threads that start during its life inherit the mask, and so leave signals to the loop's thread.
+/// Blocks all signals on this thread until it is destroyed. Threads started meanwhile inherit the mask, and
+/// so leave signals to the main thread.
 class BlockedSignals {
 public:
     BlockedSignals() {

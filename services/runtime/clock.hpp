@@ -4,7 +4,7 @@
 
 namespace tickwire {
 
-/// The time that shells hand to the cores.
+/// The real time, which the I/O layer passes to the code that does no I/O.
 [[nodiscard]] inline TimePoint monotonic_now() {
     return std::chrono::time_point_cast<Duration>(std::chrono::steady_clock::now());
 }

@@ -21,7 +21,7 @@ void block_stop_signals() {
 }  // namespace
 
 std::string_view EventLoop::run_until_signal(const std::function<void()>& started) {
-    // Whoever reads the log may go away, and the players should not notice.
+    // The server must keep running if the reader of its log closes the pipe.
     std::signal(SIGPIPE, SIG_IGN);
 
     int caught = 0;

@@ -16,13 +16,14 @@ using Timer =
     boost::asio::basic_waitable_timer<TimePoint::clock, boost::asio::wait_traits<TimePoint::clock>, Executor>;
 using ErrorCode = boost::system::error_code;
 
-/// One thread's work. All that is given its executor runs on that thread, and so needs no strand or lock.
+/// One thread's event loop. All work on its executor runs on that thread, and so needs no strand or lock.
 class EventLoop {
 public:
     [[nodiscard]] Executor executor() { return context_.get_executor(); }
 
-    /// Runs until SIGINT or SIGTERM, and returns the signal's name. `started` is called once the work that
-    /// was due has been done and the signals are being caught. Later ones cannot cut the stop short.
+    /// Runs until SIGINT or SIGTERM, and returns the signal's name. `started` is called once pending work has
+    /// run and the signals are being caught. Later signals are blocked, so they cannot interrupt the
+    /// shutdown.
     std::string_view run_until_signal(const std::function<void()>& started);
 
     /// Returns whether the condition came true in time.
@@ -33,7 +34,7 @@ public:
     /// Runs until `stop`.
     void run() { context_.run(); }
 
-    /// These two may be called from another thread. `wake` makes `run_until` look at its condition again.
+    /// These two are thread-safe. `wake` makes `run_until` check its condition again.
     void stop() { context_.stop(); }
     void wake();
 

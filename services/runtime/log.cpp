@@ -29,7 +29,8 @@ spdlog::logger& logger() {
 void write(Level level, std::string_view message) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                 spdlog::level::err, spdlog::level::off};
-    // JSON would let bytes that are not UTF-8 through, and whatever shows a message may trust it.
+    // Escaped for JSON too, which would pass invalid UTF-8 through, and whose viewer may print control
+    // characters.
     std::string text = printable(message);
     if (is_json) text = boost::json::serialize(boost::json::string{text});
     logger().log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t{text});

@@ -8,7 +8,7 @@ namespace tickwire::log {
 
 enum class Level { debug, info, warning, error, off };
 
-/// Leaves out whatever is less severe. At first it is `info`.
+/// Drops messages that are less severe than `level`. The default is `info`.
 void set_level(Level level);
 
 /// Makes each line an object with `time`, `level` and `message`.
@@ -19,7 +19,7 @@ void info(std::string_view message);
 void warning(std::string_view message);
 void error(std::string_view message);
 
-/// For what the person at the terminal must see at any level. As text, it has no time or level in front.
+/// Writes at any log level, for the person at the terminal. In text format the line has no time or level.
 void print(std::string_view message, Level level = Level::info);
 
 }  // namespace tickwire::log

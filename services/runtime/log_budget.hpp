@@ -6,7 +6,7 @@
 
 namespace tickwire {
 
-/// Keeps a kind of line that clients can cause from filling the log. Any thread may use it.
+/// Rate-limits a log message that clients can cause, so that they cannot fill the log. Thread-safe.
 class LogBudget {
 public:
     static constexpr int lines_per_minute = 10;

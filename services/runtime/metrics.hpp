@@ -18,17 +18,18 @@ public:
     using Labels = std::map<std::string, std::string>;
 
     void gauge(std::string_view name, std::string_view help, std::uint64_t value);
-    /// A gauge of 1 or 0. In a sum of pages it is 1 only if it is on each.
+    /// A gauge of 1 or 0. When pages are added, it is 1 only if it is 1 on every page.
     void condition(std::string_view name, std::string_view help, bool holds);
     void counter(std::string_view name, std::string_view help, std::uint64_t value);
-    /// One series for each value of the label, or each set of labels. They must come from a small fixed set.
+    /// One series for each value of the label, or each set of labels. The values must come from a small fixed
+    /// set.
     void counters(std::string_view name, std::string_view help, const std::string& label,
                   const std::map<std::string, std::uint64_t>& values);
     void counters(std::string_view name, std::string_view help,
                   const std::map<Labels, std::uint64_t>& values);
     void histogram(std::string_view name, std::string_view help, const prometheus::Histogram& histogram);
 
-    /// Sums the series that both pages have, and takes on the rest.
+    /// Sums the series that both pages have, and copies the other page's remaining series.
     void add(const MetricsPage& other);
 
     /// In Prometheus's text format.

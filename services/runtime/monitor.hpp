@@ -11,18 +11,18 @@
 
 namespace tickwire {
 
-/// A part of the process that operators watch. It is asked only on its own event loop.
+/// A part of the process that has readiness and metrics. Its methods are called only on its own event loop.
 class Monitored {
 public:
     virtual ~Monitored() = default;
 
-    /// Why no new clients should be sent here, if that is so.
+    /// Why no new clients should be sent here. Empty when ready.
     [[nodiscard]] virtual std::optional<std::string> why_unready() const { return std::nullopt; }
     virtual void report(MetricsPage& page) const = 0;
 };
 
-/// Speaks for the whole process, from the latest report of each event loop. Any thread may use it, and none
-/// waits for a loop, so it still answers when one is stuck.
+/// The health, readiness and metrics of the whole process, from the latest report of each event loop. It is
+/// thread-safe and never waits for a loop, so it still answers when a loop is stuck.
 class Monitor {
 public:
     /// A loop that has not reported for this long is stuck.
@@ -40,7 +40,7 @@ public:
         std::string json;
     };
 
-    /// Returns the number under which the loop reports. It is unready until it has.
+    /// Returns the index under which the loop reports. The loop is unready until its first report.
     [[nodiscard]] std::size_t add_loop(TimePoint now);
     void handle_report(std::size_t loop, Report report);
     /// The process is unready from now on.

@@ -5,7 +5,8 @@
 
 namespace tickwire {
 
-/// Tells the monitor how the parts on one event loop are doing, and thereby that the loop still turns.
+/// Sends the monitor regular reports on the parts of one event loop. The reports also show that the loop is
+/// not stuck.
 class Reporter {
 public:
     static constexpr Duration interval = std::chrono::milliseconds{100};
@@ -15,7 +16,7 @@ public:
     /// The part must live for as long as the loop runs.
     void watch(const Monitored& part) { parts_.push_back(&part); }
 
-    /// Reports out of turn, so that an answer given on this loop is up to date.
+    /// Reports at once, so that a probe answered on this loop is up to date.
     void report();
 
     [[nodiscard]] const Monitor& monitor() const { return monitor_; }

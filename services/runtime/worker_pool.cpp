@@ -11,7 +11,7 @@ void WorkerPool::run(std::function<void()> work, std::function<void()> done) {
     ++unfinished_;
     boost::asio::post(*threads_, [this, work = std::move(work), done = std::move(done)]() mutable {
         work();
-        // The work goes back too, so that what it captured is destroyed on the thread that made it.
+        // `work` is passed back, so that its captures are destroyed on the thread that made them.
         boost::asio::post(loop_, [this, finished = std::move(work), then = std::move(done)] {
             --unfinished_;
             then();

@@ -9,11 +9,11 @@
 
 namespace tickwire {
 
-/// Takes slow work off an event loop, from whose thread it is used. Its threads start with the first job.
-/// The destructor drops the jobs that are waiting, and waits for those that have begun.
+/// Runs slow work off an event loop. Use it only from that loop's thread. Its threads start with the first
+/// job. The destructor drops the jobs that are waiting, and waits for the jobs that have begun.
 class WorkerPool {
 public:
-    /// Jobs mostly wait for other servers, so this does not follow the number of cores.
+    /// Jobs mostly wait for other servers, so the count does not depend on the number of cores.
     static constexpr std::size_t thread_count = 8;
 
     explicit WorkerPool(Executor loop) : loop_(std::move(loop)) {}

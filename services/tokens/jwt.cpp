@@ -18,7 +18,7 @@ namespace json = boost::json;
 using Handle = std::unique_ptr<jwt_t, decltype(&jwt_free)>;
 using Text = std::unique_ptr<char, decltype(&std::free)>;
 
-/// In the year 5138. A later time was surely meant as milliseconds, and would never come.
+/// A time in the year 5138. A larger claim was surely meant as milliseconds, and would never expire.
 constexpr double max_seconds = 1e11;
 
 const unsigned char* bytes_of(std::string_view secret) {
@@ -31,7 +31,7 @@ bool has_compact_form(std::string_view token) {
     return token.find_first_not_of(alphabet) == std::string_view::npos && std::ranges::count(token, '.') == 2;
 }
 
-/// Null if it fails. With an empty secret, nothing is verified.
+/// Null on failure. With an empty secret, the signature is not verified.
 Handle decode(const std::string& token, std::string_view secret) {
     jwt_t* decoded = nullptr;
     const int error = jwt_decode(&decoded, token.c_str(), secret.empty() ? nullptr : bytes_of(secret),
@@ -49,7 +49,7 @@ bool is_signed_with(const std::string& token, std::string_view secret) {
     return verified && jwt_get_alg(verified.get()) == JWT_ALG_HS256;
 }
 
-/// Null if it is nested too deeply.
+/// Null if the payload is nested too deeply.
 json::value payload_of(const Handle& token) {
     const Text text{jwt_get_grants_json(token.get(), nullptr), std::free};
     json::error_code ignored;
@@ -128,7 +128,7 @@ TokenResult verify(std::string_view token, std::span<const std::string> secrets,
     if (token.size() > max_token_bytes)
         return Error{"the token is longer than " + std::to_string(max_token_bytes) + " bytes"};
 
-    // libjwt would verify by whichever algorithm the token names, so that is looked at first.
+    // libjwt would verify by whichever algorithm the token names, so the algorithm is checked first.
     const std::string text{token};
     const Handle decoded = has_compact_form(token) ? decode(text, {}) : Handle{nullptr, jwt_free};
     if (!decoded) return Error{"the token is not a JSON Web Token"};

@@ -10,7 +10,7 @@
 
 namespace tickwire {
 
-/// By name. Those that are not strings are given as JSON.
+/// A token's claims by name. A value that is not a string is given as JSON.
 using Claims = std::map<std::string, std::string>;
 
 /// What a token says, once its signature has been verified.
@@ -19,10 +19,10 @@ struct VerifiedToken {
 
     Claims claims;
     Role role = Role::player;
-    /// It is then good only for getting a seat back.
+    /// An expired token can only resume a seat.
     bool has_expired = false;
 
-    /// Whether it names this game or room, or names none.
+    /// Whether the token names this game or room, or names none.
     [[nodiscard]] bool allows_game(std::string_view game) const { return allows("game", game); }
     [[nodiscard]] bool allows_room(std::string_view room) const { return allows("room", room); }
 
@@ -33,10 +33,10 @@ private:
     }
 };
 
-/// The error is fit to show to whoever sent the token, and quotes none of it.
+/// The error is safe to show to the token's sender, and quotes no part of the token.
 using TokenResult = std::variant<VerifiedToken, Error>;
 
-/// Knows the secrets and the time of day, so that its callers need neither. Any thread may call it.
+/// Holds the secrets and reads the wall clock, so that its callers need neither. Thread-safe.
 using VerifyToken = std::function<TokenResult(std::string_view token)>;
 
 }  // namespace tickwire

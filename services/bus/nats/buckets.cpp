@@ -46,7 +46,7 @@ std::optional<std::string> Buckets::prepare(int replicas) {
         if (status == NATS_NOT_FOUND) {
             status = create(bucket, replicas);
             const std::string problem = explain(status);
-            // Another process may have been quicker, which is as good.
+            // Another process may have created the bucket first.
             if (read_origin(bucket) == NATS_OK) continue;
             return "cannot create the JetStream bucket " + name_of(bucket) + ": " + problem;
         }

@@ -11,28 +11,28 @@ namespace tickwire::nats {
 
 /// The store's JetStream buckets, as seen through one session. Calls block, and threads may share it.
 ///
-/// A bucket that is made anew numbers its writes from 1 again, but revisions serve as epochs and must not
-/// fall. So they count from an origin: the microsecond of the bucket's creation, which its description
-/// records.
+/// A re-created bucket numbers its writes from 1 again, but revisions serve as epochs and must never fall. So
+/// a revision is the write's number plus an origin: the microsecond of the bucket's creation, which the
+/// bucket's description records.
 class Buckets {
 public:
     explicit Buckets(std::shared_ptr<const Session> session);
 
-    /// Creates those that are missing, and leaves the settings of others alone. Returns why it could not.
+    /// Creates the missing buckets, and leaves the settings of existing buckets alone. Returns why it failed.
     [[nodiscard]] std::optional<std::string> prepare(int replicas);
 
     [[nodiscard]] Store::Result get(const Store::Key& key, TimePoint deadline);
     [[nodiscard]] Store::Result put(const Store::Key& key, Store::Revision expected, const std::string& value,
                                     TimePoint deadline);
 
-    /// From a successful `prepare` until a request finds its bucket gone.
+    /// True from a successful `prepare` until a request finds its bucket gone.
     [[nodiscard]] bool are_prepared() const { return are_prepared_; }
     [[nodiscard]] bool belong_to(const Session* session) const { return session == session_.get(); }
 
 private:
     struct Latest {
         Store::Result result;
-        /// An operator who deletes or purges a key leaves a marker, which has a revision.
+        /// Deleting or purging a key leaves a tombstone, which has a revision.
         bool is_tombstone = false;
     };
 

@@ -166,7 +166,7 @@ void Connection::end(const std::string& problem) {
         problem_ = problem;
         if (is_stopping_) return;
     }
-    // Each fails at once, and so is counted.
+    // On the closed session each command fails at once, which counts its message as dropped.
     for (const Command& command : unsent) command(*closed);
     if (logged_problems_.size() < max_logged_problems && logged_problems_.insert(problem).second)
         log::warning(problem + "; trying again");

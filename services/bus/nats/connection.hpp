@@ -11,7 +11,8 @@
 
 namespace tickwire::nats {
 
-/// Keeps a session open, and makes its blocking calls in order on a thread of its own. Any thread may use it.
+/// Keeps a session with NATS open, and makes the session's blocking calls in order on its own thread.
+/// Thread-safe.
 class Connection {
 public:
     using OnMessage = decltype(Session::Listener::on_message);
@@ -25,14 +26,14 @@ public:
 
     /// Past this many unsent bytes, further messages are dropped.
     static constexpr std::size_t max_backlog_bytes = std::size_t{32} * 1024 * 1024;
-    /// About what a waiting message costs beyond its text, so that empty ones are bounded too.
+    /// Added to each queued message's size, so that the bound also limits empty messages.
     static constexpr std::size_t message_overhead_bytes = 128;
 
     Connection(const NatsOptions& options, OnMessage on_message);
-    /// Waits for the call or attempt that is under way.
+    /// Waits for the call or connection attempt that is under way.
     ~Connection();
 
-    /// Subscriptions outlast sessions. Messages do not.
+    /// Subscriptions are restored after a reconnect. Unsent messages are dropped.
     void subscribe(const std::string& subject);
     void unsubscribe(const std::string& subject);
     void publish(std::string_view subject, std::string payload);
@@ -42,7 +43,7 @@ public:
     /// Null while disconnected.
     [[nodiscard]] std::shared_ptr<const Session> session() const;
     [[nodiscard]] std::optional<std::string> why_disconnected() const;
-    /// What the latest server takes, less room for headers.
+    /// The max_payload of the last server connected to, less room for headers.
     [[nodiscard]] std::size_t max_payload_bytes() const;
     [[nodiscard]] Counts counts() const;
 

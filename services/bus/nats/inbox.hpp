@@ -10,8 +10,8 @@
 
 namespace tickwire::nats {
 
-/// Carries work from any thread to the event loop, in order and in batches. It is destroyed on the loop's
-/// thread, once no other uses it, and drops what is waiting.
+/// Carries work from any thread to the event loop, in order and in batches. Destroy it on the loop's thread,
+/// once no other thread uses it. Work that is still queued is then dropped.
 class Inbox {
 public:
     using Action = std::function<void(TimePoint now)>;
@@ -34,7 +34,7 @@ private:
 
     Executor loop_;
     std::function<void()> after_batch_;
-    /// Tells a batch that was posted whether the inbox is still there.
+    /// Lets a posted batch find out whether the inbox still exists.
     std::shared_ptr<Inbox*> self_ = std::make_shared<Inbox*>(this);
 
     mutable std::mutex mutex_;

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-/// What makes the C library comfortable to call.
+/// Helpers for calling libnats, a C library.
 namespace tickwire::nats {
 
 template <auto destroy>
@@ -31,14 +31,14 @@ using OwnedMessage = Owned<natsMsg, natsMsg_Destroy>;
     natsStatus last = NATS_OK;
     const char* const detail = nats_GetLastError(&last);
     if (last != status || detail == nullptr) return natsStatus_GetText(status);
-    // It starts with a place in the library's source, such as "(conn.c:12): ".
+    // The text starts with a place in the library's source, such as "(conn.c:12): ".
     const std::string_view text = detail;
     const std::size_t place_end = text.find("): ");
     const std::string_view words = place_end == std::string_view::npos ? text : text.substr(place_end + 3);
     return std::string{words.empty() ? natsStatus_GetText(status) : words};
 }
 
-/// Never 0, which would stand for a default or for no limit.
+/// Never 0, which libnats takes as the default or as no limit.
 [[nodiscard]] inline std::int64_t timeout_ms(Duration timeout) {
     return std::max<std::int64_t>(1, std::chrono::ceil<std::chrono::milliseconds>(timeout).count());
 }

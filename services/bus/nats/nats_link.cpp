@@ -8,7 +8,7 @@
 namespace tickwire {
 namespace {
 
-/// Subscribes to each subject once at the server, and lets a LocalBus share out what arrives.
+/// Subscribes to each subject once at the server, and dispatches messages to handlers through a LocalBus.
 class NatsBus final : public Bus {
 public:
     NatsBus(const NatsOptions& options, nats::Inbox& inbox)
@@ -50,7 +50,7 @@ private:
         std::unique_ptr<Subscription> local_;
     };
 
-    /// Runs on a thread of the library's.
+    /// Runs on a libnats thread.
     void receive(std::string subject, std::string payload) {
         const std::size_t bytes = subject.size() + payload.size() + nats::Connection::message_overhead_bytes;
         auto deliver = [this, subject = std::move(subject),

@@ -22,12 +22,12 @@ struct NatsOptions {
     std::string ca_file;
     /// How many servers of a cluster keep each bucket that this link has to create: 1 to 5.
     int replicas = 1;
-    /// Each waits for one of the store's answers at a time, so this does not follow the number of cores.
+    /// Each thread blocks on one request to the store, so the count does not depend on the number of cores.
     std::size_t store_threads = 16;
 };
 
-/// One connection to NATS, used from one event loop, which must outlive it. The server may start later, and
-/// may come and go: the link tries again for ever.
+/// One connection to NATS, used from one event loop, which must outlive the link. The server may start late
+/// or restart: the link keeps reconnecting.
 class NatsLink final : public Monitored {
 public:
     /// `after_delivery` runs on the loop after each batch of the bus's handlers or the store's callbacks.
@@ -40,7 +40,7 @@ public:
 
     /// Handlers run in the order in which the server sent their messages, whatever the subjects.
     [[nodiscard]] Bus& bus();
-    /// From the first call on, the link keeps the buckets in being, and is unready without them.
+    /// From the first call on, the link creates any missing bucket, and is unready while a bucket is missing.
     [[nodiscard]] Store& store();
 
     /// Blocks until what was published has reached the server, or the time is up. For use before exiting.

@@ -63,7 +63,7 @@ void NatsStore::submit(Key key, Request request, Done done) {
                                  deadline = monotonic_now() + request_timeout]() mutable {
         Result result = perform(key, request, deadline);
         if (result.status == Status::failed) ++failures_;
-        // The request goes back too, so that what it captured is destroyed on the thread that made it.
+        // The request is passed back, so that its captures are destroyed on the thread that made them.
         inbox_.push([finished = std::exchange(request, nullptr), then = std::exchange(done, nullptr),
                      answer = std::move(result)](TimePoint now) mutable { then(std::move(answer), now); });
     });
@@ -88,12 +88,13 @@ std::shared_ptr<Buckets> NatsStore::usable_buckets() const {
 }
 
 void NatsStore::maintain_buckets() {
-    // Each new session looks again, since the server may have lost its storage.
+    // Each new session checks the buckets again, since the server may have lost its storage.
     std::shared_ptr<const Session> session = connection_.session();
     const bool needs_preparing = session && !usable_buckets();
     if (needs_preparing) prepare_buckets(std::move(session));
 
-    // An operator may delete a bucket, and another process make it anew, between two of our requests.
+    // An operator may delete a bucket, and another process re-create it, between two requests. So the origins
+    // are read again regularly.
     if (const auto buckets = usable_buckets(); buckets && monotonic_now() >= next_refresh_) {
         std::ignore = buckets->prepare(replicas_);
         next_refresh_ = monotonic_now() + refresh_interval;

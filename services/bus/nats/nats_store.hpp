@@ -12,7 +12,7 @@ namespace tickwire::nats {
 /// Runs the store's requests on threads of its own, several at once and so in no fixed order.
 class NatsStore final : public Store {
 public:
-    /// Counted from the call, so that a queue of requests cannot add up their waits.
+    /// Counted from the call, so time spent queued behind other requests is included.
     static constexpr Duration request_timeout = std::chrono::seconds{2};
 
     /// The connection and the inbox must outlive the store.
@@ -32,7 +32,7 @@ private:
 
     void submit(Key key, Request request, Done done);
     [[nodiscard]] Result perform(const Key& key, const Request& request, TimePoint deadline) const;
-    /// Null unless they are prepared, on the present session.
+    /// Null unless the buckets have been prepared on the current session.
     [[nodiscard]] std::shared_ptr<Buckets> usable_buckets() const;
     void maintain_buckets();
     void prepare_buckets(std::shared_ptr<const Session> session);
@@ -45,7 +45,7 @@ private:
 
     mutable std::mutex mutex_;
     std::shared_ptr<Buckets> buckets_;
-    /// Why the latest attempt to prepare them failed.
+    /// Why the latest attempt to prepare the buckets failed.
     std::optional<std::string> problem_;
 
     boost::asio::thread_pool threads_;

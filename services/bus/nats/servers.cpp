@@ -18,7 +18,7 @@ namespace {
 Server parse_server(std::string text, bool is_first) {
     boost::algorithm::trim(text);
     if (text.find("://") == std::string::npos) {
-        // The comma before it may be part of a secret, whose first half would be logged as a host.
+        // The preceding comma may be part of a secret, whose first half would then be logged as a host.
         if (!is_first && text.find('@') != std::string::npos) refuse("has credentials without a scheme");
         text.insert(0, "nats://");
     }

@@ -7,7 +7,7 @@
 namespace tickwire::nats {
 
 struct Server {
-    /// Host and port: all of a URL that may be shown.
+    /// Host and port: the only part of the URL that is safe to log.
     std::string address;
     bool needs_tls = false;
     std::string user;
@@ -15,7 +15,7 @@ struct Server {
     std::string token;
 };
 
-/// Reads one or more URLs with commas between. Throws std::runtime_error, whose text quotes none of them.
+/// Parses one or more comma-separated URLs. Throws std::runtime_error, whose text quotes no URL.
 [[nodiscard]] std::vector<Server> parse_servers(std::string_view urls);
 
 }  // namespace tickwire::nats

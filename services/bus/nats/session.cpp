@@ -14,13 +14,13 @@ using namespace std::chrono_literals;
 
 constexpr Duration connect_timeout = 2s;
 constexpr Duration write_timeout = 2s;
-/// A frozen server is given up when the ping after the last of these is due.
+/// The connection is closed when a ping is due while this many are unanswered.
 constexpr int max_unanswered_pings = 2;
 constexpr Duration ping_interval = 1s;
 constexpr Duration min_warning_interval = 5s;
 
-/// The library may call back after a connection is destroyed, and cannot be waited for. So it is given
-/// tickets, which are never reused, in place of pointers.
+/// The library may call back after a connection is destroyed, and cannot be waited for. So its callbacks get
+/// listener ids, which are never reused, in place of pointers.
 class Listeners {
 public:
     static Listeners& instance() {
@@ -70,7 +70,7 @@ void handle_closed(natsConnection*, void* listener_id) {
                                  [](const Session::Listener& listener) { listener.on_closed(); });
 }
 
-/// Such as a subject that the user may not publish on. Only one of the library's threads calls it.
+/// For errors such as a subject that the user may not publish on. Only one libnats thread calls it.
 void handle_async_error(natsConnection* connection, natsSubscription*, natsStatus, void*) {
     static TimePoint quiet_until;
     if (monotonic_now() < quiet_until) return;
@@ -87,7 +87,7 @@ void set_credentials(natsOptions* options, const Server& server, const std::stri
         require(natsOptions_SetUserInfo(options, server.user.c_str(), server.password.c_str()));
     if (!server.token.empty()) require(natsOptions_SetToken(options, server.token.c_str()));
     if (file.empty()) return;
-    // The library reads it only when it connects, and so picks up a renewed one.
+    // The library reads the file at each connect, and so picks up renewed credentials.
     if (std::ifstream{file}.peek() == EOF)
         throw std::runtime_error{"the NATS credentials file " + file + " is missing, unreadable or empty"};
     require(natsOptions_SetUserCredentialsFromFiles(options, file.c_str(), nullptr));
@@ -100,7 +100,7 @@ Endpoint::Endpoint(const Server& server, const NatsOptions& settings) : address(
     require(natsOptions_Create(&raw));
     options.reset(raw);
 
-    // With no secret in its URL, the library can put none in an error's text.
+    // The URL holds no secret, so the library cannot quote a secret in an error.
     require(natsOptions_SetURL(raw, ("nats://" + address).c_str()));
     set_credentials(raw, server, settings.credentials_file);
     if (server.needs_tls || !settings.ca_file.empty()) require(natsOptions_SetSecure(raw, true));

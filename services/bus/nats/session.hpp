@@ -13,7 +13,7 @@ struct NatsOptions;
 
 namespace tickwire::nats {
 
-/// All that it takes to connect to one server.
+/// The settings for connecting to one server.
 struct Endpoint {
     /// Throws std::runtime_error for a file that cannot be read.
     Endpoint(const Server& server, const NatsOptions& settings);
@@ -22,8 +22,8 @@ struct Endpoint {
     Owned<natsOptions, natsOptions_Destroy> options;
 };
 
-/// One TCP connection to a server, from its start to its end. Any call may block for a few seconds. One
-/// thread owns it, and others may only use `handle`.
+/// One TCP connection to a server, with no reconnecting. Any call may block for a few seconds. One thread
+/// owns the session, and other threads may only use `handle`.
 class Session {
 public:
     /// These run on the library's threads, must be quick, and never run after `close`.
@@ -39,7 +39,7 @@ public:
     Session& operator=(const Session&) = delete;
     ~Session() { close(); }
 
-    /// A failure that spoils the connection closes it.
+    /// A failure that may have corrupted the stream closes the connection.
     void subscribe(const std::string& subject);
     void unsubscribe(const std::string& subject) { subscriptions_.erase(subject); }
     [[nodiscard]] bool publish(const std::string& subject, std::string_view payload);
@@ -54,7 +54,7 @@ public:
 private:
     void close_if_broken(natsStatus status);
 
-    /// What the library's callbacks find the listener by.
+    /// Passed to the library's callbacks, which look the listener up by it.
     void* listener_id_;
     natsStatus write_failure_ = NATS_OK;
     Owned<natsConnection, natsConnection_Destroy> connection_;

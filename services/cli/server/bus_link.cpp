@@ -12,7 +12,7 @@ constexpr Duration flush_timeout = std::chrono::seconds{1};
 template <class InnerBus>
 class LocalLink : public BusLink {
 public:
-    /// The bus is made from `bus_arguments`, followed by its function for waking.
+    /// The bus is constructed from `bus_arguments`, followed by its wake function.
     LocalLink(Executor executor, LocalStore::Contents& contents, AfterDelivery after_delivery,
               auto&... bus_arguments)
         : executor_(std::move(executor)),

@@ -9,7 +9,7 @@
 
 namespace tickwire {
 
-/// The bus and the store of one event loop, wherever they lead.
+/// The bus and the store of one event loop: within one thread, between threads, or over NATS.
 class BusLink {
 public:
     /// Runs on the loop after the bus's handlers and the store's callbacks.
@@ -19,21 +19,21 @@ public:
 
     [[nodiscard]] virtual Bus& bus() = 0;
     [[nodiscard]] virtual Store& store() = 0;
-    /// Sees what has been published on its way, within a bounded time.
+    /// Sends what has been published, within a bounded time.
     virtual void flush() = 0;
 };
 
-/// Leads nowhere but to the same thread. The contents must outlive it.
+/// For a process with one thread. The contents must outlive the link.
 [[nodiscard]] std::unique_ptr<BusLink> link_locally(const Executor& executor, LocalStore::Contents& contents,
                                                     BusLink::AfterDelivery after_delivery);
 
-/// Leads to every thread with the same hub and contents, which must outlive it. The reporter is told of
-/// losses.
+/// Reaches every thread that has the same hub and contents, which must outlive the link. The reporter gets
+/// the count of dropped messages.
 [[nodiscard]] std::unique_ptr<BusLink> link_to_threads(const Executor& executor, ThreadBus::Hub& hub,
                                                        LocalStore::Contents& contents, Reporter& reporter,
                                                        BusLink::AfterDelivery after_delivery);
 
-/// The reporter is told of the connection. Throws std::runtime_error for options that cannot work.
+/// The reporter gets the connection's readiness and metrics. Throws std::runtime_error for invalid options.
 [[nodiscard]] std::unique_ptr<BusLink> link_to_nats(const Executor& executor, const NatsOptions& options,
                                                     Reporter& reporter,
                                                     BusLink::AfterDelivery after_delivery);

@@ -6,7 +6,7 @@
 
 namespace tickwire {
 
-/// A hosting on the real clock. The event loop must not run after it is destroyed.
+/// Runs a `Hosting` on the real clock. The event loop must not run after the runner is destroyed.
 class HostingRunner final : public Monitored {
 public:
     HostingRunner(const Executor& executor, Bus& bus, Store& store, Hosting::Options options);

@@ -8,7 +8,7 @@ constexpr std::size_t max_hosts = 1000;
 constexpr std::size_t max_timeout_seconds = 3600;
 /// A Join with a token has to fit.
 constexpr std::size_t min_message_bytes = 1024;
-/// So that an idle time-out takes more than one lost or late pong.
+/// Several, so that one lost or late pong does not cause an idle time-out.
 constexpr int pings_per_idle_timeout = 3;
 
 Flag limit_flag(const char* name, const char* help, Range<std::size_t> range, std::size_t by_default,
@@ -84,7 +84,7 @@ Flags gateway_flags(ServerOptions& options) {
     };
 }
 
-/// A gateway has rooms too: those of its hosts.
+/// These apply to a gateway too, which runs the rooms of its hosts.
 Flags room_flags(ServerOptions& options) {
     return {
         number("--max-rooms", "Rooms in all", options.max_rooms, 1, million),

@@ -18,7 +18,7 @@ fs::path installed_path(const fs::path& path) {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / path;
 }
 
-/// What CMake's tickwire_add_page made for this program, if anything. It includes the client.
+/// The page that CMake's tickwire_add_page made for this program, if any. The folder includes the client.
 std::optional<fs::path> own_page() {
     const fs::path program = fs::read_symlink("/proc/self/exe");
     for (const fs::path& page : {fs::path{program} += ".page", installed_path(program.filename() / "page")}) {
@@ -92,8 +92,8 @@ private:
         if (!threads.stop(Shard::longest_stop(options_))) process::exit_now(EXIT_SUCCESS);
     }
 
-    /// So that the very first client finds every game: each shard answers the roll calls, then hears the
-    /// rest.
+    /// Lets the very first client find every game. In the first round each shard answers the roll calls, and
+    /// in the second it receives the other shards' answers.
     void exchange_heartbeats() {
         for (int round = 0; round < 2; ++round) {
             for (const auto& shard : shards_) shard->catch_up();
@@ -122,9 +122,10 @@ private:
     SharedState shared_;
     const ServerOptions& options_;
     std::vector<std::unique_ptr<Shard>> shards_;
-    /// With several shards the main thread runs none, so that a game that stalls cannot close the door.
+    /// With several shards the main thread runs none of them, so that a stalled game cannot stop it accepting
+    /// connections.
     std::optional<EventLoop> main_loop_;
-    /// The process's port is one of these two.
+    /// The process's main port is one of these two: a gateway's, or a simulation's for probes.
     std::optional<LoadBalancer> balancer_;
     std::optional<AdminServer> probe_port_;
     std::optional<AdminServer> admin_port_;

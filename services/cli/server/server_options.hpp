@@ -22,7 +22,8 @@ namespace tickwire {
 enum class ServerRole { both, gateway, simulation };
 
 struct ServerOptions {
-    /// Each thread hears the heartbeats of every other, so their cost grows with the square.
+    /// Each thread receives every other thread's heartbeats, so their cost grows with the square of the
+    /// count.
     static constexpr std::size_t max_threads = 64;
 
     ServerRole role = ServerRole::both;
@@ -32,10 +33,10 @@ struct ServerOptions {
     /// Empty for the same as `host`.
     std::string admin_host;
     std::optional<std::uint16_t> admin_port;
-    /// How a service that runs alone reaches the other.
+    /// Used when the process runs only a gateway or only a simulation.
     NatsOptions nats;
 
-    /// With any, a client needs a token that one of them has signed.
+    /// If there are any, a client needs a token that is signed with one of them.
     std::vector<std::string> secrets;
     AllowedOrigins origins;
 
@@ -54,7 +55,7 @@ struct ServerOptions {
 
     ConnectionLimiter::Options limiter;
     ConnectionLimits connection;
-    /// Each thread gives its own an id.
+    /// Each thread sets the id in its own copy.
     Gateway::Options gateway;
 };
 

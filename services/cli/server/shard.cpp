@@ -11,11 +11,11 @@ namespace {
 
 /// How long a stopping gateway waits for its clients to answer its close frames.
 constexpr Duration close_timeout = std::chrono::seconds{2};
-/// For the games' background work, such as saving the scores of those who have just left.
+/// How long to wait for the games' background jobs, such as saving the scores of players who have just left.
 constexpr Duration background_timeout = std::chrono::seconds{3};
-/// For the same, and for the rooms to be handed over meanwhile.
+/// How long to wait for those jobs when rooms are also being handed over.
 constexpr Duration handover_timeout = std::chrono::seconds{5};
-/// The threads of a process divide one link's usual number between them, down to this many each.
+/// The shards divide `NatsOptions::store_threads` between them, but each gets at least this many.
 constexpr std::size_t min_store_threads = 4;
 
 std::uint64_t random_id() {
@@ -65,7 +65,7 @@ void Shard::catch_up() {
 bool Shard::stop(std::latch& clients_gone) {
     if (gateway_ && hosting_) disconnect_clients(*gateway_, hosting_->hosting());
     clients_gone.count_down();
-    // The games here should hear of the players who leave through other threads.
+    // This shard's games must still be told of players who leave through other threads.
     if (options_.role == ServerRole::both)
         loop_.run_until([&] { return clients_gone.try_wait(); }, close_timeout);
     if (simulation_) stop_simulation(*simulation_);
@@ -116,7 +116,7 @@ void Shard::start_gateway(SharedState& shared) {
 
 void Shard::disconnect_clients(GatewayServer& gateway, const Hosting& hosting) {
     loop_.run_until([] { return false; }, options_.drain_delay);
-    // Where the rooms end with this process, there is no seat to hold.
+    // If the rooms end with this process, clients have no seat to resume.
     gateway.drain(simulation_ ? CloseCode::going_away : CloseCode::restarting);
     loop_.run_until([&] { return gateway.websocket_count() == 0 && hosting.is_idle(); }, close_timeout);
     if (gateway.websocket_count() > 0) {
@@ -126,7 +126,7 @@ void Shard::disconnect_clients(GatewayServer& gateway, const Hosting& hosting) {
 
 void Shard::stop_simulation(SimulationRunner& simulation) {
     const bool hands_over = options_.role == ServerRole::simulation;
-    // Without a successor, it is enough that the games hear of the players who have just left.
+    // With no handover, the games only need to be told of the players who have just left.
     hands_over ? simulation.drain() : link_->flush();
 
     const auto keeps_rooms = [&] { return hands_over && !simulation.is_drained(); };

@@ -10,7 +10,7 @@
 
 namespace tickwire {
 
-/// All that the shards of a process share. Any thread may use it.
+/// What the shards of a process share. Thread-safe.
 struct SharedState {
     explicit SharedState(const ServerOptions& options) : limiter(options.limiter) {}
 
@@ -25,21 +25,21 @@ struct SharedState {
 /// One event loop and all that lives on it: a gateway, a simulation or both, and their bus and store.
 class Shard {
 public:
-    /// The options and the commons must outlive the shard. Throws if it cannot start.
+    /// The options and the shared state must outlive the shard. Throws if it cannot start.
     Shard(const ServerOptions& options, SharedState& shared);
 
     [[nodiscard]] EventLoop& loop() { return loop_; }
     /// Null in a simulation's process.
     [[nodiscard]] GatewayServer* gateway() { return gateway_ ? &*gateway_ : nullptr; }
 
-    /// Does the work that is due, and tells the monitor how things stand.
+    /// Runs the work that is due, and reports to the monitor.
     void catch_up();
 
-    /// Runs the loop, for a bounded time, until the clients have gone and the rooms are in other hands. Every
-    /// shard of the process counts `clients_gone` down. Returns false if a game's background job is still
-    /// running, which the destructor would wait for.
+    /// Runs the loop, for a bounded time, until the clients have disconnected and the rooms are handed over.
+    /// Every shard of the process counts `clients_gone` down. Returns false if a game's background job is
+    /// still running, which the destructor would wait for.
     [[nodiscard]] bool stop(std::latch& clients_gone);
-    /// More than `stop` takes, unless a game is stuck.
+    /// An upper bound on how long `stop` takes, unless a game is stuck.
     [[nodiscard]] static Duration longest_stop(const ServerOptions& options);
 
 private:
@@ -53,7 +53,7 @@ private:
     Reporter reporter_;
     std::unique_ptr<BusLink> link_;
     std::optional<SimulationRunner> simulation_;
-    /// Beside each gateway.
+    /// Present whenever the gateway is.
     std::optional<HostingRunner> hosting_;
     std::optional<GatewayServer> gateway_;
 };

@@ -9,7 +9,7 @@
 namespace tickwire {
 namespace {
 
-/// Other threads may be in the middle of anything, so nothing can be unwound.
+/// Exits without unwinding, since other threads may still be using any object.
 void exit_on_exception(const std::function<void()>& work) {
     try {
         work();
@@ -46,7 +46,7 @@ void ShardThreads::run(Shard& shard) {
     if (!shard.stop(clients_gone_)) has_unfinished_jobs_ = true;
     ++stopped_count_;
     main_loop_.wake();
-    // Probes may still be dealt to this loop.
+    // The load balancer may still hand probes to this loop.
     shard.loop().run_until([this] { return stopped_count_ == shards_.size(); }, std::chrono::hours{1});
 }
 

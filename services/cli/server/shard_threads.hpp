@@ -9,14 +9,14 @@
 
 namespace tickwire {
 
-/// Runs each shard on a thread of its own. An exception on one of them ends the process.
+/// Runs each shard on its own thread. An exception on any of those threads ends the process.
 class ShardThreads {
 public:
-    /// `main_loop` is the loop of the calling thread. It and the shards must outlive this.
+    /// `main_loop` belongs to the calling thread. It and the shards must outlive this object.
     ShardThreads(EventLoop& main_loop, std::span<const std::unique_ptr<Shard>> shards);
 
-    /// Has all shards stop at once, while the front loop runs on. Returns false if a game is stuck, on a
-    /// loop or in a background job, which the destructors would wait for.
+    /// Stops all shards in parallel, while the main loop keeps running. Returns false if a game is stuck, on
+    /// a loop or in a background job, which the destructors would wait for.
     [[nodiscard]] bool stop(Duration timeout);
 
 private:

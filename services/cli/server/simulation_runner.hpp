@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// A simulation on the real clock. The event loop must not run after it is destroyed.
+/// Runs a `Simulation` on the real clock. The event loop must not run after the runner is destroyed.
 class SimulationRunner final : public Monitored {
 public:
     /// Throws std::invalid_argument, naming the cause, for a bad game or rate.
@@ -18,11 +18,11 @@ public:
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
 
-    /// Takes no more rooms, and hands over those that it has.
+    /// Takes no more rooms, and hands over the current rooms.
     void drain();
     [[nodiscard]] bool is_drained() const { return simulation_.is_drained(); }
 
-    /// The games' background work. The destructor waits for whatever of it has begun.
+    /// The games' background jobs. The destructor waits for the jobs that have begun.
     [[nodiscard]] std::size_t unfinished_jobs() const { return workers_.unfinished(); }
 
     [[nodiscard]] std::optional<std::string> why_unready() const override;

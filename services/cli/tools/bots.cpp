@@ -12,7 +12,7 @@
 namespace tickwire {
 namespace {
 
-/// On a terminal, one line that is rewritten and at last erased. Elsewhere, a line for each call.
+/// On a terminal, one line that is rewritten and finally erased. Otherwise, a new line for each call.
 class ProgressLine {
 public:
     ~ProgressLine() {
@@ -41,7 +41,7 @@ SwarmOptions with_tokens(const BotsOptions& options) {
     SwarmOptions swarm = options.swarm;
     if (options.secrets.empty() || !swarm.client.token.empty()) return swarm;
     swarm.make_token = [&options](std::size_t number) {
-        // It has to last only until the bot has joined.
+        // The token has to last only until the bot has joined.
         return make_token({{"sub", "bot-" + std::to_string(number)}}, std::chrono::minutes{5},
                           options.secrets.front());
     };

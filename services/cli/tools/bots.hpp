@@ -9,7 +9,7 @@ struct BotsOptions {
     /// Counted from the first join.
     double seconds = 10;
     bool json = false;
-    /// At most one. Unless the clients have a token, it signs one for each.
+    /// At most one secret. Unless the clients have a token, each gets a token that is signed with it.
     std::vector<std::string> secrets;
 };
 

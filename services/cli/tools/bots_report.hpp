@@ -6,7 +6,7 @@
 
 namespace tickwire {
 
-/// One line, without its end. `count` is how many bots were asked for.
+/// One line, with no line end. `count` is how many bots were asked for.
 [[nodiscard]] std::string progress_text(const SwarmReport& report, std::size_t count);
 
 [[nodiscard]] std::string report_text(const SwarmReport& report, std::size_t count);

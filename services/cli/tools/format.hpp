@@ -6,7 +6,7 @@
 
 namespace tickwire {
 
-/// With so many decimals, and a point in any locale.
+/// With this many decimals, and a decimal point in every locale.
 [[nodiscard]] std::string fixed(double value, int decimals);
 
 /// The reason, with the close code if one was sent.

@@ -11,7 +11,7 @@ namespace tickwire {
 namespace {
 
 constexpr std::chrono::seconds probe_timeout{2};
-/// Whatever else listens on the port may answer with a whole page.
+/// Another program on the port may answer with a whole page.
 constexpr std::size_t max_quoted_bytes = 500;
 
 std::string reachable(const std::string& host) {

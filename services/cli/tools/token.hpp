@@ -8,13 +8,13 @@
 namespace tickwire {
 
 struct TokenOptions {
-    /// Exactly one.
+    /// Exactly one secret.
     std::vector<std::string> secrets;
     std::vector<JoinOption> claims;
     int seconds = 3600;
 };
 
-/// To standard output. Throws if a claim is given twice, or a server would not accept the token.
+/// Prints to standard output. Throws if a claim is given twice, or a server would not accept the token.
 void print_token(const TokenOptions& options);
 
 }  // namespace tickwire

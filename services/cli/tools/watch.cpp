@@ -18,7 +18,7 @@ bool is_control(unsigned char c) {
     return c < ' ' || c == 0x7F;
 }
 
-/// Spreadsheets would run it as a formula. A negative number is harmless.
+/// Whether a spreadsheet would run the text as a formula. A negative number is harmless.
 bool looks_like_formula(std::string_view text) {
     const std::size_t start = text.find_first_not_of(" \n");
     if (start == std::string_view::npos) return false;
@@ -54,7 +54,7 @@ const Kind::Slot* position_of(const Kind& kind) {
     return first == kind.slots().end() ? nullptr : &*first;
 }
 
-/// Two more than are sent, since smoothing draws the places in between.
+/// Two more decimals than are sent, since interpolation yields positions in between.
 int decimals_for(const Property& property) {
     return std::max(0, 2 - static_cast<int>(std::lround(std::log10(property.precision))));
 }
@@ -67,7 +67,7 @@ void announce_change(const Client& client, bool is_disconnected) {
     log::print(is_disconnected ? "reconnecting: " + describe(client.closure()) : "reconnected");
 }
 
-/// Frames fall on a fixed grid, so that no error builds up. Those that were missed are left out.
+/// Frames fall on a fixed grid, so that no error builds up. Missed frames are skipped.
 Duration next_frame_after(Duration elapsed) {
     return display.duration_of(static_cast<Frame>(display.frames_in(elapsed)) + 1);
 }

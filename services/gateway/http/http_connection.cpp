@@ -38,7 +38,7 @@ std::string header_of(const HttpResponse& response, std::uint64_t body_bytes, bo
     return text.str();
 }
 
-/// Whether the client sent something wrong, as opposed to going away.
+/// Whether the client sent a malformed request, as opposed to disconnecting.
 bool is_bad_request(ErrorCode error) {
     return error.category() == make_error_code(http::error::bad_method).category() &&
            error != http::error::end_of_stream && error != http::error::partial_message;
@@ -76,12 +76,12 @@ private:
         const HttpResponse response = context_.routes.respond(
             {request.method_string(), request.target(), request[http::field::if_none_match],
              request[http::field::origin], request[http::field::authorization]});
-        // No route reads a body, so the next request could not be found after one.
+        // No route reads a request's body, so the start of the request after a body could not be found.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
         respond(response, request.method() == http::verb::head, keep_alive);
     }
 
-    /// Null if no WebSocket connects there.
+    /// Null if the target is not a WebSocket route.
     [[nodiscard]] Service* service_at(std::string_view target) const {
         const std::optional<std::string> path = Routes::path_of(target);
         if (path == Routes::clients_path) return context_.gateway;

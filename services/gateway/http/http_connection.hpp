@@ -5,8 +5,8 @@
 
 namespace tickwire {
 
-/// Answers requests on the socket until it closes, times out or becomes a WebSocket. The ticket is held for
-/// as long as the socket is.
+/// Answers requests on the socket until it closes, times out or becomes a WebSocket. The permit is held until
+/// the socket closes.
 void serve_http(Socket socket, ConnectionPermit permit, ConnectionContext& context);
 
 }  // namespace tickwire

@@ -28,23 +28,23 @@ struct HttpRequest {
     std::string_view authorization;
 };
 
-/// The connection adds the length, and leaves the body out of an answer to HEAD.
+/// The connection adds Content-Length, and leaves the body out of a response to HEAD.
 struct HttpResponse {
     HttpStatus status = HttpStatus::ok;
     std::map<std::string, std::string> headers;
     std::string body;
-    /// If set, the body is streamed from here.
+    /// If set, the body is streamed from this file.
     std::filesystem::path file;
 };
 
-/// A refusal, explained in a line of plain text.
+/// An error, explained in a line of plain text.
 [[nodiscard]] inline HttpResponse http_error(HttpStatus status, const std::string& explanation) {
     return {.status = status,
             .headers = {{"Content-Type", "text/plain; charset=utf-8"}},
             .body = explanation + '\n'};
 }
 
-/// An answer that is true only now.
+/// For data that changes from moment to moment.
 [[nodiscard]] inline HttpResponse uncached_response(HttpStatus status, const char* content_type,
                                                     std::string body) {
     return {.status = status,

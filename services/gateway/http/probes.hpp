@@ -12,10 +12,10 @@ namespace tickwire {
 struct Probes {
     const Monitor& monitor;
     bool has_metrics = true;
-    /// If set, it is called before each answer.
+    /// If set, it is called before each answer to bring the monitor up to date.
     std::function<void()> refresh;
 
-    /// Nothing, for any other path.
+    /// Empty for any other path.
     [[nodiscard]] std::optional<HttpResponse> respond(std::string_view path) const;
 };
 

@@ -41,7 +41,8 @@ HttpResponse room_list(std::string_view target, const std::vector<RoomListing>& 
     return uncached_response(HttpStatus::ok, "application/json", boost::json::serialize(answer));
 }
 
-/// A browser asks before it lets a page of another origin send a token. It may keep the answer for an hour.
+/// Answers the CORS preflight that a browser sends before a cross-origin request with a token. The browser
+/// may cache the answer for an hour.
 HttpResponse token_preflight() {
     return {
         .headers = {{"Access-Control-Allow-Headers", "Authorization"}, {"Access-Control-Max-Age", "3600"}}};

@@ -22,13 +22,13 @@ public:
 
     using ListRooms = std::function<std::vector<RoomListing>()>;
 
-    /// Who may list the rooms, and which pages may connect. By default, all.
+    /// Who may list the rooms, and which pages may connect. By default, anyone.
     struct Access {
         AllowedOrigins origins;
         VerifyToken verify_token;
     };
 
-    /// For a port that serves nothing else.
+    /// For a port that serves only the probes.
     explicit Routes(Probes probes) : probes_(std::move(probes)) {}
     Routes(Probes probes, ListRooms list_rooms, StaticFiles files, Access access = {})
         : probes_(std::move(probes)),
@@ -36,7 +36,7 @@ public:
           files_(std::move(files)),
           access_(std::move(access)) {}
 
-    /// Decoded, and without the query. Empty if it is malformed.
+    /// The target's path, decoded and without the query. Empty if it is malformed.
     [[nodiscard]] static std::optional<std::string> path_of(std::string_view target);
     [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }
 

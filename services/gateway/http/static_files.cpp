@@ -59,7 +59,7 @@ bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
-/// A segment that starts with a dot is hidden or climbs, and a NUL would cut the name short.
+/// A segment that starts with a dot is hidden or is "..", and a NUL would cut the name short.
 bool is_plain(std::string_view path) {
     return path.starts_with('/') && !contains(path, "/.") && !contains(path, "//") &&
            path.find('\0') == std::string_view::npos;
@@ -100,7 +100,7 @@ HttpResponse StaticFiles::respond(std::string_view path, std::string_view if_non
     const std::string tag = entity_tag(*file);
     HttpResponse response{.headers = {{"Cache-Control", "no-cache"}, {"ETag", tag}}};
     if (!is_own) response.headers.emplace("Content-Security-Policy", content_security_policy);
-    // So that a page from a bundler's development server can import it.
+    // Lets a page from a bundler's development server import the client.
     if (path == client_path) response.headers.emplace("Access-Control-Allow-Origin", "*");
     // A search also matches within a list of tags, and a tag that a compressing proxy has marked as weak.
     if (contains(if_none_match, tag) || if_none_match == "*") {

@@ -10,7 +10,8 @@ public:
     struct Folders {
         /// The pages that came with the program, and the client.
         std::filesystem::path built_in;
-        /// If set, it is served in place of those pages, under whatever policy its own pages state.
+        /// If set, this folder is served in place of the built-in pages, and without their
+        /// Content-Security-Policy.
         std::filesystem::path own;
     };
 

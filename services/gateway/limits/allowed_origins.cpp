@@ -27,7 +27,7 @@ bool has_default_port(const urls::url& url) {
 }  // namespace
 
 bool AllowedOrigins::add(std::string_view origin) {
-    // As after a comma in a list.
+    // A list may have spaces after its commas.
     while (origin.starts_with(' ')) origin.remove_prefix(1);
     const auto parsed = urls::parse_uri(origin);
     if (!parsed || !is_origin(*parsed)) return false;

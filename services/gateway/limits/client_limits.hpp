@@ -13,13 +13,14 @@ namespace v1 {
 class ClientMessage;
 }
 
-/// What one client may ask of a gateway's core. The sizes can only be lower than the protocol's own.
+/// Limits on one client's messages. The sizes cannot exceed the protocol's own limits.
 struct ClientLimits {
-    /// Of each string in join options, inputs and events.
+    /// The size of each string in join options, inputs and events.
     std::size_t string_bytes = limits::string_bytes;
     /// How many of a room's events a client may fall behind by.
     std::size_t event_backlog = limits::event_backlog;
-    /// Further requests are ignored. A client that still cannot decode asks again with each snapshot.
+    /// How often a client may ask for a keyframe. Further requests are ignored, and a client that still
+    /// cannot decode asks again after each snapshot.
     TokenBucket::Rate keyframes{.per_second = 2, .burst = std::chrono::seconds{10}};
 };
 

@@ -29,7 +29,7 @@ std::optional<Closure> ConnectionLimiter::admit_websocket(ConnectionPermit& perm
                                                      std::to_string(options_.connections.max) +
                                                      " connections"};
     }
-    // Entering before counting keeps two threads from both taking the last place.
+    // Acquiring before checking keeps two threads from both taking the last slot.
     permit.websocket = websockets_.acquire();
     if (websockets_.count() <= options_.max_websockets) return std::nullopt;
     permit.websocket.reset();
@@ -77,7 +77,7 @@ void ConnectionLimiter::sweep(TimePoint now) {
         return usage.sockets.count() + usage.excess.count() == 0 &&
                (is_full || usage.new_rooms.is_full(room_rate(), now));
     });
-    // Waiting until it has doubled keeps the cost of sweeping in proportion to the newcomers.
+    // Sweeping only when the map has doubled keeps the amortized cost of a new address constant.
     next_sweep_ = std::max(first_sweep, 2 * addresses_.size());
 }
 

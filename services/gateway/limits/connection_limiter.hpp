@@ -12,18 +12,18 @@
 
 namespace tickwire {
 
-/// What a socket holds for as long as it is open, and is counted by.
+/// A socket's share of the limits, held for as long as the socket is open.
 struct ConnectionPermit {
     UsageCounter::Handle socket;
     ClientAddress client;
-    /// Null if its address is exempt, or is not known yet because a proxy stands between.
+    /// Null if the client's address is exempt, or is not known yet because the peer is a proxy.
     UsageCounter::Handle address_usage;
-    /// Its address has too many. It is kept only to be told so.
+    /// The address has too many sockets. This socket stays open only to report that.
     bool is_over_limit = false;
     UsageCounter::Handle websocket;
 };
 
-/// The limits on connections and addresses, which hold for the whole process. Any thread may ask.
+/// Enforces the process-wide limits on connections, in total and for each address. Thread-safe.
 class ConnectionLimiter {
 public:
     struct PerAddress {
@@ -33,28 +33,29 @@ public:
     };
 
     struct Options {
-        /// Past this many WebSockets, a further one is closed as `unavailable` right after its handshake.
+        /// Past this many WebSockets, a new one is closed as `unavailable` right after its handshake.
         std::size_t max_websockets = 50'000;
         /// Sockets of any kind. A school shares one address, and each browser opens several to load a page.
         PerAddress connections{1000};
-        /// In a minute.
+        /// Rooms opened in a minute.
         PerAddress new_rooms{120};
         TrustedProxies proxies;
     };
 
-    /// For each address. Past these, a socket is not worth an explanation.
+    /// How many sockets over its limit an address may hold in order to be told the reason. Further sockets
+    /// are closed at once.
     static constexpr std::size_t max_excess_sockets = 64;
-    /// Past about this many addresses, those without a socket are forgotten, with the rooms that they opened.
+    /// Past about this many addresses, those with no open socket are forgotten, and their room limits reset.
     static constexpr std::size_t max_tracked_addresses = 65'536;
 
     explicit ConnectionLimiter(Options options) : options_(std::move(options)) {}
 
-    /// With this many open, newcomers wait in the kernel's queue.
+    /// With this many sockets open, new connections wait in the kernel's accept queue.
     [[nodiscard]] std::size_t max_sockets() const { return options_.max_websockets + spare_sockets; }
 
     /// Empty if the socket is to be closed at once.
     [[nodiscard]] std::optional<ConnectionPermit> admit_socket(const IpAddress& peer, TimePoint now);
-    /// For a socket that asks to become a WebSocket. Returns why it may not stay.
+    /// For a socket that asks to become a WebSocket. Returns why it is refused.
     [[nodiscard]] std::optional<Closure> admit_websocket(ConnectionPermit& permit,
                                                          std::string_view forwarded_for, TimePoint now);
     /// Counts the room, or returns why it may not be opened.
@@ -63,7 +64,8 @@ public:
     [[nodiscard]] std::size_t address_count() const;
 
 private:
-    /// Beyond the limit on WebSockets, so that a full server can still refuse politely and answer its probes.
+    /// Sockets allowed beyond `max_websockets`, so that a full server can still explain its refusals and
+    /// answer probes.
     static constexpr std::size_t spare_sockets = 1024;
     static constexpr std::size_t first_sweep = 1024;
 
@@ -75,14 +77,14 @@ private:
 
     void count_socket(ConnectionPermit& permit, TimePoint now);
     [[nodiscard]] TokenBucket::Rate room_rate() const;
-    // These two need the lock.
+    // The caller of these two holds the mutex.
     [[nodiscard]] Usage& usage_of(const ClientAddress& client, TimePoint now);
     void sweep(TimePoint now);
 
     Options options_;
     UsageCounter websockets_;
     mutable std::mutex mutex_;
-    /// Not hashed, since clients choose the keys.
+    /// Not a hash map, since clients choose the keys and could make them collide.
     std::map<IpAddress, Usage> addresses_;
     std::size_t next_sweep_ = first_sweep;
 };

@@ -8,22 +8,23 @@
 
 namespace tickwire {
 
-/// Tells when one connection has sent more than any game needs. The verdict is for good.
+/// Rate-limits one connection's input. A connection that exceeds a limit once stays flooded.
 class FloodGuard {
 public:
     struct Options {
-        /// Per second. A client sends at most one for each frame that it draws, and usually 30.
+        /// Messages per second. A client sends at most one for each frame that it draws, and usually 30.
         std::size_t messages = 500;
-        /// Per second, with WebSocket's framing.
+        /// Bytes per second, including WebSocket framing.
         std::size_t bytes = std::size_t{128} * 1024;
-        /// So many seconds' worth may come at once, as they do after a stall.
+        /// This much time's worth of both rates may come at once, as happens after a stall.
         Duration burst = std::chrono::seconds{20};
     };
 
     /// The options must outlive the guard.
     explicit FloodGuard(const Options& options) : options_(options) {}
 
-    /// A read counts as a message, since fragments and single bytes cost as much and complete none.
+    /// A read counts as a message, since reading a fragment or a single byte costs as much as reading a
+    /// message.
     void handle_read(std::size_t bytes, TimePoint now) {
         last_read_ = now;
         take(bytes_, bytes, options_.bytes, Excess::bytes);
@@ -31,18 +32,18 @@ public:
         is_counted_by_read_ = true;
     }
 
-    /// For pings and pongs too. The first of each read has been counted with it.
+    /// Call it for pings and pongs too. The first message of each read was counted with the read.
     void handle_message() {
         if (!std::exchange(is_counted_by_read_, false))
             take(messages_, 1, options_.messages, Excess::messages);
     }
 
-    /// From now on, nothing is too much.
+    /// Lifts both limits for good.
     void disable() { is_enabled_ = false; }
 
     [[nodiscard]] bool is_flooded() const { return excess_ != Excess::none; }
 
-    /// For a connection that is flooded.
+    /// Only for a flooded connection.
     [[nodiscard]] Closure closure() const {
         const std::string rate = excess_ == Excess::bytes ? std::to_string(options_.bytes) + " bytes"
                                                           : std::to_string(options_.messages) + " messages";

@@ -5,8 +5,8 @@
 
 namespace tickwire {
 
-/// Counts the objects, on any threads, that hold its tokens. A token may outlive it, as connections do: the
-/// last of them are destroyed with the event loop.
+/// Counts how many of its handles are alive, on any thread. A handle may outlive the counter, as connections
+/// do: the last of them are destroyed with the event loop.
 class UsageCounter {
 public:
     using Handle = std::shared_ptr<const void>;

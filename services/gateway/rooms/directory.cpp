@@ -11,10 +11,11 @@
 namespace tickwire {
 namespace {
 
-/// Two heartbeats have been missed, so the simulation gets a room only if no other can.
+/// After two missed heartbeats, a simulation gets a room only if no other can take it.
 constexpr Duration suspect_after = std::chrono::milliseconds{600};
 constexpr Duration forget_after = std::chrono::seconds{3};
-/// Hosts may declare any number of names over time. Those still offered come back with the next heartbeats.
+/// Hosts may declare any number of games over time. Past this many the set is cleared, and the next
+/// heartbeats restore the games that are still offered.
 constexpr std::size_t max_remembered_games = 4096;
 
 RoomAddress numbered(const std::string& game, std::size_t number) {
@@ -77,7 +78,7 @@ std::optional<std::uint64_t> Directory::choose_simulation(const std::string& gam
                           simulation.spare_rooms};
     });
     if (best == simulations_.end() || !best->second.games.contains(game)) return std::nullopt;
-    // Or a burst of rooms between two heartbeats would all go to one.
+    // Otherwise a burst of rooms between two heartbeats would all go to one simulation.
     if (best->second.spare_rooms > 0) --best->second.spare_rooms;
     return best->first;
 }

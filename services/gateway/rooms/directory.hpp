@@ -17,10 +17,10 @@ class Directory {
 public:
     void handle_heartbeat(std::string_view payload, TimePoint now);
     void handle_catalog(std::string_view payload);
-    /// Forgets the simulations that have fallen silent, and their rooms.
+    /// Forgets the simulations whose heartbeats have stopped, and their rooms.
     void advance(TimePoint now);
 
-    /// All that have ever been offered.
+    /// Every game that has been offered, even if no simulation runs it now.
     [[nodiscard]] const std::set<std::string>& games() const { return games_; }
     /// Whether any simulation takes new rooms of this game.
     [[nodiscard]] bool serves(std::string_view game) const;
@@ -29,21 +29,21 @@ public:
     [[nodiscard]] std::vector<RoomListing> rooms() const;
     [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
 
-    /// The simulation that should take a room of this game: the one with the most to spare.
+    /// The simulation that should take a new room of this game: the one with the most spare rooms.
     [[nodiscard]] std::optional<std::uint64_t> choose_simulation(const std::string& game, TimePoint now);
 
-    /// Where a player who named no room should try. Such rooms are called `game`, `game-2`, `game-3`..., so
-    /// that gateways which open one at the same moment open the same one. Open rooms are filled first.
+    /// The room to try for a player who named none. Such rooms are called `game`, `game-2`, `game-3`..., so
+    /// that gateways which open a room at the same moment open the same room. Open rooms are filled first.
     [[nodiscard]] RoomAddress choose_room(const std::string& game) const;
 
-    /// Keeps `choose_room` away from a room that has turned a player down, until the next catalog.
+    /// Makes `choose_room` skip a room that has refused a player, until the next catalog.
     void avoid(const RoomAddress& address) { avoided_.insert(address); }
 
 private:
     struct SimulationInfo {
         TimePoint last_heard{};
         bool is_draining = false;
-        /// Empty while it is draining.
+        /// Empty while the simulation is draining.
         std::set<std::string, std::less<>> games;
         std::uint64_t spare_rooms = 0;
     };

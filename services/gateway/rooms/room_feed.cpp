@@ -9,7 +9,7 @@
 namespace tickwire {
 namespace {
 
-/// Keeps clients from giving their sockets up while the room is silent.
+/// While the room is silent, clients get a pong this often, so that they do not time out and reconnect.
 constexpr Duration client_keepalive_interval = std::chrono::seconds{3};
 
 MemberKey key_of(const v1::Publication::Seat& seat) {
@@ -49,7 +49,8 @@ void RoomFeed::handle_update(ClientConnection& client, v1::Update& update, TimeP
     if (update.camera_size() == 2) client.viewer.place = {update.camera(0), update.camera(1)};
     if (update.ping() != 0) send_pong(client, update.ping());
 
-    // The client sends all of it again when it gets the Welcome that is coming, or is on its way.
+    // An update from before the latest Welcome is dropped: the client resends its contents after that
+    // Welcome.
     const bool is_current =
         client.phase == ClientConnection::Phase::admitted && update.later_welcomes() + 1 == client.welcomes;
     if (!is_current || (!update.has_inputs() && !update.has_events())) return;
@@ -100,7 +101,7 @@ void RoomFeed::handle_room_update(v1::RoomMessage& message, TimePoint now) {
 }
 
 void RoomFeed::handle_no_capacity(TimePoint now) {
-    // Those who were playing wait on, since a simulation may be about to start.
+    // Clients that were already playing keep waiting, since a simulation may be about to start.
     std::vector<ClientConnection*> joining;
     for (const auto& [id, client] : clients_) {
         if (client->welcomes == 0) joining.push_back(client);
@@ -144,7 +145,7 @@ void RoomFeed::admit(ClientConnection& client, const v1::Admission& admission, T
     client.needs_keyframe = true;
     client.last_event = admission.last_event();
     client.missed_events = admission.missed_events();
-    // From now on, to enter again is to resume.
+    // Any later Enter for this client resumes its seat.
     client.join.mutable_resume()->set_epoch(welcome.epoch());
     client.join.mutable_resume()->set_last_event(welcome.last_event());
     v1::ServerMessage message;
@@ -155,7 +156,7 @@ void RoomFeed::admit(ClientConnection& client, const v1::Admission& admission, T
 void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
     if (!coder_->advance(publication.state())) return;
 
-    // The seats are in the order of their members, so this gateway's are in the order of its visitors.
+    // The seats are sorted by gateway and connection, so one pass matches them with `clients_`.
     auto seat = publication.mutable_seats()->begin();
     const auto end = publication.mutable_seats()->end();
     std::vector<ClientConnection*> lagging;
@@ -172,7 +173,7 @@ void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
             lagging.push_back(client);
         }
     }
-    // They will resume, and the room will then supply the events or say that they are lost.
+    // These clients will resume, and the room will then supply the events or say that they are lost.
     if (!lagging.empty())
         dismiss(lagging, {CloseCode::too_slow, "the client has missed too many events"}, now);
 }
@@ -183,7 +184,7 @@ void RoomFeed::dismiss(const std::vector<ClientConnection*>& clients, const Clos
 
 void RoomFeed::send_snapshot(ClientConnection& client, const v1::State& state, v1::Personal* personal,
                              TimePoint now) {
-    // A watcher of plain states need not acknowledge. If it does not, only its socket holds it back.
+    // A client that gets plain states need not ack. Without acks, only a full socket makes it skip.
     const bool is_plain = client.join.plain_states();
     const bool is_paced = !is_plain || client.window.has_acknowledgements();
     if (client.peer->is_backed_up() || (is_paced && !client.window.is_open(send_interval_))) {
@@ -211,12 +212,13 @@ void RoomFeed::write_personal(ClientConnection& client, v1::Personal* personal) 
         events_.read_after(std::exchange(client.last_event, events_.last()), client.player, personal_bytes_);
     }
 
-    // A keyframe may be the first snapshot since a resume, when the client's number is older than ours.
+    // A keyframe may be the first snapshot since a resume, when the client's last event number is out of
+    // date.
     const bool sends_last_event = has_events || client.needs_keyframe;
     if (personal == nullptr && !sends_last_event) return;
     v1::Snapshot& snapshot = *personal_message_.mutable_snapshot();
     snapshot.set_last_event(sends_last_event ? client.last_event : 0);
-    // Only borrowed, since moving it out of the publication's arena would copy it.
+    // Borrows `personal`, since moving it out of the publication's arena would copy it.
     snapshot.unsafe_arena_set_allocated_personal(personal);
     personal_message_.AppendToString(&personal_bytes_);
     snapshot.unsafe_arena_release_personal();

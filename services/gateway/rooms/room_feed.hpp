@@ -12,36 +12,36 @@
 
 namespace tickwire {
 
-/// What all the feeds of a gateway share. It must outlive them.
+/// What all the feeds of a gateway share. It must outlive the feeds.
 struct FeedContext : RoomLink::Context {
     GatewayStats& counters;
     const ClientLimits& limits;
-    /// Closes a connection or sends it elsewhere. Either calls `RoomFeed::remove`.
+    /// Closes a connection, or moves it to another room. Both call `RoomFeed::remove`.
     std::function<void(ClientConnection&, const Closure&, TimePoint)> dismiss;
-    /// The feeds that hold inputs or events for their rooms.
+    /// The feeds that have unsent inputs or events.
     std::vector<RoomFeed*> unflushed;
     ScratchArena from_clients;
 };
 
-/// One room as one gateway sees it: a single subscription, and the clients to whom it is fanned out.
+/// One room as one gateway sees it: a single subscription, fanned out to the gateway's clients in that room.
 class RoomFeed final : private RoomLink::Listener {
 public:
     RoomFeed(FeedContext& context, RoomAddress address);
 
-    /// Asks the room to let the visitor in. The visitor must live until `remove`.
+    /// Asks the room to admit the client, which must live until `remove`.
     void add(ClientConnection& client, TimePoint now);
     void remove(const ClientConnection& client, bool keeps_seat, TimePoint now);
 
-    /// The update must be in an arena. Its inputs and events are taken, and leave with the next `flush`.
+    /// The update must be in an arena. Its inputs and events are moved out, and sent by the next `flush`.
     void handle_update(ClientConnection& client, v1::Update& update, TimePoint now);
     void flush(TimePoint now) { link_.flush(now); }
 
-    /// Repeats what the room has not answered, and looks for another owner if it is silent.
+    /// Resends unacked requests, and asks for a new owner if the room is silent.
     void advance(TimePoint now);
 
     [[nodiscard]] const RoomAddress& address() const { return link_.address(); }
     [[nodiscard]] bool is_empty() const { return clients_.empty(); }
-    /// Whether it is empty, and the room knows that.
+    /// Whether the feed has no clients, and the room has acked their leaving.
     [[nodiscard]] bool is_finished() const { return is_empty() && link_.is_settled(); }
 
 private:
@@ -65,12 +65,12 @@ private:
 
     FeedContext& context_;
     std::map<ConnectionId, ClientConnection*> clients_;
-    // Known from the session's first admission.
+    // Set by the session's first Admission.
     std::optional<SnapshotCoder> coder_;
     Duration send_interval_{};
     EventLog events_;
     TimePoint next_client_keepalive_{};
-    // Reused, so that a personal part allocates nothing.
+    // Reused, so that writing a client's personal part of a snapshot allocates nothing.
     v1::ServerMessage personal_message_;
     std::string personal_bytes_;
     RoomLink link_;

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration keepalive_interval = 500ms;
 constexpr Duration owner_request_interval = 200ms;
-/// Beyond the send interval.
+/// How long past its send interval a room may send nothing before it counts as silent.
 constexpr Duration max_silence = 500ms;
 constexpr std::size_t max_reused_item_bytes = 256;
 
@@ -47,7 +47,7 @@ void RoomLink::publish_packet(TimePoint now) {
     if (const auto number = std::exchange(wants_events_after_, {})) message.set_wants_events_after(*number);
     context_.bus.publish(subject_, message.SerializeAsString());
 
-    // A cleared parcel keeps its items' memory, which is worth it only while they are small.
+    // A cleared packet keeps its items' memory, which is worth keeping only while they are small.
     const auto is_large = [](const std::string& item) { return item.size() > max_reused_item_bytes; };
     std::ranges::any_of(message.parcel().items(), is_large) ? message.clear_parcel()
                                                             : message.mutable_parcel()->Clear();
@@ -95,7 +95,7 @@ void RoomLink::handle_message(std::string_view payload, TimePoint now) {
 void RoomLink::handle_packet(const v1::Parcel& packet, TimePoint now) {
     if (packet.gateway() != context_.gateway_id || packet.session() != channel_.session()) return;
     if (packet.is_unknown()) {
-        // Otherwise the session's first parcel was lost, and is sent again in due course.
+        // If nothing was ever acked, the session's first packet was lost, and the channel will resend it.
         if (channel_.has_been_acked()) start_session(now);
         return;
     }

@@ -8,17 +8,17 @@
 
 namespace tickwire {
 
-/// A gateway's line to whoever runs a room. It has a simulation take the room if nobody does, follows the
-/// room from owner to owner, and shuts out those that came before.
+/// A gateway's session with the simulation that owns a room. It asks a simulation to take a room that has no
+/// owner, follows the room from owner to owner, and ignores messages from earlier epochs.
 class RoomLink {
 public:
-    /// What all the links of a gateway share. It must outlive them.
+    /// What all the links of a gateway share. It must outlive the links.
     struct Context {
         Bus& bus;
         Directory& directory;
         std::uint64_t gateway_id = 0;
         std::uint64_t last_session = 0;
-        // Reused, so that neither a player's input nor its personal part allocates.
+        // Reused, so that neither forwarding an input nor parsing a publication allocates.
         ScratchArena from_rooms;
         v1::GatewayMessage outgoing;
         std::string request_bytes;
@@ -28,10 +28,10 @@ public:
     public:
         virtual ~Listener() = default;
 
-        /// The room knows none of this gateway's members any more, and what it had not confirmed is dropped.
+        /// The room has forgotten this gateway's clients, and unacked requests have been dropped.
         virtual void handle_new_session(TimePoint now) = 0;
         virtual void handle_reply(const v1::Reply& reply, TimePoint now) = 0;
-        /// One with a publication or events.
+        /// For a message that has a publication or events.
         virtual void handle_room_update(v1::RoomMessage& message, TimePoint now) = 0;
         /// No simulation can take the room.
         virtual void handle_no_capacity(TimePoint now) = 0;
@@ -41,22 +41,22 @@ public:
     RoomLink(const RoomLink&) = delete;
     RoomLink& operator=(const RoomLink&) = delete;
 
-    /// Both leave with the next `flush`.
+    /// Both are sent by the next `flush`.
     void send(const v1::Request& request);
     void ask_for_events_after(std::uint64_t number) { wants_events_after_ = number; }
 
     /// Publishes whatever is due. Call it at least ten times a second.
     void flush(TimePoint now);
 
-    /// Whether the room should have spoken by now.
+    /// Whether the room has no known owner, or its next message is overdue.
     [[nodiscard]] bool is_silent(TimePoint now) const;
-    /// Asks a simulation to run the room, unless one was asked a moment ago.
+    /// Sends a simulation a Summons to run the room, unless one was sent a moment ago.
     void request_owner(TimePoint now);
-    /// A room that has been heard is silent only once it has missed a snapshot.
+    /// `is_silent` waits this much longer, since a room may send nothing between two snapshots.
     void set_send_interval(Duration interval) { send_interval_ = interval; }
 
     [[nodiscard]] bool has_unsent() const { return channel_.has_unsent(); }
-    /// Whether the room has confirmed every request.
+    /// Whether the room has acked every request.
     [[nodiscard]] bool is_settled() const { return channel_.is_settled(); }
     [[nodiscard]] const RoomAddress& address() const { return address_; }
 
@@ -71,9 +71,9 @@ private:
     std::string subject_;
     Listener& listener_;
     Channel channel_;
-    /// The highest that has been heard.
+    /// The highest epoch seen.
     std::uint64_t epoch_ = 0;
-    /// False until the room is heard, and again once its owner has left it.
+    /// False until the room's first message, and again once its owner has vacated it.
     bool has_owner_ = false;
     Duration send_interval_{};
     TimePoint last_heard_{};

@@ -8,12 +8,13 @@
 
 namespace tickwire {
 
-/// A port for operators alone. It has its own thread, so that it can still speak for a process that is stuck.
+/// Serves only health and metrics. It has its own thread, so that it still answers when an event loop is
+/// stuck.
 class AdminServer {
 public:
     struct Options {
         std::string host;
-        /// 0 picks a free one.
+        /// 0 picks a free port.
         std::uint16_t port = 0;
         bool has_metrics = true;
     };

@@ -24,19 +24,19 @@ public:
         Service* hosting = nullptr;
     };
 
-    /// The reporter is that of the same loop, and the admission is the process's.
+    /// The reporter belongs to the same event loop. The limiter is shared by the whole process.
     GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter, ConnectionLimiter& limiter,
                   const Options& options);
 
-    /// Serves a new socket, and holds the token for as long. Any thread may call it, with a socket of its
-    /// loop.
+    /// Serves a new socket, and holds `usage` until it closes. Any thread may call this, with a socket of the
+    /// caller's own event loop.
     void adopt(Socket socket, UsageCounter::Handle usage);
-    /// Whether its loop is too far behind to be given newcomers. Any thread may ask.
+    /// Whether the event loop is too far behind to be given new sockets. Thread-safe.
     [[nodiscard]] bool is_stalled(TimePoint now) const;
 
     /// Closes present and future WebSockets with the code. HTTP is still answered.
     void drain(CloseCode code);
-    /// Includes those that are still closing.
+    /// Includes WebSockets that are still closing.
     [[nodiscard]] std::size_t websocket_count() const { return context_.websockets.count(); }
 
     [[nodiscard]] std::optional<std::string> why_unready() const override;

@@ -7,16 +7,18 @@
 
 namespace tickwire {
 
-/// The public port of a process. It deals each new socket to one of the gateways, whatever their threads.
+/// The public port of a process. It hands each new socket to one of the gateways, on that gateway's thread.
 ///
-/// A room's snapshots are coded once by each gateway that has members in it, and those who arrive together
-/// tend to play together. So one gateway gets all newcomers until it is well ahead of the emptiest.
+/// A room's snapshots are coded once by each gateway that has members in it, and clients that connect
+/// together tend to play together. So one gateway gets all new sockets until it is `max_lead` ahead of the
+/// least loaded gateway.
 class LoadBalancer {
 public:
-    /// How many more sockets than the emptiest a gateway may be dealt.
+    /// How many more sockets than the least loaded gateway another may be given.
     static constexpr std::size_t max_lead = 64;
 
-    /// There must be a gateway, and all must outlive this. Throws std::runtime_error if it cannot listen.
+    /// Needs at least one gateway, and all must outlive the balancer. Throws std::runtime_error if it cannot
+    /// listen.
     LoadBalancer(const Executor& executor, const Listener::Options& options,
                  const std::vector<GatewayServer*>& gateways);
 

@@ -33,7 +33,7 @@ ChunkedState::ChunkedState(const Schema& schema)
 
 bool ChunkedState::advance(const v1::State& state) {
     if (!tabulate(state, spare_)) return false;
-    // On the whole state, so that an entity keeps its step when it crosses into another cell.
+    // Steps are derived before cutting, so that an entity keeps its step when it crosses into another cell.
     codec_.derive_steps(whole_.after, spare_);
     std::swap(whole_.before, whole_.after);
     std::swap(whole_.after, spare_);

@@ -9,8 +9,8 @@
 
 namespace tickwire {
 
-/// A room's latest state and the one before, cut into chunks: one for each cell of the grid that has entities
-/// in it, and chunk 0 for the rest. A room without a view has only that.
+/// A room's latest state and the previous state, cut into chunks: one for each cell of the grid that has
+/// entities, and chunk 0 for the rest. A room without a view has only chunk 0.
 class ChunkedState {
 public:
     /// A chunk now and in the previous state.
@@ -27,10 +27,10 @@ public:
     /// Returns false, and changes nothing, for a state that does not fit the schema.
     [[nodiscard]] bool advance(const v1::State& state);
 
-    /// Null for a cell that is empty, and was before.
+    /// Null for a cell that is empty in both states.
     [[nodiscard]] const Pair* find(ChunkId id) const;
     [[nodiscard]] const Chunk& whole() const { return whole_.after; }
-    /// Empty if there is no such entity, or it has no place on the ground.
+    /// Empty if there is no such entity, or it has no position on the ground plane.
     [[nodiscard]] std::optional<Vec2> place_of(EntityId id) const;
 
     [[nodiscard]] const ChunkCodec& codec() const { return codec_; }

@@ -8,10 +8,11 @@
 namespace tickwire {
 namespace {
 
-/// Smaller cells fit the circle better, but each has its framing, and entities cross them more often.
+/// Smaller cells fit the view's circle better, but each adds framing bytes, and entities cross them more
+/// often.
 constexpr double cell_size_in_radii = 0.6;
 constexpr double kept_within_radii = view_hysteresis + 0.05;
-/// All that lies further out shares the outermost cells.
+/// Positions further out fall into the outermost cells.
 constexpr double outermost_index = 1 << 24;
 
 /// Numbers the cells ring by ring, so that those near the origin have short ids.

@@ -7,7 +7,7 @@
 
 namespace tickwire {
 
-/// Cuts the ground into square cells, and says which of them a viewer gets.
+/// Cuts the ground plane into square cells, and says which cells a viewer gets.
 class Grid {
 public:
     /// The radius must be positive.
@@ -15,8 +15,9 @@ public:
 
     [[nodiscard]] ChunkId cell_at(Vec2 place) const;
 
-    /// Appends the cells in which an entity might be in view from here. `held` is sorted, and its cells are
-    /// kept a little longer, so that a viewer who paces to and fro is not sent their keyframes over and over.
+    /// Appends the cells in which an entity might be in view from `place`. `held` lists the cells that the
+    /// viewer already has, sorted. They stay in view a little further out, so that a viewer who moves back
+    /// and forth is not sent their keyframes repeatedly.
     void find_cells_near(Vec2 place, std::span<const ChunkId> held, std::vector<ChunkId>& cells) const;
 
 private:

@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-/// A round trip that has really grown is believed after one or two of these.
+/// A lasting rise in the round trip is adopted after one or two periods.
 constexpr Duration period = std::chrono::seconds{4};
 
 }  // namespace

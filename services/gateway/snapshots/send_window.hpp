@@ -19,7 +19,8 @@ public:
     /// `received` counts all the snapshots of the connection.
     void handle_acknowledgement(std::uint64_t received, TimePoint now);
 
-    /// Counts snapshots, not time, so that a client which acknowledges by count can always reopen it.
+    /// Counts unacked snapshots, not time, so that a client which acks every few snapshots can always reopen
+    /// the window.
     [[nodiscard]] bool is_open(Duration send_interval) const;
     [[nodiscard]] bool has_acknowledgements() const { return acknowledged_ > 0; }
 
@@ -28,10 +29,10 @@ private:
 
     std::uint64_t sent_ = 0;
     std::uint64_t acknowledged_ = 0;
-    /// When the latest snapshots left, by their count modulo the size.
+    /// When each of the latest snapshots was sent, indexed by its count modulo the size.
     std::array<TimePoint, 64> sent_at_{};
 
-    /// The least of recent samples, since time spent in queues is what the window is there to limit.
+    /// The minimum of recent samples. It leaves out queueing delay, which is what the window limits.
     Duration round_trip_ = allowance;
     Duration least_this_period_ = max_round_trip;
     TimePoint period_end_{};

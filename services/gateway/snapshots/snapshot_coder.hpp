@@ -10,36 +10,36 @@ namespace tickwire {
 
 /// What one client sees of a room that has a view.
 struct Viewer {
-    /// Its avatar's last place, or else where its camera is.
+    /// The last position of the client's avatar, or else of its camera.
     Vec2 place;
-    /// The cells that its last snapshot had, in ascending order.
+    /// The cells in the client's last snapshot, in ascending order.
     std::vector<ChunkId> cells;
 };
 
-/// Turns a room's states into the bytes that its clients share. Each chunk is coded when the first client
-/// needs it, and once however many do.
+/// Turns a room's states into the bytes that its clients share. Each chunk is coded once, when the first
+/// client needs it.
 class SnapshotCoder {
 public:
     /// The schema must have passed `check`, and the counters must outlive this.
     SnapshotCoder(const Schema& schema, GatewayStats& counters) : state_(schema), counters_(counters) {}
 
-    /// Moves on to the next state. Ignores one that is not newer or does not fit the schema, and returns
-    /// false.
+    /// Moves on to the next state. Returns false, and changes nothing, if the state is not newer or does not
+    /// fit the schema.
     [[nodiscard]] bool advance(const v1::State& state);
 
-    /// Moves the viewer to its avatar, if that has a place.
+    /// Moves the viewer to its avatar, if the avatar has a position.
     void follow(EntityId avatar, Viewer& viewer) const;
 
-    // Each is a serialized ServerMessage, valid until the next call.
+    // The next two return a serialized ServerMessage, valid until the next call.
 
     /// `has_previous` if the client was sent the previous snapshot, and can be sent deltas.
     [[nodiscard]] std::string_view snapshot_for(Viewer& viewer, bool has_previous);
-    /// The state must be the one that was last advanced to.
+    /// `state` must be the last state that `advance` accepted.
     [[nodiscard]] std::string_view plain(const v1::State& state);
 
 private:
     struct Coded {
-        /// What it was coded for.
+        /// The frame that `bytes` was coded for.
         Frame frame = -1;
         std::string bytes;
         std::uint32_t checksum = 0;
@@ -59,7 +59,7 @@ private:
     /// 0 if there is no previous state to build on.
     std::uint32_t base_age_ = 0;
     std::unordered_map<ChunkId, Forms> chunks_;
-    /// Whole messages, for when all see the same.
+    /// Whole messages for a room without a view, where all clients get the same bytes.
     Forms shared_;
     Coded plain_;
     // Kept for their capacity.

@@ -19,11 +19,11 @@ class Routes;
 class Service;
 
 struct ConnectionLimits {
-    /// For the whole of a request to arrive, be it a handshake or the next on a kept-alive connection.
+    /// For a whole request to arrive: a handshake, or the next request on a kept-alive connection.
     Duration request_timeout = std::chrono::seconds{10};
-    /// For the whole of a response to leave.
+    /// For a whole response to be sent.
     Duration response_timeout = std::chrono::seconds{60};
-    /// Pings keep proxies from cutting a quiet connection, and draw a pong from a quiet client.
+    /// Pings keep proxies from closing a quiet connection, and make a quiet client send a pong.
     Duration ping_interval = std::chrono::seconds{15};
     /// A WebSocket that has sent neither a message nor a pong for this long is closed as `timed_out`.
     Duration idle_timeout = std::chrono::seconds{45};
@@ -43,11 +43,11 @@ struct ConnectionContext {
     const Routes& routes;
     ConnectionLimits limits;
     UsageCounter websockets;
-    /// Set when the server stops. New WebSockets are then closed with it.
+    /// Set when the server stops. New WebSockets are then closed with this code and reason.
     std::optional<Closure> shutdown_closure;
-    /// WebSockets that were closed before the gateway heard of them.
+    /// WebSockets that were closed before reaching the gateway.
     ClosureCounts rejections;
-    // Sockets that were closed without a word.
+    // Sockets that were closed without a response.
     std::uint64_t dropped_over_limit = 0;
     std::uint64_t dropped_timed_out = 0;
     bool is_flush_posted = false;

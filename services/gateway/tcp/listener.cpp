@@ -11,7 +11,7 @@ using boost::asio::ip::tcp;
 
 constexpr Duration retry_interval = std::chrono::milliseconds{100};
 constexpr Duration warning_interval = std::chrono::seconds{10};
-/// A turn of an overloaded loop takes long, so with one socket a turn the kernel's queue would never drain.
+/// An overloaded loop turns slowly, so accepting one socket a turn would never drain the kernel's queue.
 constexpr int max_accepts_per_turn = 64;
 
 /// Prefers IPv4, since a client that is given "localhost" may try nothing else.
@@ -58,7 +58,7 @@ void Listener::accept_waiting() {
     for (int count = 1; count < max_accepts_per_turn && sockets_.count() < max_sockets_; ++count) {
         ErrorCode error;
         Socket socket = acceptor_.accept(error);
-        // If it is more than an empty queue, `accept` meets it again.
+        // Usually the queue is empty. Any other error recurs in `accept`, which handles it.
         if (error) return;
         hand_over(std::move(socket));
     }

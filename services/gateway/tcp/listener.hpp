@@ -9,19 +9,20 @@
 
 namespace tickwire {
 
-/// Accepts connections on one port. When it cannot, for want of descriptors say, it waits and tries again.
+/// Accepts connections on one port. After a failure, such as running out of descriptors, it waits and
+/// retries.
 class Listener {
 public:
     struct Options {
         /// An address, or a name that resolves to one.
         std::string host;
-        /// 0 picks a free one.
+        /// 0 picks a free port.
         std::uint16_t port = 0;
-        /// With this many open, newcomers wait in the kernel's queue.
+        /// With this many sockets open, new connections wait in the kernel's accept queue.
         std::size_t max_sockets = 0;
     };
 
-    /// The socket is non-blocking, and counts as open for as long as its token is held.
+    /// The socket is non-blocking, and counts as open for as long as the handle is held.
     using Handler = std::function<void(Socket, UsageCounter::Handle)>;
 
     /// Throws std::runtime_error, naming the address and the cause, if it cannot listen.

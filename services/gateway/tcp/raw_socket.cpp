@@ -64,7 +64,7 @@ void RawSocket::abort() {
 
 Socket& RawSocket::lend() {
     if (lent_.is_open() || descriptor_ < 0) return lent_;
-    // The protocol matters only to addresses, for which nobody asks.
+    // Asio needs the protocol only to report addresses, which nothing asks of this socket.
     ErrorCode error;
     std::ignore = lent_.assign(boost::asio::ip::tcp::v4(), descriptor_, error);
     if (!error) std::ignore = lent_.non_blocking(true, error);

@@ -6,8 +6,8 @@
 
 namespace tickwire {
 
-/// A non-blocking socket that Asio does not watch, so that its input does not wake the loop. It is lent back
-/// to Asio for the rare waits that a ReadPoller does not serve.
+/// A non-blocking socket that Asio does not watch, so that its input does not wake the event loop. It is lent
+/// to Asio for the rare waits that a ReadPoller does not cover.
 class RawSocket {
 public:
     explicit RawSocket(Socket socket) : lent_(std::move(socket)), descriptor_(lent_.release()) {}
@@ -15,19 +15,19 @@ public:
     RawSocket& operator=(const RawSocket&) = delete;
     ~RawSocket();
 
-    /// Returns how many bytes the kernel took. A failure cuts the connection.
+    /// Returns how many bytes the kernel took. A failure aborts the connection.
     std::size_t send(std::span<const boost::asio::const_buffer> buffers);
     /// The error is `would_block` if there is nothing to read, and `eof` if there never will be.
     std::size_t receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const;
 
-    /// Ends the connection at once. The descriptor stays valid and turns readable, so its reader finds out.
+    /// Ends the connection at once. The descriptor stays valid and becomes readable, so a pending read fails.
     void abort();
 
-    /// Closed if Asio could not take it, so that a wait on it fails.
+    /// Registers the socket with Asio. If that fails, the result is closed, so that a wait on it fails.
     [[nodiscard]] Socket& lend();
-    /// Cancels Asio's waits.
+    /// Undoes `lend`, and cancels Asio's waits.
     void take_back();
-    /// Lends it for good, so that Asio may close it. Nothing more can be sent or received here.
+    /// Passes ownership to Asio, which then closes the socket. `send` and `receive` stop working.
     [[nodiscard]] Socket& hand_to_asio();
 
     [[nodiscard]] bool is_open() const { return is_open_; }
@@ -36,7 +36,7 @@ public:
 
 private:
     Socket lent_;
-    /// -1 once given up.
+    /// -1 after `hand_to_asio`.
     int descriptor_;
     bool is_open_ = true;
 };

@@ -13,7 +13,7 @@
 namespace tickwire {
 namespace {
 
-/// Timers and the bus get their turn between two looks.
+/// Bounded, so that timers and the bus get a turn between two polls.
 constexpr int max_sockets_per_poll = 512;
 
 int create_epoll() {
@@ -22,7 +22,7 @@ int create_epoll() {
     return epoll;
 }
 
-/// Handlers are only ever swapped. In Boost 1.81, moving one wraps it in another, without end.
+/// Swaps the handlers, because in Boost 1.81 each move of a handler wraps it in one more layer.
 void grow(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
     if (size <= handlers.size()) return;
     std::vector<ReadPoller::Handler> grown(2 * size);
@@ -62,7 +62,7 @@ void ReadPoller::poll() {
     const int count = std::max(::epoll_wait(epoll_, events.data(), max_sockets_per_poll, 0), 0);
     skips_pause_ = count == max_sockets_per_poll;
     for (const epoll_event& event : std::span{events}.first(static_cast<std::size_t>(count))) {
-        // Without a handler, its owner is still busy with earlier input. The kernel will report it again.
+        // A socket with no handler is still busy with earlier input. The kernel will report it again.
         Handler handler;
         handler.swap(handlers_[static_cast<std::size_t>(event.data.fd)]);
         handler ? handler() : skip_next_pause();

@@ -9,18 +9,18 @@
 
 namespace tickwire {
 
-/// Says when sockets can be read, as Asio would, but many at a time. Waking up costs more than reading a
-/// small message, so a busy poller pauses between its looks. An idle one sleeps until something comes.
+/// Reports readable sockets in batches. Waking up costs more than reading a small message, so a busy poller
+/// pauses between polls. An idle poller sleeps until input arrives.
 ///
-/// Asio must not know the sockets, or each message would wake the loop all the same. The event loop must not
-/// run after the poller is destroyed.
+/// The sockets must not be registered with Asio, or each message would still wake the loop. The event loop
+/// must not run after the poller is destroyed.
 class ReadPoller {
 public:
     using Handler = boost::asio::any_completion_handler<void()>;
 
     /// The longest that a message waits to be noticed, on a loop that has nothing else to do.
     static constexpr Duration pause = std::chrono::milliseconds{4};
-    /// Fewer sockets than this are never kept waiting, since there would be little to save.
+    /// With fewer sockets there is little to save, so the poller never pauses.
     static constexpr std::size_t min_sockets_to_pause = 100;
 
     /// Throws std::system_error if the process has no descriptor to spare.
@@ -31,12 +31,13 @@ public:
 
     /// False if the kernel refuses.
     [[nodiscard]] bool add(int socket);
-    /// Call it before closing the socket, while no handler waits for it. Ignores one that was never added.
+    /// Call it before closing the socket, while no handler waits for it. Ignores a socket that was never
+    /// added.
     void remove(int socket);
 
     /// Calls the handler once, when the socket has input, has failed or has been shut down.
     void wait(int socket, Handler handler);
-    /// For a handler that has left input unread: the next look comes without a pause.
+    /// For a handler that has left input unread.
     void skip_next_pause() { skips_pause_ = true; }
 
 private:
@@ -45,10 +46,10 @@ private:
     void poll_when_ready();
 
     int epoll_;
-    /// Lends `epoll_` to Asio, except during pauses.
+    /// Has Asio watch `epoll_`, except during pauses.
     boost::asio::posix::basic_stream_descriptor<Executor> epoll_watcher_;
     Timer timer_;
-    /// By descriptor.
+    /// Indexed by descriptor.
     std::vector<Handler> handlers_;
     std::size_t sockets_ = 0;
     bool skips_pause_ = false;

@@ -9,10 +9,10 @@
 namespace tickwire {
 namespace {
 
-/// Left alone, the kernel would take megabytes for a client that has stopped reading, all stale on arrival.
+/// By default the kernel would buffer megabytes for a client that has stopped reading, all stale on arrival.
 constexpr int max_unsent_bytes = 32 * 1024;
 
-/// More than the kernels can have held. Whoever sends on beyond it is not listening for our last words.
+/// More than both kernels can have buffered. A peer that sends more is ignoring the close.
 constexpr std::size_t max_discarded_bytes = std::size_t{16} * 1024 * 1024;
 
 void discard_input(Socket& socket, std::shared_ptr<void> owner, std::size_t discarded = 0) {

@@ -14,16 +14,16 @@
 namespace tickwire {
 
 /// The layer beneath Beast's WebSocket stream. A read waits for the poller, to which the owner must have
-/// added the socket, and then makes one system call. Writes, which are the handshake and pongs, join the
-/// queue that also carries the frames built without Beast.
+/// added the socket, and then makes one system call. Beast writes only the handshake and pongs, and they join
+/// the queue that also carries the frames built without Beast.
 ///
-/// Ending the connection is left to the owner, when Beast's read fails: the close frames that Beast makes by
-/// itself give no reason, and its teardown would not wait for the queue.
+/// The owner ends the connection when Beast's read fails. Beast's own close frames are dropped because they
+/// give no reason, and its teardown is skipped because it would not wait for the queue.
 class QueuedStream {
 public:
     using executor_type = Executor;
 
-    /// The guard hears of every read. Once it finds the connection flooded, reads fail.
+    /// Every read is reported to the guard. Reads fail once the connection is flooded.
     QueuedStream(Socket socket, ReadPoller& poller, FloodGuard& guard)
         : queue_(std::make_shared<WriteQueue>(std::move(socket))), poller_(poller), guard_(guard) {}
 
@@ -35,7 +35,7 @@ public:
         read(boost::beast::buffers_front(buffers), std::forward<Handler>(handler));
     }
 
-    /// Takes everything, so each call holds a whole frame.
+    /// Always accepts all the bytes, so each call holds a whole frame.
     template <class Buffers, class Handler>
     void async_write_some(const Buffers& buffers, Handler&& handler) {
         const std::string bytes = boost::beast::buffers_to_string(buffers);

@@ -21,7 +21,7 @@ Closure closure_of(std::uint16_t code, std::string reason) {
     return {static_cast<CloseCode>(code), std::move(reason)};
 }
 
-/// What to tell a client whose frames Beast refused. Nothing, for any other failure.
+/// The closure for a client whose frames Beast refused. Empty for any other failure.
 std::optional<Closure> violation_of(ErrorCode error, std::size_t max_message_bytes) {
     if (error == websocket::error::message_too_big) {
         return Closure{CloseCode::message_too_large,
@@ -36,7 +36,7 @@ std::optional<Closure> violation_of(ErrorCode error, std::size_t max_message_byt
     return std::nullopt;
 }
 
-/// A proxy may add a line of its own, rather than extend the last.
+/// Joins all X-Forwarded-For headers, since a proxy may add a header rather than extend the last.
 std::string forwarded_for(const UpgradeRequest& request) {
     std::string addresses;
     for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line)
@@ -44,8 +44,8 @@ std::string forwarded_for(const UpgradeRequest& request) {
     return addresses;
 }
 
-/// Beast reads and the queue writes. The pending read owns the connection, and its failure is the one way
-/// out: whatever else goes wrong cuts the connection, which makes the read fail.
+/// Beast reads and the queue writes. The pending read owns the connection, which ends only when that read
+/// fails. Any other failure aborts the socket, and so makes the read fail.
 class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
 public:
     WebSocketConnection(Socket socket, ConnectionPermit permit, Service& service, ConnectionContext& context)
@@ -62,7 +62,7 @@ public:
         const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
         auto refusal = context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
-        // Even a proxy that is not trusted shows that the client may be anywhere.
+        // The header of an untrusted proxy also shows that the client may be remote.
         is_local_ = permit_.client.is_local && forwarded.empty();
         stream_.async_accept(request,
                              [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
@@ -146,7 +146,7 @@ private:
         flush_soon();
     }
 
-    /// After the other messages that came with this one, so that a room gets them all in one parcel.
+    /// Flushes after the other messages of this poll, so that a room gets them all in one packet.
     void flush_soon() {
         if (std::exchange(context_.is_flush_posted, true)) return;
         boost::asio::post(stream_.get_executor(), [&context = context_] {
@@ -168,7 +168,7 @@ private:
         finish();
     }
 
-    /// Goes through the service, which frees the seat, counts the cause and calls `close`.
+    /// Closes through the service, which frees the seat, counts the cause and calls `close`.
     void end(const Closure& closure) {
         if (id_) service_.close(*id_, closure, monotonic_now());
     }

@@ -10,8 +10,8 @@ namespace tickwire {
 
 using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_body>;
 
-/// Answers the handshake, then joins the socket to the service until either of them ends the connection. The
-/// ticket is held for as long as the socket is.
+/// Answers the handshake, then connects the socket to the service until either ends the connection. The
+/// permit is held until the socket closes.
 void serve_websocket(Socket socket, ConnectionPermit permit, const UpgradeRequest& request, Service& service,
                      ConnectionContext& context);
 

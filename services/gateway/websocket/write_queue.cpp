@@ -23,10 +23,10 @@ constexpr std::uint8_t length_in_16_bits = 126;
 constexpr std::uint8_t length_in_64_bits = 127;
 constexpr std::size_t max_reason_bytes = 123;
 
-/// A header, the shared bytes and the personal ones.
+/// The frame's header, and a snapshot's shared and personal parts.
 constexpr std::size_t usual_buffers = 3;
 
-/// Of an unfragmented frame from a server, which is not masked.
+/// The header of an unfragmented, unmasked frame, as a server sends.
 class FrameHeader {
 public:
     FrameHeader(std::uint8_t opcode, std::size_t length) {
@@ -76,7 +76,7 @@ void WriteQueue::send_raw(std::string_view bytes) {
 void WriteQueue::finish(std::shared_ptr<void> owner) {
     if (!socket_.is_open()) return;
     if (waiting_bytes() == 0) return close_gracefully(socket_.hand_to_asio(), std::move(owner));
-    // This wait is also cancelled when the backlog has left, or the connection is cut.
+    // This wait is also cancelled when the backlog has been sent, or the connection is aborted.
     socket_.lend().async_wait(Socket::wait_write, [this, owner = std::move(owner)](ErrorCode) mutable {
         finish(std::move(owner));
     });
@@ -128,7 +128,7 @@ void WriteQueue::flush() {
     backlog_sent_ += socket_.send(std::array{const_buffer{backlog_.data() + backlog_sent_, waiting_bytes()}});
     if (waiting_bytes() == 0 || !socket_.is_open()) return release_backlog();
 
-    // Waiting until half has gone keeps the cost of moving the rest in proportion to the bytes sent.
+    // Compacting only when half has been sent keeps the amortized cost of each byte constant.
     if (backlog_sent_ >= waiting_bytes()) backlog_.erase(0, std::exchange(backlog_sent_, 0));
     flush_when_writable();
 }

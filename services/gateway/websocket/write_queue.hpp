@@ -12,19 +12,19 @@
 
 namespace tickwire {
 
-/// A WebSocket's socket, and the only way to write to it. A write goes straight to the kernel, and only what
-/// the kernel does not take is copied. Writes are accepted whole and leave in order, so frames never mix.
+/// Owns a WebSocket's socket, and makes all writes to it. A write goes straight to the kernel, and only what
+/// the kernel does not take is copied. Writes are accepted whole and sent in order, so frames never mix.
 ///
-/// A failure cuts the connection. The owner learns of it from its pending read, never from inside a write.
+/// A failure aborts the connection. The owner learns of that from its pending read, never inside a write.
 class WriteQueue : public std::enable_shared_from_this<WriteQueue> {
 public:
-    /// What may wait besides one write of any size. Past this, the connection is cut.
+    /// How many bytes may be queued besides one write of any size. More aborts the connection.
     static constexpr std::size_t max_backlog_bytes = std::size_t{256} * 1024;
 
     /// The socket must be non-blocking.
     explicit WriteQueue(Socket socket) : socket_(std::move(socket)) {}
 
-    /// In place of `max_backlog_bytes`.
+    /// Replaces `max_backlog_bytes` for this connection.
     void allow_backlog(std::size_t bytes) { allowed_backlog_ = bytes; }
 
     /// Sends the parts, joined, as one binary frame.
@@ -35,7 +35,7 @@ public:
     /// For bytes that need no framing: a handshake, or a whole frame.
     void send_raw(std::string_view bytes);
 
-    /// Sends what is waiting, then closes gently. It keeps `owner` alive meanwhile, who sets the time limit.
+    /// Sends the backlog, then closes gracefully. Keeps `owner` alive meanwhile, which enforces a time limit.
     void finish(std::shared_ptr<void> owner);
 
     [[nodiscard]] std::size_t waiting_bytes() const { return backlog_.size() - backlog_sent_; }
@@ -53,7 +53,7 @@ private:
     std::size_t allowed_backlog_ = max_backlog_bytes;
     std::string backlog_;
     std::size_t backlog_sent_ = 0;
-    /// Since the backlog was last empty.
+    /// The largest write since the backlog was last empty.
     std::size_t largest_write_ = 0;
     bool has_sent_close_ = false;
 };

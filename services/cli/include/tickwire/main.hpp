@@ -10,22 +10,22 @@
 namespace tickwire {
 
 /// A flag of `serve` and `simulation` that adds a game made from the flag's value, such as `--playback FILE`.
-/// It takes the place of any game of the same name.
+/// The new game replaces any game of the same name.
 struct GameFlag {
-    /// With its dashes.
+    /// The flag as it is typed, such as "--playback".
     std::string name;
-    /// These two are for --help.
+    /// What --help calls the value, such as "FILE", and what it says about the flag.
     std::string value_name;
     std::string description;
     /// Where to see the game, such as "/playback". If set, its URL is printed when the server starts.
     std::string page;
-    /// An exception ends the program, with its message as the error.
+    /// Makes the game from the flag's value. An exception ends the program, with its message as the error.
     std::function<GameDefinition(const std::string& value)> load;
 };
 
 /// A server program: Tickwire's commands, with your games.
 struct Program {
-    /// For --help and errors. By default, the name of the program's file.
+    /// The name shown in --help and errors. By default, the name of the program's file.
     std::string name;
     /// If set, the program has --version.
     std::string version;
@@ -34,7 +34,8 @@ struct Program {
     std::vector<Bot> bots;
 };
 
-/// All that `main` has to do. Returns the exit status: 0, 1 after a failure, or 2 for a bad command line.
+/// Runs the command that the arguments name. Call it from `main`, and return its exit status: 0 for success,
+/// 1 after a failure, or 2 for a bad command line.
 [[nodiscard]] int run(int argc, const char* const* argv, Program program);
 
 }  // namespace tickwire
