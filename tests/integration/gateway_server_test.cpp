@@ -5,11 +5,15 @@
 #include "tests/integration/raw_client.hpp"
 
 #include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <fstream>
 
 namespace tickwire::test {
 namespace {
 
 using namespace std::literals;
+using testing::AllOf;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -23,10 +27,11 @@ std::string client_frame(char first_byte, const std::string& payload) {
 
 /// A gateway with no simulation behind it.
 struct Site {
-    explicit Site(const ConnectionLimits& limits = {}, ConnectionLimiter::Options capacity = {})
+    explicit Site(const ConnectionLimits& limits = {}, ConnectionLimiter::Options capacity = {},
+                  StaticFiles::Folders web = {})
         : limiter(std::move(capacity)),
           server(loop.executor(), bus, reporter, limiter,
-                 {.limits = limits, .gateway = {.join_timeout = 1h}}) {
+                 {.web = std::move(web), .limits = limits, .gateway = {.join_timeout = 1h}}) {
         reporter.watch(server);
     }
 
@@ -178,6 +183,30 @@ TEST(GatewayServer, AnswersHeadWithoutABodyAndKeepsTheConnection) {
 
     EXPECT_THAT(answers, HasSubstr("Content-Length: 16\r\n\r\nHTTP/1.1 200 OK"));
     EXPECT_THAT(answers, EndsWith(R"({"healthy":true})"));
+}
+
+TEST(GatewayServer, SendsFilesOfAnySizeOnOneConnection) {
+    const auto web =
+        std::filesystem::path{testing::TempDir()} / ("tickwire-files-" + std::to_string(getpid()));
+    std::filesystem::create_directory(web);
+    std::string large;
+    for (int line = 0; large.size() < 1'000'000; ++line) large += std::to_string(line) + '\n';
+    std::ofstream{web / "large.txt"} << large;
+    std::ofstream{web / "empty.txt"} << "";
+    const std::string large_length = "Content-Length: " + std::to_string(large.size()) + "\r\n";
+    Site site{{}, {}, {.own = web}};
+    RawClient client = site.connect();
+
+    client.write(
+        "GET /large.txt HTTP/1.1\r\n\r\nHEAD /large.txt HTTP/1.1\r\n\r\n"
+        "GET /empty.txt HTTP/1.1\r\nConnection: close\r\n\r\n");
+
+    EXPECT_THAT(client.read_through("\r\n\r\n"), HasSubstr(large_length));
+    EXPECT_TRUE(client.read(large.size()) == large);
+    EXPECT_THAT(client.read_through("\r\n\r\n"), AllOf(StartsWith("HTTP/1.1 200"), HasSubstr(large_length)));
+    EXPECT_THAT(client.read_to_end(),
+                AllOf(StartsWith("HTTP/1.1 200"), EndsWith("Content-Length: 0\r\n\r\n")));
+    std::filesystem::remove_all(web);
 }
 
 }  // namespace
