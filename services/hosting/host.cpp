@@ -9,7 +9,7 @@ namespace tickwire {
 Host::Host(Peer& peer, HostedGame game, Bus& bus, Store& store, Simulation::Options options)
     : peer_(&peer),
       game_(std::move(game)),
-      line_{.send = std::bind_front(&Host::send, this)},
+      link_{.send = std::bind_front(&Host::send, this)},
       simulation_(bus, store, {game_.definition}, completed(std::move(options))) {}
 
 Host::~Host() {
@@ -39,21 +39,21 @@ void Host::leave(const std::string& reason, TimePoint now) {
     peer_ = nullptr;
     farewell_ = reason;
     simulation_.drain(now);
-    // A copy, since a room that closes takes itself off the line.
-    for (const auto& [number, room] : std::map{line_.rooms})
+    // A copy, since a room that closes takes itself off the link.
+    for (const auto& [number, room] : std::map{link_.rooms})
         visit(number, [&](RemoteGame& game) { game.abandon(reason); }, now);
 }
 
 bool Host::is_hung() const {
-    return std::ranges::any_of(line_.rooms,
+    return std::ranges::any_of(link_.rooms,
                                [](const auto& entry) { return entry.second->wait() >= answer_timeout; });
 }
 
 Simulation::Options Host::completed(Simulation::Options options) {
     options.rates = game_.rates;
     options.saves_rooms = false;
-    options.make_driver = [this](const DriverSetting& setting, SimulationStats& counters) {
-        auto game = std::make_unique<RemoteGame>(game_, setting, line_, counters);
+    options.make_driver = [this](const DriverOptions& setting, SimulationStats& counters) {
+        auto game = std::make_unique<RemoteGame>(game_, setting, link_, counters);
         if (peer_ == nullptr) game->abandon(farewell_);
         return game;
     };
@@ -67,8 +67,8 @@ void Host::send(const v1::HostNotice& notice) {
 }
 
 void Host::visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now) {
-    const auto found = line_.rooms.find(room);
-    if (found == line_.rooms.end()) return;
+    const auto found = link_.rooms.find(room);
+    if (found == link_.rooms.end()) return;
     RemoteGame& game = *found->second;
     simulation_.run_in_room({game_name(), game.room_name()}, [&] { action(game); }, now);
 }

@@ -35,7 +35,7 @@ public:
 private:
     [[nodiscard]] Simulation::Options completed(Simulation::Options options);
     /// Once its heartbeat has come back, the gateways have heard of the game too.
-    [[nodiscard]] bool is_acceptance_due() const { return !is_accepted_ && simulation_.has_been_heard(); }
+    [[nodiscard]] bool is_acceptance_due() const { return !is_accepted_ && simulation_.has_connected(); }
     void send(const v1::HostNotice& notice);
     /// Does nothing if the room has closed.
     void visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now);
@@ -44,7 +44,7 @@ private:
     Peer* peer_;
     std::string farewell_;
     HostedGame game_;
-    HostLine line_;
+    HostLink link_;
     bool is_accepted_ = false;
     Simulation simulation_;
 };

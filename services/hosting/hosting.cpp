@@ -98,7 +98,8 @@ std::optional<Closure> Hosting::declare(Connection& connection, const v1::Declar
     auto verdict = read_declaration(declaration, options_.verify_token, connection.peer->is_local());
     if (const auto* refusal = std::get_if<Closure>(&verdict)) return *refusal;
 
-    std::erase_if(built_in_games_, [now](const auto& game) { return now - game.second > Peers::dead_after; });
+    std::erase_if(built_in_games_,
+                  [now](const auto& game) { return now - game.second > FailureDetector::dead_after; });
     if (built_in_games_.contains(declaration.game()))
         return Closure{CloseCode::invalid_name,
                        "the server has a game '" + declaration.game() + "' of its own"};

@@ -1,6 +1,6 @@
 #include "services/hosting/remote_game.hpp"
 
-#include "services/simulation/state_writer.hpp"
+#include "services/simulation/world/state_writer.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -8,26 +8,26 @@
 
 namespace tickwire {
 
-RemoteGame::RemoteGame(const HostedGame& game, DriverSetting setting, HostLine& line,
+RemoteGame::RemoteGame(const HostedGame& game, DriverOptions setting, HostLink& link,
                        SimulationStats& counters)
     : Driver(game.definition, setting.rates, counters),
       setting_(std::move(setting)),
-      line_(line),
-      number_(++line.last_room),
+      link_(link),
+      number_(++link.last_room),
       writer_(schema(), setting_.rates, game.admits),
       next_id_(setting_.first_id) {
     writer_.open(setting_.room_name, setting_.first_id);
-    line_.rooms.emplace(number_, this);
+    link_.rooms.emplace(number_, this);
 }
 
 RemoteGame::~RemoteGame() {
-    line_.rooms.erase(number_);
+    link_.rooms.erase(number_);
     // The last player's Leave is usually among them.
     if (error_.empty() && writer_.turn().calls_size() > 0) send_calls();
     v1::HostNotice notice;
     notice.mutable_room_closed()->set_room(number_);
     notice.mutable_room_closed()->set_error(error_);
-    line_.send(notice);
+    link_.send(notice);
 }
 
 void RemoteGame::handle_report(const v1::Report& report) {
@@ -97,7 +97,7 @@ void RemoteGame::send_calls() {
     v1::HostNotice notice;
     notice.mutable_turn()->Swap(&writer_.turn());
     notice.mutable_turn()->set_room(number_);
-    line_.send(notice);
+    link_.send(notice);
 }
 
 }  // namespace tickwire

@@ -3,7 +3,7 @@
 #include "services/hosting/declaration.hpp"
 #include "services/hosting/report.hpp"
 #include "services/hosting/turn_writer.hpp"
-#include "services/simulation/driver.hpp"
+#include "services/simulation/driver/driver.hpp"
 
 #include <deque>
 #include <map>
@@ -13,7 +13,7 @@ namespace tickwire {
 class RemoteGame;
 
 /// What the rooms of one host share. It must outlive them.
-struct HostLine {
+struct HostLink {
     /// Does nothing once the host has gone.
     std::function<void(const v1::HostNotice&)> send;
     /// By number. Each enters and removes itself.
@@ -30,8 +30,8 @@ public:
     /// Of the joins and leaves that pile up meanwhile.
     static constexpr std::size_t max_turn_bytes = limits::server_message_bytes;
 
-    /// The game, the line and the counters must outlive this.
-    RemoteGame(const HostedGame& game, DriverSetting setting, HostLine& line, SimulationStats& counters);
+    /// The game, the link and the counters must outlive this.
+    RemoteGame(const HostedGame& game, DriverOptions setting, HostLink& link, SimulationStats& counters);
     ~RemoteGame() override;
 
     // These two are to be called through the room, which then carries out what they have asked for.
@@ -67,8 +67,8 @@ private:
     [[nodiscard]] Game& game() override { return writer_; }
     void send_calls();
 
-    DriverSetting setting_;
-    HostLine& line_;
+    DriverOptions setting_;
+    HostLink& link_;
     std::uint64_t number_;
     TurnWriter writer_;
     std::vector<command::Any> commands_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/simulation/commands.hpp"
+#include "services/simulation/world/commands.hpp"
 
 #include <tickwire/v1/host.pb.h>
 

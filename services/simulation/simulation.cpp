@@ -2,7 +2,7 @@
 
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
-#include "services/simulation/tenancy.hpp"
+#include "services/simulation/cluster/room_owner.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -41,9 +41,9 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
     : bus_(bus),
       games_(std::move(games)),
       options_(std::move(options)),
-      peers_(options_.id, options_.replaces_silent_peers),
-      context_(std::make_unique<TenancyContext>(TenancyContext{
-          bus, store, peers_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
+      detector_(options_.id, options_.replaces_silent_peers),
+      context_(std::make_unique<RoomOwnerContext>(RoomOwnerContext{
+          bus, store, detector_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_);
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
@@ -62,12 +62,12 @@ void Simulation::advance(TimePoint now) {
     if (now >= next_heartbeat_) publish_heartbeat(now);
     if (now >= next_catalog_) publish_catalog(now);
     while (!schedule_.empty() && schedule_.begin()->first <= now) {
-        Tenancy& tenancy = *schedule_.begin()->second;
-        tenancy.advance(now);
-        if (tenancy.is_over()) {
-            remove(tenancy.address());
+        RoomOwner& owner = *schedule_.begin()->second;
+        owner.advance(now);
+        if (owner.is_over()) {
+            remove(owner.address());
         } else {
-            reschedule(tenancy);
+            reschedule(owner);
         }
     }
 }
@@ -78,21 +78,21 @@ TimePoint Simulation::deadline() const {
 }
 
 void Simulation::run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now) {
-    Tenancy& tenancy = *rooms_.at(address).tenancy;
-    tenancy.drive(action, now);
-    reschedule(tenancy);
+    RoomOwner& owner = *rooms_.at(address).owner;
+    owner.drive(action, now);
+    reschedule(owner);
 }
 
 void Simulation::drain(TimePoint now) {
     if (std::exchange(is_draining_, true)) return;
     publish_heartbeat(now);
-    for (auto& [address, entry] : rooms_) entry.tenancy->hand_over(now);
+    for (auto& [address, entry] : rooms_) entry.owner->hand_over(now);
 }
 
 SimulationStats Simulation::stats() const {
     SimulationStats stats = counters_;
     for (const auto& [address, entry] : rooms_) {
-        const Room* room = entry.tenancy->room();
+        const Room* room = entry.owner->room();
         if (room == nullptr) continue;
         ++stats.rooms;
         stats.players += room->roster().seat_count();
@@ -103,44 +103,44 @@ SimulationStats Simulation::stats() const {
 void Simulation::handle_heartbeat(std::string_view payload, TimePoint now) {
     const auto beat = parse<v1::Heartbeat>(payload);
     if (!beat) return;
-    const std::uint64_t spell = peers_.spell();
-    peers_.handle_heartbeat(beat->simulation(), TimePoint{Duration{beat->sent_at()}}, now);
-    if (peers_.spell() == spell) return;
+    const std::uint64_t generation = detector_.generation();
+    detector_.handle_heartbeat(beat->simulation(), TimePoint{Duration{beat->sent_at()}}, now);
+    if (detector_.generation() == generation) return;
     // Back in touch, each room asks the store whether it is still this simulation's.
     for (auto& [address, entry] : rooms_) {
-        entry.tenancy->advance(now);
-        reschedule(*entry.tenancy);
+        entry.owner->advance(now);
+        reschedule(*entry.owner);
     }
 }
 
 void Simulation::handle_summons(std::string_view payload, TimePoint now) {
     const auto summons = parse<v1::Summons>(payload);
-    if (!summons || !is_valid_name(summons->room()) || is_draining_ || !is_in_touch(now)) return;
+    if (!summons || !is_valid_name(summons->room()) || is_draining_ || !is_connected(now)) return;
     const auto game = std::ranges::find(games_, summons->game(), &GameDefinition::name);
     if (game == games_.end()) return;
 
     const RoomAddress address{game->name, summons->room()};
     if (const auto found = rooms_.find(address); found != rooms_.end()) {
-        if (!found->second.tenancy->is_over()) return;
+        if (!found->second.owner->is_over()) return;
         remove(address);
     }
     const auto uptime = static_cast<std::uint64_t>((now - start_.value_or(now)).count());
     const std::uint64_t least_epoch = std::max(options_.first_epoch + uptime, summons->epoch() + 1);
     const bool has_space = room_count_++ < options_.max_rooms || summons->is_forwarded();
-    rooms_[address].tenancy = std::make_unique<Tenancy>(*context_, *game, *summons, least_epoch, has_space);
+    rooms_[address].owner = std::make_unique<RoomOwner>(*context_, *game, *summons, least_epoch, has_space);
 }
 
-void Simulation::reschedule(Tenancy& tenancy) {
-    const TimePoint deadline = tenancy.deadline();
-    TimePoint& scheduled = rooms_.at(tenancy.address()).scheduled;
+void Simulation::reschedule(RoomOwner& owner) {
+    const TimePoint deadline = owner.deadline();
+    TimePoint& scheduled = rooms_.at(owner.address()).scheduled;
     if (deadline == scheduled) return;
-    schedule_.erase({std::exchange(scheduled, deadline), &tenancy});
-    schedule_.emplace(deadline, &tenancy);
+    schedule_.erase({std::exchange(scheduled, deadline), &owner});
+    schedule_.emplace(deadline, &owner);
 }
 
 void Simulation::remove(const RoomAddress& address) {
     const auto found = rooms_.find(address);
-    schedule_.erase({found->second.scheduled, found->second.tenancy.get()});
+    schedule_.erase({found->second.scheduled, found->second.owner.get()});
     rooms_.erase(found);
     --room_count_;
 }
@@ -156,7 +156,7 @@ void Simulation::publish_heartbeat(TimePoint now) {
     beat.set_draining(is_draining_);
     beat.set_is_host(options_.make_driver != nullptr);
     bus_.publish(subjects::heartbeat, beat.SerializeAsString());
-    next_heartbeat_ = now + Peers::heartbeat_interval;
+    next_heartbeat_ = now + FailureDetector::heartbeat_interval;
 }
 
 void Simulation::publish_catalog(TimePoint now) {
@@ -166,13 +166,13 @@ void Simulation::publish_catalog(TimePoint now) {
     catalog.set_simulation(options_.id);
     std::size_t bytes = 0;
     for (const auto& [address, entry] : rooms_) {
-        const Room* room = entry.tenancy->room();
+        const Room* room = entry.owner->room();
         bytes += address.game.size() + address.room.size() + bytes_per_room;
         if (room == nullptr || bytes > bus_.max_payload_bytes()) continue;
         v1::Catalog::Room& listed = *catalog.add_rooms();
         listed.set_game(address.game);
         listed.set_name(address.room);
-        listed.set_players(static_cast<std::uint32_t>(room->roster().claim_count()));
+        listed.set_players(static_cast<std::uint32_t>(room->roster().reserved_count()));
         listed.set_capacity(static_cast<std::uint32_t>(std::min<std::size_t>(room->capacity(), UINT32_MAX)));
         listed.set_locked(room->is_locked());
     }

@@ -3,7 +3,7 @@
 #include "services/bus/bus.hpp"
 #include "services/bus/store.hpp"
 #include "services/bus/subjects.hpp"
-#include "services/simulation/peers.hpp"
+#include "services/simulation/cluster/failure_detector.hpp"
 #include "services/simulation/simulation_options.hpp"
 #include "services/simulation/stats.hpp"
 
@@ -15,8 +15,8 @@
 
 namespace tickwire {
 
-class Tenancy;
-struct TenancyContext;
+class RoomOwner;
+struct RoomOwnerContext;
 
 /// Runs rooms of some games: each from when a gateway summons it until it is empty or moves on. It does no
 /// I/O of its own: a shell calls `advance` at `deadline`, which whatever the bus or the store delivers may
@@ -41,21 +41,21 @@ public:
     [[nodiscard]] bool is_drained() const { return is_draining_ && rooms_.empty(); }
 
     /// Whether it hears its own heartbeats. Otherwise its rooms stand still.
-    [[nodiscard]] bool is_in_touch(TimePoint now) const { return peers_.is_in_touch(now); }
+    [[nodiscard]] bool is_connected(TimePoint now) const { return detector_.is_connected(now); }
     /// Whether it ever has.
-    [[nodiscard]] bool has_been_heard() const { return peers_.spell() > 0; }
+    [[nodiscard]] bool has_connected() const { return detector_.generation() > 0; }
     [[nodiscard]] SimulationStats stats() const;
 
 private:
     struct Entry {
-        std::unique_ptr<Tenancy> tenancy;
+        std::unique_ptr<RoomOwner> owner;
         /// The deadline under which it stands in the schedule.
         TimePoint scheduled = TimePoint::max();
     };
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
     void handle_summons(std::string_view payload, TimePoint now);
-    void reschedule(Tenancy& tenancy);
+    void reschedule(RoomOwner& owner);
     void remove(const RoomAddress& address);
     void publish_heartbeat(TimePoint now);
     void publish_catalog(TimePoint now);
@@ -64,8 +64,8 @@ private:
     std::vector<GameDefinition> games_;
     Options options_;
     SimulationStats counters_;
-    Peers peers_;
-    std::unique_ptr<TenancyContext> context_;
+    FailureDetector detector_;
+    std::unique_ptr<RoomOwnerContext> context_;
     bool is_draining_ = false;
     std::optional<TimePoint> start_;
     TimePoint next_heartbeat_{};
@@ -76,7 +76,7 @@ private:
     std::atomic<std::size_t>& room_count_ =
         options_.shared_room_count ? *options_.shared_room_count : own_room_count_;
     /// Every room, soonest deadline first.
-    std::set<std::pair<TimePoint, Tenancy*>> schedule_;
+    std::set<std::pair<TimePoint, RoomOwner*>> schedule_;
     std::vector<std::unique_ptr<Bus::Subscription>> subscriptions_;
 };
 

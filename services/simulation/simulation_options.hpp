@@ -1,7 +1,7 @@
 #pragma once
 
-#include "services/simulation/driver_setting.hpp"
-#include "services/simulation/room_limits.hpp"
+#include "services/simulation/driver/driver_options.hpp"
+#include "services/simulation/room/room_limits.hpp"
 
 #include <tickwire/time.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "examples/arena/arena.hpp"
 #include "proto/mapping/mapping.hpp"
-#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"
 

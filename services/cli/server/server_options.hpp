@@ -9,7 +9,7 @@
 #include "services/gateway/limits/allowed_origins.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/hosting/hosting.hpp"
-#include "services/simulation/room_limits.hpp"
+#include "services/simulation/room/room_limits.hpp"
 
 #include <cstdint>
 #include <optional>

@@ -40,7 +40,7 @@ void SimulationRunner::drain() {
 }
 
 std::optional<std::string> SimulationRunner::why_unready() const {
-    if (!simulation_.is_in_touch(monotonic_now())) return "the simulation does not hear itself on the bus";
+    if (!simulation_.is_connected(monotonic_now())) return "the simulation does not hear itself on the bus";
     return std::nullopt;
 }
 

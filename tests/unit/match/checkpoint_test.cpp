@@ -1,4 +1,4 @@
-#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 #include <fstream>

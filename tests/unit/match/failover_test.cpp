@@ -1,4 +1,4 @@
-#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
 #include "tests/unit/match/fixture.hpp"
 #include "tests/unit/match/heard.hpp"
 
@@ -205,7 +205,7 @@ TEST_F(Failover, LeavesARoomWhereItIsThroughAnOutageOfTheBus) {
     match.bus().is_down = true;
     match.run_for(15s);
     EXPECT_FALSE(match.gateway().is_ready());
-    EXPECT_FALSE(match.simulation().is_in_touch(match.now()));
+    EXPECT_FALSE(match.simulation().is_connected(match.now()));
     match.bus().is_down = false;
 
     EXPECT_LT(pause(), 1s);

@@ -1,4 +1,4 @@
-#include "services/simulation/fixed_step.hpp"
+#include "services/simulation/room/fixed_step.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 namespace tickwire::testing {

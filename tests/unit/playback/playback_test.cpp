@@ -1,6 +1,6 @@
 #include "examples/playback/playback.hpp"
 #include "examples/playback/reader.hpp"
-#include "services/simulation/game_runner.hpp"
+#include "services/simulation/driver/local_game.hpp"
 
 #include <gmock/gmock.h>
 
@@ -170,7 +170,7 @@ TEST(Playback, LoopsFromItsStartAndTeleportsAtTheSeam) {
         return created;
     };
     tickwire::SimulationStats counters;
-    tickwire::GameRunner runner{game, {.rates = {.tick_rate = 10}}, counters};
+    tickwire::LocalGame runner{game, {.rates = {.tick_rate = 10}}, counters};
     EXPECT_EQ(car->get(label), "car");
     EXPECT_DOUBLE_EQ(car->get(heading).radians, full_turn / 4);
 

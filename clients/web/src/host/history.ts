@@ -27,7 +27,7 @@ function between(earlier: Moment, later: Moment, moment: number): AnyEntity[] {
   });
 }
 
-/** The recent snapshots of a room, for rewinding. The counterpart of services/simulation/history.cpp. */
+/** The recent snapshots of a room, for rewinding. The counterpart of services/simulation/world/history.cpp. */
 export class History {
   readonly #reachFrames: number;
   readonly #snapshots: Moment[] = [];

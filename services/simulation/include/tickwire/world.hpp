@@ -83,8 +83,8 @@ public:
     }
 
 private:
-    friend class GameRunner;
-    struct Backstage;
+    friend class LocalGame;
+    struct Internals;
 
     /// Recipient 0 is everyone.
     void post(PlayerId recipient, const Record& event);
@@ -98,7 +98,7 @@ private:
     EntityId next_id_ = 1;
     Entities entities_;
     Record room_;
-    std::unique_ptr<Backstage> backstage_;
+    std::unique_ptr<Internals> internals_;
 };
 
 }  // namespace tickwire

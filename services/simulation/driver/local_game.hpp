@@ -1,16 +1,16 @@
 #pragma once
 
-#include "services/simulation/driver.hpp"
+#include "services/simulation/driver/driver.hpp"
 
 #include <memory>
 
 namespace tickwire {
 
 /// Runs a Game of this program in a World of its own.
-class GameRunner final : public Driver {
+class LocalGame final : public Driver {
 public:
     /// The definition and the counters must outlive this.
-    GameRunner(const GameDefinition& definition, const DriverSetting& setting, SimulationStats& counters);
+    LocalGame(const GameDefinition& definition, const DriverOptions& setting, SimulationStats& counters);
 
     void tick(Frame frame) override;
     [[nodiscard]] std::vector<command::Any>& commands() override;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "services/bus/event_log.hpp"
-#include "services/simulation/roster.hpp"
-#include "services/simulation/switchboard.hpp"
+#include "services/simulation/room/gateway_sessions.hpp"
+#include "services/simulation/room/roster.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/room_info.hpp>
@@ -15,9 +15,9 @@ namespace tickwire {
 /// Words all that a room tells the gateways, and keeps its events until they can no longer be missed.
 class Publisher {
 public:
-    /// The switchboard must outlive this.
-    Publisher(RoomInfo room, Switchboard& switchboard, std::size_t max_message_bytes)
-        : room_(std::move(room)), switchboard_(switchboard), max_message_bytes_(max_message_bytes) {}
+    /// The sessions must outlive this.
+    Publisher(RoomInfo room, GatewaySessions& sessions, std::size_t max_message_bytes)
+        : room_(std::move(room)), sessions_(sessions), max_message_bytes_(max_message_bytes) {}
 
     /// Completes the Welcome, and sends it with the events that a resuming member has missed.
     void admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome);
@@ -37,7 +37,7 @@ public:
 
 private:
     RoomInfo room_;
-    Switchboard& switchboard_;
+    GatewaySessions& sessions_;
     std::size_t max_message_bytes_;
     v1::EventRun unpublished_;
     std::size_t unpublished_bytes_ = 0;

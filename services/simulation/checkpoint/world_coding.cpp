@@ -1,9 +1,9 @@
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
-#include "services/simulation/backstage.hpp"
-#include "services/simulation/checkpoint.hpp"
-#include "services/simulation/game_runner.hpp"
-#include "services/simulation/state_writer.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
+#include "services/simulation/driver/local_game.hpp"
+#include "services/simulation/world/state_writer.hpp"
+#include "services/simulation/world/world_internals.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -36,7 +36,7 @@ void require_fit(const Record& record) {
 
 }  // namespace
 
-std::optional<v1::Checkpoint> GameRunner::save() const {
+std::optional<v1::Checkpoint> LocalGame::save() const {
     const std::optional<Record> memory = game_->save();
     if (!memory) return std::nullopt;
 
@@ -49,18 +49,18 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
         const auto kind = static_cast<int>(index_of(entity.kind(), schema().entities).value());
         append(*checkpoint.mutable_entities(kind), entity, id, entity.teleports());
     }
-    for (const auto& [player, entity] : world_.backstage_->ownerships) {
+    for (const auto& [player, entity] : world_.internals_->ownerships) {
         v1::Checkpoint::Ownership& ownership = *checkpoint.add_ownerships();
         ownership.set_player(player);
         ownership.set_entity(entity);
     }
-    for (const EntityId id : world_.backstage_->always_visible) checkpoint.add_always_visible(id);
+    for (const EntityId id : world_.internals_->always_visible) checkpoint.add_always_visible(id);
     for (const auto& [id, seat] : seats()) {
         v1::Checkpoint::Seat& saved = *checkpoint.add_seats();
         saved.set_player(id);
         saved.set_avatar(seat.player.avatar);
         saved.set_connected(seat.player.is_connected);
-        saved.set_last_input(seat.inputs.last_settled());
+        saved.set_last_input(seat.inputs.last_consumed());
         saved.set_last_event_handled(seat.last_event_handled);
         write(seat.player.options, *saved.mutable_options());
         write(seat.player.claims, *saved.mutable_claims());
@@ -68,7 +68,7 @@ std::optional<v1::Checkpoint> GameRunner::save() const {
     return checkpoint;
 }
 
-void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over) {
+void LocalGame::restore(const v1::Checkpoint& checkpoint, bool was_handed_over) {
     restore_world(checkpoint);
     snapshot_frame_ = snapshot_after(world_.frame(), world_.rates());
     std::vector<Player*> players;
@@ -85,13 +85,13 @@ void GameRunner::restore(const v1::Checkpoint& checkpoint, bool was_handed_over)
         players.push_back(&added->second.player);
     }
     // What a Game announces when it is created was announced when the room opened.
-    std::erase_if(world_.backstage_->commands,
+    std::erase_if(world_.internals_->commands,
                   [](const command::Any& command) { return std::holds_alternative<command::Send>(command); });
     game_->restore(only_row_of(checkpoint.game(), from_proto(checkpoint.game().kind())), players);
 }
 
-void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
-    world_.frame_ = world_.backstage_->completed = static_cast<Frame>(checkpoint.frame());
+void LocalGame::restore_world(const v1::Checkpoint& checkpoint) {
+    world_.frame_ = world_.internals_->completed = static_cast<Frame>(checkpoint.frame());
     world_.room_ = only_row_of(checkpoint.room(), schema().room);
     require_fit(world_.room_);
     world_.entities_.clear();
@@ -107,11 +107,11 @@ void GameRunner::restore_world(const v1::Checkpoint& checkpoint) {
             }
         }
     }
-    world_.backstage_->always_visible = {checkpoint.always_visible().begin(),
+    world_.internals_->always_visible = {checkpoint.always_visible().begin(),
                                          checkpoint.always_visible().end()};
-    world_.backstage_->ownerships.clear();
+    world_.internals_->ownerships.clear();
     for (const auto& ownership : checkpoint.ownerships())
-        world_.backstage_->ownerships.emplace(ownership.player(), ownership.entity());
+        world_.internals_->ownerships.emplace(ownership.player(), ownership.entity());
 }
 
 }  // namespace tickwire

@@ -1,4 +1,4 @@
-#include "services/simulation/state_writer.hpp"
+#include "services/simulation/world/state_writer.hpp"
 
 #include "proto/mapping/mapping.hpp"
 

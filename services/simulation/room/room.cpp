@@ -1,8 +1,8 @@
-#include "services/simulation/room.hpp"
+#include "services/simulation/room/room.hpp"
 
 #include "proto/mapping/transient.hpp"
-#include "services/simulation/failure.hpp"
-#include "services/simulation/game_runner.hpp"
+#include "services/simulation/driver/local_game.hpp"
+#include "services/simulation/room/failure.hpp"
 
 #include <stdexcept>
 #include <utility>
@@ -25,9 +25,8 @@ Room::Room(const GameDefinition& definition, Options options, SimulationStats& c
       client_epoch_(options_.epoch),
       step_(options_.rates, now),
       roster_(options_.ids.player),
-      switchboard_(options_.epoch),
-      publisher_({options_.name, definition.schema, options_.rates}, switchboard_,
-                 options_.max_message_bytes),
+      sessions_(options_.epoch),
+      publisher_({options_.name, definition.schema, options_.rates}, sessions_, options_.max_message_bytes),
       expects_members_until_(now + announcement_time) {}
 
 void Room::run(const auto& action) {
@@ -78,7 +77,7 @@ std::optional<v1::Checkpoint> Room::save() {
 void Room::handle(const v1::GatewayMessage& message, TimePoint now) {
     if (message.epoch() != 0 && message.epoch() != options_.epoch) return;
     const std::uint64_t gateway = message.parcel().gateway();
-    const Switchboard::Delivery delivery = switchboard_.receive(message.parcel(), now);
+    const GatewaySessions::Delivery delivery = sessions_.receive(message.parcel(), now);
     if (delivery.is_new_session) lose_gateway(gateway, now);
     for (const std::string* item : delivery.requests) {
         Transient<v1::Request> request;
@@ -112,7 +111,7 @@ void Room::drive(const std::function<void()>& action, TimePoint now) {
 }
 
 void Room::advance(TimePoint now) {
-    while (const auto gateway = switchboard_.drop_lost_gateway(now)) lose_gateway(*gateway, now);
+    while (const auto gateway = sessions_.drop_lost_gateway(now)) lose_gateway(*gateway, now);
     const FixedStep::Due due = step_.advance(now);
     if (ending_) return;
     counters_.ticks_dropped += static_cast<std::uint64_t>(due.dropped);
@@ -184,9 +183,9 @@ void Room::carry_out(command::Job job) {
 }
 
 void Room::start_driver() {
-    const DriverSetting setting{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
+    const DriverOptions setting{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
     driver_ = options_.make_driver ? options_.make_driver(setting, counters_)
-                                   : std::make_unique<GameRunner>(definition_, setting, counters_);
+                                   : std::make_unique<LocalGame>(definition_, setting, counters_);
 }
 
 void Room::publish_if_due(TimePoint now) {

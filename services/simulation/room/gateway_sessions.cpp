@@ -1,16 +1,16 @@
-#include "services/simulation/switchboard.hpp"
+#include "services/simulation/room/gateway_sessions.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace tickwire {
 
-Switchboard::Switchboard(std::uint64_t epoch) : epoch_(epoch) {
+GatewaySessions::GatewaySessions(std::uint64_t epoch) : epoch_(epoch) {
     v1::RoomMessage announcement;
     post(announcement);
 }
 
-Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint now) {
+GatewaySessions::Delivery GatewaySessions::receive(const v1::Parcel& parcel, TimePoint now) {
     auto line = lines_.find(parcel.gateway());
     const std::uint64_t session = line == lines_.end() ? 0 : line->second.channel.session();
     if (parcel.session() == 0 || parcel.session() < session) return {};
@@ -30,7 +30,7 @@ Switchboard::Delivery Switchboard::receive(const v1::Parcel& parcel, TimePoint n
     return {is_new, line->second.channel.receive(parcel, now)};
 }
 
-std::optional<std::uint64_t> Switchboard::drop_lost_gateway(TimePoint now) {
+std::optional<std::uint64_t> GatewaySessions::drop_lost_gateway(TimePoint now) {
     const auto lost = std::ranges::find_if(lines_, [now](const auto& entry) {
         return now - entry.second.last_heard >= gateway_timeout || entry.second.channel.is_broken(now);
     });
@@ -38,19 +38,19 @@ std::optional<std::uint64_t> Switchboard::drop_lost_gateway(TimePoint now) {
     return lines_.extract(lost).key();
 }
 
-void Switchboard::excuse_all(TimePoint now) {
+void GatewaySessions::reset_timeouts(TimePoint now) {
     for (auto& [gateway, line] : lines_) {
         line.last_heard = now;
         line.channel.restart_ack_timeout(now);
     }
 }
 
-void Switchboard::reply(MemberKey member, v1::Reply reply) {
+void GatewaySessions::reply(MemberKey member, v1::Reply reply) {
     reply.set_connection(member.connection);
     lines_.at(member.gateway).channel.send(reply.SerializeAsString());
 }
 
-std::size_t Switchboard::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
+std::size_t GatewaySessions::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
     for (auto& [gateway, line] : lines_) line.channel.write_ack(*message.add_parcels());
     write_parcels(now);
     post(message);
@@ -59,16 +59,16 @@ std::size_t Switchboard::broadcast(v1::RoomMessage& message, TimePoint now, std:
     return size;
 }
 
-std::vector<std::string> Switchboard::take_messages(TimePoint now) {
+std::vector<std::string> GatewaySessions::take_messages(TimePoint now) {
     write_parcels(now);
     return std::exchange(outbox_, {});
 }
 
-bool Switchboard::is_settled() const {
+bool GatewaySessions::is_settled() const {
     return std::ranges::all_of(lines_, [](const auto& entry) { return entry.second.channel.is_settled(); });
 }
 
-void Switchboard::write_parcels(TimePoint now) {
+void GatewaySessions::write_parcels(TimePoint now) {
     for (auto& [gateway, line] : lines_) {
         while (line.channel.is_due(now)) {
             v1::RoomMessage message;
@@ -78,7 +78,7 @@ void Switchboard::write_parcels(TimePoint now) {
     }
 }
 
-void Switchboard::post(v1::RoomMessage& message) {
+void GatewaySessions::post(v1::RoomMessage& message) {
     message.set_epoch(epoch_);
     outbox_.push_back(message.SerializeAsString());
 }

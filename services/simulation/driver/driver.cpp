@@ -1,4 +1,4 @@
-#include "services/simulation/driver.hpp"
+#include "services/simulation/driver/driver.hpp"
 
 #include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
@@ -96,7 +96,7 @@ void Driver::step(Frame frame) {
 }
 
 void Driver::Seat::write_progress(v1::Personal& personal) {
-    personal.set_last_input(inputs.last_settled());
+    personal.set_last_input(inputs.last_consumed());
     personal.set_spare_inputs(static_cast<std::uint32_t>(inputs.take_least_spare()));
     personal.set_last_event_handled(last_event_handled);
 }

@@ -2,8 +2,8 @@
 
 #include "services/bus/store.hpp"
 #include "services/bus/subjects.hpp"
-#include "services/simulation/next_ids.hpp"
-#include "services/simulation/peers.hpp"
+#include "services/simulation/cluster/failure_detector.hpp"
+#include "services/simulation/room/next_ids.hpp"
 
 #include <tickwire/v1/checkpoint.pb.h>
 
@@ -18,7 +18,7 @@ namespace tickwire {
 class Lease {
 public:
     /// What the last owner left.
-    struct Inheritance {
+    struct StoredRoom {
         /// Whether it died or handed over, as opposed to closing the room.
         bool was_open = false;
         bool was_handed_over = false;
@@ -32,7 +32,7 @@ public:
     struct Claim {
         /// Empty if it was won.
         std::optional<Refusal> refusal;
-        Inheritance inheritance;
+        StoredRoom stored;
         std::string error;
         /// The live simulation that was found to have it, or 0.
         std::uint64_t owner = 0;
@@ -58,7 +58,7 @@ public:
     using Written = std::function<void(Outcome, const std::string& error, TimePoint)>;
 
     /// The store and the peers must outlive this.
-    Lease(Store& store, const Peers& peers, std::uint64_t owner, const RoomAddress& address);
+    Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address);
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
 
@@ -80,7 +80,7 @@ private:
     [[nodiscard]] Store::Done expect(Store::Done done);
 
     Store& store_;
-    const Peers& peers_;
+    const FailureDetector& detector_;
     std::uint64_t owner_;
     Store::Key key_;
     std::uint64_t epoch_ = 0;

@@ -1,6 +1,6 @@
 // How members come into a room, and go.
 
-#include "services/simulation/room.hpp"
+#include "services/simulation/room/room.hpp"
 
 namespace tickwire {
 namespace {
@@ -101,7 +101,7 @@ void Room::welcome(MemberKey key) {
 std::optional<Closure> Room::refusal_of_player() const {
     const std::string room = "room '" + options_.name + "'";
     if (is_locked_ || farewell_) return Closure{CloseCode::room_locked, room + " is locked"};
-    if (roster_.claim_count() > capacity()) return Closure{CloseCode::room_full, room + " is full"};
+    if (roster_.reserved_count() > capacity()) return Closure{CloseCode::room_full, room + " is full"};
     return std::nullopt;
 }
 

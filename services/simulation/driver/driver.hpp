@@ -1,8 +1,8 @@
 #pragma once
 
-#include "services/simulation/commands.hpp"
-#include "services/simulation/driver_setting.hpp"
-#include "services/simulation/input_queue.hpp"
+#include "services/simulation/driver/driver_options.hpp"
+#include "services/simulation/driver/input_queue.hpp"
+#include "services/simulation/world/commands.hpp"
 
 #include <tickwire/game.hpp>
 
@@ -15,7 +15,7 @@
 namespace tickwire {
 
 /// What a room is driven by. This part holds the players' inputs and events, and feeds them to a Game at the
-/// pace of the ticks. Where the Game's state comes from is left to `GameRunner`, which runs one here, and
+/// pace of the ticks. Where the Game's state comes from is left to `LocalGame`, which runs one here, and
 /// `RemoteGame`, which stands for one in a host. Whatever the Game throws passes through.
 class Driver {
 public:

@@ -1,7 +1,7 @@
 #include <tickwire/world.hpp>
 
 #include "proto/model/detail.hpp"
-#include "services/simulation/backstage.hpp"
+#include "services/simulation/world/world_internals.hpp"
 
 #include <string>
 #include <utility>
@@ -12,26 +12,26 @@ World::World(Schema schema, Rates rates, Duration max_rewind)
     : schema_(std::move(schema)),
       rates_(rates),
       room_(schema_.room),
-      backstage_(std::make_unique<Backstage>(Backstage{History{rates.frames_in(max_rewind)}})) {}
+      internals_(std::make_unique<Internals>(Internals{History{rates.frames_in(max_rewind)}})) {}
 
 World::~World() = default;
 
 Entity& World::spawn(const Kind& kind, PlayerId owner) {
     if (!index_of(kind, schema_.entities))
         misuse("the schema has no kind of entity like '" + kind.name() + "'");
-    if (entities_.size() >= backstage_->max_entities) {
-        misuse("a room holds at most " + std::to_string(backstage_->max_entities) + " entities");
+    if (entities_.size() >= internals_->max_entities) {
+        misuse("a room holds at most " + std::to_string(internals_->max_entities) + " entities");
     }
     const EntityId id = next_id_++;
-    if (owner != 0) backstage_->ownerships.emplace(owner, id);
+    if (owner != 0) internals_->ownerships.emplace(owner, id);
     return entities_.try_emplace(entities_.end(), id, id, kind)->second;
 }
 
 void World::set_always_visible(EntityId id, bool is_always_visible) {
     if (is_always_visible) {
-        backstage_->always_visible.insert(at(id).id());
+        internals_->always_visible.insert(at(id).id());
     } else {
-        backstage_->always_visible.erase(id);
+        internals_->always_visible.erase(id);
     }
 }
 
@@ -47,7 +47,7 @@ Entity& World::at(EntityId id) {
 }
 
 std::vector<Entity> World::rewind(FrameTime moment) const {
-    return backstage_->history.at(moment, backstage_->completed, entities_);
+    return internals_->history.at(moment, internals_->completed, entities_);
 }
 
 void World::post(PlayerId recipient, const Record& event) {
@@ -55,23 +55,23 @@ void World::post(PlayerId recipient, const Record& event) {
         misuse("the schema has no kind of event like '" + event.kind().name() + "'");
     }
     if (const auto error = check(event)) misuse(error->message);
-    backstage_->commands.emplace_back(command::Send{recipient, event});
+    internals_->commands.emplace_back(command::Send{recipient, event});
 }
 
 void World::kick(PlayerId player, std::string reason) {
-    backstage_->commands.emplace_back(command::Kick{player, std::move(reason)});
+    internals_->commands.emplace_back(command::Kick{player, std::move(reason)});
 }
 
 void World::set_locked(bool is_locked) {
-    backstage_->commands.emplace_back(command::Lock{is_locked});
+    internals_->commands.emplace_back(command::Lock{is_locked});
 }
 
 void World::close(std::string reason) {
-    backstage_->commands.emplace_back(command::Close{std::move(reason)});
+    internals_->commands.emplace_back(command::Close{std::move(reason)});
 }
 
 void World::start(std::function<std::function<void()>()> job) {
-    backstage_->commands.emplace_back(std::move(job));
+    internals_->commands.emplace_back(std::move(job));
 }
 
 }  // namespace tickwire

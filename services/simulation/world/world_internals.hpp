@@ -1,7 +1,7 @@
 #pragma once
 
-#include "services/simulation/commands.hpp"
-#include "services/simulation/history.hpp"
+#include "services/simulation/world/commands.hpp"
+#include "services/simulation/world/history.hpp"
 
 #include <tickwire/limits.hpp>
 #include <tickwire/world.hpp>
@@ -12,7 +12,7 @@
 namespace tickwire {
 
 /// The part of a world that its runner uses, and its Game does not see.
-struct World::Backstage {
+struct World::Internals {
     History history;
     /// The last frame whose tick has finished, which is where the entities stand during the next one's
     /// inputs.

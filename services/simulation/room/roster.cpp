@@ -1,4 +1,4 @@
-#include "services/simulation/roster.hpp"
+#include "services/simulation/room/roster.hpp"
 
 #include <openssl/crypto.h>
 
@@ -76,7 +76,7 @@ PlayerId Roster::expired_player(TimePoint now) const {
     return 0;
 }
 
-std::size_t Roster::claim_count() const {
+std::size_t Roster::reserved_count() const {
     std::size_t count = seats_.size();
     for (const auto& [key, member] : members_) count += !member.is_spectator && member.player == 0 ? 1 : 0;
     return count;

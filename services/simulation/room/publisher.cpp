@@ -1,4 +1,4 @@
-#include "services/simulation/publisher.hpp"
+#include "services/simulation/room/publisher.hpp"
 
 #include "proto/mapping/mapping.hpp"
 #include "proto/mapping/transient.hpp"
@@ -23,7 +23,7 @@ void Publisher::admit(MemberKey key, const Roster::Member& member, v1::Welcome w
     *admission.mutable_welcome() = std::move(welcome);
     admission.set_last_event(published_.last());
     if (!events_lost) published_.read_after(last_event, member.player, *admission.mutable_missed_events());
-    switchboard_.reply(key, std::move(reply));
+    sessions_.reply(key, std::move(reply));
 }
 
 void Publisher::dismiss(MemberKey key, const Closure& closure) {
@@ -32,7 +32,7 @@ void Publisher::dismiss(MemberKey key, const Closure& closure) {
     v1::Reply reply;
     reply.mutable_dismissal()->set_code(static_cast<std::uint32_t>(closure.code));
     reply.mutable_dismissal()->set_reason(closure.reason.substr(0, longest_reason));
-    switchboard_.reply(key, std::move(reply));
+    sessions_.reply(key, std::move(reply));
 }
 
 void Publisher::add_event(PlayerId recipient, const Record& event, Frame frame) {
@@ -56,7 +56,7 @@ void Publisher::add_event(PlayerId recipient, const Record& event, Frame frame) 
 void Publisher::repeat_events_after(std::uint64_t number, TimePoint now) {
     v1::RoomMessage message;
     published_.write_after(number, *message.mutable_events());
-    switchboard_.broadcast(message, now);
+    sessions_.broadcast(message, now);
 }
 
 void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
@@ -67,7 +67,7 @@ void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
     unpublished_bytes_ = 0;
 
     const std::size_t most = std::min(max_message_bytes_, limits::state_bytes);
-    if (const std::size_t size = switchboard_.broadcast(message, now, most); size > most) {
+    if (const std::size_t size = sessions_.broadcast(message, now, most); size > most) {
         throw std::runtime_error("its state takes " + std::to_string(size) + " bytes, and the limit is " +
                                  std::to_string(most) +
                                  (most < limits::state_bytes ? ", which is NATS's max_payload" : ""));

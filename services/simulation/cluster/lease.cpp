@@ -1,7 +1,7 @@
-#include "services/simulation/lease.hpp"
+#include "services/simulation/cluster/lease.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "services/simulation/checkpoint.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -46,8 +46,8 @@ Store::Key copy_key(const Store::Key& original, std::uint64_t epoch) {
 
 }  // namespace
 
-Lease::Lease(Store& store, const Peers& peers, std::uint64_t owner, const RoomAddress& address)
-    : store_(store), peers_(peers), owner_(owner), key_{.name = address.game + "." + address.room} {}
+Lease::Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address)
+    : store_(store), detector_(detector), owner_(owner), key_{.name = address.game + "." + address.room} {}
 
 void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
     epoch_ = least_epoch;
@@ -58,7 +58,7 @@ void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
                    v1::Lease found = lease_in(std::move(read.value));
                    // This simulation's own name is left by a claim that seemed to fail.
                    const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
-                                        (peers_.is_in_touch(now) && peers_.is_dead(found.owner()));
+                                        (detector_.is_connected(now) && detector_.is_dead(found.owner()));
                    if (!is_free) return claimed({.refusal = Refusal::owned, .owner = found.owner()}, now);
                    if (!has_space) return claimed({Refusal::full}, now);
                    take(std::move(found), read.revision, claimed);
@@ -66,19 +66,19 @@ void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
 }
 
 void Lease::take(v1::Lease found, Store::Revision revision, Claimed claimed) {
-    Inheritance inheritance{.was_open = found.next_entity() != 0 || !found.checkpoint().empty(),
-                            .was_handed_over = found.owner() == 0,
-                            .ids = ids_in(found),
-                            .checkpoint = found.checkpoint()};
+    StoredRoom stored{.was_open = found.next_entity() != 0 || !found.checkpoint().empty(),
+                      .was_handed_over = found.owner() == 0,
+                      .ids = ids_in(found),
+                      .checkpoint = found.checkpoint()};
     epoch_ = std::max(epoch_, found.epoch() + 1);
     found.set_owner(owner_);
     found.set_epoch(epoch_);
-    reserve_ids_after(inheritance.ids, found);
+    reserve_ids_after(stored.ids, found);
 
-    const auto done = [this, inheritance = std::move(inheritance), claimed = std::move(claimed)](
+    const auto done = [this, stored = std::move(stored), claimed = std::move(claimed)](
                           const Store::Result& result, TimePoint now) {
         revision_ = result.revision;
-        if (result.status == Store::Status::done) return claimed({.inheritance = inheritance}, now);
+        if (result.status == Store::Status::done) return claimed({.stored = stored}, now);
         const bool was_beaten = result.status == Store::Status::conflict;
         claimed({was_beaten ? Refusal::owned : Refusal::store_failed, {}, result.error}, now);
     };

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "services/simulation/driver.hpp"
-#include "services/simulation/fixed_step.hpp"
-#include "services/simulation/next_ids.hpp"
-#include "services/simulation/publisher.hpp"
-#include "services/simulation/room_limits.hpp"
-#include "services/simulation/roster.hpp"
+#include "services/simulation/driver/driver.hpp"
+#include "services/simulation/room/fixed_step.hpp"
+#include "services/simulation/room/next_ids.hpp"
+#include "services/simulation/room/publisher.hpp"
+#include "services/simulation/room/room_limits.hpp"
+#include "services/simulation/room/roster.hpp"
 
 #include <optional>
 #include <string>
@@ -47,13 +47,13 @@ public:
 
     // To be taken after each of those four calls.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now) {
-        return switchboard_.take_messages(now);
+        return sessions_.take_messages(now);
     }
     [[nodiscard]] std::vector<command::Job> take_jobs() { return std::exchange(jobs_, {}); }
     [[nodiscard]] TimePoint deadline() const { return step_.deadline(); }
 
     /// For when the room has not been run or listened for a while.
-    void excuse_gateways(TimePoint now) { switchboard_.excuse_all(now); }
+    void reset_gateway_timeouts(TimePoint now) { sessions_.reset_timeouts(now); }
 
     /// Stops right after a snapshot, so that the last checkpoint is what the clients last saw. It waits a
     /// little for the Game's background work.
@@ -61,7 +61,7 @@ public:
     [[nodiscard]] bool has_stopped() const { return has_stopped_; }
 
     /// It has ended, and its members know.
-    [[nodiscard]] bool is_over() const { return ending_ && switchboard_.is_settled(); }
+    [[nodiscard]] bool is_over() const { return ending_ && sessions_.is_settled(); }
     /// What the Game threw, if that ended the room.
     [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
@@ -109,7 +109,7 @@ private:
     std::uint64_t client_epoch_;
     FixedStep step_;
     Roster roster_;
-    Switchboard switchboard_;
+    GatewaySessions sessions_;
     Publisher publisher_;
     /// Made by the first member to enter, or from a checkpoint.
     std::unique_ptr<Driver> driver_;

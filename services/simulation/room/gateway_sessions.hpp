@@ -10,7 +10,7 @@
 namespace tickwire {
 
 /// A room's end of its sessions with the gateways, and all that it has to publish.
-class Switchboard {
+class GatewaySessions {
 public:
     /// A gateway that is silent for this long is taken for dead.
     static constexpr Duration gateway_timeout = std::chrono::seconds{3};
@@ -23,13 +23,13 @@ public:
     };
 
     /// Announces the epoch.
-    explicit Switchboard(std::uint64_t epoch);
+    explicit GatewaySessions(std::uint64_t epoch);
 
     [[nodiscard]] Delivery receive(const v1::Parcel& parcel, TimePoint now);
     /// Ends the session of one gateway that is silent or confirms nothing, if there is one.
     [[nodiscard]] std::optional<std::uint64_t> drop_lost_gateway(TimePoint now);
     /// For when the room has not been listening, so that no gateway is to blame.
-    void excuse_all(TimePoint now);
+    void reset_timeouts(TimePoint now);
 
     void reply(MemberKey member, v1::Reply reply);
     /// Follows the replies so far. Returns the size of the message, and drops it if that is too much.

@@ -1,8 +1,8 @@
-#include "services/simulation/tenancy.hpp"
+#include "services/simulation/cluster/room_owner.hpp"
 
 #include "proto/mapping/transient.hpp"
-#include "services/simulation/checkpoint.hpp"
-#include "services/simulation/failure.hpp"
+#include "services/simulation/checkpoint/seal.hpp"
+#include "services/simulation/room/failure.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -22,29 +22,30 @@ constexpr std::size_t wrapping_bytes = 128;
 
 }  // namespace
 
-Tenancy::Tenancy(TenancyContext& context, const GameDefinition& game, v1::Summons summons,
-                 std::uint64_t least_epoch, bool has_space)
+RoomOwner::RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::Summons summons,
+                     std::uint64_t least_epoch, bool has_space)
     : context_(context),
       game_(game),
       summons_(std::move(summons)),
       address_{summons_.game(), summons_.room()},
       subject_(subjects::from_room(address_)),
-      lease_(context.store, context.peers, context.options.id, address_),
-      asked_spell_(context.peers.spell()),
-      confirmed_spell_(asked_spell_) {
+      lease_(context.store, context.detector, context.options.id, address_),
+      asked_generation_(context.detector.generation()),
+      confirmed_generation_(asked_generation_) {
     lease_.claim(least_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
         handle_claim(std::move(claim), now);
         context_.reschedule(*this);
     });
 }
 
-void Tenancy::advance(TimePoint now) {
+void RoomOwner::advance(TimePoint now) {
     if (phase_ == Phase::running) {
-        const bool was_frozen = std::exchange(is_frozen_, !may_run(now));
-        if (is_frozen_ && context_.peers.is_in_touch(now) && asked_spell_ != context_.peers.spell())
+        const bool was_paused = std::exchange(is_paused_, !may_run(now));
+        if (is_paused_ && context_.detector.is_connected(now) &&
+            asked_generation_ != context_.detector.generation())
             next_write_ = now;
-        if (!is_frozen_ && was_frozen) room_->excuse_gateways(now);
-        if (!is_frozen_) {
+        if (!is_paused_ && was_paused) room_->reset_gateway_timeouts(now);
+        if (!is_paused_) {
             room_->advance(now);
             settle(now);
         }
@@ -52,25 +53,25 @@ void Tenancy::advance(TimePoint now) {
     if (phase_ != Phase::over && now >= next_write_ && !lease_.is_busy()) write_lease(now);
 }
 
-TimePoint Tenancy::deadline() const {
+TimePoint RoomOwner::deadline() const {
     if (phase_ == Phase::over) return {};
     const TimePoint write = lease_.is_busy() ? TimePoint::max() : next_write_;
-    return room_ && !is_frozen_ ? std::min(write, room_->deadline()) : write;
+    return room_ && !is_paused_ ? std::min(write, room_->deadline()) : write;
 }
 
-void Tenancy::hand_over(TimePoint now) {
+void RoomOwner::hand_over(TimePoint now) {
     hand_over_since_ = now;
     if (room_) room_->stop_soon(now);
 }
 
-void Tenancy::drive(const std::function<void()>& action, TimePoint now) {
+void RoomOwner::drive(const std::function<void()>& action, TimePoint now) {
     if (!room_) return;
     room_->drive(action, now);
     if (may_run(now)) settle(now);
 }
 
-void Tenancy::handle_claim(Lease::Claim claim, TimePoint now) {
-    if (!claim.refusal) return open(std::move(claim.inheritance), now);
+void RoomOwner::handle_claim(Lease::Claim claim, TimePoint now) {
+    if (!claim.refusal) return open(std::move(claim.stored), now);
     phase_ = Phase::over;
     if (claim.refusal == Lease::Refusal::store_failed) notify("could not be claimed: " + claim.error, true);
     if (claim.owner != 0 && !summons_.is_forwarded()) {
@@ -84,30 +85,29 @@ void Tenancy::handle_claim(Lease::Claim claim, TimePoint now) {
     }
 }
 
-void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
+void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
     const Room::Options options{.name = address_.room,
                                 .rates = context_.options.rates,
                                 .epoch = lease_.epoch(),
-                                .ids = inheritance.ids,
+                                .ids = stored.ids,
                                 .max_message_bytes = context_.bus.max_payload_bytes(),
                                 .limits = context_.options.room_limits,
                                 .make_driver = context_.options.make_driver};
-    if (!inheritance.checkpoint.empty()) {
+    if (!stored.checkpoint.empty()) {
         const auto failure = failure_of([&] {
             room_.emplace(game_, options, context_.counters, now);
-            room_->restore(unseal(inheritance.checkpoint), inheritance.was_handed_over, now);
+            room_->restore(unseal(stored.checkpoint), stored.was_handed_over, now);
         });
         if (failure) {
             room_.reset();
             ++context_.counters.checkpoints_unreadable;
             notify("has a checkpoint that cannot be restored, and is kept as " +
-                       lease_.preserve(std::move(inheritance.checkpoint)) +
-                       " in tickwire-unreadable: " + *failure,
+                       lease_.preserve(std::move(stored.checkpoint)) + " in tickwire-unreadable: " + *failure,
                    true);
         }
     }
-    if (inheritance.was_open) {
-        const char* how = !room_ ? "restarted" : inheritance.was_handed_over ? "continued" : "rolled_back";
+    if (stored.was_open) {
+        const char* how = !room_ ? "restarted" : stored.was_handed_over ? "continued" : "rolled_back";
         ++context_.counters.takeovers[how];
         notify(std::string{"taken over: "} + how);
     } else {
@@ -118,20 +118,20 @@ void Tenancy::open(Lease::Inheritance inheritance, TimePoint now) {
 
     phase_ = Phase::running;
     next_write_ = now + checkpoint_interval;
-    inbox_ =
-        context_.bus.subscribe(subjects::to_room(address_), std::bind_front(&Tenancy::handle_message, this));
+    inbox_ = context_.bus.subscribe(subjects::to_room(address_),
+                                    std::bind_front(&RoomOwner::handle_message, this));
     advance(now);
 }
 
-void Tenancy::handle_message(std::string_view payload, TimePoint now) {
+void RoomOwner::handle_message(std::string_view payload, TimePoint now) {
     Transient<v1::GatewayMessage> message;
-    if (!message.parse(payload) || is_frozen_ || !may_run(now)) return;
+    if (!message.parse(payload) || is_paused_ || !may_run(now)) return;
     room_->handle(*message, now);
     settle(now);
     context_.reschedule(*this);
 }
 
-void Tenancy::settle(TimePoint now) {
+void RoomOwner::settle(TimePoint now) {
     for (std::string& message : room_->take_messages(now)) context_.bus.publish(subject_, std::move(message));
     for (command::Job& job : room_->take_jobs()) start_job(std::move(job));
     const std::uint64_t seat_changes = room_->roster().change_count();
@@ -147,7 +147,7 @@ void Tenancy::settle(TimePoint now) {
     }
 }
 
-void Tenancy::start_job(command::Job job) {
+void RoomOwner::start_job(command::Job job) {
     const auto then = std::make_shared<std::function<void()>>();
     const auto work = [then, job = std::move(job)] {
         try {
@@ -165,7 +165,7 @@ void Tenancy::start_job(command::Job job) {
     context_.options.background(work, done);
 }
 
-Lease::Contents Tenancy::contents(Intent intent) {
+Lease::Contents RoomOwner::contents(Intent intent) {
     Lease::Contents contents{.ids = room_->next_ids(), .intent = intent};
     if (intent == Intent::close || !context_.options.saves_rooms) return contents;
     auto checkpoint = room_->save();
@@ -181,20 +181,20 @@ Lease::Contents Tenancy::contents(Intent intent) {
     return contents;
 }
 
-void Tenancy::release(Intent intent, TimePoint now) {
-    legacy_ = contents(intent);
+void RoomOwner::release(Intent intent, TimePoint now) {
+    final_contents_ = contents(intent);
     phase_ = Phase::releasing;
     inbox_.reset();
     room_.reset();
     next_write_ = now;
 }
 
-void Tenancy::write_lease(TimePoint now) {
+void RoomOwner::write_lease(TimePoint now) {
     next_write_ = now + checkpoint_interval;
-    if (!context_.peers.is_in_touch(now)) return;
-    asked_spell_ = context_.peers.spell();
+    if (!context_.detector.is_connected(now)) return;
+    asked_generation_ = context_.detector.generation();
     const bool is_release = phase_ == Phase::releasing;
-    const Lease::Contents written = is_release ? legacy_ : contents(Intent::keep);
+    const Lease::Contents written = is_release ? final_contents_ : contents(Intent::keep);
     lease_.write(written, [this, is_release, has_checkpoint = written.checkpoint != nullptr](
                               Lease::Outcome outcome, const std::string& error, TimePoint then) {
         if (outcome == Lease::Outcome::written && has_checkpoint) {
@@ -207,16 +207,16 @@ void Tenancy::write_lease(TimePoint now) {
     });
 }
 
-void Tenancy::handle_written(Lease::Outcome outcome, bool is_release, TimePoint now) {
+void RoomOwner::handle_written(Lease::Outcome outcome, bool is_release, TimePoint now) {
     if (outcome == Lease::Outcome::lost || (outcome == Lease::Outcome::written && is_release)) {
         return finish(is_release);
     }
-    if (outcome != Lease::Outcome::unknown) confirmed_spell_ = asked_spell_;
+    if (outcome != Lease::Outcome::unknown) confirmed_generation_ = asked_generation_;
     if (outcome != Lease::Outcome::written) next_write_ = now + retry_interval;
     advance(now);
 }
 
-void Tenancy::finish(bool was_released) {
+void RoomOwner::finish(bool was_released) {
     phase_ = Phase::over;
     inbox_.reset();
     room_.reset();
@@ -224,7 +224,7 @@ void Tenancy::finish(bool was_released) {
         ++context_.counters.rooms_lost;
         return notify("given up: another simulation has taken it over");
     }
-    if (legacy_.intent == Intent::hand_over) {
+    if (final_contents_.intent == Intent::hand_over) {
         ++context_.counters.rooms_handed_over;
         notify("handed over");
     }
@@ -234,20 +234,20 @@ void Tenancy::finish(bool was_released) {
     publish(message);
 }
 
-bool Tenancy::may_run(TimePoint now) const {
-    return context_.peers.is_in_touch(now) && confirmed_spell_ == context_.peers.spell();
+bool RoomOwner::may_run(TimePoint now) const {
+    return context_.detector.is_connected(now) && confirmed_generation_ == context_.detector.generation();
 }
 
-void Tenancy::publish(const v1::RoomMessage& message) const {
+void RoomOwner::publish(const v1::RoomMessage& message) const {
     context_.bus.publish(subject_, message.SerializeAsString());
 }
 
-void Tenancy::notify(const std::string& text, bool is_failure) const {
+void RoomOwner::notify(const std::string& text, bool is_failure) const {
     if (context_.options.notify)
         context_.options.notify({"room " + address_.game + "/" + address_.room + " " + text, is_failure});
 }
 
-void Tenancy::complain(const std::string& cause) {
+void RoomOwner::complain(const std::string& cause) {
     ++context_.counters.checkpoint_failures;
     if (!std::exchange(has_complained_, true)) notify("has no new checkpoint: " + cause, true);
 }

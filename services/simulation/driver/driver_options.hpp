@@ -14,13 +14,13 @@ namespace tickwire {
 class Driver;
 
 /// What a room tells the driver that it makes.
-struct DriverSetting {
+struct DriverOptions {
     std::string room_name;
     Rates rates;
     EntityId first_id = 1;
     std::size_t max_entities = limits::entities;
 };
 
-using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverSetting&, SimulationStats& counters)>;
+using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverOptions&, SimulationStats& counters)>;
 
 }  // namespace tickwire

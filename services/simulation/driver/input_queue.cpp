@@ -1,4 +1,4 @@
-#include "services/simulation/input_queue.hpp"
+#include "services/simulation/driver/input_queue.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -31,13 +31,13 @@ InputQueue::InputQueue(Rates rates)
       max_slack_(ticks_in(max_slack, rates)),
       patience_(ticks_in(patience, rates)) {}
 
-InputQueue::InputQueue(Rates rates, std::uint64_t last_settled) : InputQueue(rates) {
-    last_settled_ = last_settled;
+InputQueue::InputQueue(Rates rates, std::uint64_t last_consumed) : InputQueue(rates) {
+    last_consumed_ = last_consumed;
     credit_ = max_credit_ / 2;
 }
 
 std::size_t InputQueue::push(std::uint64_t number, Input input) {
-    if (number <= (waiting_.empty() ? last_settled_ : waiting_.back().number)) return 0;
+    if (number <= (waiting_.empty() ? last_consumed_ : waiting_.back().number)) return 0;
     waiting_.push_back({number, std::move(input)});
     std::size_t dropped = 0;
     for (; depth() > credit_ + max_slack_; ++dropped) std::ignore = pop();
@@ -73,7 +73,7 @@ InputQueue::Turn InputQueue::plan_turn() {
 InputQueue::Input InputQueue::pop() {
     Numbered oldest = std::move(waiting_.front());
     waiting_.pop_front();
-    last_settled_ = oldest.number;
+    last_consumed_ = oldest.number;
     return std::move(oldest.input);
 }
 

@@ -31,7 +31,7 @@ public:
 
     explicit InputQueue(Rates rates);
     /// For a room that has moved. The move's pause is credited, for the burst of inputs that follows it.
-    InputQueue(Rates rates, std::uint64_t last_settled);
+    InputQueue(Rates rates, std::uint64_t last_consumed);
 
     /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
     /// waited than could ever be caught up on.
@@ -45,7 +45,7 @@ public:
 
     [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
     /// The number of the newest input that was applied or dropped.
-    [[nodiscard]] std::uint64_t last_settled() const { return last_settled_; }
+    [[nodiscard]] std::uint64_t last_consumed() const { return last_consumed_; }
 
 private:
     [[nodiscard]] Turn plan_turn();
@@ -61,7 +61,7 @@ private:
     std::size_t patience_;
 
     std::deque<Numbered> waiting_;
-    std::uint64_t last_settled_ = 0;
+    std::uint64_t last_consumed_ = 0;
     std::size_t credit_ = 0;
     std::size_t ticks_with_surplus_ = 0;
     std::size_t steady_ticks_ = 0;

@@ -1,4 +1,4 @@
-#include "services/simulation/history.hpp"
+#include "services/simulation/world/history.hpp"
 
 #include "proto/model/blend.hpp"
 

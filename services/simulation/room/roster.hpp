@@ -68,7 +68,7 @@ public:
     [[nodiscard]] std::size_t seat_count() const { return seats_.size(); }
     [[nodiscard]] std::size_t spectator_count() const { return spectator_count_; }
     /// Seats, and would-be players whom the Game has yet to answer. Each is counted exactly once.
-    [[nodiscard]] std::size_t claim_count() const;
+    [[nodiscard]] std::size_t reserved_count() const;
     [[nodiscard]] bool is_empty() const { return members_.empty() && seats_.empty(); }
 
 private:
