@@ -9,10 +9,11 @@
 namespace tickwire {
 namespace {
 
-constexpr Duration longest_wait = std::chrono::hours{1};
+constexpr Duration max_grace_or_linger = std::chrono::hours{1};
 
-/// Empty if there is none.
-std::string objection_to(const v1::Declaration& declaration, const VerifyToken& verify, bool is_local) {
+/// Empty if the host is authorized.
+std::string authorization_error(const v1::Declaration& declaration, const VerifyToken& verify,
+                                bool is_local) {
     if (!verify)
         return is_local ? "" : "to host from elsewhere, give the server a --secret and the host a token";
     const TokenResult result = verify(declaration.token());
@@ -25,7 +26,7 @@ std::string objection_to(const v1::Declaration& declaration, const VerifyToken& 
     return "";
 }
 
-/// A number too large for an int stays too large for a rate.
+/// Clamps to just above the limit, so that a number too large for an int is still refused as a rate.
 int rate_or(std::uint32_t declared, int by_default) {
     return declared == 0 ? by_default : static_cast<int>(std::min(declared, Rates::max_tick_rate + 1U));
 }
@@ -47,8 +48,8 @@ std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declar
                                                    const VerifyToken& verify, bool is_local) {
     if (declaration.protocol_version() != protocol_version)
         return unsupported_version(declaration.protocol_version());
-    if (std::string objection = objection_to(declaration, verify, is_local); !objection.empty())
-        return Closure{CloseCode::unauthorized, std::move(objection)};
+    if (std::string error = authorization_error(declaration, verify, is_local); !error.empty())
+        return Closure{CloseCode::unauthorized, std::move(error)};
     if (!is_valid_name(declaration.game()))
         return Closure{CloseCode::invalid_name, std::string{"bad game name: "} + name_rule};
 
@@ -60,7 +61,7 @@ std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declar
                                                          std::to_string(Rates::max_tick_rate) +
                                                          ", and send_every at most the tick_rate"};
     }
-    if (std::max(game.definition.grace, game.definition.linger) > longest_wait)
+    if (std::max(game.definition.grace, game.definition.linger) > max_grace_or_linger)
         return Closure{CloseCode::malformed_message, "grace_ms and linger_ms may be at most an hour"};
     return game;
 }

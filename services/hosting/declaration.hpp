@@ -15,11 +15,11 @@ namespace tickwire {
 struct HostedGame {
     GameDefinition definition;
     Rates rates;
-    /// The host decides who comes in.
+    /// The host accepts or refuses each join.
     bool admits = false;
 };
 
-/// The game, or why the declaration will not do. With an empty `verify`, only a local host may declare one.
+/// The game, or the reason to refuse the declaration. With an empty `verify`, only a local host is accepted.
 [[nodiscard]] std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declaration,
                                                                  const VerifyToken& verify, bool is_local);
 

@@ -10,15 +10,15 @@ Host::Host(Peer& peer, HostedGame game, Bus& bus, Store& store, Simulation::Opti
     : peer_(&peer),
       game_(std::move(game)),
       link_{.send = std::bind_front(&Host::send, this)},
-      simulation_(bus, store, {game_.definition}, completed(std::move(options))) {}
+      simulation_(bus, store, {game_.definition}, configure(std::move(options))) {}
 
 Host::~Host() {
-    // The rooms that are left would say goodbye to a peer that may be gone.
+    // The remaining rooms send RoomClosed as they are destroyed, and the peer may be gone.
     peer_ = nullptr;
 }
 
 void Host::handle_report(const v1::Report& report, TimePoint now) {
-    visit(report.room(), [&](RemoteGame& game) { game.handle_report(report); }, now);
+    run_in_room(report.room(), [&](RemoteGame& game) { game.handle_report(report); }, now);
 }
 
 void Host::advance(TimePoint now) {
@@ -37,24 +37,24 @@ TimePoint Host::deadline() const {
 
 void Host::leave(const std::string& reason, TimePoint now) {
     peer_ = nullptr;
-    farewell_ = reason;
+    leave_reason_ = reason;
     simulation_.drain(now);
-    // A copy, since a room that closes takes itself off the link.
+    // Iterates over a copy, since a room that closes removes itself from the map.
     for (const auto& [number, room] : std::map{link_.rooms})
-        visit(number, [&](RemoteGame& game) { game.abandon(reason); }, now);
+        run_in_room(number, [&](RemoteGame& game) { game.abandon(reason); }, now);
 }
 
 bool Host::is_hung() const {
-    return std::ranges::any_of(link_.rooms,
-                               [](const auto& entry) { return entry.second->wait() >= answer_timeout; });
+    return std::ranges::any_of(
+        link_.rooms, [](const auto& entry) { return entry.second->unanswered_time() >= answer_timeout; });
 }
 
-Simulation::Options Host::completed(Simulation::Options options) {
+Simulation::Options Host::configure(Simulation::Options options) {
     options.rates = game_.rates;
     options.saves_rooms = false;
-    options.make_driver = [this](const DriverOptions& setting, SimulationStats& counters) {
-        auto game = std::make_unique<RemoteGame>(game_, setting, link_, counters);
-        if (peer_ == nullptr) game->abandon(farewell_);
+    options.make_driver = [this](const DriverOptions& driver_options) {
+        auto game = std::make_unique<RemoteGame>(game_, driver_options, link_);
+        if (peer_ == nullptr) game->abandon(leave_reason_);
         return game;
     };
     return options;
@@ -66,7 +66,7 @@ void Host::send(const v1::HostNotice& notice) {
     peer_->send(std::array{std::string_view{bytes}});
 }
 
-void Host::visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now) {
+void Host::run_in_room(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now) {
     const auto found = link_.rooms.find(room);
     if (found == link_.rooms.end()) return;
     RemoteGame& game = *found->second;

@@ -6,11 +6,11 @@
 
 namespace tickwire {
 
-/// A host that has declared its game. It has a simulation of its own, so to the rest of the bus it is one
-/// more place where rooms can run, with the same leases and the same share of new rooms.
+/// A host that has declared its game. It has a simulation of its own, so the rest of the bus sees one more
+/// simulation, with the same leases and the same share of new rooms.
 class Host {
 public:
-    /// A host that leaves a Turn unanswered for this long is taken for hung.
+    /// A host that leaves a Turn unanswered for this long is considered hung.
     static constexpr Duration answer_timeout = std::chrono::seconds{10};
 
     /// The peer must live until `leave`.
@@ -23,7 +23,7 @@ public:
 
     /// Closes the rooms, and gives their members the reason. The peer is not used again.
     void leave(const std::string& reason, TimePoint now);
-    /// It has left, and its rooms are free for another.
+    /// The host has left, and its rooms are released.
     [[nodiscard]] bool is_finished() const { return simulation_.is_drained(); }
 
     /// Whether the host has been told that players can join.
@@ -33,16 +33,16 @@ public:
     [[nodiscard]] SimulationStats stats() const { return simulation_.stats(); }
 
 private:
-    [[nodiscard]] Simulation::Options completed(Simulation::Options options);
-    /// Once its heartbeat has come back, the gateways have heard of the game too.
+    [[nodiscard]] Simulation::Options configure(Simulation::Options options);
+    /// Once the simulation's heartbeat has returned, the gateways have heard of the game too.
     [[nodiscard]] bool is_acceptance_due() const { return !is_accepted_ && simulation_.has_connected(); }
     void send(const v1::HostNotice& notice);
     /// Does nothing if the room has closed.
-    void visit(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now);
+    void run_in_room(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now);
 
-    /// Null once it has left.
+    /// Null once the host has left.
     Peer* peer_;
-    std::string farewell_;
+    std::string leave_reason_;
     HostedGame game_;
     HostLink link_;
     bool is_accepted_ = false;

@@ -58,7 +58,7 @@ void Hosting::advance(TimePoint now) {
     for (Host& host : hosts_) host.advance(now);
     for (auto next = connections_.begin(); next != connections_.end();) {
         const auto& [id, connection] = *next++;
-        if (const auto closure = time_limit_of(connection, now)) close(id, *closure, now);
+        if (const auto closure = timeout_of(connection, now)) close(id, *closure, now);
     }
     host_count_ -= hosts_.remove_if([this](const Host& host) {
         if (host.is_finished()) ticks_dropped_by_former_hosts_ += host.stats().ticks_dropped;
@@ -115,7 +115,7 @@ std::optional<Closure> Hosting::declare(Connection& connection, const v1::Declar
     return std::nullopt;
 }
 
-std::optional<Closure> Hosting::time_limit_of(const Connection& connection, TimePoint now) const {
+std::optional<Closure> Hosting::timeout_of(const Connection& connection, TimePoint now) const {
     const Host* host = connection.host;
     if (host != nullptr && host->is_accepted()) {
         if (!host->is_hung()) return std::nullopt;

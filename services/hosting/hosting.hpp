@@ -18,24 +18,26 @@ namespace v1 {
 class Declaration;
 }
 
-/// Lets programs host games over their WebSockets. It does no I/O of its own: a shell reports what the
-/// sockets do, and calls `advance` at `deadline`, which whatever the bus or the store delivers may bring
+/// Lets programs host games over their WebSockets. It does no I/O of its own: a shell reports the sockets'
+/// events, and calls `advance` at `deadline`. Any delivery from the bus or the store may bring the deadline
 /// forward.
 class Hosting final : public Service {
 public:
-    /// Of a host's message once it has declared its game, and of all that may wait to be sent to it.
+    /// The limit on a message from a host that has declared its game, and on the bytes queued for that host.
     static constexpr std::size_t max_message_bytes = std::size_t{16} * 1024 * 1024;
 
     struct Options {
-        /// Every simulation hears the heartbeats of every other, so their cost grows with the square.
+        /// Each host adds a simulation, and every simulation hears every other's heartbeats, so their cost is
+        /// quadratic.
         std::size_t max_hosts = 64;
         /// Set where several hostings share `max_hosts`: the count of all their hosts. It must outlive them.
         std::atomic<std::size_t>* shared_host_count = nullptr;
-        /// How long a host may take to send its Declaration, and the bus to spread it.
+        /// The time for a host to send its Declaration, and for the bus to announce its game.
         Duration declaration_timeout = std::chrono::seconds{10};
-        /// Without it, only a program on this machine may host.
+        /// If empty, only a program on this machine may host.
         VerifyToken verify_token;
-        /// For each new host's simulation, with an id of its own. The rates are the host's to choose.
+        /// Returns the options for a new host's simulation, with a new id each time. The host chooses the
+        /// rates.
         std::function<SimulationOptions()> simulation;
         std::function<void(const Notice&)> notify;
     };
@@ -47,7 +49,7 @@ public:
         std::uint64_t ticks_dropped = 0;
     };
 
-    /// `reschedule` is called when what a socket did may have moved the deadline.
+    /// `reschedule` is called when a socket's event may have moved the deadline.
     Hosting(Bus& bus, Store& store, Options options, std::function<void()> reschedule);
     ~Hosting() override;
 
@@ -68,15 +70,16 @@ private:
     struct Connection {
         Peer* peer = nullptr;
         TimePoint opened{};
-        /// Null until it has declared its game.
+        /// Null until the host has declared its game.
         Host* host = nullptr;
     };
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
     [[nodiscard]] std::optional<Closure> declare(Connection& connection, const v1::Declaration& declaration,
                                                  TimePoint now);
-    [[nodiscard]] std::optional<Closure> time_limit_of(const Connection& connection, TimePoint now) const;
-    /// Null if the connection is not known.
+    [[nodiscard]] std::optional<Closure> timeout_of(const Connection& connection, TimePoint now) const;
+    /// Removes the connection and closes its host's rooms. Returns its peer, or null if the connection is
+    /// unknown.
     Peer* forget(ConnectionId id, const std::string& cause, TimePoint now);
 
     Bus& bus_;
@@ -92,7 +95,7 @@ private:
     std::atomic<std::size_t>& host_count_ =
         options_.shared_host_count ? *options_.shared_host_count : own_host_count_;
     std::uint64_t ticks_dropped_by_former_hosts_ = 0;
-    /// When a simulation that is no host's last offered each.
+    /// For each built-in game, when a heartbeat last offered it.
     std::map<std::string, TimePoint> built_in_games_;
     std::unique_ptr<Bus::Subscription> heartbeats_;
 };

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "services/hosting/declaration.hpp"
-#include "services/hosting/report.hpp"
+#include "services/hosting/report_snapshots.hpp"
 #include "services/hosting/turn_writer.hpp"
 #include "services/simulation/driver/driver.hpp"
 
-#include <deque>
 #include <map>
 
 namespace tickwire {
@@ -16,69 +15,60 @@ class RemoteGame;
 struct HostLink {
     /// Does nothing once the host has gone.
     std::function<void(const v1::HostNotice&)> send;
-    /// By number. Each enters and removes itself.
+    /// By room number. Each RemoteGame adds and removes itself.
     std::map<std::uint64_t, RemoteGame*> rooms;
     std::uint64_t last_room = 0;
 };
 
-/// Drives a room whose game runs in a host: it sends a Turn for each snapshot, and makes the snapshot from
-/// the Report that answers it.
+/// Drives a room whose game runs in a host. For each snapshot it sends the host a Turn with the Game's calls,
+/// which the host answers with a Report.
 class RemoteGame final : public Driver {
 public:
-    /// With this much unanswered, ticks are dropped as in any stall, so that a slow host builds up no lag.
+    /// Ticks are dropped while a Turn is overdue by more than this, so that a slow host builds up no lag.
     static constexpr Duration window = std::chrono::milliseconds{500};
-    /// Of the joins and leaves that pile up meanwhile.
+    /// Bounds the joins and leaves that pile up while ticks are dropped.
     static constexpr std::size_t max_turn_bytes = limits::server_message_bytes;
 
-    /// The game, the link and the counters must outlive this.
-    RemoteGame(const HostedGame& game, DriverOptions setting, HostLink& link, SimulationStats& counters);
+    /// The game and the link must outlive this.
+    RemoteGame(const HostedGame& game, DriverOptions options, HostLink& link);
     ~RemoteGame() override;
 
-    // These two are to be called through the room, which then carries out what they have asked for.
-    /// Throws, naming the cause, for a report that cannot be used.
+    // Call these two through `Simulation::run_in_room`, so that the room carries out their commands.
+    /// Throws, naming the cause, for a Report that cannot be used.
     void handle_report(const v1::Report& report);
+    /// Closes the room with no last snapshot.
     void abandon(const std::string& reason);
 
-    [[nodiscard]] const std::string& room_name() const { return setting_.room_name; }
+    [[nodiscard]] const std::string& room_name() const { return options_.room_name; }
     /// For how long the oldest Turn has gone unanswered.
-    [[nodiscard]] Duration wait() const;
+    [[nodiscard]] Duration unanswered_time() const;
 
-    void set_connected(PlayerId id, bool is_connected) override;
-    void tick(Frame frame) override;
+    [[nodiscard]] Game& game() override { return writer_; }
     [[nodiscard]] std::vector<command::Any>& commands() override { return commands_; }
+    void handle_connection_change(const Player& player) override;
 
-    [[nodiscard]] Frame snapshot_frame() const override { return answered_.frame; }
-    [[nodiscard]] bool is_snapshot_due() const override { return reported_.has_value(); }
-    void take_snapshot(v1::State& state) override;
-    void write_personal(PlayerId id, v1::Personal& personal) override;
+    [[nodiscard]] bool begin_frame(Frame frame) override;
+    void end_frame(Players& players) override;
 
-    [[nodiscard]] EntityId next_id() const override { return next_id_; }
+    [[nodiscard]] SnapshotSource& snapshots() override { return snapshots_; }
+    [[nodiscard]] EntityId next_id() const override { return snapshots_.next_id(); }
+
     [[nodiscard]] std::optional<v1::Checkpoint> save() const override { return std::nullopt; }
-    void restore(const v1::Checkpoint& checkpoint, bool was_handed_over) override;
+    void restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) override;
     void handle_failure(const std::string& cause) override { error_ = cause; }
 
 private:
-    /// How things stood when a Turn was sent, and so in the state that answers it.
-    struct Moment {
-        Frame frame = 0;
-        std::map<PlayerId, v1::Personal> personals;
-    };
+    void send_turn();
 
-    [[nodiscard]] Game& game() override { return writer_; }
-    void send_calls();
-
-    DriverOptions setting_;
+    const Schema& schema_;
+    DriverOptions options_;
     HostLink& link_;
     std::uint64_t number_;
     TurnWriter writer_;
+    ReportSnapshots snapshots_;
     std::vector<command::Any> commands_;
     Frame frame_ = 0;
     Frame next_turn_ = 0;
-    std::deque<Moment> unanswered_;
-    Moment answered_;
-    /// From a report's arrival until its snapshot.
-    std::optional<ReportedState> reported_;
-    EntityId next_id_;
     std::string error_;
 };
 

@@ -6,8 +6,8 @@
 
 #include <vector>
 
-// Whatever reads here is safe on any Report, and throws std::runtime_error, naming the cause, for one that it
-// cannot use.
+// These readers are safe on any Report. For a Report that they cannot use, they throw std::runtime_error with
+// the cause.
 
 namespace tickwire {
 
@@ -28,7 +28,7 @@ struct ReportedState {
 [[nodiscard]] ReportedState read_state(const v1::Report& report, const Schema& schema,
                                        std::size_t max_entities);
 
-/// Appends all that the report asks for, except its answers.
+/// Appends a command for everything that the report asks for, except its answers to joins.
 void read_commands(const v1::Report& report, const Schema& schema, std::vector<command::Any>& commands);
 
 }  // namespace tickwire

@@ -8,8 +8,8 @@
 namespace tickwire {
 namespace {
 
-/// As long as a client waits by default. A request that is never answered must not be kept for ever.
-constexpr Duration answer_time = std::chrono::seconds{10};
+/// A client's default time limit for a join. It bounds how long an unanswered request is kept.
+constexpr Duration admission_timeout = std::chrono::seconds{10};
 
 void write_texts(const TextMap& options, const TextMap& claims, auto& call) {
     call.mutable_options()->insert(options.begin(), options.end());
@@ -37,7 +37,8 @@ void TurnWriter::set_connected(PlayerId player, bool is_connected) {
 
 void TurnWriter::begin_frame(Frame frame) {
     frame_ = frame;
-    while (!waiting_.empty() && rates_.duration_of(frame - waiting_.begin()->second.since) > answer_time)
+    while (!waiting_.empty() &&
+           rates_.duration_of(frame - waiting_.begin()->second.since) > admission_timeout)
         waiting_.extract(waiting_.begin()).mapped().request.refuse("the game's host gave no answer");
 }
 

@@ -8,18 +8,19 @@
 
 namespace tickwire {
 
+/// Writes the values as they are, with no quantization.
 void write_exact(const Record& record, v1::Record& message);
 
-/// A Game that only writes its calls down, for a host to carry out.
+/// A Game that records its calls in a Turn, for a host to carry out.
 class TurnWriter final : public Game {
 public:
-    /// The schema must outlive this. Unless the host `admits`, everyone is let in without a word to it.
+    /// The schema must outlive this. Unless `admits` is set, every join is accepted without asking the host.
     TurnWriter(const Schema& schema, Rates rates, bool admits)
         : schema_(schema), rates_(rates), admits_(admits) {}
 
     void open(const std::string& room_name, EntityId first_id);
     void set_connected(PlayerId player, bool is_connected);
-    /// Comes before each frame's calls.
+    /// Call it before each frame's calls.
     void begin_frame(Frame frame);
 
     void admit(JoinRequest request) override;

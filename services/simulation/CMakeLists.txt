@@ -3,12 +3,13 @@ find_package(OpenSSL REQUIRED)
 
 tickwire_library(simulation HEADERS protobuf
     SOURCES
-        checkpoint/seal.cpp checkpoint/world_coding.cpp
+        checkpoint/membership_coding.cpp checkpoint/seal.cpp checkpoint/table_coding.cpp checkpoint/world_coding.cpp
         cluster/failure_detector.cpp cluster/lease.cpp cluster/room_owner.cpp
-        driver/driver.cpp driver/input_queue.cpp driver/local_game.cpp
-        room/fixed_step.cpp room/gateway_sessions.cpp room/membership.cpp room/publisher.cpp room/room.cpp
-        room/roster.cpp
-        world/history.cpp world/state_writer.cpp world/world.cpp
+        driver/local_game.cpp driver/world_snapshots.cpp
+        players/input_queue.cpp players/player_inbox.cpp players/players.cpp
+        room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp room/publisher.cpp
+        room/room.cpp room/roster.cpp
+        world/history.cpp world/state_writer.cpp world/world.cpp world/world_state.cpp
         simulation.cpp
     PUBLIC tickwire_bus
     PRIVATE Boost::headers OpenSSL::Crypto)

@@ -12,7 +12,7 @@ namespace {
 
 constexpr Duration catalog_interval = std::chrono::seconds{1};
 
-constexpr Duration longest_rewind = std::chrono::seconds{10};
+constexpr Duration max_rewind_limit = std::chrono::seconds{10};
 
 void validate(const std::vector<GameDefinition>& games, const SimulationOptions& options) {
     if (!options.rates.is_valid()) {
@@ -27,7 +27,7 @@ void validate(const std::vector<GameDefinition>& games, const SimulationOptions&
         if (!is_valid_name(game.name)) refuse(name_rule);
         if (std::ranges::count(games, game.name, &GameDefinition::name) > 1) refuse("the name is used twice");
         if (!game.create && !options.make_driver) refuse("it has no create function");
-        if (game.max_rewind < Duration{} || game.max_rewind > longest_rewind)
+        if (game.max_rewind < Duration{} || game.max_rewind > max_rewind_limit)
             refuse("max_rewind must be from 0 to 10 s");
         if (game.events_per_tick < 1 || game.events_per_tick > limits::events_per_message)
             refuse("events_per_tick must be from 1 to " + std::to_string(limits::events_per_message));
@@ -48,7 +48,7 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
     };
-    listen(subjects::summons(options_.id), std::bind_front(&Simulation::handle_summons, this));
+    listen(subjects::summons(options_.id), std::bind_front(&Simulation::handle_placement, this));
     listen(subjects::heartbeat, std::bind_front(&Simulation::handle_heartbeat, this));
     listen(subjects::roll_call, [this](std::string_view, TimePoint now) {
         publish_heartbeat(now);
@@ -95,7 +95,7 @@ SimulationStats Simulation::stats() const {
         const Room* room = entry.owner->room();
         if (room == nullptr) continue;
         ++stats.rooms;
-        stats.players += room->roster().seat_count();
+        stats.players += room->membership().roster().seat_count();
     }
     return stats;
 }
@@ -106,28 +106,28 @@ void Simulation::handle_heartbeat(std::string_view payload, TimePoint now) {
     const std::uint64_t generation = detector_.generation();
     detector_.handle_heartbeat(beat->simulation(), TimePoint{Duration{beat->sent_at()}}, now);
     if (detector_.generation() == generation) return;
-    // Back in touch, each room asks the store whether it is still this simulation's.
+    // After a reconnection, each owner asks the store whether it still holds its lease.
     for (auto& [address, entry] : rooms_) {
         entry.owner->advance(now);
         reschedule(*entry.owner);
     }
 }
 
-void Simulation::handle_summons(std::string_view payload, TimePoint now) {
-    const auto summons = parse<v1::Summons>(payload);
-    if (!summons || !is_valid_name(summons->room()) || is_draining_ || !is_connected(now)) return;
-    const auto game = std::ranges::find(games_, summons->game(), &GameDefinition::name);
+void Simulation::handle_placement(std::string_view payload, TimePoint now) {
+    const auto request = parse<v1::Summons>(payload);
+    if (!request || !is_valid_name(request->room()) || is_draining_ || !is_connected(now)) return;
+    const auto game = std::ranges::find(games_, request->game(), &GameDefinition::name);
     if (game == games_.end()) return;
 
-    const RoomAddress address{game->name, summons->room()};
+    const RoomAddress address{game->name, request->room()};
     if (const auto found = rooms_.find(address); found != rooms_.end()) {
         if (!found->second.owner->is_over()) return;
         remove(address);
     }
     const auto uptime = static_cast<std::uint64_t>((now - start_.value_or(now)).count());
-    const std::uint64_t least_epoch = std::max(options_.first_epoch + uptime, summons->epoch() + 1);
-    const bool has_space = room_count_++ < options_.max_rooms || summons->is_forwarded();
-    rooms_[address].owner = std::make_unique<RoomOwner>(*context_, *game, *summons, least_epoch, has_space);
+    const std::uint64_t min_epoch = std::max(options_.first_epoch + uptime, request->epoch() + 1);
+    const bool has_space = room_count_++ < options_.max_rooms || request->is_forwarded();
+    rooms_[address].owner = std::make_unique<RoomOwner>(*context_, *game, *request, min_epoch, has_space);
 }
 
 void Simulation::reschedule(RoomOwner& owner) {
@@ -151,7 +151,7 @@ void Simulation::publish_heartbeat(TimePoint now) {
     beat.set_simulation(options_.id);
     beat.set_sent_at(now.time_since_epoch().count());
     for (const GameDefinition& game : games_) beat.add_games(game.name);
-    // Of those that share a limit, the one with the fewest rooms of its own should get the next.
+    // Among simulations that share a limit, this steers the next room to the simulation with the fewest.
     beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
     beat.set_draining(is_draining_);
     beat.set_is_host(options_.make_driver != nullptr);
@@ -160,7 +160,7 @@ void Simulation::publish_heartbeat(TimePoint now) {
 }
 
 void Simulation::publish_catalog(TimePoint now) {
-    // Besides its names. Rooms that do not fit in one message go unlisted.
+    // A listing's size without its two names. Rooms that do not fit in one message go unlisted.
     constexpr std::size_t bytes_per_room = 32;
     v1::Catalog catalog;
     catalog.set_simulation(options_.id);
@@ -172,9 +172,10 @@ void Simulation::publish_catalog(TimePoint now) {
         v1::Catalog::Room& listed = *catalog.add_rooms();
         listed.set_game(address.game);
         listed.set_name(address.room);
-        listed.set_players(static_cast<std::uint32_t>(room->roster().reserved_count()));
-        listed.set_capacity(static_cast<std::uint32_t>(std::min<std::size_t>(room->capacity(), UINT32_MAX)));
-        listed.set_locked(room->is_locked());
+        listed.set_players(static_cast<std::uint32_t>(room->membership().roster().reserved_count()));
+        listed.set_capacity(
+            static_cast<std::uint32_t>(std::min<std::size_t>(room->membership().capacity(), UINT32_MAX)));
+        listed.set_locked(room->membership().is_locked());
     }
     bus_.publish(subjects::catalog, catalog.SerializeAsString());
     next_catalog_ = now + catalog_interval;

@@ -18,9 +18,9 @@ namespace tickwire {
 class RoomOwner;
 struct RoomOwnerContext;
 
-/// Runs rooms of some games: each from when a gateway summons it until it is empty or moves on. It does no
-/// I/O of its own: a shell calls `advance` at `deadline`, which whatever the bus or the store delivers may
-/// bring forward.
+/// Runs the rooms of some games, each from when a gateway places it here until it is empty or is handed over.
+/// It does no I/O of its own: a shell calls `advance` at `deadline`. Any delivery from the bus or the store
+/// may bring the deadline forward.
 class Simulation {
 public:
     using Options = SimulationOptions;
@@ -33,28 +33,28 @@ public:
     /// At most a heartbeat away. In the past until the first `advance`.
     [[nodiscard]] TimePoint deadline() const;
 
-    /// For whoever has made a room's driver: runs something that calls it, as the room's own calls are run.
+    /// For the supplier of `make_driver`: runs an action that calls a room's driver. See `Room::drive`.
     void run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now);
 
-    /// Takes no more rooms, and hands over those that it has.
+    /// Takes no more rooms, and hands over the rooms that it has.
     void drain(TimePoint now);
     [[nodiscard]] bool is_drained() const { return is_draining_ && rooms_.empty(); }
 
-    /// Whether it hears its own heartbeats. Otherwise its rooms stand still.
+    /// Whether the simulation hears its own heartbeats on the bus. Its rooms are paused while it does not.
     [[nodiscard]] bool is_connected(TimePoint now) const { return detector_.is_connected(now); }
-    /// Whether it ever has.
+    /// Whether it has ever been connected.
     [[nodiscard]] bool has_connected() const { return detector_.generation() > 0; }
     [[nodiscard]] SimulationStats stats() const;
 
 private:
     struct Entry {
         std::unique_ptr<RoomOwner> owner;
-        /// The deadline under which it stands in the schedule.
+        /// The owner's key in `schedule_`.
         TimePoint scheduled = TimePoint::max();
     };
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
-    void handle_summons(std::string_view payload, TimePoint now);
+    void handle_placement(std::string_view payload, TimePoint now);
     void reschedule(RoomOwner& owner);
     void remove(const RoomAddress& address);
     void publish_heartbeat(TimePoint now);

@@ -13,15 +13,15 @@
 
 namespace tickwire {
 
-/// Something for the log. A failure is what a game's developer or an operator should look into.
+/// A line for the log. A failure is something that a game's developer or an operator should look into.
 struct Notice {
     std::string text;
     bool is_failure = false;
 };
 
 struct SimulationOptions {
-    /// Runs `work` on another thread, and then `done` on this one, unless the simulation is gone by then.
-    /// Neither throws. Afterwards the deadline may have moved.
+    /// Runs `work` on another thread, and then `done` on the simulation's thread, unless the simulation is
+    /// gone by then. Neither throws. Afterwards the deadline may have moved.
     using Background = std::function<void(std::function<void()> work, std::function<void(TimePoint)> done)>;
 
     /// Unique among the simulations on the bus, past and present, and not 0.
@@ -32,15 +32,15 @@ struct SimulationOptions {
     /// Set where several simulations share `max_rooms`: the count of all their rooms. It must outlive them.
     std::atomic<std::size_t>* shared_room_count = nullptr;
     RoomLimits room_limits;
-    /// Off where the other simulations are threads of this process. They cannot die alone, so a silent one is
-    /// only slow, and keeps its rooms.
+    /// Off where the other simulations are threads of this process. A thread cannot die alone, so a silent
+    /// peer is only slow, and keeps its rooms.
     bool replaces_silent_peers = true;
     /// Off where the store dies with the process, and checkpoints would serve nobody.
     bool saves_rooms = true;
     std::function<void(const Notice&)> notify;
-    /// The least epoch of a room that is opened at the start; it rises with the clock. Were the store to
-    /// forget a room, a client might otherwise take the new one for the old. The wall clock's microseconds
-    /// will do.
+    /// The lowest epoch for a room that opens when the simulation starts. The simulation adds its uptime, so
+    /// that a client cannot mistake a new room for an old room that the store has forgotten. Typically the
+    /// wall clock's time in microseconds.
     std::uint64_t first_epoch = 1;
     Background background;
     /// Set for a host's simulation, whose one game runs elsewhere and needs no `create`.

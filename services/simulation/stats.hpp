@@ -11,15 +11,15 @@ struct SimulationStats {
     std::size_t rooms = 0;
     std::size_t players = 0;
     std::uint64_t ticks = 0;
-    /// Given up after a stall that was too long to catch up on.
+    /// Dropped after a stall that was too long to catch up on.
     std::uint64_t ticks_dropped = 0;
     /// Inputs and events that were malformed, and inputs beyond what a player's queue holds.
     std::uint64_t inputs_refused = 0;
 
     std::uint64_t rooms_handed_over = 0;
-    /// Found to have been taken over, after this simulation had been out of touch.
+    /// Rooms that another simulation took over while this simulation was disconnected from the bus.
     std::uint64_t rooms_lost = 0;
-    /// Rooms taken from other simulations, by how their games went on.
+    /// Rooms taken over from other simulations, by what happened to the match.
     std::map<std::string, std::uint64_t> takeovers{{"continued", 0}, {"rolled_back", 0}, {"restarted", 0}};
     std::uint64_t checkpoints = 0;
     std::uint64_t checkpoint_failures = 0;

@@ -65,7 +65,7 @@ void run_checkpoints(std::string_view input) {
     run_leases(lease.SerializeAsString());
 }
 
-/// As a crash leaves it, and as a hand-over does.
+/// As a crash leaves it, and as a handover does.
 Inputs lease_seeds() {
     Inputs inputs;
     for (const char* bots : {"0", "1"}) {

@@ -69,18 +69,18 @@ void Match::stall_simulation(Duration duration, std::size_t index) {
 
 void Match::add_gateway() {
     const auto make_token = [this] { return "token " + std::to_string(++tokens_made_); };
-    doors_.emplace_back(bus_.connect(), Gateway::Options{.id = doors_.size() + 1,
-                                                         .limits = options_.client_limits,
-                                                         .make_token = make_token,
-                                                         .verify_token = options_.verify_token});
+    gateways_.emplace_back(bus_.connect(), Gateway::Options{.id = gateways_.size() + 1,
+                                                            .limits = options_.client_limits,
+                                                            .make_token = make_token,
+                                                            .verify_token = options_.verify_token});
     bus_.deliver();
 }
 
 void Match::crash_gateway(std::size_t index) {
-    Door& door = doors_.at(index);
-    door.is_dead = door.port.is_cut = door.port.is_paused = true;
+    GatewayProcess& process = gateways_.at(index);
+    process.is_dead = process.port.is_cut = process.port.is_paused = true;
     for (VirtualClient& client : clients_) {
-        if (client.is_connected_to(door.gateway)) client.socket().reset();
+        if (client.is_connected_to(process.gateway)) client.socket().reset();
     }
 }
 
@@ -105,16 +105,16 @@ void Match::lose_next_publication() {
 }
 
 Gateway* Match::next_gateway() {
-    for (std::size_t tries = 0; tries < doors_.size(); ++tries) {
-        Door& door = doors_[connections_made_++ % doors_.size()];
-        if (!door.is_dead) return &door.gateway;
+    for (std::size_t tries = 0; tries < gateways_.size(); ++tries) {
+        GatewayProcess& process = gateways_[connections_made_++ % gateways_.size()];
+        if (!process.is_dead) return &process.gateway;
     }
     return nullptr;
 }
 
 void Match::advance_gateways() {
-    for (Door& door : doors_) {
-        if (!door.is_dead) door.gateway.advance(now());
+    for (GatewayProcess& process : gateways_) {
+        if (!process.is_dead) process.gateway.advance(now());
     }
     agenda_.at(now() + Gateway::advance_interval, [this] { advance_gateways(); });
 }

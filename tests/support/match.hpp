@@ -50,7 +50,7 @@ public:
     /// Its clients' connections are reset.
     void crash_gateway(std::size_t index);
     void isolate_gateway(std::size_t index, bool is_isolated) {
-        doors_.at(index).port.is_cut = is_isolated || doors_.at(index).is_dead;
+        gateways_.at(index).port.is_cut = is_isolated || gateways_.at(index).is_dead;
     }
 
     /// A place for hosts to connect to, in a process of its own.
@@ -64,7 +64,7 @@ public:
     [[nodiscard]] Agenda& agenda() { return agenda_; }
     [[nodiscard]] VirtualBus& bus() { return bus_; }
     [[nodiscard]] LocalStore::Contents& store() { return stored_; }
-    [[nodiscard]] Gateway& gateway(std::size_t index = 0) { return doors_.at(index).gateway; }
+    [[nodiscard]] Gateway& gateway(std::size_t index = 0) { return gateways_.at(index).gateway; }
     [[nodiscard]] Simulation& simulation(std::size_t index = 0) {
         return processes_.at(index).simulation.value();
     }
@@ -93,8 +93,8 @@ private:
         std::optional<Hosting> hosting;
     };
 
-    struct Door {
-        Door(VirtualBus::Port& through, Gateway::Options options)
+    struct GatewayProcess {
+        GatewayProcess(VirtualBus::Port& through, Gateway::Options options)
             : port(through), gateway(port, std::move(options)) {}
 
         VirtualBus::Port& port;
@@ -118,7 +118,7 @@ private:
     VirtualBus bus_;
     LocalStore::Contents stored_;
     std::deque<Process> processes_;
-    std::deque<Door> doors_;
+    std::deque<GatewayProcess> gateways_;
     std::deque<VirtualClient> clients_;
     std::deque<VirtualSocket> sockets_;
 };

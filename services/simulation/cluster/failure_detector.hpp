@@ -8,10 +8,11 @@
 
 namespace tickwire {
 
-/// Judges from heartbeats which simulations are alive, this one included.
+/// Judges from heartbeats which simulations are alive, and whether this simulation is connected to the bus.
 ///
-/// Silence is timed by this simulation's own heartbeats as they come back, so neither its own pause nor an
-/// outage of the bus counts against the others. And it stops trusting itself before they can give up on it.
+/// A peer is declared dead after `dead_after` without its heartbeat. That time counts only while this
+/// simulation's own heartbeats return through the bus, so neither a pause here nor an outage of the bus kills
+/// a peer. A simulation considers itself disconnected sooner than its peers can declare it dead.
 class FailureDetector {
 public:
     static constexpr Duration heartbeat_interval = std::chrono::milliseconds{250};
@@ -23,11 +24,12 @@ public:
 
     void handle_heartbeat(std::uint64_t simulation, TimePoint sent_at, TimePoint now);
 
-    /// While this holds, no other simulation takes this one for dead.
+    /// Whether this simulation's own heartbeats return. While they do, no peer declares it dead.
     [[nodiscard]] bool is_connected(TimePoint now) const {
-        return echo_ && now - *echo_ < disconnected_after;
+        return last_echo_ && now - *last_echo_ < disconnected_after;
     }
-    /// Counts the unbroken stretches of being in touch. Between two, any room may have been taken over.
+    /// Rises on each reconnection, and is 0 before the first connection. Between two generations, any room
+    /// may have been taken over.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
     [[nodiscard]] bool is_dead(std::uint64_t simulation) const;
@@ -35,11 +37,11 @@ public:
 private:
     std::uint64_t own_id_;
     bool detects_failures_;
-    /// When the latest heartbeat that came back was sent.
-    std::optional<TimePoint> echo_;
+    /// The send time of this simulation's latest heartbeat that has returned.
+    std::optional<TimePoint> last_echo_;
     std::uint64_t generation_ = 0;
     TimePoint generation_start_{};
-    /// What `echo_` was when each was last heard. The dead are left out.
+    /// For each live peer, the value of `last_echo_` when its latest heartbeat arrived.
     std::map<std::uint64_t, TimePoint> last_heard_;
 };
 

@@ -12,7 +12,7 @@
 namespace tickwire {
 namespace {
 
-/// More than a room gives out between two writes, even if the store is away for hours.
+/// More ids than a room gives out between two writes, even if the store is down for hours.
 constexpr NextIds id_reserve{.entity = EntityId{1} << 28U, .player = PlayerId{1} << 14U};
 
 void reserve_ids_after(NextIds ids, v1::Lease& lease) {
@@ -20,8 +20,8 @@ void reserve_ids_after(NextIds ids, v1::Lease& lease) {
     lease.set_next_player(ids.player + id_reserve.player);
 }
 
-/// Ids beyond half of their range come from damage, and would soon wrap or be refused by gateways. They start
-/// again, so a checkpoint that has used any is found unreadable.
+/// Ids beyond half of their range come from damage, and would soon wrap or be refused by gateways. They are
+/// reset to 1, so a checkpoint that has used any id is then found to be damaged.
 NextIds ids_in(const v1::Lease& lease) {
     if (std::cmp_greater(lease.next_entity(), limits::integer / 2) ||
         lease.next_player() > std::numeric_limits<PlayerId>::max() / 2) {
@@ -30,7 +30,7 @@ NextIds ids_in(const v1::Lease& lease) {
     return {std::max<EntityId>(lease.next_entity(), 1), std::max<PlayerId>(lease.next_player(), 1)};
 }
 
-/// A value that is no lease has no owner, and is passed on as the damaged checkpoint that it may hold.
+/// A value that is not a lease is treated as a damaged checkpoint with no owner, so that it is preserved.
 v1::Lease lease_in(std::string value) {
     auto lease = parse<v1::Lease>(value);
     if (lease && lease->epoch() != 0 && std::cmp_less(lease->epoch(), limits::integer))
@@ -49,14 +49,14 @@ Store::Key copy_key(const Store::Key& original, std::uint64_t epoch) {
 Lease::Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address)
     : store_(store), detector_(detector), owner_(owner), key_{.name = address.game + "." + address.room} {}
 
-void Lease::claim(std::uint64_t least_epoch, bool has_space, Claimed claimed) {
-    epoch_ = least_epoch;
+void Lease::claim(std::uint64_t min_epoch, bool has_space, Claimed claimed) {
+    epoch_ = min_epoch;
     store_.get(key_,
-               expect([this, has_space, claimed = std::move(claimed)](Store::Result read, TimePoint now) {
+               track([this, has_space, claimed = std::move(claimed)](Store::Result read, TimePoint now) {
                    if (read.status != Store::Status::done)
                        return claimed({Refusal::store_failed, {}, read.error}, now);
                    v1::Lease found = lease_in(std::move(read.value));
-                   // This simulation's own name is left by a claim that seemed to fail.
+                   // The lease names this simulation if an earlier claim was applied but seemed to fail.
                    const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
                                         (detector_.is_connected(now) && detector_.is_dead(found.owner()));
                    if (!is_free) return claimed({.refusal = Refusal::owned, .owner = found.owner()}, now);
@@ -79,11 +79,10 @@ void Lease::take(v1::Lease found, Store::Revision revision, Claimed claimed) {
                           const Store::Result& result, TimePoint now) {
         revision_ = result.revision;
         if (result.status == Store::Status::done) return claimed({.stored = stored}, now);
-        const bool was_beaten = result.status == Store::Status::conflict;
-        claimed({was_beaten ? Refusal::owned : Refusal::store_failed, {}, result.error}, now);
+        const bool has_lost_race = result.status == Store::Status::conflict;
+        claimed({has_lost_race ? Refusal::owned : Refusal::store_failed, {}, result.error}, now);
     };
-    store_.put(
-        key_, revision, [lease = std::move(found)] { return lease.SerializeAsString(); }, expect(done));
+    store_.put(key_, revision, [lease = std::move(found)] { return lease.SerializeAsString(); }, track(done));
 }
 
 std::string Lease::preserve(std::string checkpoint) {
@@ -95,12 +94,12 @@ void Lease::write(Contents contents, Written written) {
     if (to_preserve_.empty()) return replace(std::move(contents), std::move(written));
     const auto done = [this, contents = std::move(contents), written = std::move(written)](
                           const Store::Result& result, TimePoint /*now*/) {
-        // A conflict is with an earlier attempt at the same copy.
+        // A conflict means that an earlier attempt has already made the copy.
         if (result.status == Store::Status::failed) return verify(result.error, written);
         to_preserve_.clear();
         replace(contents, written);
     };
-    store_.put(copy_key(key_, epoch_), 0, [copy = to_preserve_] { return copy; }, expect(done));
+    store_.put(copy_key(key_, epoch_), 0, [copy = to_preserve_] { return copy; }, track(done));
 }
 
 void Lease::replace(Contents contents, Written written) {
@@ -118,7 +117,7 @@ void Lease::replace(Contents contents, Written written) {
         return lease.SerializeAsString();
     };
     store_.put(key_, revision_, make_value,
-               expect([this, written = std::move(written)](const Store::Result& result, TimePoint now) {
+               track([this, written = std::move(written)](const Store::Result& result, TimePoint now) {
                    if (result.status != Store::Status::done) return verify(result.error, written);
                    revision_ = result.revision;
                    written(Outcome::written, {}, now);
@@ -126,19 +125,19 @@ void Lease::replace(Contents contents, Written written) {
 }
 
 void Lease::verify(std::string error, Written written) {
-    store_.get(key_, expect([this, error = std::move(error), written = std::move(written)](Store::Result read,
-                                                                                           TimePoint now) {
+    store_.get(key_, track([this, error = std::move(error), written = std::move(written)](Store::Result read,
+                                                                                          TimePoint now) {
                    if (read.status != Store::Status::done) return written(Outcome::unknown, read.error, now);
                    const v1::Lease found = lease_in(std::move(read.value));
                    revision_ = read.revision;
-                   // The store has lost the key, and whoever writes it first has the room.
+                   // The store has lost the key. The first simulation to write it again owns the room.
                    if (read.revision == 0) return written(Outcome::unknown, error, now);
                    written(found.owner() == owner_ && found.epoch() == epoch_ ? Outcome::held : Outcome::lost,
                            error, now);
                }));
 }
 
-Store::Done Lease::expect(Store::Done done) {
+Store::Done Lease::track(Store::Done done) {
     is_busy_ = true;
     return [this, lifetime = std::weak_ptr{lifetime_}, done = std::move(done)](Store::Result result,
                                                                                TimePoint now) {

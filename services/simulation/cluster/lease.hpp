@@ -13,28 +13,28 @@
 namespace tickwire {
 
 /// The right to run one room: a key in the store that names the owner and holds the checkpoint. Every write
-/// is a compare-and-swap, so of two claimants one wins, and an owner that has been replaced can overwrite
-/// nothing. One request runs at a time. Its callback is not called once the lease is destroyed.
+/// is a compare-and-swap, so only one of two claimants wins, and a replaced owner can overwrite nothing. One
+/// request runs at a time. No callback is called once the lease is destroyed.
 class Lease {
 public:
-    /// What the last owner left.
+    /// What the room's previous owner left in the store.
     struct StoredRoom {
-        /// Whether it died or handed over, as opposed to closing the room.
+        /// The previous owner died or handed the room over, and did not close it.
         bool was_open = false;
         bool was_handed_over = false;
         NextIds ids;
-        /// Sealed, or empty.
+        /// Sealed. Empty if there is no checkpoint.
         std::string checkpoint;
     };
 
     enum class Refusal { owned, full, store_failed };
 
     struct Claim {
-        /// Empty if it was won.
+        /// Empty if the claim has succeeded.
         std::optional<Refusal> refusal;
         StoredRoom stored;
         std::string error;
-        /// The live simulation that was found to have it, or 0.
+        /// The live simulation that owns the room, or 0.
         std::uint64_t owner = 0;
     };
 
@@ -57,16 +57,18 @@ public:
     using Claimed = std::function<void(Claim, TimePoint)>;
     using Written = std::function<void(Outcome, const std::string& error, TimePoint)>;
 
-    /// The store and the peers must outlive this.
+    /// The store and the detector must outlive this.
     Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address);
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
 
-    /// Takes the room unless a live simulation has it. Without space, it only finds that out.
-    void claim(std::uint64_t least_epoch, bool has_space, Claimed claimed);
+    /// Takes the room, unless a live simulation owns it. Without `has_space` it writes nothing, and only
+    /// finds out whether the room has an owner.
+    void claim(std::uint64_t min_epoch, bool has_space, Claimed claimed);
     void write(Contents contents, Written written);
 
-    /// Nothing is written over this checkpoint until a copy is safe. Returns the copy's key.
+    /// Makes the next write copy this checkpoint to the bucket of unreadable checkpoints first. Returns the
+    /// key of the copy.
     std::string preserve(std::string checkpoint);
 
     [[nodiscard]] bool is_busy() const { return is_busy_; }
@@ -75,9 +77,10 @@ public:
 private:
     void take(v1::Lease found, Store::Revision revision, Claimed claimed);
     void replace(Contents contents, Written written);
-    /// After a write that failed, and may have been applied all the same.
+    /// Reads the lease back after a failed write, which the store may have applied all the same.
     void verify(std::string error, Written written);
-    [[nodiscard]] Store::Done expect(Store::Done done);
+    /// Marks the lease busy until the store answers, and drops the answer if the lease is destroyed by then.
+    [[nodiscard]] Store::Done track(Store::Done done);
 
     Store& store_;
     const FailureDetector& detector_;

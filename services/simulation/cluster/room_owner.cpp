@@ -14,25 +14,25 @@ using namespace std::chrono_literals;
 using Intent = Lease::Contents::Intent;
 
 constexpr Duration checkpoint_interval = 1s;
-/// After a change of seats, which a rollback would undo behind the backs of those who left.
-constexpr Duration early_checkpoint = 100ms;
+/// A checkpoint follows this soon after a change of seats, since a rollback would seat players who have left.
+constexpr Duration seat_change_delay = 100ms;
 constexpr Duration retry_interval = 250ms;
-/// Kept free in a stored value, for the lease and the seal.
-constexpr std::size_t wrapping_bytes = 128;
+/// The space in a stored value that the lease and the seal may take.
+constexpr std::size_t envelope_bytes = 128;
 
 }  // namespace
 
-RoomOwner::RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::Summons summons,
-                     std::uint64_t least_epoch, bool has_space)
+RoomOwner::RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::Summons request,
+                     std::uint64_t min_epoch, bool has_space)
     : context_(context),
       game_(game),
-      summons_(std::move(summons)),
-      address_{summons_.game(), summons_.room()},
+      request_(std::move(request)),
+      address_{request_.game(), request_.room()},
       subject_(subjects::from_room(address_)),
       lease_(context.store, context.detector, context.options.id, address_),
       asked_generation_(context.detector.generation()),
       confirmed_generation_(asked_generation_) {
-    lease_.claim(least_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
+    lease_.claim(min_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
         handle_claim(std::move(claim), now);
         context_.reschedule(*this);
     });
@@ -47,7 +47,7 @@ void RoomOwner::advance(TimePoint now) {
         if (!is_paused_ && was_paused) room_->reset_gateway_timeouts(now);
         if (!is_paused_) {
             room_->advance(now);
-            settle(now);
+            flush(now);
         }
     }
     if (phase_ != Phase::over && now >= next_write_ && !lease_.is_busy()) write_lease(now);
@@ -60,23 +60,23 @@ TimePoint RoomOwner::deadline() const {
 }
 
 void RoomOwner::hand_over(TimePoint now) {
-    hand_over_since_ = now;
-    if (room_) room_->stop_soon(now);
+    handover_start_ = now;
+    if (room_) room_->request_stop(now);
 }
 
 void RoomOwner::drive(const std::function<void()>& action, TimePoint now) {
     if (!room_) return;
     room_->drive(action, now);
-    if (may_run(now)) settle(now);
+    if (may_run(now)) flush(now);
 }
 
 void RoomOwner::handle_claim(Lease::Claim claim, TimePoint now) {
     if (!claim.refusal) return open(std::move(claim.stored), now);
     phase_ = Phase::over;
     if (claim.refusal == Lease::Refusal::store_failed) notify("could not be claimed: " + claim.error, true);
-    if (claim.owner != 0 && !summons_.is_forwarded()) {
-        summons_.set_is_forwarded(true);
-        context_.bus.publish(subjects::summons(claim.owner), summons_.SerializeAsString());
+    if (claim.owner != 0 && !request_.is_forwarded()) {
+        request_.set_is_forwarded(true);
+        context_.bus.publish(subjects::summons(claim.owner), request_.SerializeAsString());
     }
     if (claim.refusal == Lease::Refusal::full) {
         v1::RoomMessage message;
@@ -114,7 +114,7 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
         notify("opened");
     }
     if (!room_) room_.emplace(game_, options, context_.counters, now);
-    if (hand_over_since_) room_->stop_soon(*hand_over_since_);
+    if (handover_start_) room_->request_stop(*handover_start_);
 
     phase_ = Phase::running;
     next_write_ = now + checkpoint_interval;
@@ -127,39 +127,40 @@ void RoomOwner::handle_message(std::string_view payload, TimePoint now) {
     Transient<v1::GatewayMessage> message;
     if (!message.parse(payload) || is_paused_ || !may_run(now)) return;
     room_->handle(*message, now);
-    settle(now);
+    flush(now);
     context_.reschedule(*this);
 }
 
-void RoomOwner::settle(TimePoint now) {
+void RoomOwner::flush(TimePoint now) {
     for (std::string& message : room_->take_messages(now)) context_.bus.publish(subject_, std::move(message));
     for (command::Job& job : room_->take_jobs()) start_job(std::move(job));
-    const std::uint64_t seat_changes = room_->roster().change_count();
-    if (std::exchange(seat_changes_saved_, seat_changes) != seat_changes)
-        next_write_ = std::min(next_write_, now + early_checkpoint);
+    const std::uint64_t seat_changes = room_->membership().roster().change_count();
+    if (std::exchange(seat_changes_seen_, seat_changes) != seat_changes)
+        next_write_ = std::min(next_write_, now + seat_change_delay);
 
+    const Lifecycle& lifecycle = room_->lifecycle();
     if (room_->is_over()) {
-        const auto& failure = room_->failure();
-        notify(failure ? "failed: " + *failure : "closed", failure.has_value());
+        const bool has_failed = lifecycle.phase() == Lifecycle::Phase::failed;
+        notify(has_failed ? "failed: " + lifecycle.failure() : "closed", has_failed);
         release(Intent::close, now);
-    } else if (room_->has_stopped()) {
+    } else if (lifecycle.phase() == Lifecycle::Phase::stopped) {
         release(Intent::hand_over, now);
     }
 }
 
 void RoomOwner::start_job(command::Job job) {
-    const auto then = std::make_shared<std::function<void()>>();
-    const auto work = [then, job = std::move(job)] {
+    const auto continuation = std::make_shared<std::function<void()>>();
+    const auto work = [continuation, job = std::move(job)] {
         try {
-            *then = job();
+            *continuation = job();
         } catch (...) {
-            *then = [error = std::current_exception()] { std::rethrow_exception(error); };
+            *continuation = [error = std::current_exception()] { std::rethrow_exception(error); };
         }
     };
-    const auto done = [this, then, lifetime = std::weak_ptr{lifetime_}](TimePoint now) {
+    const auto done = [this, continuation, lifetime = std::weak_ptr{lifetime_}](TimePoint now) {
         if (lifetime.expired() || !room_) return;
-        room_->finish_job(*then);
-        if (may_run(now)) settle(now);
+        room_->finish_job(*continuation);
+        if (may_run(now)) flush(now);
         context_.reschedule(*this);
     };
     context_.options.background(work, done);
@@ -171,10 +172,11 @@ Lease::Contents RoomOwner::contents(Intent intent) {
     auto checkpoint = room_->save();
     if (!checkpoint) return contents;
 
-    const std::size_t most = context_.store.max_value_bytes() - wrapping_bytes;
-    if (const std::size_t size = checkpoint->ByteSizeLong(); size > most) {
-        complain("it takes " + std::to_string(size) + " bytes, and NATS's max_payload leaves room for " +
-                 std::to_string(most) + ". The room would start afresh after a crash");
+    const std::size_t max_bytes = context_.store.max_value_bytes() - envelope_bytes;
+    if (const std::size_t size = checkpoint->ByteSizeLong(); size > max_bytes) {
+        report_checkpoint_failure("it takes " + std::to_string(size) +
+                                  " bytes, and NATS's max_payload leaves room for " +
+                                  std::to_string(max_bytes) + ". The room would start afresh after a crash");
     } else {
         contents.checkpoint = std::make_shared<const v1::Checkpoint>(*std::move(checkpoint));
     }
@@ -199,9 +201,9 @@ void RoomOwner::write_lease(TimePoint now) {
                               Lease::Outcome outcome, const std::string& error, TimePoint then) {
         if (outcome == Lease::Outcome::written && has_checkpoint) {
             ++context_.counters.checkpoints;
-            has_complained_ = false;
+            has_logged_checkpoint_failure_ = false;
         }
-        if (!error.empty() && outcome != Lease::Outcome::lost) complain(error);
+        if (!error.empty() && outcome != Lease::Outcome::lost) report_checkpoint_failure(error);
         handle_written(outcome, is_release, then);
         context_.reschedule(*this);
     });
@@ -247,9 +249,9 @@ void RoomOwner::notify(const std::string& text, bool is_failure) const {
         context_.options.notify({"room " + address_.game + "/" + address_.room + " " + text, is_failure});
 }
 
-void RoomOwner::complain(const std::string& cause) {
+void RoomOwner::report_checkpoint_failure(const std::string& cause) {
     ++context_.counters.checkpoint_failures;
-    if (!std::exchange(has_complained_, true)) notify("has no new checkpoint: " + cause, true);
+    if (!std::exchange(has_logged_checkpoint_failure_, true)) notify("has no new checkpoint: " + cause, true);
 }
 
 }  // namespace tickwire

@@ -9,28 +9,28 @@ namespace tickwire {
 
 class RoomOwner;
 
-/// What all the tenancies of a simulation share. It must outlive them.
+/// What all the RoomOwners of a simulation share. It must outlive them.
 struct RoomOwnerContext {
     Bus& bus;
     Store& store;
     const FailureDetector& detector;
     const SimulationOptions& options;
     SimulationStats& counters;
-    /// The deadline has moved, outside a call of the simulation's.
+    /// Called when an owner's deadline may have moved, outside a call from the simulation.
     std::function<void(RoomOwner&)> reschedule;
 };
 
-/// One room's time in one simulation: claiming it, running and checkpointing it, and letting it go. The room
-/// stands still and says nothing whenever another simulation might have taken it over.
+/// Owns one room in one simulation: claims its lease, runs and checkpoints the room, and releases the lease.
+/// It pauses the room, and publishes nothing, whenever another simulation might have taken the room over.
 class RoomOwner {
 public:
     /// Starts the claim. The game must outlive this.
-    RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::Summons summons,
-              std::uint64_t least_epoch, bool has_space);
+    RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::Summons request,
+              std::uint64_t min_epoch, bool has_space);
 
     void advance(TimePoint now);
     [[nodiscard]] TimePoint deadline() const;
-    /// Lets the room go after its next snapshot, for another simulation to go on from there.
+    /// Releases the room after its next snapshot, for another simulation to continue from there.
     void hand_over(TimePoint now);
     /// As `Room::drive`.
     void drive(const std::function<void()>& action, TimePoint now);
@@ -46,8 +46,9 @@ private:
     void handle_claim(Lease::Claim claim, TimePoint now);
     void open(Lease::StoredRoom stored, TimePoint now);
     void handle_message(std::string_view payload, TimePoint now);
-    /// Publishes what the room has to say after a call, and sees whether it has ended.
-    void settle(TimePoint now);
+    /// Follows each call into the room: publishes its messages, starts its jobs, and releases the lease if
+    /// the room has ended or stopped.
+    void flush(TimePoint now);
     void start_job(command::Job job);
 
     [[nodiscard]] Lease::Contents contents(Lease::Contents::Intent intent);
@@ -59,26 +60,26 @@ private:
     [[nodiscard]] bool may_run(TimePoint now) const;
     void publish(const v1::RoomMessage& message) const;
     void notify(const std::string& text, bool is_failure = false) const;
-    /// Counts a checkpoint that was not written, and logs the first of a series.
-    void complain(const std::string& cause);
+    /// Counts a checkpoint that was not written. Only the first failure of a series is logged.
+    void report_checkpoint_failure(const std::string& cause);
 
     RoomOwnerContext& context_;
     const GameDefinition& game_;
-    v1::Summons summons_;
+    v1::Summons request_;
     RoomAddress address_;
     std::string subject_;
     Phase phase_ = Phase::claiming;
     Lease lease_;
-    /// The `FailureDetector::generation` in which the store was last asked whether the lease is held, and
-    /// last said so.
+    /// The `FailureDetector::generation` in which the lease was last written, and the generation in which the
+    /// store last confirmed that the lease is held.
     std::uint64_t asked_generation_;
     std::uint64_t confirmed_generation_;
     bool is_paused_ = false;
     TimePoint next_write_{};
-    std::uint64_t seat_changes_saved_ = 0;
-    bool has_complained_ = false;
-    std::optional<TimePoint> hand_over_since_;
-    /// What the release is to leave.
+    std::uint64_t seat_changes_seen_ = 0;
+    bool has_logged_checkpoint_failure_ = false;
+    std::optional<TimePoint> handover_start_;
+    /// What the write that releases the lease stores.
     Lease::Contents final_contents_;
     std::optional<Room> room_;
     std::unique_ptr<Bus::Subscription> inbox_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "services/simulation/stats.hpp"
-
 #include <tickwire/limits.hpp>
 #include <tickwire/state.hpp>
 
@@ -21,6 +19,6 @@ struct DriverOptions {
     std::size_t max_entities = limits::entities;
 };
 
-using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverOptions&, SimulationStats& counters)>;
+using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverOptions&)>;
 
 }  // namespace tickwire

@@ -1,37 +1,35 @@
 #pragma once
 
 #include "services/simulation/driver/driver.hpp"
+#include "services/simulation/driver/world_snapshots.hpp"
+#include "services/simulation/world/world_state.hpp"
 
 #include <memory>
 
 namespace tickwire {
 
-/// Runs a Game of this program in a World of its own.
+/// Runs a Game that is compiled into this program, in a World of its own.
 class LocalGame final : public Driver {
 public:
-    /// The definition and the counters must outlive this.
-    LocalGame(const GameDefinition& definition, const DriverOptions& setting, SimulationStats& counters);
+    /// Creates the Game.
+    LocalGame(const GameDefinition& definition, const DriverOptions& options);
 
-    void tick(Frame frame) override;
-    [[nodiscard]] std::vector<command::Any>& commands() override;
+    [[nodiscard]] Game& game() override { return *game_; }
+    [[nodiscard]] std::vector<command::Any>& commands() override { return state_.commands(); }
 
-    [[nodiscard]] Frame snapshot_frame() const override { return snapshot_frame_; }
-    [[nodiscard]] bool is_snapshot_due() const override { return world_.frame() >= snapshot_frame_; }
-    /// Also remembers the entities, for rewinding.
-    void take_snapshot(v1::State& state) override;
-    void write_personal(PlayerId id, v1::Personal& personal) override;
+    [[nodiscard]] bool begin_frame(Frame frame) override;
+    void end_frame(Players& /*players*/) override { state_.end_frame(); }
 
-    [[nodiscard]] EntityId next_id() const override { return world_.next_id_; }
+    [[nodiscard]] SnapshotSource& snapshots() override { return snapshots_; }
+    [[nodiscard]] EntityId next_id() const override { return state_.next_id(); }
+
     [[nodiscard]] std::optional<v1::Checkpoint> save() const override;
-    void restore(const v1::Checkpoint& checkpoint, bool was_handed_over) override;
+    void restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) override;
 
 private:
-    [[nodiscard]] Game& game() override { return *game_; }
-    void restore_world(const v1::Checkpoint& checkpoint);
-
-    Frame snapshot_frame_ = 0;
-    World world_;
-    /// Last, since it refers to the world and the players until it is destroyed.
+    WorldState state_;
+    WorldSnapshots snapshots_{state_};
+    /// Last, since the Game refers to the world until it is destroyed.
     std::unique_ptr<Game> game_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace tickwire {
 
-/// Runs something that calls a game's code, and says what it threw.
+/// Runs an action that calls a game's code. Returns the message of the exception, if it throws.
 [[nodiscard]] std::optional<std::string> failure_of(const auto& action) {
     try {
         action();

@@ -5,10 +5,10 @@
 namespace tickwire {
 
 FixedStep::FixedStep(Rates rates, TimePoint now, Frame frame)
-    : rates_(rates), first_beat_(rates.whole_frames_in(now.time_since_epoch()) - frame), next_(frame + 1) {}
+    : rates_(rates), origin_(rates.whole_frames_in(now.time_since_epoch()) - frame), next_(frame + 1) {}
 
 FixedStep::Due FixedStep::advance(TimePoint now) {
-    const Frame last = std::max(rates_.whole_frames_in(now.time_since_epoch()) - first_beat_, next_ - 1);
+    const Frame last = std::max(rates_.whole_frames_in(now.time_since_epoch()) - origin_, next_ - 1);
     const Frame first = std::max(next_, last + 1 - max_catch_up);
     const Due due{.first = first, .last = last, .dropped = first - next_};
     next_ = last + 1;

@@ -4,14 +4,14 @@
 
 namespace tickwire {
 
-/// Says when each frame is due. Every deadline is counted from the start, so lateness never adds up.
-/// All rooms keep the same beat, so that one waking steps them all.
+/// Says when each frame is due. Every deadline is counted from the start, so lateness never adds up. The
+/// frames of all rooms are aligned to the clock's zero, so that one wake-up steps every room.
 class FixedStep {
 public:
     /// The most ticks that are run back to back.
     static constexpr Frame max_catch_up = 5;
 
-    /// The frames to simulate now, `first` to `last` inclusive, and how many before them were given up.
+    /// The frames to simulate now, `first` to `last` inclusive, and how many frames before them were dropped.
     /// Dropped frames keep their numbers, so that clients' clocks stay right through a stall.
     struct Due {
         Frame first = 0;
@@ -19,16 +19,16 @@ public:
         Frame dropped = 0;
     };
 
-    /// The frame is the present one, and is not simulated.
+    /// `frame` is the frame at `now`. The first frame to be simulated is the one after it.
     FixedStep(Rates rates, TimePoint now, Frame frame = 0);
 
     [[nodiscard]] Due advance(TimePoint now);
-    [[nodiscard]] TimePoint deadline() const { return TimePoint{rates_.duration_of(first_beat_ + next_)}; }
+    [[nodiscard]] TimePoint deadline() const { return TimePoint{rates_.duration_of(origin_ + next_)}; }
 
 private:
     Rates rates_;
-    /// That of frame 0, counted from the clock's zero.
-    Frame first_beat_;
+    /// When the room's frame 0 was, in ticks since the clock's zero.
+    Frame origin_;
     Frame next_;
 };
 

@@ -11,11 +11,11 @@ GatewaySessions::GatewaySessions(std::uint64_t epoch) : epoch_(epoch) {
 }
 
 GatewaySessions::Delivery GatewaySessions::receive(const v1::Parcel& parcel, TimePoint now) {
-    auto line = lines_.find(parcel.gateway());
-    const std::uint64_t session = line == lines_.end() ? 0 : line->second.channel.session();
-    if (parcel.session() == 0 || parcel.session() < session) return {};
+    auto session = sessions_.find(parcel.gateway());
+    const std::uint64_t current = session == sessions_.end() ? 0 : session->second.channel.session();
+    if (parcel.session() == 0 || parcel.session() < current) return {};
 
-    const bool is_new = parcel.session() > session;
+    const bool is_new = parcel.session() > current;
     if (is_new && (parcel.first() != 1 || parcel.received() != 0)) {
         v1::RoomMessage message;
         Channel{parcel.gateway(), parcel.session()}.write_ack(*message.add_parcels());
@@ -24,34 +24,35 @@ GatewaySessions::Delivery GatewaySessions::receive(const v1::Parcel& parcel, Tim
         return {};
     }
     if (is_new) {
-        line = lines_.insert_or_assign(parcel.gateway(), Line{{parcel.gateway(), parcel.session()}}).first;
+        session =
+            sessions_.insert_or_assign(parcel.gateway(), Session{{parcel.gateway(), parcel.session()}}).first;
     }
-    line->second.last_heard = now;
-    return {is_new, line->second.channel.receive(parcel, now)};
+    session->second.last_heard = now;
+    return {is_new, session->second.channel.receive(parcel, now)};
 }
 
 std::optional<std::uint64_t> GatewaySessions::drop_lost_gateway(TimePoint now) {
-    const auto lost = std::ranges::find_if(lines_, [now](const auto& entry) {
+    const auto lost = std::ranges::find_if(sessions_, [now](const auto& entry) {
         return now - entry.second.last_heard >= gateway_timeout || entry.second.channel.is_broken(now);
     });
-    if (lost == lines_.end()) return std::nullopt;
-    return lines_.extract(lost).key();
+    if (lost == sessions_.end()) return std::nullopt;
+    return sessions_.extract(lost).key();
 }
 
 void GatewaySessions::reset_timeouts(TimePoint now) {
-    for (auto& [gateway, line] : lines_) {
-        line.last_heard = now;
-        line.channel.restart_ack_timeout(now);
+    for (auto& [gateway, session] : sessions_) {
+        session.last_heard = now;
+        session.channel.restart_ack_timeout(now);
     }
 }
 
 void GatewaySessions::reply(MemberKey member, v1::Reply reply) {
     reply.set_connection(member.connection);
-    lines_.at(member.gateway).channel.send(reply.SerializeAsString());
+    sessions_.at(member.gateway).channel.send(reply.SerializeAsString());
 }
 
 std::size_t GatewaySessions::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
-    for (auto& [gateway, line] : lines_) line.channel.write_ack(*message.add_parcels());
+    for (auto& [gateway, session] : sessions_) session.channel.write_ack(*message.add_parcels());
     write_parcels(now);
     post(message);
     const std::size_t size = outbox_.back().size();
@@ -65,14 +66,15 @@ std::vector<std::string> GatewaySessions::take_messages(TimePoint now) {
 }
 
 bool GatewaySessions::is_settled() const {
-    return std::ranges::all_of(lines_, [](const auto& entry) { return entry.second.channel.is_settled(); });
+    return std::ranges::all_of(sessions_,
+                               [](const auto& entry) { return entry.second.channel.is_settled(); });
 }
 
 void GatewaySessions::write_parcels(TimePoint now) {
-    for (auto& [gateway, line] : lines_) {
-        while (line.channel.is_due(now)) {
+    for (auto& [gateway, session] : sessions_) {
+        while (session.channel.is_due(now)) {
             v1::RoomMessage message;
-            line.channel.write(*message.add_parcels(), now);
+            session.channel.write(*message.add_parcels(), now);
             post(message);
         }
     }

@@ -9,39 +9,41 @@
 
 namespace tickwire {
 
-/// A room's end of its sessions with the gateways, and all that it has to publish.
+/// The room's end of its session with each gateway, and the outbox of all that the room publishes.
 class GatewaySessions {
 public:
-    /// A gateway that is silent for this long is taken for dead.
+    /// A gateway that is silent for this long is considered dead.
     static constexpr Duration gateway_timeout = std::chrono::seconds{3};
 
     struct Delivery {
-        /// The gateway's earlier members are gone.
+        /// The gateway has started a new session, so the members of its previous session are gone.
         bool is_new_session = false;
         /// Serialized Requests, which point into the parcel.
         std::span<const std::string* const> requests;
     };
 
-    /// Announces the epoch.
+    /// Queues a message that announces the room's new epoch to the gateways.
     explicit GatewaySessions(std::uint64_t epoch);
 
     [[nodiscard]] Delivery receive(const v1::Parcel& parcel, TimePoint now);
-    /// Ends the session of one gateway that is silent or confirms nothing, if there is one.
+    /// Ends the session of a gateway that is silent or acks nothing, and returns its id. Empty if there is
+    /// none.
     [[nodiscard]] std::optional<std::uint64_t> drop_lost_gateway(TimePoint now);
-    /// For when the room has not been listening, so that no gateway is to blame.
+    /// Call it after a pause of the room, so that the pause does not count as silence of the gateways.
     void reset_timeouts(TimePoint now);
 
     void reply(MemberKey member, v1::Reply reply);
-    /// Follows the replies so far. Returns the size of the message, and drops it if that is too much.
+    /// Queues the message after the replies so far, unless it is over `max_bytes`. Returns its size either
+    /// way.
     std::size_t broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes = SIZE_MAX);
 
     /// Serialized RoomMessages.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now);
-    /// Whether every reply has been confirmed.
+    /// Whether the gateways have acked every reply.
     [[nodiscard]] bool is_settled() const;
 
 private:
-    struct Line {
+    struct Session {
         Channel channel;
         TimePoint last_heard;
     };
@@ -50,7 +52,7 @@ private:
     void post(v1::RoomMessage& message);
 
     std::uint64_t epoch_;
-    std::map<std::uint64_t, Line> lines_;
+    std::map<std::uint64_t, Session> sessions_;
     std::vector<std::string> outbox_;
 };
 

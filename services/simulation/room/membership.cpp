@@ -1,6 +1,9 @@
-// How members come into a room, and go.
+#include "services/simulation/room/membership.hpp"
 
-#include "services/simulation/room/room.hpp"
+#include "services/simulation/checkpoint/damage.hpp"
+
+#include <algorithm>
+#include <utility>
 
 namespace tickwire {
 namespace {
@@ -11,73 +14,179 @@ TextMap claims_in(const v1::Request::Enter& request) {
     return claims;
 }
 
-/// Either has no claims if its gateway had no secret, as while one is being introduced.
+/// A gateway with no secret passes no claims, as happens while a secret is being rolled out. Empty claims
+/// therefore match any player.
 bool name_different_players(const TextMap& claims, const TextMap& others) {
     return !claims.empty() && !others.empty() && claims.value_or("sub", "") != others.value_or("sub", "");
 }
 
 }  // namespace
 
-void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now) {
-    const v1::Join& join = request.join();
-    if (roster_.find(key) != nullptr) return;
-    if (ending_) {
-        // A newcomer is announced again to the room's next life.
-        if (failure_ || (farewell_ && join.has_resume())) publisher_.dismiss(key, *ending_);
-        return;
-    }
-    const bool is_new = !driver_;
-    if (is_new) expects_members_until_.reset();
+Membership::Membership(const GameDefinition& definition, Options options, const Lifecycle& lifecycle,
+                       Publisher& publisher, Players& players, TimePoint now)
+    : definition_(definition),
+      options_(std::move(options)),
+      lifecycle_(lifecycle),
+      publisher_(publisher),
+      players_(players),
+      roster_(options_.first_player),
+      first_epoch_(options_.epoch),
+      client_epoch_(options_.epoch),
+      announcement_deadline_(now + announcement_time) {}
 
-    if (!join.spectator()) {
-        if (join.plain_states() && definition_.schema.view.radius > 0)
-            return publisher_.dismiss(
-                key, {CloseCode::refused, "plain states would show a player what is out of view"});
-        const bool is_vouched_for = !request.token().empty();
-        if (const PlayerId player =
-                roster_.player_with(is_vouched_for ? request.token() : join.resume().token()))
-            return resume(key, player, request);
-        // A seat from another epoch was lost in a rollback or a restart, through no fault of its player.
-        if (!is_vouched_for || join.resume().epoch() == client_epoch_)
-            return publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
-    } else if (roster_.spectator_count() >= options_.limits.spectators) {
-        return publisher_.dismiss(
-            key, {CloseCode::room_full, "room '" + options_.name + "' takes at most " +
-                                            std::to_string(options_.limits.spectators) + " spectators"});
+bool Membership::enter(MemberKey key, const v1::Request::Enter& request, bool opens_room) {
+    const v1::Join& join = request.join();
+    if (roster_.find(key) != nullptr) return false;
+    if (lifecycle_.has_ended()) {
+        // Anyone else gets no reply, and is announced again by the gateway when the room reopens.
+        const Lifecycle::Phase phase = lifecycle_.phase();
+        if (phase == Lifecycle::Phase::failed || (phase == Lifecycle::Phase::closed && join.has_resume()))
+            publisher_.dismiss(key, lifecycle_.closure());
+        return false;
     }
-    // First, so that the member hears of it if the game cannot even be created.
-    add_member(key, request);
-    if (is_new) {
-        start_driver();
-        carry_out_commands();
-        if (ending_) return;
-    }
-    if (const auto refusal = join.spectator() ? std::nullopt : refusal_of_player()) {
-        // Or a gateway that is looking for a free seat would go on opening rooms for ever.
-        return dismiss(key, is_new ? Closure{CloseCode::refused, "the game takes no players"} : *refusal);
-    }
-    driver_->admit(key, join, claims_in(request));
-    carry_out_commands();
-    if (is_new && driver_->is_snapshot_due()) publish(now);
+    if (opens_room) announcement_deadline_.reset();
+
+    const bool is_newcomer = join.spectator() ? screen_spectator(key) : screen_player(key, request);
+    // Added before the game exists, so that the member is told if creating the game fails.
+    if (is_newcomer) add(key, request);
+    return is_newcomer;
 }
 
-void Room::resume(MemberKey key, PlayerId player, const v1::Request::Enter& request) {
-    if (name_different_players(driver_->claims_of(player), claims_in(request)))
+bool Membership::ask_game(MemberKey key, const v1::Request::Enter& request, bool opens_room) {
+    if (const auto refusal = request.join().spectator() ? std::nullopt : refusal_of_new_player()) {
+        // A new room's refusal is final, or a gateway in search of a free seat would open rooms for ever.
+        dismiss(key, opens_room ? Closure{CloseCode::refused, "the game takes no players"} : *refusal);
+        return false;
+    }
+    players_.admit(key, request.join(), claims_in(request));
+    return true;
+}
+
+void Membership::handle_answer(command::Answer answer) {
+    const Roster::Member* member = roster_.find(answer.member);
+    if (member == nullptr || member->is_admitted) return;
+    if (answer.refusal) return dismiss(answer.member, {CloseCode::refused, *answer.refusal});
+    if (!member->is_spectator)
+        players_.join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
+    welcome(answer.member);
+}
+
+void Membership::leave(MemberKey key, bool keeps_seat, TimePoint now) {
+    const PlayerId player = roster_.player_of(key);
+    roster_.remove(key, now + definition_.grace);
+    if (player == 0) return;
+    keeps_seat ? players_.set_connected(player, false) : unseat(player);
+}
+
+void Membership::lose_gateway(std::uint64_t gateway, TimePoint now) {
+    for (;;) {
+        const auto next = roster_.members().lower_bound({gateway, 0});
+        if (next == roster_.members().end() || next->first.gateway != gateway) return;
+        leave(next->first, true, now);
+    }
+}
+
+void Membership::kick(PlayerId player, const std::string& reason) {
+    const Roster::Seat* seat = roster_.seat_of(player);
+    if (seat == nullptr || lifecycle_.has_ended()) return;
+    if (seat->holder) dismiss(*seat->holder, {CloseCode::kicked, reason});
+    unseat(player);
+}
+
+void Membership::dismiss_all(const Closure& closure) {
+    while (!roster_.members().empty()) dismiss(roster_.members().begin()->first, closure);
+}
+
+void Membership::advance(TimePoint now) {
+    if (now >= announcement_deadline_.value_or(TimePoint::max())) {
+        announcement_deadline_.reset();
+        // A restored player whom no gateway has announced is disconnected, whatever the checkpoint said.
+        for (const auto& [player, seat] : roster_.seats())
+            players_.set_connected(player, seat.holder.has_value());
+    }
+    while (const PlayerId player = roster_.expired_player(now)) unseat(player);
+}
+
+SavedMembership Membership::save() const {
+    SavedMembership saved{
+        .first_epoch = first_epoch_, .client_epoch = client_epoch_, .is_locked = is_locked_};
+    for (const auto& [id, entry] : players_) {
+        saved.seats.push_back({.player = entry.player,
+                               .token = roster_.seats().at(id).token,
+                               .last_input = entry.inbox.last_input(),
+                               .last_event_handled = entry.inbox.last_event_handled()});
+    }
+    return saved;
+}
+
+void Membership::restore(const SavedMembership& saved, bool was_handed_over, TimePoint now) {
+    first_epoch_ = saved.first_epoch;
+    if (was_handed_over) client_epoch_ = saved.client_epoch;
+    // Newcomers name epoch 0, and would all be taken for players whose seats have expired.
+    require_intact(client_epoch_ != 0, "it has no epoch");
+    is_locked_ = saved.is_locked;
+    for (const SavedSeat& seat : saved.seats) {
+        roster_.hold(seat.player.id, seat.token, now + std::max(definition_.grace, announcement_time));
+        players_.restore(seat.player, was_handed_over ? seat.last_input : 0,
+                         was_handed_over ? seat.last_event_handled : 0);
+    }
+}
+
+/// Returns true if the player needs a new seat. Otherwise the player has resumed, or been refused.
+bool Membership::screen_player(MemberKey key, const v1::Request::Enter& request) {
+    const v1::Join& join = request.join();
+    if (join.plain_states() && definition_.schema.view.radius > 0) {
+        publisher_.dismiss(key, {CloseCode::refused, "plain states would show a player what is out of view"});
+        return false;
+    }
+    // The gateway supplies a token for a new player, and for a player whom it announces again.
+    const bool has_gateway_token = !request.token().empty();
+    if (const PlayerId player =
+            roster_.player_with(has_gateway_token ? request.token() : join.resume().token())) {
+        resume(key, player, request);
+        return false;
+    }
+    // A seat from another epoch was lost in a rollback or a restart, so its player gets a new seat.
+    if (has_gateway_token && join.resume().epoch() != client_epoch_) return true;
+    publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
+    return false;
+}
+
+/// Returns true if there is space. Otherwise the spectator has been refused.
+bool Membership::screen_spectator(MemberKey key) {
+    if (roster_.spectator_count() < options_.max_spectators) return true;
+    publisher_.dismiss(key,
+                       {CloseCode::room_full, "room '" + options_.room_name + "' takes at most " +
+                                                  std::to_string(options_.max_spectators) + " spectators"});
+    return false;
+}
+
+/// The roster already counts the new player.
+std::optional<Closure> Membership::refusal_of_new_player() const {
+    const std::string room = "room '" + options_.room_name + "'";
+    if (is_locked_ || lifecycle_.phase() == Lifecycle::Phase::closing)
+        return Closure{CloseCode::room_locked, room + " is locked"};
+    if (roster_.reserved_count() > capacity()) return Closure{CloseCode::room_full, room + " is full"};
+    return std::nullopt;
+}
+
+void Membership::resume(MemberKey key, PlayerId player, const v1::Request::Enter& request) {
+    if (name_different_players(players_.at(player).player.claims, claims_in(request)))
         return publisher_.dismiss(key, {CloseCode::unauthorized, "the seat is another player's"});
     const Closure replaced{CloseCode::replaced, "another connection has taken this seat"};
     if (const auto holder = roster_.seat_of(player)->holder) {
-        // A gateway may not have noticed yet that a client's connection is gone, so the client's latest wins.
+        // A gateway may not have noticed yet that the old connection is gone, so the latest attempt wins.
         const std::uint32_t attempt = request.join().resume().attempt();
         if (attempt < roster_.find(*holder)->attempt) return publisher_.dismiss(key, replaced);
         dismiss(*holder, replaced);
     }
-    add_member(key, request);
+    add(key, request);
     roster_.reseat(key, player);
-    driver_->set_connected(player, true);
+    players_.set_connected(player, true);
     welcome(key);
 }
 
-void Room::add_member(MemberKey key, const v1::Request::Enter& request) {
+void Membership::add(MemberKey key, const v1::Request::Enter& request) {
     const v1::Join& join = request.join();
     Roster::Member& member =
         roster_.add(key, {.is_spectator = join.spectator(),
@@ -88,7 +197,7 @@ void Room::add_member(MemberKey key, const v1::Request::Enter& request) {
     if (join.resume().epoch() == client_epoch_) member.last_event = join.resume().last_event();
 }
 
-void Room::welcome(MemberKey key) {
+void Membership::welcome(MemberKey key) {
     Roster::Member& member = *roster_.find(key);
     member.is_admitted = true;
     v1::Welcome welcome;
@@ -98,46 +207,14 @@ void Room::welcome(MemberKey key) {
     publisher_.admit(key, member, std::move(welcome));
 }
 
-std::optional<Closure> Room::refusal_of_player() const {
-    const std::string room = "room '" + options_.name + "'";
-    if (is_locked_ || farewell_) return Closure{CloseCode::room_locked, room + " is locked"};
-    if (roster_.reserved_count() > capacity()) return Closure{CloseCode::room_full, room + " is full"};
-    return std::nullopt;
-}
-
-void Room::leave(MemberKey key, bool keeps_seat, TimePoint now) {
-    const Roster::Member* member = roster_.find(key);
-    const PlayerId player = member == nullptr ? 0 : member->player;
-    roster_.remove(key, now + definition_.grace);
-    if (player == 0) return;
-    keeps_seat ? driver_->set_connected(player, false) : unseat(player);
-}
-
-void Room::lose_gateway(std::uint64_t gateway, TimePoint now) {
-    for (;;) {
-        const auto next = roster_.members().lower_bound({gateway, 0});
-        if (next == roster_.members().end() || next->first.gateway != gateway) return;
-        leave(next->first, true, now);
-    }
-}
-
-void Room::expire_seats(TimePoint now) {
-    if (now >= expects_members_until_.value_or(TimePoint::max())) {
-        expects_members_until_.reset();
-        for (const auto& [player, seat] : roster_.seats())
-            driver_->set_connected(player, seat.holder.has_value());
-    }
-    while (const PlayerId player = roster_.expired_player(now)) unseat(player);
-}
-
-void Room::dismiss(MemberKey key, const Closure& closure) {
+void Membership::dismiss(MemberKey key, const Closure& closure) {
     publisher_.dismiss(key, closure);
     roster_.remove(key, {});
 }
 
-void Room::unseat(PlayerId player) {
+void Membership::unseat(PlayerId player) {
     roster_.unseat(player);
-    driver_->leave(player);
+    players_.leave(player);
 }
 
 }  // namespace tickwire

@@ -4,7 +4,7 @@
 
 namespace tickwire {
 
-/// The ids that a room gives out next. They outlive its owners, so that none is used twice.
+/// The ids that a room gives out next. They pass from owner to owner, so that no id is used twice.
 struct NextIds {
     EntityId entity = 1;
     PlayerId player = 1;

@@ -27,11 +27,11 @@ void Publisher::admit(MemberKey key, const Roster::Member& member, v1::Welcome w
 }
 
 void Publisher::dismiss(MemberKey key, const Closure& closure) {
-    // A close frame holds less still.
-    constexpr std::size_t longest_reason = 256;
+    // Cutting here loses nothing, since a WebSocket close frame holds even less.
+    constexpr std::size_t max_reason_bytes = 256;
     v1::Reply reply;
     reply.mutable_dismissal()->set_code(static_cast<std::uint32_t>(closure.code));
-    reply.mutable_dismissal()->set_reason(closure.reason.substr(0, longest_reason));
+    reply.mutable_dismissal()->set_reason(closure.reason.substr(0, max_reason_bytes));
     sessions_.reply(key, std::move(reply));
 }
 
@@ -66,11 +66,11 @@ void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
     unpublished_.Clear();
     unpublished_bytes_ = 0;
 
-    const std::size_t most = std::min(max_message_bytes_, limits::state_bytes);
-    if (const std::size_t size = sessions_.broadcast(message, now, most); size > most) {
+    const std::size_t max_bytes = std::min(max_message_bytes_, limits::state_bytes);
+    if (const std::size_t size = sessions_.broadcast(message, now, max_bytes); size > max_bytes) {
         throw std::runtime_error("its state takes " + std::to_string(size) + " bytes, and the limit is " +
-                                 std::to_string(most) +
-                                 (most < limits::state_bytes ? ", which is NATS's max_payload" : ""));
+                                 std::to_string(max_bytes) +
+                                 (max_bytes < limits::state_bytes ? ", which is NATS's max_payload" : ""));
     }
 }
 

@@ -12,7 +12,7 @@
 
 namespace tickwire {
 
-/// Words all that a room tells the gateways, and keeps its events until they can no longer be missed.
+/// Builds every message from a room to its gateways, and keeps recent events for members who missed them.
 class Publisher {
 public:
     /// The sessions must outlive this.
@@ -23,16 +23,16 @@ public:
     void admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome);
     void dismiss(MemberKey key, const Closure& closure);
 
-    /// It leaves with the next publication, whose frame is given. Throws if too many wait for that.
+    /// Queues an event for the next publication, whose frame is given. Throws if too many events are queued.
     void add_event(PlayerId recipient, const Record& event, Frame frame);
-    /// For a gateway that has missed a publication.
+    /// Resends events for a gateway that has missed a publication.
     void repeat_events_after(std::uint64_t number, TimePoint now);
 
-    /// Adds the waiting events to a message that holds a publication. Throws if it is too large.
+    /// Adds the queued events to a message that holds a publication, and sends it. Throws if it is too large.
     void publish(v1::RoomMessage& message, TimePoint now);
 
     [[nodiscard]] const EventLog& events() const { return published_; }
-    /// Goes on from another owner's last publication.
+    /// Continues the event log of the room's previous owner.
     void continue_from(const v1::EventRun& events);
 
 private:

@@ -4,16 +4,16 @@
 #include "services/simulation/driver/local_game.hpp"
 #include "services/simulation/room/failure.hpp"
 
-#include <stdexcept>
 #include <utility>
+#include <variant>
 
 namespace tickwire {
 namespace {
 
-/// How long gateways get to announce their members to a new owner.
-constexpr Duration announcement_time = std::chrono::seconds{2};
-/// How long a hand-over waits for the Game's background work.
-constexpr Duration job_time = std::chrono::seconds{2};
+template <class... Handlers>
+struct CommandHandlers : Handlers... {
+    using Handlers::operator()...;
+};
 
 }  // namespace
 
@@ -21,56 +21,50 @@ Room::Room(const GameDefinition& definition, Options options, SimulationStats& c
     : definition_(definition),
       options_(std::move(options)),
       counters_(counters),
-      first_epoch_(options_.epoch),
-      client_epoch_(options_.epoch),
       step_(options_.rates, now),
-      roster_(options_.ids.player),
       sessions_(options_.epoch),
       publisher_({options_.name, definition.schema, options_.rates}, sessions_, options_.max_message_bytes),
-      expects_members_until_(now + announcement_time) {}
+      players_(definition, options_.rates, counters),
+      membership_(definition,
+                  {.room_name = options_.name,
+                   .epoch = options_.epoch,
+                   .first_player = options_.ids.player,
+                   .max_spectators = options_.limits.spectators},
+                  lifecycle_, publisher_, players_, now) {}
 
-void Room::run(const auto& action) {
-    if (auto failure = failure_of([&] {
-            action();
-            carry_out_commands();
-        })) {
-        if (driver_) driver_->handle_failure(*failure);
-        failure_ = std::move(failure);
-        // The exception's text may hold things that players should not see.
-        end({CloseCode::room_closed, "the game failed; the server's log says why"});
-    }
+void Room::guarded(const auto& action) {
+    auto failure = failure_of([&] {
+        action();
+        run_commands();
+    });
+    if (!failure) return;
+    if (driver_) driver_->handle_failure(*failure);
+    lifecycle_.fail(*std::move(failure));
+    dismiss_all_if_ended();
 }
 
 void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimePoint now) {
-    const auto frame = static_cast<Frame>(checkpoint.frame());
-    first_epoch_ = checkpoint.first_epoch();
-    if (was_handed_over) client_epoch_ = checkpoint.client_epoch();
-    // Newcomers name epoch 0, and would all be taken for players whose seats have expired.
-    if (client_epoch_ == 0) throw std::runtime_error("it is damaged: it has no epoch");
-    step_ = FixedStep{options_.rates, now, frame};
+    const SavedMembership saved = read_membership(checkpoint, options_.ids.player);
+    membership_.restore(saved, was_handed_over, now);
+    step_ = FixedStep{options_.rates, now, static_cast<Frame>(checkpoint.frame())};
     publisher_.continue_from(checkpoint.events());
-    for (const v1::Checkpoint::Seat& seat : checkpoint.seats()) {
-        if (seat.player() >= options_.ids.player)
-            throw std::runtime_error("it is damaged: a player's id was never given out");
-        roster_.hold(seat.player(), seat.token(), now + std::max(definition_.grace, announcement_time));
-    }
 
     start_driver();
-    driver_->restore(checkpoint, was_handed_over);
-    carry_out_commands();
-    is_locked_ = checkpoint.locked();
+    std::vector<Player*> restored;
+    for (auto& [id, entry] : players_) restored.push_back(&entry.player);
+    driver_->restore(checkpoint, restored);
+    run_commands();
+    // The saved lock overrides whatever the new Game has asked for.
+    membership_.set_locked(saved.is_locked);
 }
 
 std::optional<v1::Checkpoint> Room::save() {
     std::optional<v1::Checkpoint> checkpoint;
-    if (driver_ && !ending_) run([&] { checkpoint = driver_->save(); });
+    const bool is_handover = lifecycle_.phase() == Lifecycle::Phase::stopped;
+    if (driver_ && !lifecycle_.has_ended()) guarded([&] { checkpoint = driver_->save(); });
     if (!checkpoint) return std::nullopt;
-    checkpoint->set_first_epoch(first_epoch_);
-    checkpoint->set_client_epoch(client_epoch_);
-    checkpoint->set_locked(is_locked_);
-    for (v1::Checkpoint::Seat& seat : *checkpoint->mutable_seats())
-        seat.set_token(roster_.seat_of(seat.player())->token);
-    if (has_stopped_) publisher_.events().write_after(0, *checkpoint->mutable_events());
+    save_membership(membership_.save(), *checkpoint);
+    if (is_handover) publisher_.events().write_after(0, *checkpoint->mutable_events());
     return checkpoint;
 }
 
@@ -78,153 +72,138 @@ void Room::handle(const v1::GatewayMessage& message, TimePoint now) {
     if (message.epoch() != 0 && message.epoch() != options_.epoch) return;
     const std::uint64_t gateway = message.parcel().gateway();
     const GatewaySessions::Delivery delivery = sessions_.receive(message.parcel(), now);
-    if (delivery.is_new_session) lose_gateway(gateway, now);
+    if (delivery.is_new_session) membership_.lose_gateway(gateway, now);
     for (const std::string* item : delivery.requests) {
         Transient<v1::Request> request;
-        if (request.parse(*item)) run([&] { handle_request(gateway, *request, now); });
+        if (request.parse(*item)) guarded([&] { handle_request(gateway, *request, now); });
     }
     if (message.has_wants_events_after()) publisher_.repeat_events_after(message.wants_events_after(), now);
-    close_if_deserted(now);
+    check_occupancy(now);
 }
 
-void Room::handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now) {
-    const MemberKey key{gateway, request.connection()};
-    if (request.has_enter()) return enter(key, request.enter(), now);
-    if (request.has_leave()) return leave(key, request.leave().keeps_seat(), now);
-    const Roster::Member* member = roster_.find(key);
-    if (member == nullptr || member->player == 0) return;
-    driver_->handle_inputs(member->player, request.play().inputs());
-    driver_->handle_events(member->player, request.play().events());
-}
-
-void Room::finish_job(const std::function<void()>& then) {
-    --unfinished_jobs_;
-    if (!ending_) run(then);
+void Room::finish_job(const std::function<void()>& continuation) {
+    jobs_.finish_one();
+    if (!lifecycle_.has_ended()) guarded(continuation);
 }
 
 void Room::drive(const std::function<void()>& action, TimePoint now) {
-    if (ending_) return;
-    run([&] {
+    if (lifecycle_.has_ended()) return;
+    guarded([&] {
         action();
         publish_if_due(now);
     });
 }
 
 void Room::advance(TimePoint now) {
-    while (const auto gateway = sessions_.drop_lost_gateway(now)) lose_gateway(*gateway, now);
+    while (const auto gateway = sessions_.drop_lost_gateway(now)) membership_.lose_gateway(*gateway, now);
     const FixedStep::Due due = step_.advance(now);
-    if (ending_) return;
+    if (lifecycle_.has_ended()) return;
     counters_.ticks_dropped += static_cast<std::uint64_t>(due.dropped);
-    run([&] {
-        expire_seats(now);
-        for (Frame frame = due.first; frame <= due.last && driver_ && !ending_ && !has_stopped_; ++frame) {
-            driver_->tick(frame);
-            ++counters_.ticks;
+    guarded([&] {
+        membership_.advance(now);
+        for (Frame frame = due.first; frame <= due.last && driver_ && lifecycle_.is_ticking(); ++frame) {
+            tick(frame);
             publish_if_due(now);
         }
     });
-    close_if_deserted(now);
-}
-
-void Room::stop_soon(TimePoint now) {
-    stop_by_ = now + job_time;
+    check_occupancy(now);
 }
 
 NextIds Room::next_ids() const {
-    return {driver_ ? driver_->next_id() : options_.ids.entity, roster_.next_player()};
+    return {driver_ ? driver_->next_id() : options_.ids.entity, membership_.roster().next_player()};
 }
 
-void Room::carry_out_commands() {
+void Room::run_commands() {
     while (driver_ && !driver_->commands().empty()) {
-        for (command::Any& command : std::exchange(driver_->commands(), {})) {
-            std::visit([this](auto& what) { carry_out(std::move(what)); }, command);
-        }
+        for (command::Any& command : std::exchange(driver_->commands(), {})) run_command(command);
     }
 }
 
-void Room::carry_out(command::Answer answer) {
-    const Roster::Member* member = roster_.find(answer.member);
-    if (member == nullptr || member->is_admitted) return;
-    if (answer.refusal) {
-        dismiss(answer.member, {CloseCode::refused, *answer.refusal});
-        return;
+void Room::run_command(command::Any& command) {
+    std::visit(CommandHandlers{
+                   [this](command::Answer& answer) { membership_.handle_answer(std::move(answer)); },
+                   [this](const command::Kick& kick) { membership_.kick(kick.player, kick.reason); },
+                   [this](const command::Lock& lock) { membership_.set_locked(lock.is_locked); },
+                   [this](const command::Send& send) {
+                       publisher_.add_event(send.recipient, send.event, driver_->snapshots().next_frame());
+                   },
+                   [this](const command::Close& close) {
+                       lifecycle_.request_close(close.reason, close.is_immediate);
+                       dismiss_all_if_ended();
+                   },
+                   [this](command::Job& job) { jobs_.push(std::move(job)); },
+               },
+               command);
+}
+
+void Room::handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now) {
+    const MemberKey key{gateway, request.connection()};
+    if (request.has_enter()) return enter(key, request.enter(), now);
+    if (request.has_leave()) return membership_.leave(key, request.leave().keeps_seat(), now);
+    if (const PlayerId player = membership_.roster().player_of(key))
+        players_.handle_play(player, request.play().inputs(), request.play().events());
+}
+
+void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now) {
+    const bool opens_room = !driver_;
+    if (!membership_.enter(key, request, opens_room)) return;
+    if (opens_room) {
+        start_driver();
+        run_commands();
     }
-    if (!member->is_spectator)
-        driver_->join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
-    welcome(answer.member);
-}
-
-void Room::carry_out(const command::Send& send) {
-    publisher_.add_event(send.recipient, send.event, driver_->snapshot_frame());
-}
-
-void Room::carry_out(const command::Kick& kick) {
-    const Roster::Seat* seat = roster_.seat_of(kick.player);
-    if (seat == nullptr || ending_) return;
-    if (seat->holder) dismiss(*seat->holder, {CloseCode::kicked, kick.reason});
-    unseat(kick.player);
-}
-
-void Room::carry_out(command::Lock lock) {
-    is_locked_ = lock.is_locked;
-}
-
-void Room::carry_out(const command::Close& close) {
-    if (!farewell_) farewell_ = close.reason;
-    if (close.is_immediate) end({CloseCode::room_closed, *farewell_});
-}
-
-void Room::carry_out(command::Job job) {
-    if (++unfinished_jobs_ > max_jobs) {
-        throw std::runtime_error("over " + std::to_string(max_jobs) +
-                                 " pieces of background work are unfinished");
-    }
-    jobs_.push_back(std::move(job));
+    if (lifecycle_.has_ended() || !membership_.ask_game(key, request, opens_room)) return;
+    run_commands();
+    if (opens_room && driver_->snapshots().is_due()) publish(now);
 }
 
 void Room::start_driver() {
-    const DriverOptions setting{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
-    driver_ = options_.make_driver ? options_.make_driver(setting, counters_)
-                                   : std::make_unique<LocalGame>(definition_, setting, counters_);
+    const DriverOptions options{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
+    driver_ = options_.make_driver ? options_.make_driver(options)
+                                   : std::make_unique<LocalGame>(definition_, options);
+    players_.attach(*driver_);
+}
+
+void Room::tick(Frame frame) {
+    if (driver_->begin_frame(frame)) {
+        players_.step(frame);
+        driver_->end_frame(players_);
+    } else {
+        ++counters_.ticks_dropped;
+    }
+    ++counters_.ticks;
 }
 
 void Room::publish_if_due(TimePoint now) {
-    carry_out_commands();
-    if (ending_ || !driver_->is_snapshot_due()) return;
+    run_commands();
+    if (lifecycle_.has_ended() || !driver_->snapshots().is_due()) return;
     publish(now);
-    if (farewell_) {
-        end({CloseCode::room_closed, *farewell_});
-        driver_->leave_all();
-    } else if (stop_by_) {
-        has_stopped_ = unfinished_jobs_ == 0 || now >= *stop_by_;
-    }
+    lifecycle_.handle_snapshot(jobs_.has_unfinished(), now);
+    dismiss_all_if_ended();
+    if (lifecycle_.has_ended()) players_.leave_all();
 }
 
 void Room::publish(TimePoint now) {
+    SnapshotSource& snapshots = driver_->snapshots();
     Transient<v1::RoomMessage> message;
     v1::Publication& publication = *message->mutable_publication();
-    driver_->take_snapshot(*publication.mutable_state());
-    for (const auto& [key, member] : roster_.members()) {
+    snapshots.take_state(*publication.mutable_state());
+    for (const auto& [key, member] : membership_.roster().members()) {
         if (member.player == 0) continue;
         v1::Publication::Seat& seat = *publication.add_seats();
         seat.set_gateway(key.gateway);
         seat.set_connection(key.connection);
-        driver_->write_personal(member.player, *seat.mutable_personal());
+        snapshots.write_personal(players_.at(member.player), *seat.mutable_personal());
     }
     publisher_.publish(*message, now);
 }
 
-void Room::close_if_deserted(TimePoint now) {
-    const bool is_deserted = roster_.is_empty() && !expects_members_until_;
-    empty_since_ = is_deserted ? std::optional{empty_since_.value_or(now)} : std::nullopt;
-    if (empty_since_ && (!driver_ || now - *empty_since_ >= definition_.linger))
-        end({CloseCode::room_closed, "the room was empty"});
+void Room::check_occupancy(TimePoint now) {
+    // A room that never had a game has nothing to linger for.
+    lifecycle_.handle_occupancy(membership_.is_empty(), driver_ ? definition_.linger : Duration{}, now);
 }
 
-void Room::end(const Closure& closure) {
-    if (ending_) return;
-    ending_ = closure;
-    while (!roster_.members().empty()) dismiss(roster_.members().begin()->first, closure);
+void Room::dismiss_all_if_ended() {
+    if (lifecycle_.has_ended()) membership_.dismiss_all(lifecycle_.closure());
 }
 
 }  // namespace tickwire

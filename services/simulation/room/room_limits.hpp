@@ -4,9 +4,9 @@
 
 namespace tickwire {
 
-/// What any one room may hold, whatever its game.
+/// Limits on every room, whatever its game.
 struct RoomLimits {
-    /// At most the protocol's own bound.
+    /// At most `limits::entities`.
     std::size_t entities = limits::entities;
     std::size_t spectators = 10'000;
 };

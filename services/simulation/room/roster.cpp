@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-/// The time that it takes does not tell how much of a guess was right.
+/// Compares in constant time, so that timing does not reveal how much of a guess was right.
 bool is_same_secret(const std::string& secret, const std::string& guess) {
     return !secret.empty() && secret.size() == guess.size() &&
            CRYPTO_memcmp(secret.data(), guess.data(), secret.size()) == 0;
@@ -60,6 +60,11 @@ Roster::Member* Roster::find(MemberKey key) {
 const Roster::Seat* Roster::seat_of(PlayerId player) const {
     const auto found = seats_.find(player);
     return found == seats_.end() ? nullptr : &found->second;
+}
+
+PlayerId Roster::player_of(MemberKey key) const {
+    const auto found = members_.find(key);
+    return found == members_.end() ? 0 : found->second.player;
 }
 
 PlayerId Roster::player_with(const std::string& token) const {

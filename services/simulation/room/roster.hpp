@@ -11,38 +11,40 @@
 
 namespace tickwire {
 
-/// Who is in a room. A member is a connection; a seat is a player, and outlasts its connections.
+/// Who is in a room. A member is a connection. A seat belongs to a player, and outlasts the player's
+/// connections.
 class Roster {
 public:
     struct Member {
         bool is_spectator = false;
-        /// False until the Game has answered.
+        /// False until the Game has accepted the member.
         bool is_admitted = false;
         PlayerId player = 0;
-        /// Where its events start, if it is resuming in the same epoch.
+        /// The last event that the client has, if it is resuming in the same epoch.
         std::optional<std::uint64_t> last_event;
         /// As in `Resume` of client.proto.
         std::uint32_t attempt = 0;
-        /// It was in an earlier life of the room.
+        /// The member is resuming, but the room has restarted since the member was in it.
         bool has_missed_restart = false;
-        /// For the seat that it is waiting for, with the id that it had before the room moved, if any.
+        /// The resume token for the seat that the member is waiting for, and the player's id before the room
+        /// moved, or 0.
         std::string token;
         PlayerId former_player = 0;
     };
 
     struct Seat {
         std::string token;
-        /// Without one, the seat is held until it expires.
+        /// The member who is in the seat. With no holder, the seat is held until it expires.
         std::optional<MemberKey> holder;
         TimePoint expires{};
     };
 
-    /// Lower ids are those of earlier owners.
+    /// Ids below `first_player` were given out by the room's earlier owners.
     explicit Roster(PlayerId first_player) : first_player_(first_player), next_player_(first_player) {}
 
     /// The key must be new.
     Member& add(MemberKey key, Member member);
-    /// Its seat, if it has one, is held until `expires`.
+    /// The member's seat, if any, is held until `expires`.
     void remove(MemberKey key, TimePoint expires);
 
     /// Gives a member a new seat.
@@ -54,9 +56,10 @@ public:
     /// Adds a seat from a checkpoint.
     void hold(PlayerId player, std::string token, TimePoint expires);
 
-    /// These are null, or 0, if there is none.
+    /// Each of these returns null, or 0, if nothing is found.
     [[nodiscard]] Member* find(MemberKey key);
     [[nodiscard]] const Seat* seat_of(PlayerId player) const;
+    [[nodiscard]] PlayerId player_of(MemberKey key) const;
     [[nodiscard]] PlayerId player_with(const std::string& token) const;
     [[nodiscard]] PlayerId expired_player(TimePoint now) const;
 
@@ -67,7 +70,7 @@ public:
     [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
     [[nodiscard]] std::size_t seat_count() const { return seats_.size(); }
     [[nodiscard]] std::size_t spectator_count() const { return spectator_count_; }
-    /// Seats, and would-be players whom the Game has yet to answer. Each is counted exactly once.
+    /// The seats, plus the new players who are waiting for the Game's answer.
     [[nodiscard]] std::size_t reserved_count() const;
     [[nodiscard]] bool is_empty() const { return members_.empty() && seats_.empty(); }
 

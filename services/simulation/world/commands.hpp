@@ -10,10 +10,11 @@
 #include <string>
 #include <variant>
 
-/// What a Game asks of its room. Each is carried out after the Game has returned, so that the Game is never
-/// called from inside itself.
+/// What a Game asks of its room. The room carries out each command after the Game has returned, so that the
+/// Game is never re-entered.
 namespace tickwire::command {
 
+/// The verdict on a JoinRequest.
 struct Answer {
     MemberKey member;
     TextMap options;
@@ -22,7 +23,7 @@ struct Answer {
 };
 
 struct Send {
-    /// 0 for all.
+    /// 0 for every member.
     PlayerId recipient = 0;
     Record event;
 };
@@ -38,11 +39,11 @@ struct Lock {
 
 struct Close {
     std::string reason;
-    /// No last snapshot will come.
+    /// Close at once, with no last snapshot.
     bool is_immediate = false;
 };
 
-/// Runs on another thread, and returns what is then to run on the room's.
+/// Runs on another thread, and returns a continuation to run on the room's thread.
 using Job = std::function<std::function<void()>()>;
 
 using Any = std::variant<Answer, Send, Kick, Lock, Close, Job>;

@@ -17,7 +17,7 @@ State copy_of(Frame frame, const World::Entities& entities, State state = {}) {
     return state;
 }
 
-/// As a client draws it: an entity that despawns or teleports waits where it was.
+/// Interpolates as a client does: an entity that is about to despawn or teleport stays where it was.
 std::vector<Entity> between(const State& earlier, const State& later, FrameTime moment) {
     const double share =
         (moment - FrameTime{earlier.frame}) / static_cast<double>(later.frame - earlier.frame);
@@ -32,9 +32,9 @@ std::vector<Entity> between(const State& earlier, const State& later, FrameTime 
 }  // namespace
 
 void History::record(Frame frame, const World::Entities& entities) {
-    if (reach_frames_ == 0) return;
+    if (max_rewind_frames_ == 0) return;
     State recycled;
-    for (; states_.size() > 1 && static_cast<double>(frame - states_[1].frame) >= reach_frames_;
+    for (; states_.size() > 1 && static_cast<double>(frame - states_[1].frame) >= max_rewind_frames_;
          states_.pop_front()) {
         recycled = std::move(states_.front());
     }
@@ -43,7 +43,8 @@ void History::record(Frame frame, const World::Entities& entities) {
 
 std::vector<Entity> History::at(FrameTime moment, Frame present, const World::Entities& entities) const {
     if (!states_.empty()) {
-        moment = std::max({moment, FrameTime{present} - reach_frames_, FrameTime{states_.front().frame}});
+        moment =
+            std::max({moment, FrameTime{present} - max_rewind_frames_, FrameTime{states_.front().frame}});
     }
     if (states_.empty() || moment.frame >= present) return copy_of(present, entities).entities;
 

@@ -11,17 +11,17 @@ namespace tickwire {
 /// from.
 class History {
 public:
-    explicit History(double reach_frames) : reach_frames_(reach_frames) {}
+    explicit History(double max_rewind_frames) : max_rewind_frames_(max_rewind_frames) {}
 
     /// Frames must ascend.
     void record(Frame frame, const World::Entities& entities);
 
-    /// The entities at a moment, which is clamped to lie between the reach and the present.
+    /// The entities at a moment, which is clamped to between `max_rewind_frames` ago and the present.
     [[nodiscard]] std::vector<Entity> at(FrameTime moment, Frame present,
                                          const World::Entities& entities) const;
 
 private:
-    double reach_frames_;
+    double max_rewind_frames_;
     std::deque<State> states_;
 };
 

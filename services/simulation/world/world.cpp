@@ -23,15 +23,15 @@ Entity& World::spawn(const Kind& kind, PlayerId owner) {
         misuse("a room holds at most " + std::to_string(internals_->max_entities) + " entities");
     }
     const EntityId id = next_id_++;
-    if (owner != 0) internals_->ownerships.emplace(owner, id);
+    if (owner != 0) internals_->visibility.ownerships.emplace(owner, id);
     return entities_.try_emplace(entities_.end(), id, id, kind)->second;
 }
 
 void World::set_always_visible(EntityId id, bool is_always_visible) {
     if (is_always_visible) {
-        internals_->always_visible.insert(at(id).id());
+        internals_->visibility.always_visible.insert(at(id).id());
     } else {
-        internals_->always_visible.erase(id);
+        internals_->visibility.always_visible.erase(id);
     }
 }
 
@@ -47,7 +47,7 @@ Entity& World::at(EntityId id) {
 }
 
 std::vector<Entity> World::rewind(FrameTime moment) const {
-    return internals_->history.at(moment, internals_->completed, entities_);
+    return internals_->history.at(moment, internals_->completed_frame, entities_);
 }
 
 void World::post(PlayerId recipient, const Record& event) {

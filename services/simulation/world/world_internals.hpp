@@ -11,16 +11,20 @@
 
 namespace tickwire {
 
-/// The part of a world that its runner uses, and its Game does not see.
-struct World::Internals {
-    History history;
-    /// The last frame whose tick has finished, which is where the entities stand during the next one's
-    /// inputs.
-    Frame completed = 0;
-    std::vector<command::Any> commands;
-    // Despawned entities stay in these two until the next snapshot.
+/// Who owns each entity, and which entities ignore the view. A despawned entity stays listed until the next
+/// snapshot.
+struct Visibility {
     std::set<std::pair<PlayerId, EntityId>> ownerships;
     std::set<EntityId> always_visible;
+};
+
+/// The members of a World that its public header leaves out.
+struct World::Internals {
+    History history;
+    /// The last frame whose tick has finished. The next frame's inputs find the entities as of this frame.
+    Frame completed_frame = 0;
+    std::vector<command::Any> commands;
+    Visibility visibility;
     std::size_t max_entities = limits::entities;
 };
 

@@ -1,4 +1,4 @@
-#include "services/simulation/checkpoint/seal.hpp"
+#include "services/simulation/checkpoint/table_coding.hpp"
 #include "tests/unit/match/fixture.hpp"
 
 #include <fstream>

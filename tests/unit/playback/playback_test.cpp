@@ -169,14 +169,13 @@ TEST(Playback, LoopsFromItsStartAndTeleportsAtTheSeam) {
         car = world.find(1);
         return created;
     };
-    tickwire::SimulationStats counters;
-    tickwire::LocalGame runner{game, {.rates = {.tick_rate = 10}}, counters};
+    tickwire::LocalGame driver{game, {.rates = {.tick_rate = 10}}};
     EXPECT_EQ(car->get(label), "car");
     EXPECT_DOUBLE_EQ(car->get(heading).radians, full_turn / 4);
 
     std::vector<std::pair<double, std::uint32_t>> places_and_teleports;
     for (tickwire::Frame frame = 0; frame <= 5; ++frame) {
-        if (frame > 0) runner.tick(frame);
+        if (frame > 0 && driver.begin_frame(frame)) driver.game().tick();
         places_and_teleports.emplace_back(car->get(position).y, car->teleports());
     }
     EXPECT_THAT(places_and_teleports,

@@ -70,10 +70,10 @@ TEST_F(Tokens, AreAskedForBeforeAnythingIsToldOrOpened) {
 }
 
 TEST_F(Tokens, GiveTheGameClaimsThatOptionsCannotForge) {
-    TextMap at_door;
+    TextMap at_admit;
     TextMap seated;
     game.on_admit = [&](const JoinRequest& request) {
-        at_door = request.claims;
+        at_admit = request.claims;
         game.world->run_in_background([] { return true; }, [request](bool) { request.accept(); });
     };
     game.on_join = [&](const Player& player) { seated = player.claims; };
@@ -81,9 +81,9 @@ TEST_F(Tokens, GiveTheGameClaimsThatOptionsCannotForge) {
         std::chrono::floor<std::chrono::seconds>((time_of_day() + lifetime).time_since_epoch());
     enter({.join_options = {{"sub", "admin"}}, .token = token({{"team", "red"}})});
     match.run_for(1s);
-    EXPECT_THAT(at_door, ElementsAre(Pair("exp", std::to_string(expiry.count())), Pair("sub", "alice"),
+    EXPECT_THAT(at_admit, ElementsAre(Pair("exp", std::to_string(expiry.count())), Pair("sub", "alice"),
                                      Pair("team", "red")));
-    EXPECT_EQ(seated, at_door);
+    EXPECT_EQ(seated, at_admit);
 }
 
 TEST_F(Tokens, OpenOnlyWhatTheyName) {

@@ -13,10 +13,10 @@
 
 namespace tickwire {
 
-/// Someone with a seat in a room. The reference that a Game is given is valid from `join` to `leave`.
+/// A player with a seat in a room. The reference that a Game is given is valid from `join` to `leave`.
 struct Player {
     PlayerId id = 0;
-    /// As in `JoinRequest`.
+    /// The options and claims of the accepted `JoinRequest`.
     TextMap options;
     TextMap claims;
     /// The entity that the player's inputs steer, and which the player owns. The Game sets it.
@@ -33,21 +33,22 @@ class Game {
 public:
     virtual ~Game() = default;
 
-    /// Decides on a player or a spectator, now or later. A player's seat is reserved meanwhile.
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): an override may change the request, or keep it.
+    /// Accepts or refuses a player or a spectator, now or later. A player's seat is reserved until the
+    /// answer.
     virtual void admit(JoinRequest request) { request.accept(); }
 
-    /// Each `join` has its `leave`, unless the Game throws or its server goes. A resume causes neither.
+    /// Each `join` is followed by one `leave`, unless the Game throws or its server stops. A resume calls
+    /// neither.
     virtual void join(Player& /*player*/) {}
     virtual void leave(Player& /*player*/) {}
 
-    /// Moves a player by one tick's worth. Called once for each input, in order, and over time never more
-    /// often than the tick rate. The values are finite and within their properties' ranges. A player who has
-    /// been quiet for half a second gets inputs of zeros.
+    /// Moves a player by one tick. Called once for each input, in order, and on average no more often than
+    /// the tick rate. The values are finite and within their properties' ranges. A player who has sent no
+    /// input for half a second gets inputs of zeros.
     virtual void apply_input(Player& /*player*/, const Record& /*input*/) {}
 
-    /// Called once for each event that a player sends, in order, and for at most `events_per_tick` a tick.
-    /// It may be of any of the schema's kinds.
+    /// Called once for each event that a player sends, in order, and at most `events_per_tick` times a tick
+    /// for each player. The event may be of any of the schema's event kinds.
     virtual void handle_event(Player& /*player*/, const Record& /*event*/) {}
 
     /// Moves everything else. Called once for each frame, after the inputs.
@@ -59,9 +60,10 @@ public:
     /// server.
     [[nodiscard]] virtual std::optional<Record> save() const { return std::nullopt; }
 
-    /// Called on a newly created Game, once the saved entities have replaced those that it spawned, so look
-    /// them up again. The players have their seats and avatars, and get no `join`. `saved` has the kind that
-    /// it was saved with, perhaps by an older build. If this throws, the room starts afresh.
+    /// Called on a newly created Game. The saved entities have replaced the entities that its constructor
+    /// spawned, so look up again any that it refers to. The players already have their seats and avatars, and
+    /// `join` is not called for them. `saved` has the kind that it was saved with, perhaps by an older build.
+    /// If this throws, the room starts afresh.
     virtual void restore(const Record& /*saved*/, std::span<Player* const> /*players*/) {}
 };
 
@@ -69,23 +71,24 @@ public:
 struct GameDefinition {
     std::string name;
     Schema schema;
-    /// Called when a room opens, on that room's thread, and so perhaps on several at once. The world outlives
+    /// Called when a room opens, on that room's thread, so several calls may run at once. The world outlives
     /// the Game.
     std::function<std::unique_ptr<Game>(World&)> create;
     /// Players per room. Spectators do not count.
     std::size_t capacity = 64;
     /// How long a seat is held after its connection is lost.
     Duration grace = std::chrono::seconds{20};
-    /// How long a room goes on with nobody in it.
+    /// How long a room stays open with nobody in it.
     Duration linger{};
-    /// How far back `World::rewind` reaches, up to 10 s. Zero spares the copy of each snapshot that it needs.
+    /// How far back `World::rewind` reaches, up to 10 s. Rewinding needs a copy of each snapshot, which zero
+    /// avoids.
     Duration max_rewind = std::chrono::milliseconds{500};
-    /// How many of each player's events are handled in a tick, up to 32. The rest wait. It keeps one client
-    /// from flooding a room whose Game passes events on.
+    /// How many of each player's events are handled in a tick, up to 32. The rest wait. The limit keeps one
+    /// client from flooding a room whose Game passes events on.
     std::size_t events_per_tick = 2;
 };
 
-/// A game whose class is made from a `World&`, with the default settings.
+/// Defines a game with the default settings. `Rules` is constructed from a `World&`.
 template <std::derived_from<Game> Rules>
 [[nodiscard]] GameDefinition define_game(std::string name, Schema schema) {
     return {std::move(name), std::move(schema), [](World& world) { return std::make_unique<Rules>(world); }};

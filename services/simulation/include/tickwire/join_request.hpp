@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// Text by name.
+/// Strings, looked up by name.
 struct TextMap : std::map<std::string, std::string> {
     using map::map;
 
@@ -18,15 +18,15 @@ struct TextMap : std::map<std::string, std::string> {
     }
 };
 
-/// Someone at a room's door. A Game may keep a copy and answer later, on the room's thread. Only the first
-/// answer counts, and none does once the client has gone or has waited 10 s.
+/// A client's request to enter a room. A Game may keep a copy and answer later, on the room's thread. Only
+/// the first answer counts. An answer is ignored once the client has gone or has waited 10 s.
 class JoinRequest {
 public:
-    /// From the client, so trust them no more than any other input. `Player::options` gets them as they are
-    /// on `accept`, so a Game can add what it has looked up.
+    /// Sent by the client, so trust them no more than any other input. `accept` copies them to
+    /// `Player::options`, so a Game can first add what it has looked up.
     TextMap options;
-    /// Of the client's token, which the server has verified: "sub" names the player. Those that are not
-    /// strings are given as JSON. Empty if the server has no secret.
+    /// The claims of the client's token, which the server has verified: "sub" names the player. A claim that
+    /// is not a string is given as JSON. Empty if the server has no secret.
     TextMap claims;
     bool is_spectator = false;
 
@@ -35,7 +35,7 @@ public:
     void refuse(std::string reason) const { answer_(options, std::move(reason)); }
 
 private:
-    friend class Driver;
+    friend class Players;
 
     std::function<void(const TextMap&, std::optional<std::string> refusal)> answer_;
 };

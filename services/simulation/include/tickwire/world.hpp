@@ -21,8 +21,8 @@ public:
     World(Schema schema, Rates rates, Duration max_rewind = {});
     ~World();
 
-    /// The owner, if any, also sees the entity's owner-only properties. A kind that the schema lacks, or more
-    /// than `limits::entities`, is a `misuse`.
+    /// The owner, if any, also sees the entity's owner-only properties. Spawning a kind that the schema
+    /// lacks, or more than `limits::entities` entities, is a `misuse`.
     Entity& spawn(const Kind& kind, PlayerId owner = 0);
     /// Does nothing if the entity is gone.
     void despawn(EntityId id) { entities_.erase(id); }
@@ -47,14 +47,14 @@ public:
     [[nodiscard]] Frame frame() const { return frame_; }
     [[nodiscard]] Rates rates() const { return rates_; }
 
-    /// Copies of the entities as clients drew them at a moment, usually `Player::seen`: on the straight line
+    /// Copies of the entities as clients drew them at a moment, usually `Player::seen`, interpolated linearly
     /// between two snapshots. The moment is clamped to `GameDefinition::max_rewind`.
     [[nodiscard]] std::vector<Entity> rewind(FrameTime moment) const;
 
-    /// To every player and spectator. An event that is not of the schema, or fails its `check`, is a
-    /// `misuse`.
+    /// Sends an event to every player and spectator. An event whose kind the schema lacks, or that fails
+    /// `check`, is a `misuse`.
     void broadcast(const Record& event) { post(0, event); }
-    /// To one player alone, if that player has a seat.
+    /// Sends an event to one player alone, if that player has a seat.
     void send(PlayerId player, const Record& event) {
         if (player != 0) post(player, event);
     }
@@ -62,14 +62,14 @@ public:
     // These take effect when the Game's current call has returned. Clients are given the reasons.
 
     void kick(PlayerId player, std::string reason);
-    /// A locked room takes no new players, but those who have seats can resume.
+    /// A locked room takes no new players, but players who have seats can resume.
     void set_locked(bool is_locked);
-    /// Everyone gets a last snapshot, and leaves.
+    /// Sends everyone a last snapshot, and then closes the room.
     void close(std::string reason);
 
     /// Runs slow `work`, such as a database call, on another thread, where it must touch neither the Game nor
-    /// the world. Its result is passed to `then` on the room's thread, unless the room has closed. If it
-    /// throws, the room closes. Both must be copyable, and at most 1,024 may be unfinished.
+    /// the world. Its result is passed to `then` on the room's thread, unless the room has closed. If `work`
+    /// throws, the room closes. Both functions must be copyable, and at most 1,024 jobs may be unfinished.
     template <class Work, class Then>
     void run_in_background(Work work, Then then) {
         start([work = std::move(work), then = std::move(then)]() mutable -> std::function<void()> {
@@ -83,12 +83,12 @@ public:
     }
 
 private:
-    friend class LocalGame;
+    friend class WorldState;
     struct Internals;
 
     /// Recipient 0 is everyone.
     void post(PlayerId recipient, const Record& event);
-    /// The job returns what is to be done afterwards.
+    /// The job returns a continuation to run on the room's thread.
     void start(std::function<std::function<void()>()> job);
 
     std::string room_name_;

@@ -17,38 +17,38 @@ class InputQueue {
 public:
     struct Input {
         Record values;
-        /// What the player was looking at, if the client said.
+        /// The moment that the player was looking at, if the client sent it.
         std::optional<FrameTime> seen;
     };
 
     /// What one tick does for the player.
-    struct Turn {
+    struct Plan {
         /// How many inputs to `pop` and apply.
         int inputs = 0;
-        /// The player has been quiet for long, and is stepped with neutral input instead.
+        /// The player has sent no input for half a second, and is stepped with neutral input instead.
         bool is_idle = false;
     };
 
     explicit InputQueue(Rates rates);
-    /// For a room that has moved. The move's pause is credited, for the burst of inputs that follows it.
+    /// For a restored room. It starts with credit for the pause, to drain the burst of inputs that follows.
     InputQueue(Rates rates, std::uint64_t last_consumed);
 
-    /// Ignores a number that is not new. Returns how many of the oldest inputs were dropped because more
-    /// waited than could ever be caught up on.
+    /// Ignores an input whose number is not new. If more inputs wait than the queue could ever catch up on,
+    /// it drops the oldest, and returns how many.
     std::size_t push(std::uint64_t number, Input input);
 
-    [[nodiscard]] Turn tick();
+    [[nodiscard]] Plan tick();
     [[nodiscard]] Input pop();
 
     /// The fewest inputs that any tick has left waiting since the last call.
-    [[nodiscard]] std::size_t take_least_spare();
+    [[nodiscard]] std::size_t take_min_spare();
 
     [[nodiscard]] std::size_t depth() const { return waiting_.size(); }
     /// The number of the newest input that was applied or dropped.
     [[nodiscard]] std::uint64_t last_consumed() const { return last_consumed_; }
 
 private:
-    [[nodiscard]] Turn plan_turn();
+    [[nodiscard]] Plan make_plan();
 
     struct Numbered {
         std::uint64_t number = 0;
@@ -58,14 +58,14 @@ private:
     // In ticks.
     std::size_t max_credit_;
     std::size_t max_slack_;
-    std::size_t patience_;
+    std::size_t max_surplus_ticks_;
 
     std::deque<Numbered> waiting_;
     std::uint64_t last_consumed_ = 0;
     std::size_t credit_ = 0;
     std::size_t ticks_with_surplus_ = 0;
     std::size_t steady_ticks_ = 0;
-    std::optional<std::size_t> least_spare_;
+    std::optional<std::size_t> min_spare_;
 };
 
 }  // namespace tickwire

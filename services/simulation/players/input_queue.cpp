@@ -1,4 +1,4 @@
-#include "services/simulation/driver/input_queue.hpp"
+#include "services/simulation/players/input_queue.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -12,13 +12,13 @@ using namespace std::chrono_literals;
 constexpr Duration max_credit = 500ms;
 /// How much input may wait to absorb jitter.
 constexpr Duration max_slack = 250ms;
-/// Inputs that have been surplus for this long are lag, not slack. Draining them sooner would empty the
-/// queue between the clumps of a jittery link, and others would see the player stop and rush.
-constexpr Duration patience = 400ms;
+/// A surplus of inputs that lasts this long is lag, and is drained. Draining sooner would empty the queue
+/// between the bursts of a jittery link, and other players would see the avatar stop and rush.
+constexpr Duration max_surplus_time = 400ms;
 
-/// Credit that no burst has come to claim lapses, one for this many ticks. Left full, it would turn every
-/// late input into a neutral step that the client has not predicted.
-constexpr std::size_t forgiving_ticks = 8;
+/// Unused credit decays by one in this many ticks. If the credit stayed full, every late input would cause a
+/// neutral step that the client has not predicted.
+constexpr std::size_t credit_decay_ticks = 8;
 
 std::size_t ticks_in(Duration duration, Rates rates) {
     return static_cast<std::size_t>(std::max<Frame>(rates.whole_frames_in(duration), 2));
@@ -29,7 +29,7 @@ std::size_t ticks_in(Duration duration, Rates rates) {
 InputQueue::InputQueue(Rates rates)
     : max_credit_(ticks_in(max_credit, rates)),
       max_slack_(ticks_in(max_slack, rates)),
-      patience_(ticks_in(patience, rates)) {}
+      max_surplus_ticks_(ticks_in(max_surplus_time, rates)) {}
 
 InputQueue::InputQueue(Rates rates, std::uint64_t last_consumed) : InputQueue(rates) {
     last_consumed_ = last_consumed;
@@ -44,18 +44,18 @@ std::size_t InputQueue::push(std::uint64_t number, Input input) {
     return dropped;
 }
 
-InputQueue::Turn InputQueue::tick() {
-    const Turn turn = plan_turn();
-    const std::size_t spare = depth() - static_cast<std::size_t>(turn.inputs);
-    least_spare_ = std::min(least_spare_.value_or(spare), spare);
-    return turn;
+InputQueue::Plan InputQueue::tick() {
+    const Plan plan = make_plan();
+    const std::size_t spare = depth() - static_cast<std::size_t>(plan.inputs);
+    min_spare_ = std::min(min_spare_.value_or(spare), spare);
+    return plan;
 }
 
-std::size_t InputQueue::take_least_spare() {
-    return std::exchange(least_spare_, std::nullopt).value_or(0);
+std::size_t InputQueue::take_min_spare() {
+    return std::exchange(min_spare_, std::nullopt).value_or(0);
 }
 
-InputQueue::Turn InputQueue::plan_turn() {
+InputQueue::Plan InputQueue::make_plan() {
     const bool has_surplus = depth() > 2;
     ticks_with_surplus_ = has_surplus ? ticks_with_surplus_ + 1 : 0;
     if (waiting_.empty()) {
@@ -63,8 +63,9 @@ InputQueue::Turn InputQueue::plan_turn() {
         ++credit_;
         return {};
     }
-    if (!has_surplus && credit_ > 0 && ++steady_ticks_ % forgiving_ticks == 0) --credit_;
-    const bool is_lagging = has_surplus && (depth() >= max_slack_ || ticks_with_surplus_ >= patience_);
+    if (!has_surplus && credit_ > 0 && ++steady_ticks_ % credit_decay_ticks == 0) --credit_;
+    const bool is_lagging =
+        has_surplus && (depth() >= max_slack_ || ticks_with_surplus_ >= max_surplus_ticks_);
     if (!is_lagging || credit_ == 0) return {.inputs = 1};
     --credit_;
     return {.inputs = 2};

@@ -1,0 +1,69 @@
+#include "services/simulation/players/player_inbox.hpp"
+
+#include "proto/codec/protocol.hpp"
+#include "proto/mapping/mapping.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+std::optional<FrameTime> seen_at(const v1::Input& input) {
+    if (input.seen() == 0) return std::nullopt;
+    return FrameTime{static_cast<Frame>(input.seen() / seen_per_frame),
+                     static_cast<double>(input.seen() % seen_per_frame) / seen_per_frame};
+}
+
+/// Empty unless the values fit the kind.
+std::optional<Record> decode_values(const Kind& kind, const v1::Values& values) {
+    if (kind.blob_count() > 0 || values.blobs_size() > 0) return dequantize(kind, from_proto(values));
+    // Most inputs are only numbers, which need neither a copy nor a check.
+    if (std::cmp_not_equal(values.numbers_size(), kind.number_count())) return std::nullopt;
+    Record record{kind};
+    dequantize({values.numbers().data(), kind.number_count()}, record);
+    return record;
+}
+
+}  // namespace
+
+std::size_t PlayerInbox::push(const v1::Inputs& inputs, const Schema& schema) {
+    std::size_t refused = 0;
+    std::uint64_t number = inputs.first();
+    for (const v1::Input& input : inputs.items()) {
+        std::optional<Record> values = decode_values(schema.input, input.values());
+        refused += values ? inputs_.push(number, {*std::move(values), seen_at(input)}) : 1;
+        ++number;
+    }
+    return refused;
+}
+
+std::size_t PlayerInbox::push(const v1::Events& events, const Schema& schema) {
+    std::size_t refused = 0;
+    std::uint64_t number = events.first();
+    for (const v1::Event& event : events.items()) {
+        if (number++ != last_event_handled_ + events_.size() + 1) continue;
+        if (events_.size() == limits::unconfirmed_events) break;
+        events_.push_back(event.kind() < schema.events.size()
+                              ? decode_values(schema.events[event.kind()], event.values())
+                              : std::nullopt);
+        if (!events_.back()) ++refused;
+    }
+    return refused;
+}
+
+std::optional<Record> PlayerInbox::pop_event() {
+    std::optional<Record> event = std::move(events_.front());
+    events_.pop_front();
+    ++last_event_handled_;
+    return event;
+}
+
+void PlayerInbox::write_progress(v1::Personal& personal) {
+    personal.set_last_input(inputs_.last_consumed());
+    personal.set_spare_inputs(static_cast<std::uint32_t>(inputs_.take_min_spare()));
+    personal.set_last_event_handled(last_event_handled_);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "services/simulation/players/input_queue.hpp"
+
+#include <tickwire/schema.hpp>
+
+#include <tickwire/v1/client.pb.h>
+
+#include <deque>
+#include <optional>
+
+namespace tickwire {
+
+/// Decodes one player's inputs and events, and holds them in order until the Game is due to get them.
+class PlayerInbox {
+public:
+    explicit PlayerInbox(InputQueue inputs, std::uint64_t last_event_handled = 0)
+        : inputs_(std::move(inputs)), last_event_handled_(last_event_handled) {}
+
+    // Both return how many items were refused.
+    [[nodiscard]] std::size_t push(const v1::Inputs& inputs, const Schema& schema);
+    [[nodiscard]] std::size_t push(const v1::Events& events, const Schema& schema);
+
+    [[nodiscard]] InputQueue& inputs() { return inputs_; }
+    [[nodiscard]] std::uint64_t last_input() const { return inputs_.last_consumed(); }
+
+    [[nodiscard]] bool has_event() const { return !events_.empty(); }
+    /// Counts the oldest event as handled. The result is empty if that event was malformed.
+    [[nodiscard]] std::optional<Record> pop_event();
+    [[nodiscard]] std::uint64_t last_event_handled() const { return last_event_handled_; }
+
+    /// Tells the client which of its inputs and events the Game has had. Call it once for each snapshot.
+    void write_progress(v1::Personal& personal);
+
+private:
+    InputQueue inputs_;
+    /// At most `limits::unconfirmed_events`. A malformed event keeps its place, so that the numbers agree.
+    std::deque<std::optional<Record>> events_;
+    std::uint64_t last_event_handled_;
+};
+
+}  // namespace tickwire

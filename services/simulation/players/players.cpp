@@ -1,0 +1,87 @@
+#include "services/simulation/players/players.hpp"
+
+#include "proto/mapping/mapping.hpp"
+
+#include <tickwire/limits.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tickwire {
+
+Players::Players(const GameDefinition& definition, Rates rates, SimulationStats& counters)
+    : definition_(definition),
+      rates_(rates),
+      counters_(counters),
+      neutral_input_{as_received(Record{definition.schema.input})} {}
+
+void Players::admit(MemberKey member, const v1::Join& join, const TextMap& claims) {
+    JoinRequest request;
+    for (const auto& option : join.options()) request.options.emplace(option.first, option.second);
+    request.claims = claims;
+    request.is_spectator = join.spectator();
+    request.answer_ = [this, member, claims](const TextMap& options, std::optional<std::string> refusal) {
+        target_->commands().emplace_back(command::Answer{member, options, claims, std::move(refusal)});
+    };
+    target_->game().admit(std::move(request));
+}
+
+void Players::join(PlayerId id, TextMap options, TextMap claims) {
+    Entry entry{{.id = id, .options = std::move(options), .claims = std::move(claims)},
+                PlayerInbox{InputQueue{rates_}}};
+    target_->game().join(entries_.emplace(id, std::move(entry)).first->second.player);
+}
+
+void Players::restore(Player player, std::uint64_t last_input, std::uint64_t last_event_handled) {
+    const PlayerId id = player.id;
+    entries_.emplace(
+        id, Entry{std::move(player), PlayerInbox{InputQueue{rates_, last_input}, last_event_handled}});
+}
+
+void Players::set_connected(PlayerId id, bool is_connected) {
+    Player& player = at(id).player;
+    if (std::exchange(player.is_connected, is_connected) != is_connected)
+        target_->handle_connection_change(player);
+}
+
+void Players::leave(PlayerId id) {
+    Entry& entry = at(id);
+    deliver_events(entry, limits::events_per_message);
+    target_->game().leave(entry.player);
+    entries_.erase(id);
+}
+
+void Players::leave_all() {
+    while (!entries_.empty()) leave(entries_.begin()->first);
+}
+
+void Players::handle_play(PlayerId id, const v1::Inputs& inputs, const v1::Events& events) {
+    PlayerInbox& inbox = at(id).inbox;
+    counters_.inputs_refused += inbox.push(inputs, definition_.schema);
+    counters_.inputs_refused += inbox.push(events, definition_.schema);
+}
+
+void Players::step(Frame frame) {
+    for (auto& [id, entry] : entries_) {
+        deliver_events(entry, definition_.events_per_tick);
+        InputQueue& inputs = entry.inbox.inputs();
+        const InputQueue::Plan plan = inputs.tick();
+        for (int i = 0; i < plan.inputs; ++i) apply(entry.player, inputs.pop(), frame);
+        if (plan.is_idle) apply(entry.player, neutral_input_, frame);
+    }
+    target_->game().tick();
+}
+
+void Players::deliver_events(Entry& entry, std::size_t max_count) {
+    for (std::size_t count = 0; count < max_count && entry.inbox.has_event(); ++count) {
+        if (const auto event = entry.inbox.pop_event()) target_->game().handle_event(entry.player, *event);
+    }
+}
+
+void Players::apply(Player& player, const InputQueue::Input& input, Frame frame) {
+    const FrameTime present{frame};
+    player.seen = std::min(input.seen.value_or(present), present);
+    target_->game().apply_input(player, input.values);
+}
+
+}  // namespace tickwire

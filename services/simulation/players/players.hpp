@@ -1,0 +1,73 @@
+#pragma once
+
+#include "services/simulation/players/player_inbox.hpp"
+#include "services/simulation/stats.hpp"
+#include "services/simulation/world/commands.hpp"
+
+#include <tickwire/game.hpp>
+
+#include <functional>
+#include <map>
+#include <vector>
+
+namespace tickwire {
+
+/// Holds a room's Players, and makes the Game's calls for them, in the same order for a local and a hosted
+/// game. Whatever the Game throws passes through.
+class Players {
+public:
+    struct Entry {
+        Player player;
+        PlayerInbox inbox;
+    };
+
+    /// What Players needs of the room's driver.
+    class Target {
+    public:
+        virtual ~Target() = default;
+
+        [[nodiscard]] virtual Game& game() = 0;
+        /// What the game has asked of the room, and the room has yet to carry out.
+        [[nodiscard]] virtual std::vector<command::Any>& commands() = 0;
+        /// The player's `is_connected` has changed. A local Game reads the flag, but a host must be told.
+        virtual void handle_connection_change(const Player& /*player*/) {}
+    };
+
+    /// The definition and the counters must outlive this.
+    Players(const GameDefinition& definition, Rates rates, SimulationStats& counters);
+
+    /// Must precede every call that reaches the Game.
+    void attach(Target& target) { target_ = &target; }
+
+    /// Asks the Game whether a member may enter. The answer comes as a `command::Answer`.
+    void admit(MemberKey member, const v1::Join& join, const TextMap& claims);
+    void join(PlayerId id, TextMap options, TextMap claims);
+    /// Adds a player from a checkpoint, with no call to `Game::join`.
+    void restore(Player player, std::uint64_t last_input, std::uint64_t last_event_handled);
+    void set_connected(PlayerId id, bool is_connected);
+    /// The Game first gets the player's waiting events, up to one message's worth.
+    void leave(PlayerId id);
+    void leave_all();
+
+    void handle_play(PlayerId id, const v1::Inputs& inputs, const v1::Events& events);
+    /// Runs one frame: each player's events and inputs that are due, and then `Game::tick`.
+    void step(Frame frame);
+
+    [[nodiscard]] Entry& at(PlayerId id) { return entries_.at(id); }
+    /// In ascending order of id.
+    [[nodiscard]] auto begin() { return entries_.begin(); }
+    [[nodiscard]] auto end() { return entries_.end(); }
+
+private:
+    void deliver_events(Entry& entry, std::size_t max_count);
+    void apply(Player& player, const InputQueue::Input& input, Frame frame);
+
+    const GameDefinition& definition_;
+    Rates rates_;
+    SimulationStats& counters_;
+    InputQueue::Input neutral_input_;
+    Target* target_ = nullptr;
+    std::map<PlayerId, Entry> entries_;
+};
+
+}  // namespace tickwire

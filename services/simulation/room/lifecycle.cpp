@@ -1,0 +1,38 @@
+#include "services/simulation/room/lifecycle.hpp"
+
+#include <utility>
+
+namespace tickwire {
+
+void Lifecycle::request_stop(TimePoint now) {
+    if (phase_ != Phase::open) return;
+    phase_ = Phase::stopping;
+    stop_deadline_ = now + max_job_wait;
+}
+
+void Lifecycle::request_close(const std::string& reason, bool is_immediate) {
+    if (has_ended()) return;
+    if (phase_ != Phase::closing) reason_ = reason;
+    phase_ = is_immediate ? Phase::closed : Phase::closing;
+}
+
+void Lifecycle::fail(std::string cause) {
+    // The cause may hold things that players should not see.
+    if (!has_ended()) reason_ = "the game failed; the server's log says why";
+    failure_ = std::move(cause);
+    phase_ = Phase::failed;
+}
+
+void Lifecycle::handle_snapshot(bool has_unfinished_jobs, TimePoint now) {
+    if (phase_ == Phase::closing) phase_ = Phase::closed;
+    if (phase_ == Phase::stopping && (!has_unfinished_jobs || now >= stop_deadline_)) phase_ = Phase::stopped;
+}
+
+void Lifecycle::handle_occupancy(bool is_empty, Duration linger, TimePoint now) {
+    empty_since_ = is_empty ? std::optional{empty_since_.value_or(now)} : std::nullopt;
+    if (has_ended() || !empty_since_ || now - *empty_since_ < linger) return;
+    reason_ = "the room was empty";
+    phase_ = phase_ == Phase::closing ? Phase::closed : Phase::deserted;
+}
+
+}  // namespace tickwire

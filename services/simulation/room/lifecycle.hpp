@@ -1,0 +1,68 @@
+#pragma once
+
+#include <tickwire/closure.hpp>
+#include <tickwire/time.hpp>
+
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// Decides when a room stops for a handover, and when and why it ends.
+///
+///     open ──► stopping ──► stopped
+///       └─────────┴────────────┴──► closing ──► closed
+///
+/// A room that empties goes straight to `deserted`, or from `closing` to `closed`. An error makes any room
+/// `failed`.
+class Lifecycle {
+public:
+    /// How long a handover waits for the Game's background work.
+    static constexpr Duration max_job_wait = std::chrono::seconds{2};
+
+    enum class Phase {
+        open,
+        /// A handover was requested. The room runs until a snapshot with no background work unfinished.
+        stopping,
+        /// Ready to be handed over: its state is what the clients last saw.
+        stopped,
+        /// The game has asked to close. The room runs until its next snapshot, and takes no new players.
+        closing,
+        /// Ended at the game's request.
+        closed,
+        /// Ended because it was empty.
+        deserted,
+        /// Ended by an error in the game.
+        failed,
+    };
+
+    void request_stop(TimePoint now);
+    /// The first reason counts. An immediate close does not wait for a last snapshot.
+    void request_close(const std::string& reason, bool is_immediate);
+    void fail(std::string cause);
+
+    void handle_snapshot(bool has_unfinished_jobs, TimePoint now);
+    /// Ends the room once it has been empty for `linger`.
+    void handle_occupancy(bool is_empty, Duration linger, TimePoint now);
+
+    [[nodiscard]] Phase phase() const { return phase_; }
+    [[nodiscard]] bool has_ended() const {
+        return phase_ == Phase::closed || phase_ == Phase::deserted || phase_ == Phase::failed;
+    }
+    [[nodiscard]] bool is_ticking() const { return !has_ended() && phase_ != Phase::stopped; }
+
+    /// What the members are told, once the room has ended.
+    [[nodiscard]] Closure closure() const { return {CloseCode::room_closed, reason_}; }
+    /// The error, for the log, once the room has failed.
+    [[nodiscard]] const std::string& failure() const { return failure_; }
+
+private:
+    Phase phase_ = Phase::open;
+    /// While `stopping`: from then on, unfinished background work is not waited for.
+    TimePoint stop_deadline_{};
+    std::optional<TimePoint> empty_since_;
+    std::string reason_;
+    std::string failure_;
+};
+
+}  // namespace tickwire

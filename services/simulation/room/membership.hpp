@@ -1,0 +1,88 @@
+#pragma once
+
+#include "services/simulation/checkpoint/membership_coding.hpp"
+#include "services/simulation/players/players.hpp"
+#include "services/simulation/room/lifecycle.hpp"
+#include "services/simulation/room/publisher.hpp"
+#include "services/simulation/room/roster.hpp"
+
+#include <optional>
+#include <string>
+
+namespace tickwire {
+
+/// The rules by which members enter a room, resume their seats and leave. It keeps the roster, replies to the
+/// members through the publisher, and tells the Game through the players. Whatever the Game throws passes
+/// through.
+class Membership {
+public:
+    /// How long the gateways get to announce their members to a room's new owner.
+    static constexpr Duration announcement_time = std::chrono::seconds{2};
+
+    struct Options {
+        std::string room_name;
+        std::uint64_t epoch = 1;
+        PlayerId first_player = 1;
+        std::size_t max_spectators = 0;
+    };
+
+    /// All the references must outlive this.
+    Membership(const GameDefinition& definition, Options options, const Lifecycle& lifecycle,
+               Publisher& publisher, Players& players, TimePoint now);
+
+    // Entering takes three steps, so that the room can create its game between the first two. `opens_room`
+    // says that the room had no game when the request came.
+
+    /// Settles a resume, and any refusal that needs no game. Returns true if it has added a newcomer instead.
+    [[nodiscard]] bool enter(MemberKey key, const v1::Request::Enter& request, bool opens_room);
+    /// Passes the newcomer to `Game::admit`. Returns false if the room is full or locked, and has refused.
+    [[nodiscard]] bool ask_game(MemberKey key, const v1::Request::Enter& request, bool opens_room);
+    /// Ignores an answer that is repeated, or whose member has gone.
+    void handle_answer(command::Answer answer);
+
+    void leave(MemberKey key, bool keeps_seat, TimePoint now);
+    /// The gateway's members leave, and their seats are held.
+    void lose_gateway(std::uint64_t gateway, TimePoint now);
+    void kick(PlayerId player, const std::string& reason);
+    /// Closes every member's connection. The Game is not told.
+    void dismiss_all(const Closure& closure);
+    /// Frees the seats whose grace time is over.
+    void advance(TimePoint now);
+
+    void set_locked(bool is_locked) { is_locked_ = is_locked; }
+    [[nodiscard]] bool is_locked() const { return is_locked_; }
+    [[nodiscard]] std::size_t capacity() const { return definition_.capacity; }
+    /// Nobody is here, no seat is held, and no gateway is still expected to announce a member.
+    [[nodiscard]] bool is_empty() const { return roster_.is_empty() && !announcement_deadline_; }
+    [[nodiscard]] const Roster& roster() const { return roster_; }
+
+    [[nodiscard]] SavedMembership save() const;
+    /// Holds the saved seats for their players. Without a handover this is a rollback: the clients are told a
+    /// new epoch, and number their inputs and events afresh.
+    void restore(const SavedMembership& saved, bool was_handed_over, TimePoint now);
+
+private:
+    [[nodiscard]] bool screen_player(MemberKey key, const v1::Request::Enter& request);
+    [[nodiscard]] bool screen_spectator(MemberKey key);
+    [[nodiscard]] std::optional<Closure> refusal_of_new_player() const;
+    void resume(MemberKey key, PlayerId player, const v1::Request::Enter& request);
+    void add(MemberKey key, const v1::Request::Enter& request);
+    void welcome(MemberKey key);
+    void dismiss(MemberKey key, const Closure& closure);
+    void unseat(PlayerId player);
+
+    const GameDefinition& definition_;
+    Options options_;
+    const Lifecycle& lifecycle_;
+    Publisher& publisher_;
+    Players& players_;
+    Roster roster_;
+    /// As in `SavedMembership`.
+    std::uint64_t first_epoch_;
+    std::uint64_t client_epoch_;
+    bool is_locked_ = false;
+    /// Until then, gateways may still announce the room's earlier members, or the member it was opened for.
+    std::optional<TimePoint> announcement_deadline_;
+};
+
+}  // namespace tickwire
