@@ -42,8 +42,10 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
       games_(std::move(games)),
       options_(std::move(options)),
       detector_(options_.id, options_.replaces_silent_peers),
-      context_(std::make_unique<RoomOwnerContext>(RoomOwnerContext{
-          bus, store, detector_, options_, counters_, std::bind_front(&Simulation::reschedule, this)})) {
+      version_router_(std::make_unique<VersionRouter>(bus, detector_, options_)),
+      context_(std::make_unique<RoomOwnerContext>(
+          RoomOwnerContext{bus, store, detector_, *version_router_, options_, counters_,
+                           std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_);
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
@@ -103,6 +105,7 @@ SimulationStats Simulation::stats() const {
 void Simulation::handle_heartbeat(std::string_view payload, TimePoint now) {
     const auto beat = parse<v1::Heartbeat>(payload);
     if (!beat) return;
+    version_router_->handle_heartbeat(*beat, now);
     const std::uint64_t generation = detector_.generation();
     detector_.handle_heartbeat(beat->simulation(), TimePoint{Duration{beat->sent_at()}}, now);
     if (detector_.generation() == generation) return;
@@ -155,6 +158,7 @@ void Simulation::publish_heartbeat(TimePoint now) {
     beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
     beat.set_draining(is_draining_);
     beat.set_is_host(options_.make_driver != nullptr);
+    beat.set_checkpoint_version(options_.checkpoint_version);
     bus_.publish(subjects::heartbeat, beat.SerializeAsString());
     next_heartbeat_ = now + FailureDetector::heartbeat_interval;
 }

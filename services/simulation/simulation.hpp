@@ -17,6 +17,7 @@ namespace tickwire {
 
 class RoomOwner;
 struct RoomOwnerContext;
+class VersionRouter;
 
 /// Runs the rooms of some games, each from when a gateway places it here until it is empty or is handed over.
 /// It does no I/O of its own: a shell calls `advance` at `deadline`. Any delivery from the bus or the store
@@ -65,6 +66,7 @@ private:
     Options options_;
     SimulationStats counters_;
     FailureDetector detector_;
+    std::unique_ptr<VersionRouter> version_router_;
     std::unique_ptr<RoomOwnerContext> context_;
     bool is_draining_ = false;
     std::optional<TimePoint> start_;

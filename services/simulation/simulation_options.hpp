@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/checkpoint/version.hpp"
 #include "services/simulation/driver/driver_options.hpp"
 #include "services/simulation/room/room_limits.hpp"
 
@@ -37,6 +38,8 @@ struct SimulationOptions {
     bool replaces_silent_peers = true;
     /// Off where the store dies with the process, and checkpoints would serve nobody.
     bool saves_rooms = true;
+    /// The version that is written, and the newest that is read. Tests raise it to stand for a later release.
+    std::uint32_t checkpoint_version = tickwire::checkpoint_version;
     std::function<void(const Notice&)> notify;
     /// The lowest epoch for a room that opens when the simulation starts. The simulation adds its uptime, so
     /// that a client cannot mistake a new room for an old room that the store has forgotten. Typically the

@@ -32,10 +32,24 @@ const ClientCore* visit(Match& match, const Schema& schema, bool is_spectator) {
     return nullptr;
 }
 
+bool holds_newer_checkpoint(std::string_view value) {
+    const auto lease = parse<v1::Lease>(value);
+    return lease && lease->epoch() != 0 && std::cmp_less(lease->epoch(), limits::integer) &&
+           sealed_version(lease->checkpoint()) > checkpoint_version;
+}
+
+void require_left_alone(Match& match, std::string_view value) {
+    testing::VirtualClient& client = join(match, {.game = "arena"});
+    match.run_for(3s);
+    require(client.core().closure().code == CloseCode::unavailable, "a newer room is refused for now");
+    require(match.store().entries.at(key).value == value, "a newer room is not written over");
+}
+
 void run_leases(std::string_view input) {
     const GameDefinition game = arena::definition();
     Match match = brief_match(game);
     match.store().entries[key] = {++match.store().last_revision, std::string{input}};
+    if (holds_newer_checkpoint(input)) return require_left_alone(match, input);
 
     // Every match makes the same tokens, so the first player gets the seat that a seed has saved.
     const ClientCore* returner = visit(match, game.schema, false);

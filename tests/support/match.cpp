@@ -36,9 +36,10 @@ void Match::run_for(Duration duration) {
     } while (now() < end || next_deadline() <= end);
 }
 
-void Match::add_simulation(const std::optional<GameDefinition>& game) {
+void Match::add_simulation(const std::optional<GameDefinition>& game, std::uint32_t version) {
     Process& process = processes_.emplace_back(*this);
     Simulation::Options options = new_simulation();
+    options.checkpoint_version = version;
     options.background = [this, &process](const auto& work, const auto& done) {
         process.later(options_.work_time, [work, done](TimePoint then) {
             work();

@@ -35,8 +35,9 @@ public:
 
     void run_for(Duration duration);
 
-    /// With the match's game, unless another build of it is given.
-    void add_simulation(const std::optional<GameDefinition>& game = {});
+    /// With the match's game, unless another build of it is given. `version` is that of its checkpoints.
+    void add_simulation(const std::optional<GameDefinition>& game = {},
+                        std::uint32_t version = checkpoint_version);
     void crash_simulation(std::size_t index);
     void drain_simulation(std::size_t index) { simulation(index).drain(now()); }
     /// It does nothing at all in the coming `duration`.

@@ -100,13 +100,13 @@ void RoomFeed::handle_room_update(v1::RoomMessage& message, TimePoint now) {
     if (message.has_publication()) fan_out(*message.mutable_publication(), now);
 }
 
-void RoomFeed::handle_no_capacity(TimePoint now) {
+void RoomFeed::handle_unavailable(const std::string& reason, TimePoint now) {
     // Clients that were already playing keep waiting, since a simulation may be about to start.
     std::vector<ClientConnection*> joining;
     for (const auto& [id, client] : clients_) {
         if (client->welcomes == 0) joining.push_back(client);
     }
-    dismiss(joining, {CloseCode::unavailable, "the server has too many rooms"}, now);
+    dismiss(joining, {CloseCode::unavailable, reason}, now);
 }
 
 void RoomFeed::handle_keyframe_request(ClientConnection& client, TimePoint now) {

@@ -73,7 +73,11 @@ void RoomLink::request_owner(TimePoint now) {
 void RoomLink::handle_message(std::string_view payload, TimePoint now) {
     auto* message = context_.from_rooms.parse<v1::RoomMessage>(payload);
     if (message == nullptr) return;
-    if (message->has_no_place() && !has_owner_) listener_.handle_no_capacity(now);
+    if (message->needs_newer_simulation() && is_silent(now)) {
+        listener_.handle_unavailable("the room was saved by a newer version of the server", now);
+    } else if (message->has_no_place() && !has_owner_) {
+        listener_.handle_unavailable("the server has too many rooms", now);
+    }
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
 
     last_heard_ = now;

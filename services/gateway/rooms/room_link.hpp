@@ -34,7 +34,7 @@ public:
         /// For a message that has a publication or events.
         virtual void handle_room_update(v1::RoomMessage& message, TimePoint now) = 0;
         /// No simulation can take the room.
-        virtual void handle_no_capacity(TimePoint now) = 0;
+        virtual void handle_unavailable(const std::string& reason, TimePoint now) = 0;
     };
 
     RoomLink(Context& context, RoomAddress address, Listener& listener);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "services/simulation/checkpoint/version.hpp"
+
 #include <tickwire/v1/checkpoint.pb.h>
 
 #include <cstdint>
@@ -8,11 +10,12 @@
 
 namespace tickwire {
 
-inline constexpr std::uint32_t checkpoint_version = 1;
-
 /// Adds the version and a checksum. Returns a serialized SealedCheckpoint.
-[[nodiscard]] std::string seal(const v1::Checkpoint& checkpoint);
-/// Throws if the bytes are damaged or of a newer version.
-[[nodiscard]] v1::Checkpoint unseal(std::string_view bytes);
+[[nodiscard]] std::string seal(const v1::Checkpoint& checkpoint, std::uint32_t version = checkpoint_version);
+/// Throws if the bytes are damaged, or of a version above `max_version`.
+[[nodiscard]] v1::Checkpoint unseal(std::string_view bytes, std::uint32_t max_version = checkpoint_version);
+
+/// 0 if the bytes are no SealedCheckpoint. The checksum is not checked, since a newer version may change it.
+[[nodiscard]] std::uint32_t sealed_version(std::string_view bytes);
 
 }  // namespace tickwire

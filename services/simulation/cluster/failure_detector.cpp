@@ -17,8 +17,7 @@ void FailureDetector::handle_heartbeat(std::uint64_t simulation, TimePoint sent_
 }
 
 bool FailureDetector::is_dead(std::uint64_t simulation) const {
-    return detects_failures_ && last_echo_ && *last_echo_ - generation_start_ >= dead_after &&
-           !last_heard_.contains(simulation);
+    return detects_failures_ && has_heard_all_peers() && !last_heard_.contains(simulation);
 }
 
 }  // namespace tickwire

@@ -32,6 +32,10 @@ public:
     /// may have been taken over.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
+    /// Whether this generation has lasted long enough for every live peer to have been heard.
+    [[nodiscard]] bool has_heard_all_peers() const {
+        return last_echo_ && *last_echo_ - generation_start_ >= dead_after;
+    }
     [[nodiscard]] bool is_dead(std::uint64_t simulation) const;
 
 private:

@@ -46,23 +46,31 @@ Store::Key copy_key(const Store::Key& original, std::uint64_t epoch) {
 
 }  // namespace
 
-Lease::Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address)
-    : store_(store), detector_(detector), owner_(owner), key_{.name = address.game + "." + address.room} {}
+Lease::Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, std::uint32_t version,
+             const RoomAddress& address)
+    : store_(store),
+      detector_(detector),
+      owner_(owner),
+      version_(version),
+      key_{.name = address.game + "." + address.room} {}
 
 void Lease::claim(std::uint64_t min_epoch, bool has_space, Claimed claimed) {
     epoch_ = min_epoch;
-    store_.get(key_,
-               track([this, has_space, claimed = std::move(claimed)](Store::Result read, TimePoint now) {
-                   if (read.status != Store::Status::done)
-                       return claimed({Refusal::store_failed, {}, read.error}, now);
-                   v1::Lease found = lease_in(std::move(read.value));
-                   // The lease names this simulation if an earlier claim was applied but seemed to fail.
-                   const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
-                                        (detector_.is_connected(now) && detector_.is_dead(found.owner()));
-                   if (!is_free) return claimed({.refusal = Refusal::owned, .owner = found.owner()}, now);
-                   if (!has_space) return claimed({Refusal::full}, now);
-                   take(std::move(found), read.revision, claimed);
-               }));
+    auto done = [this, has_space, claimed = std::move(claimed)](Store::Result read, TimePoint now) {
+        if (read.status != Store::Status::done) return claimed({Refusal::store_failed, {}, read.error}, now);
+        v1::Lease found = lease_in(std::move(read.value));
+        // The lease names this simulation if an earlier claim was applied but seemed to fail.
+        const bool is_free = found.owner() == 0 || found.owner() == owner_ ||
+                             (detector_.is_connected(now) && detector_.is_dead(found.owner()));
+        if (!is_free) return claimed({.refusal = Refusal::owned, .owner = found.owner()}, now);
+        // A value with no epoch is not a lease, so it is damaged whatever version it seems to have.
+        const std::uint32_t version = found.epoch() == 0 ? 0 : sealed_version(found.checkpoint());
+        if (version > version_)
+            return claimed({.refusal = Refusal::newer_checkpoint, .version = version}, now);
+        if (!has_space) return claimed({Refusal::full}, now);
+        take(std::move(found), read.revision, claimed);
+    };
+    store_.get(key_, track(std::move(done)));
 }
 
 void Lease::take(v1::Lease found, Store::Revision revision, Claimed claimed) {
@@ -112,8 +120,9 @@ void Lease::replace(Contents contents, Written written) {
         lease.set_next_entity(contents.ids.entity);
         lease.set_next_player(contents.ids.player);
     }
-    const auto make_value = [lease, checkpoint = std::move(contents.checkpoint)]() mutable {
-        if (checkpoint) lease.set_checkpoint(seal(*checkpoint));
+    const auto make_value = [lease, version = version_,
+                             checkpoint = std::move(contents.checkpoint)]() mutable {
+        if (checkpoint) lease.set_checkpoint(seal(*checkpoint, version));
         return lease.SerializeAsString();
     };
     store_.put(key_, revision_, make_value,

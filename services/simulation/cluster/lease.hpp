@@ -27,7 +27,7 @@ public:
         std::string checkpoint;
     };
 
-    enum class Refusal { owned, full, store_failed };
+    enum class Refusal { owned, newer_checkpoint, full, store_failed };
 
     struct Claim {
         /// Empty if the claim has succeeded.
@@ -36,6 +36,8 @@ public:
         std::string error;
         /// The live simulation that owns the room, or 0.
         std::uint64_t owner = 0;
+        /// The version of the stored checkpoint, if it is too new.
+        std::uint32_t version = 0;
     };
 
     struct Contents {
@@ -57,13 +59,15 @@ public:
     using Claimed = std::function<void(Claim, TimePoint)>;
     using Written = std::function<void(Outcome, const std::string& error, TimePoint)>;
 
-    /// The store and the detector must outlive this.
-    Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, const RoomAddress& address);
+    /// The store and the detector must outlive this. `version` is the checkpoint version that the owner
+    /// writes, and the newest that it reads.
+    Lease(Store& store, const FailureDetector& detector, std::uint64_t owner, std::uint32_t version,
+          const RoomAddress& address);
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
 
-    /// Takes the room, unless a live simulation owns it. Without `has_space` it writes nothing, and only
-    /// finds out whether the room has an owner.
+    /// Takes the room, unless a live simulation owns it or its checkpoint is too new. Without `has_space` it
+    /// writes nothing, and only checks for those two refusals.
     void claim(std::uint64_t min_epoch, bool has_space, Claimed claimed);
     void write(Contents contents, Written written);
 
@@ -85,6 +89,7 @@ private:
     Store& store_;
     const FailureDetector& detector_;
     std::uint64_t owner_;
+    std::uint32_t version_;
     Store::Key key_;
     std::uint64_t epoch_ = 0;
     Store::Revision revision_ = 0;

@@ -29,7 +29,8 @@ RoomOwner::RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::
       request_(std::move(request)),
       address_{request_.game(), request_.room()},
       subject_(subjects::from_room(address_)),
-      lease_(context.store, context.detector, context.options.id, address_),
+      lease_(context.store, context.detector, context.options.id, context.options.checkpoint_version,
+             address_),
       asked_generation_(context.detector.generation()),
       confirmed_generation_(asked_generation_) {
     lease_.claim(min_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
@@ -73,15 +74,19 @@ void RoomOwner::drive(const std::function<void()>& action, TimePoint now) {
 void RoomOwner::handle_claim(Lease::Claim claim, TimePoint now) {
     if (!claim.refusal) return open(std::move(claim.stored), now);
     phase_ = Phase::over;
-    if (claim.refusal == Lease::Refusal::store_failed) notify("could not be claimed: " + claim.error, true);
-    if (claim.owner != 0 && !request_.is_forwarded()) {
-        request_.set_is_forwarded(true);
-        context_.bus.publish(subjects::summons(claim.owner), request_.SerializeAsString());
-    }
-    if (claim.refusal == Lease::Refusal::full) {
-        v1::RoomMessage message;
-        message.set_has_no_place(true);
-        publish(message);
+    switch (*claim.refusal) {
+        case Lease::Refusal::owned:
+            if (claim.owner == 0 || request_.is_forwarded()) return;
+            request_.set_is_forwarded(true);
+            return context_.bus.publish(subjects::summons(claim.owner), request_.SerializeAsString());
+        case Lease::Refusal::newer_checkpoint:
+            return context_.version_router.route(request_, claim.version, now);
+        case Lease::Refusal::full: {
+            v1::RoomMessage message;
+            message.set_has_no_place(true);
+            return publish(message);
+        }
+        case Lease::Refusal::store_failed: return notify("could not be claimed: " + claim.error, true);
     }
 }
 
@@ -96,7 +101,8 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
     if (!stored.checkpoint.empty()) {
         const auto failure = failure_of([&] {
             room_.emplace(game_, options, context_.counters, now);
-            room_->restore(unseal(stored.checkpoint), stored.was_handed_over, now);
+            room_->restore(unseal(stored.checkpoint, context_.options.checkpoint_version),
+                           stored.was_handed_over, now);
         });
         if (failure) {
             room_.reset();

@@ -2,6 +2,7 @@
 
 #include "services/bus/bus.hpp"
 #include "services/simulation/cluster/lease.hpp"
+#include "services/simulation/cluster/version_router.hpp"
 #include "services/simulation/room/room.hpp"
 #include "services/simulation/simulation_options.hpp"
 
@@ -14,6 +15,7 @@ struct RoomOwnerContext {
     Bus& bus;
     Store& store;
     const FailureDetector& detector;
+    VersionRouter& version_router;
     const SimulationOptions& options;
     SimulationStats& counters;
     /// Called when an owner's deadline may have moved, outside a call from the simulation.

@@ -259,9 +259,10 @@ TEST_F(Failover, KeepsADamagedCheckpoint) {
     expect_play_goes_on();
 }
 
-TEST_F(Failover, KeepsACheckpointOfANewerVersion) {
-    expect_restart_keeping(crash_and_alter([](auto& sealed) { sealed.set_version(checkpoint_version + 1); }),
-                           "it is of version 2, and this build reads up to 1");
+TEST_F(Failover, KeepsAValueThatIsNoLeaseButLooksLikeANewerCheckpoint) {
+    match.crash_simulation(0);
+    const std::string value = stored() = seal({}, checkpoint_version + 1);
+    expect_restart_keeping(value, "it is of version 2, and this build reads up to 1");
 }
 
 TEST_F(Failover, KeepsACheckpointThatTheGameRefuses) {
