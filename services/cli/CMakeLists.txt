@@ -2,7 +2,7 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 find_package(CLI11 REQUIRED)
 
 # CLI11 is slow to optimize, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+tickwire_compile_apart(-O0 command_line.cpp)
 
 tickwire_library(cli HEADERS asio
     SOURCES
