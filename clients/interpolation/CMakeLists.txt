@@ -1,7 +1,10 @@
 tickwire_library(interpolation
     SOURCES
-        adaptive_delay.cpp admission.cpp arrival_history.cpp chase.cpp correction.cpp displacement.cpp draw.cpp
-        frame_clock.cpp guess.cpp habit.cpp interpolator.cpp lane.cpp motion.cpp playhead.cpp reckon.cpp scene.cpp
-        smoothing.cpp spline.cpp stage.cpp state_buffer.cpp
+        interpolator.cpp smoothing.cpp
+        methods/chase.cpp methods/correction.cpp methods/corrector.cpp methods/displacement.cpp methods/draw.cpp
+        methods/extrapolation.cpp methods/motion_estimate.cpp methods/reckon.cpp methods/spline.cpp
+        scene/scene.cpp scene/scene_builder.cpp
+        timeline/adaptive_delay.cpp timeline/arrival_history.cpp timeline/frame_clock.cpp timeline/playhead.cpp
+        timeline/state_buffer.cpp timeline/state_check.cpp timeline/timeline.cpp
     PUBLIC tickwire_model)
-tickwire_optimize_for_speed(draw.cpp)
+tickwire_optimize_for_speed(methods/draw.cpp)

@@ -1,9 +1,9 @@
 #include <tickwire/interpolator.hpp>
 
-#include "clients/interpolation/admission.hpp"
-#include "clients/interpolation/lane.hpp"
-#include "clients/interpolation/motion.hpp"
-#include "clients/interpolation/stage.hpp"
+#include "clients/interpolation/methods/corrector.hpp"
+#include "clients/interpolation/scene/scene_builder.hpp"
+#include "clients/interpolation/timeline/state_check.hpp"
+#include "clients/interpolation/timeline/timeline.hpp"
 
 #include <algorithm>
 #include <utility>

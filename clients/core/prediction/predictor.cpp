@@ -1,6 +1,6 @@
 #include "clients/core/prediction/predictor.hpp"
 
-#include "clients/interpolation/displacement.hpp"
+#include "clients/interpolation/methods/displacement.hpp"
 #include "proto/model/blend.hpp"
 
 #include <tickwire/portable_math.hpp>

@@ -1,4 +1,4 @@
-#include "clients/interpolation/arrival_history.hpp"
+#include "clients/interpolation/timeline/arrival_history.hpp"
 
 #include <ranges>
 

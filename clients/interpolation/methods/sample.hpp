@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clients/interpolation/correction.hpp"
-#include "clients/interpolation/guess.hpp"
-#include "clients/interpolation/habit.hpp"
+#include "clients/interpolation/methods/correction.hpp"
+#include "clients/interpolation/methods/extrapolation.hpp"
+#include "clients/interpolation/methods/motion_estimate.hpp"
 
 #include <tickwire/state.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/interpolation/sample.hpp"
+#include "clients/interpolation/methods/sample.hpp"
 
 #include <tickwire/smoothing.hpp>
 

@@ -1,6 +1,6 @@
-#include "clients/interpolation/adaptive_delay.hpp"
+#include "clients/interpolation/timeline/adaptive_delay.hpp"
 
-#include "clients/interpolation/guess.hpp"
+#include "clients/interpolation/methods/extrapolation.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/interpolation/displacement.hpp"
+#include "clients/interpolation/methods/displacement.hpp"
 
 #include <tickwire/smoothing.hpp>
 

@@ -1,8 +1,8 @@
-#include "clients/interpolation/draw.hpp"
+#include "clients/interpolation/methods/draw.hpp"
 
-#include "clients/interpolation/chase.hpp"
-#include "clients/interpolation/reckon.hpp"
-#include "clients/interpolation/spline.hpp"
+#include "clients/interpolation/methods/chase.hpp"
+#include "clients/interpolation/methods/reckon.hpp"
+#include "clients/interpolation/methods/spline.hpp"
 
 namespace tickwire {
 namespace {

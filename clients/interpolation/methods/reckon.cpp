@@ -1,4 +1,4 @@
-#include "clients/interpolation/reckon.hpp"
+#include "clients/interpolation/methods/reckon.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,7 +1,7 @@
-#include "clients/interpolation/motion.hpp"
+#include "clients/interpolation/methods/corrector.hpp"
 
-#include "clients/interpolation/chase.hpp"
-#include "clients/interpolation/draw.hpp"
+#include "clients/interpolation/methods/chase.hpp"
+#include "clients/interpolation/methods/draw.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "clients/interpolation/habit.hpp"
+#include "clients/interpolation/methods/motion_estimate.hpp"
 
-#include "clients/interpolation/sample.hpp"
+#include "clients/interpolation/methods/sample.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "clients/interpolation/spline.hpp"
+#include "clients/interpolation/methods/spline.hpp"
 
 #include <algorithm>
 #include <cmath>

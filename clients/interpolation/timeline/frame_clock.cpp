@@ -1,4 +1,4 @@
-#include "clients/interpolation/frame_clock.hpp"
+#include "clients/interpolation/timeline/frame_clock.hpp"
 
 #include <algorithm>
 

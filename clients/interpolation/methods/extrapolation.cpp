@@ -1,6 +1,6 @@
-#include "clients/interpolation/guess.hpp"
+#include "clients/interpolation/methods/extrapolation.hpp"
 
-#include "clients/interpolation/moment.hpp"
+#include "clients/interpolation/methods/draw_context.hpp"
 
 #include <algorithm>
 

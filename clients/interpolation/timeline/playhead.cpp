@@ -1,6 +1,6 @@
-#include "clients/interpolation/playhead.hpp"
+#include "clients/interpolation/timeline/playhead.hpp"
 
-#include "clients/interpolation/adaptive_delay.hpp"
+#include "clients/interpolation/timeline/adaptive_delay.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "clients/interpolation/chase.hpp"
+#include "clients/interpolation/methods/chase.hpp"
 
 #include "proto/model/blend.hpp"
 

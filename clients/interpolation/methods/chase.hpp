@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/interpolation/moment.hpp"
+#include "clients/interpolation/methods/draw_context.hpp"
 
 // `lerp` and `queue`: the first is the second with room for one state. The chase is solved exactly and not
 // stepped. Its track holds, as of the last arrival, how many samples waited and the offset from the oldest.

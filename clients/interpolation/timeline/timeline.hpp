@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clients/interpolation/moment.hpp"
-#include "clients/interpolation/playhead.hpp"
-#include "clients/interpolation/state_buffer.hpp"
+#include "clients/interpolation/methods/draw_context.hpp"
+#include "clients/interpolation/timeline/playhead.hpp"
+#include "clients/interpolation/timeline/state_buffer.hpp"
 
 namespace tickwire {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clients/interpolation/arrival_history.hpp"
-#include "clients/interpolation/brake.hpp"
-#include "clients/interpolation/frame_clock.hpp"
+#include "clients/interpolation/timeline/arrival_history.hpp"
+#include "clients/interpolation/timeline/brake.hpp"
+#include "clients/interpolation/timeline/frame_clock.hpp"
 
 #include <tickwire/smoothing.hpp>
 

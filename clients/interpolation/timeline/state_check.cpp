@@ -1,4 +1,4 @@
-#include "clients/interpolation/admission.hpp"
+#include "clients/interpolation/timeline/state_check.hpp"
 
 #include "proto/model/components.hpp"
 #include "proto/model/detail.hpp"

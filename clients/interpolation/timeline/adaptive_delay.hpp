@@ -1,7 +1,7 @@
 #pragma once
 
-#include "clients/interpolation/arrival_history.hpp"
-#include "clients/interpolation/brake.hpp"
+#include "clients/interpolation/timeline/arrival_history.hpp"
+#include "clients/interpolation/timeline/brake.hpp"
 
 #include <tickwire/smoothing.hpp>
 

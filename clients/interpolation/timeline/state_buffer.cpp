@@ -1,4 +1,4 @@
-#include "clients/interpolation/state_buffer.hpp"
+#include "clients/interpolation/timeline/state_buffer.hpp"
 
 #include "proto/model/blend.hpp"
 #include "proto/model/detail.hpp"

@@ -1,4 +1,4 @@
-#include "clients/interpolation/correction.hpp"
+#include "clients/interpolation/methods/correction.hpp"
 
 namespace tickwire {
 

@@ -1,4 +1,4 @@
-#include "clients/interpolation/lane.hpp"
+#include "clients/interpolation/timeline/timeline.hpp"
 
 #include <algorithm>
 #include <utility>

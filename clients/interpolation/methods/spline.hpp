@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/interpolation/moment.hpp"
+#include "clients/interpolation/methods/draw_context.hpp"
 
 namespace tickwire {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/interpolation/draw.hpp"
+#include "clients/interpolation/methods/draw.hpp"
 
 #include <tickwire/scene.hpp>
 

@@ -1,4 +1,4 @@
-#include "clients/interpolation/displacement.hpp"
+#include "clients/interpolation/methods/displacement.hpp"
 
 #include "proto/model/components.hpp"
 

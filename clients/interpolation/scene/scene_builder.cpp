@@ -1,4 +1,4 @@
-#include "clients/interpolation/stage.hpp"
+#include "clients/interpolation/scene/scene_builder.hpp"
 
 #include <algorithm>
 #include <iterator>
