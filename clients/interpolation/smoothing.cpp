@@ -7,7 +7,7 @@
 namespace tickwire {
 namespace {
 
-/// The delay and the diffs together bound how many states are held.
+/// The limits on the delay and the diffs also bound how many states are buffered.
 constexpr int longest_seconds = 10;
 constexpr int widest_diff = 100;
 constexpr int fastest_rate = 100;

@@ -9,7 +9,7 @@
 namespace tickwire {
 namespace {
 
-/// Shortens `waiting` if the track has fewer samples.
+/// The sample that is `waiting` - 1 before the newest. Lowers `waiting` if the track has fewer samples.
 const Sample* oldest_waiting(const Sample& newest, int& waiting) {
     const Sample* oldest = &newest;
     int count = 1;
@@ -18,7 +18,7 @@ const Sample* oldest_waiting(const Sample& newest, int& waiting) {
     return oldest;
 }
 
-/// Over the vectors, or over everything smoothed in a kind that has none.
+/// Measured over the vector properties, or over all smoothed properties if the kind has no vector.
 double distance(const Record& from, const Record& to) {
     const bool has_vector = std::ranges::any_of(from.kind().slots(), is_vector);
     double square = 0;
@@ -30,7 +30,7 @@ double distance(const Record& from, const Record& to) {
     return std::sqrt(square);
 }
 
-void place(Record& drawn, const Sample& target) {
+void start_chase(Record& drawn, const Sample& target) {
     for (const Slot& slot : target.slots()) {
         if (!slot.is_smoothed()) continue;
         std::copy_n(&target.record->numbers()[slot.offset], slot.width(), &drawn.numbers()[slot.offset]);
@@ -40,13 +40,14 @@ void place(Record& drawn, const Sample& target) {
 
 }  // namespace
 
-int chase(Record& drawn, const Sample& newest, const Moment& moment) {
-    const Smoothing& smoothing = *moment.smoothing;
+int chase(Record& drawn, const Sample& newest, const DrawContext& context) {
+    const Smoothing& smoothing = *context.smoothing;
     int waiting = newest.track->waiting;
     const Sample* target = oldest_waiting(newest, waiting);
-    place(drawn, *target);
+    start_chase(drawn, *target);
 
-    for (double seconds = moment.since_arrival / moment.rates.tick_rate;; --waiting, target = target->later) {
+    for (double seconds = context.since_arrival / context.rates.tick_rate;;
+         --waiting, target = target->later) {
         const bool hurries = smoothing.method == Method::queue && waiting > smoothing.hurry_above;
         const double rate = hurries ? smoothing.hurry_rate : smoothing.rate;
         const double share_left = portable::exp(-rate * seconds);
@@ -62,7 +63,7 @@ int chase(Record& drawn, const Sample& newest, const Moment& moment) {
     }
 }
 
-void enqueue(Record& drawn, const Sample& previous, const Moment& before) {
+void enqueue(Record& drawn, const Sample& previous, const DrawContext& before) {
     const int limit = before.smoothing->method == Method::queue ? before.smoothing->queue_limit : 1;
     Track& track = *previous.track;
     track.waiting = std::min(chase(drawn, previous, before) + 1, limit);

@@ -2,8 +2,9 @@
 
 #include "clients/interpolation/methods/draw_context.hpp"
 
-// `lerp` and `queue`: the first is the second with room for one state. The chase is solved exactly and not
-// stepped. Its track holds, as of the last arrival, how many samples waited and the offset from the oldest.
+// The methods `lerp` and `queue`; `lerp` is a queue of length one. The chase is solved in closed form, not
+// stepped. Its track stores two things as of the last arrival: how many samples were waiting, and the drawn
+// offset from the oldest of them.
 
 namespace tickwire {
 
@@ -11,11 +12,11 @@ namespace tickwire {
     return method == Method::lerp || method == Method::queue;
 }
 
-/// Sets the smoothed properties of `drawn` to where the chase has got to. Returns how many samples still
-/// wait.
-int chase(Record& drawn, const Sample& newest, const Moment& moment);
+/// Sets the smoothed properties of `drawn` to the chase's current values. Returns how many samples are still
+/// waiting.
+int chase(Record& drawn, const Sample& newest, const DrawContext& context);
 
-/// Puts the sample that has just arrived after `previous` in the queue. `drawn` is a record to work in.
-void enqueue(Record& drawn, const Sample& previous, const Moment& before);
+/// Queues the sample that has just arrived after `previous`. `drawn` is scratch space.
+void enqueue(Record& drawn, const Sample& previous, const DrawContext& before);
 
 }  // namespace tickwire

@@ -2,9 +2,9 @@
 
 namespace tickwire {
 
-Correction drain(Vec3 offset, double frames) {
+Correction decaying_correction(Vec3 offset, double frames) {
     if (frames <= 0) return {};
-    // This cubic is offset * (1 - t / duration)³: much like an exponential decay, but with an end.
+    // The cubic is offset * (1 - t / duration)³, which resembles an exponential decay but reaches zero.
     const double duration = 4 * frames;
     return {.offset = offset, .velocity = offset * (-3 / duration), .duration = duration};
 }

@@ -6,20 +6,20 @@
 
 namespace tickwire {
 
-/// How far a property was drawn from its path when a state changed that path. It drains away, so that the
-/// picture does not jump. Spans of time are in frames.
+/// The gap between a property's drawn value and its path, left when an arriving state changed the path. The
+/// gap shrinks to zero over time, so that the entity does not jump. Times are in frames.
 struct Correction {
     Vec3 offset;
-    /// If it has one, it follows a cubic that starts at this velocity and lands at rest. Otherwise it drains
-    /// at a constant speed.
+    /// If set, the offset follows a cubic that starts at this velocity and ends at rest. Otherwise the offset
+    /// shrinks at a constant speed.
     std::optional<Vec3> velocity;
     double duration = 0;
-    /// At the last arrival.
+    /// The correction's age at the last arrival.
     double age = 0;
 
     [[nodiscard]] double frames_left(double since_arrival) const { return duration - age - since_arrival; }
 
-    /// What is left of the offset.
+    /// The remaining offset.
     [[nodiscard]] Vec3 at(double since_arrival) const {
         if (frames_left(since_arrival) <= 0) return {};
         const double left = frames_left(since_arrival) / duration;
@@ -28,8 +28,8 @@ struct Correction {
     }
 };
 
-/// Over half has drained after `frames`, and the rest ever more slowly, so a small error never shows as
-/// speed.
-[[nodiscard]] Correction drain(Vec3 offset, double frames);
+/// A correction that loses over half of `offset` within `frames`, and the rest more and more slowly, so that
+/// a small error causes no visible change of speed.
+[[nodiscard]] Correction decaying_correction(Vec3 offset, double frames);
 
 }  // namespace tickwire

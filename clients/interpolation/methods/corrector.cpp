@@ -8,33 +8,33 @@
 namespace tickwire {
 namespace {
 
-/// In frames. Velocities are measured over this long.
+/// The time step over which velocities are measured, in frames.
 constexpr double instant = 1.0 / 1024;
 
-/// No more than the rounding of arithmetic.
+/// Whether the change is only a rounding error.
 bool is_negligible(Vec3 change) {
     return dot(change, change) < 1e-18;
 }
 
-/// Where the track's path is, `frames` after the moment.
-void trace(Record& path, const Sample& sample, Moment moment, double frames) {
-    moment.time = moment.time + frames;
-    if (moment.time.frame >= moment.newest) {
-        moment.overrun = std::max(moment.overrun + (moment.overrun > 0 ? frames : 0),
-                                  moment.time - FrameTime{moment.newest});
+/// Sets `path` to the track's uncorrected values, `frames` after the context's time.
+void sample_path(Record& path, const Sample& sample, DrawContext context, double frames) {
+    context.time = context.time + frames;
+    if (context.time.frame >= context.newest) {
+        context.overrun = std::max(context.overrun + (context.overrun > 0 ? frames : 0),
+                                   context.time - FrameTime{context.newest});
     }
-    const Sample& reached = *moment.seek(sample);
+    const Sample& reached = *context.seek(sample);
     path = *reached.record;
-    follow_path(path, reached, moment);
+    follow_path(path, reached, context);
 }
 
 }  // namespace
 
-void Reviser::revise(const Sample& shown, const Moment& before, const Moment& after) {
+void Corrector::handle_arrival(const Sample& shown, const DrawContext& before, const DrawContext& after) {
     const Smoothing& smoothing = *after.smoothing;
     if (smoothing.method == Method::interpolate) return;
     if (is_chase(smoothing.method)) {
-        // An entity that has teleported or despawned has no later sample, and is not drawn from this one
+        // An entity that has teleported or despawned has no later sample, and is not drawn from this sample
         // again.
         if (shown.later != nullptr) enqueue(old_ = *shown.record, shown, before);
         return;
@@ -42,49 +42,52 @@ void Reviser::revise(const Sample& shown, const Moment& before, const Moment& af
     const Sample* sample = after.seek(shown);
     if (sample == nullptr) return;
 
-    const bool bends = smoothing.method == Method::spline;
-    trace(old_, shown, before, 0);
-    trace(new_, *sample, after, 0);
-    if (bends) {
-        trace(old_soon_, shown, before, instant);
-        trace(new_soon_, *sample, after, instant);
+    const bool is_cubic = smoothing.method == Method::spline;
+    sample_path(old_, shown, before, 0);
+    sample_path(new_, *sample, after, 0);
+    if (is_cubic) {
+        sample_path(old_soon_, shown, before, instant);
+        sample_path(new_soon_, *sample, after, instant);
     }
     for (const Slot& slot : shown.slots()) {
         if (!slot.is_smoothed()) continue;
         Correction& correction = shown.track->corrections[slot.offset];
         const Vec3 revision = displacement(new_, old_, slot);
-        if (is_negligible(revision) && (!bends || is_negligible(displacement(new_soon_, old_soon_, slot)))) {
+        if (is_negligible(revision) &&
+            (!is_cubic || is_negligible(displacement(new_soon_, old_soon_, slot)))) {
             correction.age += before.since_arrival;
             continue;
         }
         displace(old_, slot, correction.at(before.since_arrival));
         const Vec3 offset = displacement(new_, old_, slot);
-        if (bends) {
-            correction = bend(slot, revision, *sample, before, after);
+        if (is_cubic) {
+            correction = cubic_correction(slot, revision, *sample, before, after);
             correction.offset = offset;
         } else if (smoothing.method == Method::reckon) {
             const Duration span = is_turn(slot) ? smoothing.turn_blend : smoothing.blend;
             correction = {.offset = offset, .duration = after.rates.frames_in(span)};
         } else {
-            correction = drain(offset, after.rates.frames_in(smoothing.blend));
+            correction = decaying_correction(offset, after.rates.frames_in(smoothing.blend));
         }
     }
 }
 
-/// The velocity and duration of a cubic from the drawn path onto the new one.
-Correction Reviser::bend(const Slot& slot, Vec3 revision, const Sample& sample, const Moment& before,
-                         const Moment& after) const {
+/// The velocity and duration of a cubic that leads from the drawn path onto the new path. The caller sets the
+/// offset.
+Correction Corrector::cubic_correction(const Slot& slot, Vec3 revision, const Sample& sample,
+                                       const DrawContext& before, const DrawContext& after) const {
     const Correction& current = sample.track->corrections[slot.offset];
     const Vec3 drift = current.at(before.since_arrival + instant) - current.at(before.since_arrival);
-    const Vec3 parting = displacement(new_soon_, old_soon_, slot) - revision + drift;
-    // Keeping the drawn velocity would carry an entity that has stopped further past its place.
+    const Vec3 divergence = displacement(new_soon_, old_soon_, slot) - revision + drift;
+    // Keeping the drawn velocity would make an entity that has stopped overshoot even further.
     const bool has_stopped = displacement(new_, new_soon_, slot) == Vec3{};
 
-    // Unless it corrects a guess, it lands on the next sample: then it cannot overshoot that either.
+    // Between two samples the cubic ends at the next sample, so that it cannot overshoot that sample. After
+    // extrapolation it lasts for `blend`.
     const bool between_samples = before.overrun == 0 && sample.later != nullptr;
     const double span = between_samples ? FrameTime{sample.later->frame} - after.time
                                         : after.rates.frames_in(after.smoothing->blend);
-    return {.velocity = has_stopped ? Vec3{} : parting * (1 / instant),
+    return {.velocity = has_stopped ? Vec3{} : divergence * (1 / instant),
             .duration = std::max(span, current.frames_left(before.since_arrival))};
 }
 

@@ -4,18 +4,19 @@
 
 namespace tickwire {
 
-/// Keeps the picture from jumping when a state arrives: whatever the state changes in a track's path becomes
-/// a correction.
-class Reviser {
+/// Keeps entities from jumping when a state arrives, by turning each change in a track's path into a
+/// `Correction`.
+class Corrector {
 public:
-    /// `shown` is the sample for `before`. The moments are the same instant, without and with the new state.
-    void revise(const Sample& shown, const Moment& before, const Moment& after);
+    /// `before` and `after` are the same instant, without and with the new state. `shown` is the sample that
+    /// `before` draws from.
+    void handle_arrival(const Sample& shown, const DrawContext& before, const DrawContext& after);
 
 private:
-    [[nodiscard]] Correction bend(const Slot& slot, Vec3 revision, const Sample& sample, const Moment& before,
-                                  const Moment& after) const;
+    [[nodiscard]] Correction cubic_correction(const Slot& slot, Vec3 revision, const Sample& sample,
+                                              const DrawContext& before, const DrawContext& after) const;
 
-    /// The path without and with the new state, now and an instant later. Kept for their capacity.
+    /// Scratch space: the path without and with the new state, now and an instant later.
     Record old_;
     Record new_;
     Record old_soon_;

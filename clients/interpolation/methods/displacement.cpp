@@ -7,7 +7,7 @@
 namespace tickwire {
 namespace {
 
-/// Turns by `b` and then by `a`. The terms are paired so that a rotation and its inverse cancel exactly.
+/// Rotates by `b` and then by `a`. The terms are paired so that a rotation and its inverse cancel exactly.
 Quaternion operator*(Quaternion a, Quaternion b) {
     return {(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
             (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),

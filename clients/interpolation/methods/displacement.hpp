@@ -3,7 +3,7 @@
 #include <tickwire/record.hpp>
 
 // A change in any smoothed property is a Vec3, so that each method is written once for all types. Scalars and
-// angles use its x. For a quaternion it is the axis of the turn, times the angle.
+// angles use only x. A quaternion's change is a rotation vector: the axis times the angle.
 
 namespace tickwire {
 
@@ -22,7 +22,7 @@ using Slot = Kind::Slot;
 /// For a quaternion.
 void rotate(Record& record, const Slot& slot, Vec3 turn);
 
-/// What takes a smoothed property from one record's value to the other's, the short way.
+/// The change in a smoothed property from `from` to `to`. Angles and rotations go the short way round.
 [[nodiscard]] inline Vec3 displacement(const Record& from, const Record& to, const Slot& slot) {
     if (is_turn(slot)) return turn_between(from, to, slot);
     const double* start = &from.numbers()[slot.offset];
@@ -31,7 +31,7 @@ void rotate(Record& record, const Slot& slot, Vec3 turn);
             slot.type == Type::vec3 ? end[2] - start[2] : 0};
 }
 
-/// The property must be smoothed.
+/// Adds a change to a property, which must be smoothed.
 inline void displace(Record& record, const Slot& slot, Vec3 change) {
     if (slot.type == Type::quaternion) {
         rotate(record, slot, change);

@@ -14,14 +14,15 @@ void follow_line(Record& drawn, const Sample& from, double progress) {
     }
 }
 
-/// It is the playhead that slows to a stop here, and not the entity.
-void follow_habits(Record& drawn, const Sample& newest, double frames) {
+/// Needs no easing of its own, because `automatic` brakes the playhead instead of the entity.
+void follow_estimate(Record& drawn, const Sample& newest, double frames) {
     for (const Slot& slot : newest.slots()) {
-        if (slot.is_smoothed()) guess(drawn, *newest.record, slot, newest.habits[slot.offset].travel(frames));
+        if (slot.is_smoothed())
+            extrapolate(drawn, *newest.record, slot, newest.motion[slot.offset].travel(frames));
     }
 }
 
-void correct(Record& drawn, const Sample& sample, double since_arrival) {
+void apply_corrections(Record& drawn, const Sample& sample, double since_arrival) {
     for (const Slot& slot : sample.slots()) {
         if (!slot.is_smoothed()) continue;
         const Correction& correction = sample.track->corrections[slot.offset];
@@ -29,7 +30,7 @@ void correct(Record& drawn, const Sample& sample, double since_arrival) {
     }
 }
 
-/// Assignment, less the parts that are costly and seldom differ.
+/// Like assignment, but skips the parts that are costly to copy and seldom differ.
 void refresh(Entity& drawn, const Entity& source, bool is_new) {
     const std::span<const double> numbers = source.numbers();
     if (drawn.id() != source.id() || drawn.teleports() != source.teleports() ||
@@ -43,35 +44,36 @@ void refresh(Entity& drawn, const Entity& source, bool is_new) {
 
 }  // namespace
 
-void follow_path(Record& drawn, const Sample& sample, const Moment& moment) {
-    const Method method = moment.smoothing->method;
+void follow_path(Record& drawn, const Sample& sample, const DrawContext& context) {
+    const Method method = context.smoothing->method;
     if (method == Method::reckon) {
-        reckon(drawn, sample, moment);
+        reckon(drawn, sample, context);
     } else if (method == Method::spline) {
-        follow_spline(drawn, sample, moment);
-    } else if (moment.after(sample) != nullptr) {
-        follow_line(drawn, sample, moment.progress(sample));
-    } else if (method == Method::automatic && sample.frame == moment.newest) {
-        follow_habits(drawn, sample, moment.time - FrameTime{sample.frame});
+        follow_spline(drawn, sample, context);
+    } else if (context.after(sample) != nullptr) {
+        follow_line(drawn, sample, context.progress(sample));
+    } else if (method == Method::automatic && sample.frame == context.newest) {
+        follow_estimate(drawn, sample, context.time - FrameTime{sample.frame});
     }
 }
 
-void draw(Record& drawn, const Sample& sample, const Moment& moment) {
-    const Method method = moment.smoothing->method;
+void draw(Record& drawn, const Sample& sample, const DrawContext& context) {
+    const Method method = context.smoothing->method;
     if (is_chase(method)) {
-        chase(drawn, sample, moment);
+        chase(drawn, sample, context);
         return;
     }
-    follow_path(drawn, sample, moment);
-    if (method != Method::interpolate) correct(drawn, sample, moment.since_arrival);
+    follow_path(drawn, sample, context);
+    if (method != Method::interpolate) apply_corrections(drawn, sample, context.since_arrival);
 }
 
-void draw_cast(std::span<Entity> entities, std::span<const Role> roles, std::span<const Shot> shots) {
-    for (std::size_t i = 0; i < roles.size(); ++i) {
-        const Shot& shot = shots[roles[i].lane];
-        const Sample& sample = shot.samples[roles[i].sample];
-        refresh(entities[i], sample.entity(), shot.is_new);
-        draw(entities[i], sample, shot.moment);
+void draw_entities(std::span<Entity> entities, std::span<const SampleIndex> sources,
+                   std::span<const ShownState> shown_states) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const ShownState& shown = shown_states[sources[i].timeline];
+        const Sample& sample = shown.samples[sources[i].sample];
+        refresh(entities[i], sample.entity(), shown.is_new);
+        draw(entities[i], sample, shown.context);
     }
 }
 

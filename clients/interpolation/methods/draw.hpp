@@ -6,40 +6,40 @@
 #include <cstdint>
 #include <span>
 
-// All that is done for each entity in each drawn frame. Even in WebAssembly it is compiled for speed.
-// The rarer work that it calls is marked `noinline`, which keeps its loops tight and the module small.
+// The work for each entity in each drawn frame. draw.cpp is compiled for speed even in WebAssembly, which is
+// otherwise compiled for size. The rarer work that it calls is `noinline`, to keep the loops tight and the
+// module small.
 
 namespace tickwire {
 
-/// What one lane shows in a scene.
-struct Shot {
-    Moment moment;
-    /// Those of the state at or before the moment.
+/// The state that one timeline shows in a scene.
+struct ShownState {
+    DrawContext context;
+    /// The samples of the last state at or before the drawn time.
     std::span<const Sample> samples;
     Frame frame = 0;
-    /// That state's `StateBuffer::roster`, or zero before the first scene.
-    std::uint64_t roster = 0;
+    /// The state's `StateBuffer::tracks_version`, or zero before the first scene.
+    std::uint64_t tracks_version = 0;
     /// Whether the previous scene showed another state.
     bool is_new = false;
 };
 
-/// Where an entity of the scene is drawn from, for as long as its lane's roster lasts.
-struct Role {
-    std::size_t lane = 0;
+/// Locates the sample that an entity of the scene is drawn from. Valid until the timeline's `tracks_version`
+/// changes.
+struct SampleIndex {
+    std::size_t timeline = 0;
     std::size_t sample = 0;
 };
 
-/// Moves `drawn`, a copy of the sample at or before the moment, to where the samples alone put it. A track
-/// that is known to end waits at its last sample. Not for a chase.
-void follow_path(Record& drawn, const Sample& sample, const Moment& moment);
+/// Moves `drawn`, a copy of the last sample at or before the drawn time, along the track's path, without
+/// corrections. A track that is known to end stays at its last sample. Not for `lerp` and `queue`.
+void follow_path(Record& drawn, const Sample& sample, const DrawContext& context);
 
-/// Moves such a copy to where its method shows it.
-void draw(Record& drawn, const Sample& sample, const Moment& moment);
+/// Like `follow_path`, but for every method and with corrections.
+void draw(Record& drawn, const Sample& sample, const DrawContext& context);
 
-/// Assignment, which stage.cpp compiles for size.
-void assign(Entity& drawn, const Entity& source);
-
-/// Draws each entity from its role. Blobs are copied only from a new shot.
-void draw_cast(std::span<Entity> entities, std::span<const Role> roles, std::span<const Shot> shots);
+/// Draws `entities[i]` from `sources[i]`. Blobs are copied only when the shown state is new.
+void draw_entities(std::span<Entity> entities, std::span<const SampleIndex> sources,
+                   std::span<const ShownState> shown_states);
 
 }  // namespace tickwire

@@ -6,23 +6,23 @@
 
 namespace tickwire {
 
-/// What to draw of a track, and how. Spans of time are in frames.
-struct Moment {
+/// The time at which to draw a track, and the settings to draw it with. Spans of time are in frames.
+struct DrawContext {
     const Smoothing* smoothing = nullptr;
     Rates rates;
     FrameTime time;
     /// Samples after this frame are treated as not having arrived.
     Frame newest = 0;
-    /// How far past that frame the picture would be if it could guess for ever.
+    /// How far past `newest` the drawn time would be if extrapolation had no limit.
     double overrun = 0;
     double since_arrival = 0;
 
-    /// The sample that follows, if it has arrived.
+    /// The track's next sample, or null if there is none up to `newest`.
     [[nodiscard]] const Sample* after(const Sample& sample) const {
         return sample.frame < newest ? sample.later : nullptr;
     }
 
-    /// The sample of the same track at or before `time`. Null if the track begins later.
+    /// The last sample of `start`'s track at or before `time`. Null if the track begins later.
     [[nodiscard]] const Sample* seek(const Sample& start) const {
         const Sample* sample = &start;
         while (sample != nullptr && sample->frame > time.frame) sample = sample->earlier;
@@ -32,7 +32,7 @@ struct Moment {
         return sample;
     }
 
-    /// The share of the way to the sample that follows.
+    /// How far `time` is from `sample` to the next sample, from 0 to 1.
     [[nodiscard]] double progress(const Sample& sample) const {
         return (time - FrameTime{sample.frame}) / static_cast<double>(sample.later->frame - sample.frame);
     }

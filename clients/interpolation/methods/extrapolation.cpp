@@ -18,16 +18,16 @@ Duration max_guess(const Smoothing& smoothing) {
     return smoothing.max_guess.value_or(smoothing.method == Method::automatic ? 750ms : 250ms);
 }
 
-double guess_horizon(const Smoothing& smoothing, Rates rates) {
+double extrapolation_horizon(const Smoothing& smoothing, Rates rates) {
     return rates.frames_in(max_guess(smoothing)) + ease_frames(smoothing, rates) / 2;
 }
 
-double guessed_frames(const Moment& moment) {
-    const double limit = moment.rates.frames_in(max_guess(*moment.smoothing));
-    const double ease = ease_frames(*moment.smoothing, moment.rates);
-    const double until_rest = limit + ease / 2 - moment.overrun;
+double extrapolated_frames(const DrawContext& context) {
+    const double limit = context.rates.frames_in(max_guess(*context.smoothing));
+    const double ease = ease_frames(*context.smoothing, context.rates);
+    const double until_rest = limit + ease / 2 - context.overrun;
     if (until_rest <= 0) return limit;
-    return until_rest >= ease ? moment.overrun : limit - until_rest * until_rest / (2 * ease);
+    return until_rest >= ease ? context.overrun : limit - until_rest * until_rest / (2 * ease);
 }
 
 [[gnu::noinline]] void keep_in_range(Record& drawn, const Record& known, const Slot& slot) {

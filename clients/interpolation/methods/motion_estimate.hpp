@@ -7,39 +7,41 @@ namespace tickwire {
 
 struct Sample;
 
-/// What `automatic` has learnt of how one property moves, up to one sample. Spans of time are in frames.
-struct Habit {
-    // Means over the last few seconds. A swerve is the change in velocity from one sample to the next.
+/// How one property is moving as of one sample, from which `automatic` extrapolates. Times are in frames.
+struct MotionEstimate {
+    // Moving averages over the last few seconds.
     double speed_squared = 0;
-    double swerve_squared = 0;
-    /// Of each swerve times the one before. It is high where swerves tend to go on, as in a car's curves.
-    double swerve_persistence = 0;
+    double acceleration_squared = 0;
+    /// The average of each acceleration times the previous one. High when accelerations persist, as in a
+    /// car's curves.
+    double acceleration_covariance = 0;
 
-    Vec3 swerve;
-    /// The best estimate at the sample itself.
+    /// The change in velocity since the previous sample.
+    Vec3 acceleration;
+    /// The estimated velocity at the sample's own frame.
     Vec3 velocity;
-    /// The share of that velocity which can no longer be trusted after each further frame.
-    double doubt = 0;
+    /// The fraction of the velocity that is discounted for each frame of extrapolation.
+    double damping = 0;
 
-    /// How far it is likely to move. An erratic mover is guessed less far than a steady one.
-    [[nodiscard]] Vec3 travel(double frames) const { return velocity * (frames / (1 + doubt * frames)); }
+    /// The likely displacement after `frames`. Erratic motion is extrapolated less far than steady motion.
+    [[nodiscard]] Vec3 travel(double frames) const { return velocity * (frames / (1 + damping * frames)); }
 };
 
-/// Fills in the habits of a sample that has just arrived, from those of the one before.
-void learn(Sample& sample, Rates rates);
+/// Fills in the motion estimates of a sample that has just arrived, from the previous sample's.
+void estimate_motion(Sample& sample, Rates rates);
 
-/// Sums up how predictable a number of entities are.
+/// Measures how predictably a group of entities moves.
 class Steadiness {
 public:
-    /// Counts the sample's vectors, the fastest the most.
+    /// Adds the sample's vector properties. Faster ones weigh more.
     void add(const Sample& sample);
 
-    /// For how many send intervals their velocities stay roughly right. Zero if nothing moves.
+    /// For how many send intervals the entities' velocities stay roughly valid. Zero if nothing moves.
     [[nodiscard]] double intervals() const;
 
 private:
     double speed_squared_ = 0;
-    double swerve_squared_ = 0;
+    double acceleration_squared_ = 0;
 };
 
 }  // namespace tickwire

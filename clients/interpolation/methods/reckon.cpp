@@ -22,11 +22,11 @@ Drive find_drive(std::span<const Slot> slots, const Smoothing& smoothing) {
     return drive.position != nullptr && drive.speed != nullptr && drive.heading != nullptr ? drive : Drive{};
 }
 
-/// Per frame. The height follows the last two states.
-Vec3 velocity(const Sample& sample, const Drive& drive, const Moment& moment) {
-    const double speed = sample.record->numbers()[drive.speed->offset] / moment.rates.tick_rate;
+/// In units per frame. The vertical component comes from the last two states.
+Vec3 velocity(const Sample& sample, const Drive& drive, const DrawContext& context) {
+    const double speed = sample.record->numbers()[drive.speed->offset] / context.rates.tick_rate;
     const double heading = sample.record->numbers()[drive.heading->offset];
-    const bool y_up = drive.position->type == Type::vec3 && !moment.smoothing->z_up;
+    const bool y_up = drive.position->type == Type::vec3 && !context.smoothing->z_up;
 
     Vec3 velocity = sample.velocity(*drive.position);
     velocity.x = speed * portable::cos(heading);
@@ -36,14 +36,14 @@ Vec3 velocity(const Sample& sample, const Drive& drive, const Moment& moment) {
 
 }  // namespace
 
-[[gnu::noinline]] void reckon(Record& drawn, const Sample& newest, const Moment& moment) {
-    const Drive drive = find_drive(newest.slots(), *moment.smoothing);
-    const double frames = guessed_frames(moment);
+[[gnu::noinline]] void reckon(Record& drawn, const Sample& newest, const DrawContext& context) {
+    const Drive drive = find_drive(newest.slots(), *context.smoothing);
+    const double frames = extrapolated_frames(context);
     for (const Slot& slot : newest.slots()) {
         if (&slot == drive.position) {
-            displace(drawn, slot, velocity(newest, drive, moment) * frames);
+            displace(drawn, slot, velocity(newest, drive, context) * frames);
         } else if (slot.is_smoothed() && !is_turn(slot) && &slot != drive.speed) {
-            guess(drawn, *newest.record, slot, newest.velocity(slot) * frames);
+            extrapolate(drawn, *newest.record, slot, newest.velocity(slot) * frames);
         }
     }
 }

@@ -4,7 +4,8 @@
 
 namespace tickwire {
 
-/// Moves `drawn`, a copy of the newest sample, on to the moment. Angles and rotations stay as they are.
-void reckon(Record& drawn, const Sample& newest, const Moment& moment);
+/// Dead reckoning: extrapolates `drawn`, a copy of the newest sample, to the drawn time. Angles and rotations
+/// are not extrapolated.
+void reckon(Record& drawn, const Sample& newest, const DrawContext& context);
 
 }  // namespace tickwire

@@ -13,18 +13,18 @@
 
 namespace tickwire {
 
-/// What smoothing remembers of one unbroken path, from a spawn or teleport to the next teleport or despawn.
-/// It changes only when a state arrives, so what is drawn does not depend on the display's rate.
+/// The smoothing state of one unbroken path, from a spawn or teleport to the next teleport or despawn. A
+/// track changes only when a state arrives, so what is drawn does not depend on the display's rate.
 struct Track {
-    /// The index among the schema's kinds. The room comes after the last.
+    /// The index among the schema's kinds of entity. The room's index is the number of kinds.
     std::size_t kind = 0;
-    /// By `Slot::offset`.
+    /// Indexed by `Slot::offset`.
     std::vector<Correction> corrections;
     /// How many samples, counted back from the newest, a chase had yet to reach at the last arrival.
     int waiting = 1;
 
-    /// Puts it back on its path at once.
-    void forget() {
+    /// Puts the entity back on its path at once.
+    void clear_corrections() {
         std::ranges::fill(corrections, Correction{});
         waiting = 1;
     }
@@ -33,25 +33,28 @@ struct Track {
 /// An entity or the room in one state, linked to its neighbours on the same track.
 struct Sample {
     const Record* record = nullptr;
-    /// Where on the timeline it lies.
     Frame frame = 0;
     /// Null where the track or the buffer ends.
     Sample* earlier = nullptr;
     Sample* later = nullptr;
     std::shared_ptr<Track> track;
-    /// By `Slot::offset`.
-    std::span<Habit> habits;
+    /// Indexed by `Slot::offset`.
+    std::span<MotionEstimate> motion;
 
     /// Not for the room's sample.
     [[nodiscard]] const Entity& entity() const { return static_cast<const Entity&>(*record); }
     [[nodiscard]] std::span<const Slot> slots() const { return record->kind().slots(); }
 
-    /// The mean since the earlier sample, per frame. Zero if there is none.
+    /// The mean velocity since the earlier sample, per frame. Zero if there is no earlier sample.
     [[nodiscard]] Vec3 velocity(const Slot& slot) const {
         if (earlier == nullptr) return {};
         return displacement(*earlier->record, *record, slot) *
                (1 / static_cast<double>(frame - earlier->frame));
     }
 };
+
+/// Plain assignment. It is out of line so that it is compiled for size, though its caller is compiled for
+/// speed.
+void assign(Entity& drawn, const Entity& source);
 
 }  // namespace tickwire

@@ -17,11 +17,11 @@ Vec3 tangent(Vec3 in, Vec3 out) {
     return {tangent(in.x, out.x), tangent(in.y, out.y), tangent(in.z, out.z)};
 }
 
-void follow_curve(Record& drawn, const Sample& from, const Moment& moment) {
+void follow_curve(Record& drawn, const Sample& from, const DrawContext& context) {
     const Sample& to = *from.later;
-    const Sample* next = moment.after(to);
+    const Sample* next = context.after(to);
     const auto frames = static_cast<double>(to.frame - from.frame);
-    const double t = moment.progress(from);
+    const double t = context.progress(from);
     for (const Slot& slot : from.slots()) {
         if (!slot.is_smoothed()) continue;
         const Vec3 chord = to.velocity(slot);
@@ -34,13 +34,13 @@ void follow_curve(Record& drawn, const Sample& from, const Moment& moment) {
 
 }  // namespace
 
-[[gnu::noinline]] void follow_spline(Record& drawn, const Sample& from, const Moment& moment) {
-    if (moment.after(from) != nullptr) {
-        follow_curve(drawn, from, moment);
-    } else if (from.frame == moment.newest) {
-        const double frames = guessed_frames(moment);
+[[gnu::noinline]] void follow_spline(Record& drawn, const Sample& from, const DrawContext& context) {
+    if (context.after(from) != nullptr) {
+        follow_curve(drawn, from, context);
+    } else if (from.frame == context.newest) {
+        const double frames = extrapolated_frames(context);
         for (const Slot& slot : from.slots()) {
-            if (slot.is_smoothed()) guess(drawn, *from.record, slot, from.velocity(slot) * frames);
+            if (slot.is_smoothed()) extrapolate(drawn, *from.record, slot, from.velocity(slot) * frames);
         }
     }
 }

@@ -4,9 +4,8 @@
 
 namespace tickwire {
 
-/// Moves `drawn`, a copy of `from`, along a cubic toward the sample that follows. Its velocity at each sample
-/// matches the next curve's, and no component leaves the range of the two samples. Past the newest it
-/// guesses.
-void follow_spline(Record& drawn, const Sample& from, const Moment& moment);
+/// Moves `drawn`, a copy of `from`, along a monotone cubic toward the next sample: the velocity is continuous
+/// at each sample, and no component overshoots the two samples. Past the newest sample it extrapolates.
+void follow_spline(Record& drawn, const Sample& from, const DrawContext& context);
 
 }  // namespace tickwire

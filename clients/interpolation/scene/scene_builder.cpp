@@ -7,62 +7,62 @@
 namespace tickwire {
 namespace {
 
-/// An id that returns as another kind, as it may in a new epoch, is another entity.
+/// A new epoch may reuse an id for another kind, and that counts as another entity.
 bool is_same(const Entity& a, const Entity& b) {
     return a.id() == b.id() && a.is(b.kind());
 }
 
-const Entity& entity_in(Role role, std::span<const Shot> shots) {
-    return shots[role.lane].samples[role.sample].entity();
+const Entity& entity_in(SampleIndex source, std::span<const ShownState> shown_states) {
+    return shown_states[source.timeline].samples[source.sample].entity();
 }
 
 }  // namespace
 
-[[gnu::noinline]] void assign(Entity& drawn, const Entity& source) {
-    drawn = source;
-}
+SceneBuilder::SceneBuilder(const Kind& room) : scene_{.room = Record{room}} {}
 
-Stage::Stage(const Kind& room) : scene_{.room = Record{room}} {}
-
-void Stage::show(std::span<const Shot> shots, std::span<const std::size_t> lane_of_kind, bool is_recast) {
+void SceneBuilder::build(std::span<const ShownState> shown_states,
+                         std::span<const std::size_t> timeline_of_kind, bool have_tracks_changed) {
     scene_.spawned.clear();
     scene_.despawned.clear();
-    if (is_recast || scene_.entities.size() != roles_.size()) {
-        gather_roles(shots, lane_of_kind);
-        const auto plays = [&](const Entity& entity, Role role) {
-            return is_same(entity, entity_in(role, shots));
+    if (have_tracks_changed || scene_.entities.size() != sources_.size()) {
+        gather_sources(shown_states, timeline_of_kind);
+        const auto matches = [&](const Entity& entity, SampleIndex source) {
+            return is_same(entity, entity_in(source, shown_states));
         };
-        if (!std::ranges::equal(scene_.entities, roles_, plays)) recast(shots);
+        if (!std::ranges::equal(scene_.entities, sources_, matches)) update_entity_list(shown_states);
     }
 
-    const Sample& room = shots.front().samples.front();
-    draw(scene_.room = *room.record, room, shots.front().moment);
-    draw_cast(scene_.entities, roles_, shots);
+    const Sample& room = shown_states.front().samples.front();
+    draw(scene_.room = *room.record, room, shown_states.front().context);
+    draw_entities(scene_.entities, sources_, shown_states);
 }
 
-/// Merges the lanes' entities by id. An id that changes kind may be in two lanes, and is shown once.
-void Stage::gather_roles(std::span<const Shot> shots, std::span<const std::size_t> lane_of_kind) {
-    const auto id_of = [&](Role role) { return entity_in(role, shots).id(); };
-    roles_.clear();
-    for (std::size_t lane = 0; lane < shots.size(); ++lane) {
-        roles_.swap(gathered_);
-        roles_.clear();
-        auto other = gathered_.begin();
-        for (Role role{lane, 1}; role.sample < shots[lane].samples.size(); ++role.sample) {
-            if (lane_of_kind[shots[lane].samples[role.sample].track->kind] != lane) continue;
-            while (other != gathered_.end() && id_of(*other) <= id_of(role)) roles_.push_back(*other++);
-            if (roles_.empty() || id_of(roles_.back()) != id_of(role)) roles_.push_back(role);
+/// Merges the timelines' entities by id. An id that changes kind may be on two timelines, and is shown once.
+void SceneBuilder::gather_sources(std::span<const ShownState> shown_states,
+                                  std::span<const std::size_t> timeline_of_kind) {
+    const auto id_of = [&](SampleIndex source) { return entity_in(source, shown_states).id(); };
+    sources_.clear();
+    for (std::size_t timeline = 0; timeline < shown_states.size(); ++timeline) {
+        sources_.swap(merged_);
+        sources_.clear();
+        auto other = merged_.begin();
+        for (SampleIndex source{timeline, 1}; source.sample < shown_states[timeline].samples.size();
+             ++source.sample) {
+            if (timeline_of_kind[shown_states[timeline].samples[source.sample].track->kind] != timeline)
+                continue;
+            while (other != merged_.end() && id_of(*other) <= id_of(source)) sources_.push_back(*other++);
+            if (sources_.empty() || id_of(sources_.back()) != id_of(source)) sources_.push_back(source);
         }
-        while (other != gathered_.end()) roles_.push_back(*other++);
+        while (other != merged_.end()) sources_.push_back(*other++);
     }
-    gathered_.reserve(roles_.size());
+    merged_.reserve(sources_.size());
 }
 
-void Stage::recast(std::span<const Shot> shots) {
+void SceneBuilder::update_entity_list(std::span<const ShownState> shown_states) {
     previous_.swap(scene_.entities);
     auto old = previous_.begin();
-    for (const Role role : roles_) {
-        const Entity& entity = entity_in(role, shots);
+    for (const SampleIndex source : sources_) {
+        const Entity& entity = entity_in(source, shown_states);
         while (old != previous_.end() && old->id() <= entity.id() && !is_same(*old, entity)) {
             scene_.despawned.push_back(std::move(*old++));
         }

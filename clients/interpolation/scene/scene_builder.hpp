@@ -9,27 +9,31 @@
 
 namespace tickwire {
 
-/// Owns the scene and keeps track of who is in it. An entity keeps its storage for as long as it stays.
-class Stage {
+/// Owns the scene, and keeps its lists of entities up to date. An entity keeps its storage while it stays in
+/// the scene.
+class SceneBuilder {
 public:
-    explicit Stage(const Kind& room);
+    explicit SceneBuilder(const Kind& room);
 
     [[nodiscard]] Scene& scene() { return scene_; }
 
-    /// Draws one shot for each lane, the room's first, and lists who came and went. `is_recast` must be true
-    /// if a roster or the lanes have changed. `lane_of_kind` is by `Track::kind`.
-    void show(std::span<const Shot> shots, std::span<const std::size_t> lane_of_kind, bool is_recast);
+    /// Draws each timeline's shown state, the room's first, and lists the spawns and despawns.
+    /// `have_tracks_changed` must be true if a `tracks_version` or the set of timelines has changed.
+    /// `timeline_of_kind` is indexed by `Track::kind`.
+    void build(std::span<const ShownState> shown_states, std::span<const std::size_t> timeline_of_kind,
+               bool have_tracks_changed);
 
 private:
-    void gather_roles(std::span<const Shot> shots, std::span<const std::size_t> lane_of_kind);
-    void recast(std::span<const Shot> shots);
+    void gather_sources(std::span<const ShownState> shown_states,
+                        std::span<const std::size_t> timeline_of_kind);
+    void update_entity_list(std::span<const ShownState> shown_states);
 
     Scene scene_;
     /// One for each of the scene's entities.
-    std::vector<Role> roles_;
+    std::vector<SampleIndex> sources_;
 
-    /// These two mean nothing between calls, and are kept for their capacity.
-    std::vector<Role> gathered_;
+    /// Scratch space, kept to avoid allocations.
+    std::vector<SampleIndex> merged_;
     std::vector<Entity> previous_;
 };
 

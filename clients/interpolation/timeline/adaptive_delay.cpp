@@ -9,15 +9,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Trouble that has not come back for this long is over.
-constexpr Duration calm_time = 2s;
-/// So many late states in a row, none of them catching up, mean that the network has become slower.
-constexpr std::size_t convincing_run = 4;
+/// Only the late states of this last stretch can hold the delay up, so the delay recovers soon after trouble
+/// ends.
+constexpr Duration recent_window = 2s;
+/// This many late states in a row, none of them catching up, mean that the network has become slower.
+constexpr std::size_t run_length = 4;
 
-/// A playhead this much further ahead than planned has met a stall, and not mere jitter.
+/// A playhead that is this far beyond its planned lead has met a stall, and not just jitter.
 constexpr Duration stall_margin = 25ms;
-/// Even erratic motion looks better guessed for this long than frozen.
-constexpr Duration least_reach = 150ms;
+/// Even erratic motion looks better extrapolated for this long than frozen.
+constexpr Duration min_extrapolation = 150ms;
 
 double lead_frames(const Smoothing& smoothing, Rates rates) {
     return rates.frames_in(std::min(smoothing.lead, max_guess(smoothing)));
@@ -29,22 +30,22 @@ double adaptive_delay(const ArrivalHistory& arrivals, const Smoothing& smoothing
     const ArrivalHistory::Lateness lateness = arrivals.lateness(smoothing.window);
     const double usual = std::min(lateness.quantile(smoothing.quantile),
                                   lateness.median() + smoothing.max_wait * rates.send_every);
-    const double least = arrivals.lateness(smoothing.window, convincing_run).quantile(0);
-    const double most = arrivals.lateness(calm_time).quantile(1);
+    const double least = arrivals.lateness(smoothing.window, run_length).quantile(0);
+    const double most = arrivals.lateness(recent_window).quantile(1);
     return std::min(std::max(usual, least), most) + rates.send_every - lead_frames(smoothing, rates);
 }
 
-bool is_flowing(const ArrivalHistory& arrivals, Rates rates) {
-    const ArrivalHistory::Lateness run = arrivals.lateness(calm_time, convincing_run);
-    return run.count == convincing_run && run.quantile(1) - run.quantile(0) < rates.send_every / 2.0;
+bool is_arriving_steadily(const ArrivalHistory& arrivals, Rates rates) {
+    const ArrivalHistory::Lateness run = arrivals.lateness(recent_window, run_length);
+    return run.count == run_length && run.quantile(1) - run.quantile(0) < rates.send_every / 2.0;
 }
 
 Brake adaptive_brake(double start, double steady_intervals, const Smoothing& smoothing, Rates rates) {
     const double ease = rates.frames_in(smoothing.ease) / 2;
-    const double trusted = std::max(steady_intervals * rates.send_every, rates.frames_in(least_reach));
+    const double trusted = std::max(steady_intervals * rates.send_every, rates.frames_in(min_extrapolation));
     return {.start = start,
-            .caution = lead_frames(smoothing, rates) + rates.frames_in(stall_margin),
-            .reach = std::min(trusted + ease, rates.frames_in(max_guess(smoothing))),
+            .slow_at = lead_frames(smoothing, rates) + rates.frames_in(stall_margin),
+            .stop_at = std::min(trusted + ease, rates.frames_in(max_guess(smoothing))),
             .ease = std::min(ease, rates.frames_in(max_guess(smoothing)))};
 }
 

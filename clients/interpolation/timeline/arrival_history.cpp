@@ -9,19 +9,19 @@ void ArrivalHistory::record(Frame frame, TimePoint now) {
     arrivals_.push_back({frame, now});
 }
 
-ArrivalHistory::Lateness ArrivalHistory::lateness(Duration window, std::size_t most) const {
+ArrivalHistory::Lateness ArrivalHistory::lateness(Duration window, std::size_t max_count) const {
     const Arrival& newest = arrivals_.back();
     Lateness lateness;
     for (const Arrival& arrival : std::views::reverse(arrivals_)) {
-        if (lateness.count == most || newest.time - arrival.time > window) break;
+        if (lateness.count == max_count || newest.time - arrival.time > window) break;
         const double value =
             rates_.frames_in(arrival.time - newest.time) - static_cast<double>(arrival.frame - newest.frame);
-        // For so few values an insertion is quick, and it is far less code in WebAssembly than a sort.
-        std::size_t place = lateness.count++;
-        for (; place > 0 && lateness.values[place - 1] > value; --place) {
-            lateness.values[place] = lateness.values[place - 1];
+        // Insertion sort is fast enough for so few values, and far less WebAssembly than std::sort.
+        std::size_t index = lateness.count++;
+        for (; index > 0 && lateness.values[index - 1] > value; --index) {
+            lateness.values[index] = lateness.values[index - 1];
         }
-        lateness.values[place] = value;
+        lateness.values[index] = value;
     }
     return lateness;
 }

@@ -8,18 +8,19 @@
 
 namespace tickwire {
 
-/// Measures how unevenly the last few states arrived.
+/// Measures jitter: how unevenly the latest states arrived.
 class ArrivalHistory {
 public:
     static constexpr std::size_t capacity = 256;
 
-    /// In frames: how much longer states took on their way than the newest did. Negative if they were faster.
+    /// How much longer each state took to arrive than the newest state did, in frames. Negative for a faster
+    /// state.
     struct Lateness {
         /// Ascending.
         std::array<double, capacity> values{};
         std::size_t count = 0;
 
-        /// Of two neighbours the faster is the truer: a network can hold a message back, but not hurry it.
+        /// Rounds down to the faster state, because a network can delay a message but cannot speed it up.
         [[nodiscard]] double quantile(double share) const {
             return values[static_cast<std::size_t>(share * static_cast<double>(count - 1))];
         }
@@ -31,8 +32,9 @@ public:
     void record(Frame frame, TimePoint now);
     void clear() { arrivals_.clear(); }
 
-    /// Of the newest arrival, which must exist, and those within `window` of it: `most` in all.
-    [[nodiscard]] Lateness lateness(Duration window, std::size_t most = capacity) const;
+    /// Covers the newest arrival, which must exist, and earlier arrivals within `window` of it, up to
+    /// `max_count` in all.
+    [[nodiscard]] Lateness lateness(Duration window, std::size_t max_count = capacity) const;
 
 private:
     struct Arrival {

@@ -4,32 +4,32 @@
 
 namespace tickwire {
 
-/// Slows the playhead when states stop coming. Slowing the whole picture hides a stall better than letting
-/// each entity run on, and afterwards all catch up along their true paths. Places are in frames past the
-/// newest state.
+/// Slows the playhead when states stop arriving. Slowing the whole scene hides a stall better than
+/// extrapolating each entity at full speed, and afterwards the entities catch up along their true paths.
+/// Positions are in frames past the newest state.
 struct Brake {
-    /// A change of pace this small is hard to see.
-    static constexpr double cautious_pace = 0.85;
+    /// As a multiple of real time. So small a change is hard to see.
+    static constexpr double slow_rate = 0.85;
 
-    /// Where the playhead stood when that state arrived.
+    /// The playhead's position when the newest state arrived.
     double start = 0;
-    /// From here on it runs at the cautious pace.
-    double caution = 0;
-    /// It comes to rest here, easing over the last `ease` frames of the way.
-    double reach = 0;
+    /// Beyond this position the playhead runs at `slow_rate`.
+    double slow_at = 0;
+    /// The playhead stops at this position, slowing over the last `ease` frames before it.
+    double stop_at = 0;
     double ease = 0;
 
-    /// Where the playhead is when, unbraked, it would be at `place`.
-    [[nodiscard]] double apply(double place) const {
-        const double slow_from = std::max(start, caution);
-        if (place > slow_from) place = slow_from + (place - slow_from) * cautious_pace;
+    /// Maps the position that the playhead would have without the brake to its actual position.
+    [[nodiscard]] double apply(double position) const {
+        const double slow_from = std::max(start, slow_at);
+        if (position > slow_from) position = slow_from + (position - slow_from) * slow_rate;
 
-        const double ease_from = std::max(start, reach - ease);
-        if (place <= ease_from) return place;
-        const double room = reach - ease_from;
-        if (room <= 0) return ease_from;
-        const double further = std::min(place - ease_from, 2 * room);
-        return ease_from + further - further * further / (4 * room);
+        const double ease_from = std::max(start, stop_at - ease);
+        if (position <= ease_from) return position;
+        const double distance = stop_at - ease_from;
+        if (distance <= 0) return ease_from;
+        const double further = std::min(position - ease_from, 2 * distance);
+        return ease_from + further - further * further / (4 * distance);
     }
 };
 

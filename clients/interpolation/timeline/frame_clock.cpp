@@ -17,10 +17,10 @@ void FrameClock::steer(double frames, double slew, TimePoint now) {
 }
 
 FrameTime FrameClock::at(TimePoint now) const {
-    // This can be negative: a browser stamps a drawn frame with a time from before the messages just handled.
+    // Can be negative: a browser's timestamp for a drawn frame may be earlier than the messages just handled.
     const double elapsed = rates_.frames_in(now - origin_time_);
-    const double reach = slew_ * std::max(elapsed, 0.0);
-    return origin_ + (elapsed + std::clamp(correction_frames_, -reach, reach));
+    const double max_correction = slew_ * std::max(elapsed, 0.0);
+    return origin_ + (elapsed + std::clamp(correction_frames_, -max_correction, max_correction));
 }
 
 }  // namespace tickwire

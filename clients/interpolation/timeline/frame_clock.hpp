@@ -4,17 +4,17 @@
 
 namespace tickwire {
 
-/// Runs along the server's timeline at the simulation rate, and can be steered. Reading it changes nothing,
-/// so what it shows does not depend on the display's rate, or on whether anything is drawn at all.
+/// A steerable clock that counts the server's frames. Reading the clock changes nothing, so its time does not
+/// depend on the display's rate, or on whether anything is drawn.
 class FrameClock {
 public:
     explicit FrameClock(Rates rates) : rates_(rates) {}
 
-    /// Jumps, and gives up any steering.
+    /// Jumps to `time`, and cancels any steering.
     void set(FrameTime time, TimePoint now);
 
-    /// Gains `frames`, or loses them if negative, by running faster or slower than real time by the share
-    /// `slew`. It replaces any earlier steering. A slew of 1 doubles the rate, or stands still.
+    /// Gains `frames`, or loses them if negative, by running faster or slower than real time by the fraction
+    /// `slew`. A slew of 1 doubles the rate, or stops the clock. Replaces any earlier steering.
     void steer(double frames, double slew, TimePoint now);
 
     [[nodiscard]] FrameTime at(TimePoint now) const;

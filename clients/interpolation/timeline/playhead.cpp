@@ -11,27 +11,29 @@ namespace {
 /// Small errors are spread over this long, so that a millisecond of noise changes speeds by only 0.2%.
 constexpr Duration settling_time = std::chrono::milliseconds{500};
 
-/// Likewise for an adaptive delay, whose target moves much more.
+/// The settling time of an adaptive delay, whose target moves much more.
 constexpr Duration adapting_time = std::chrono::seconds{1};
 
-/// Lag beyond this, after a long stall, is worse than the sight of hurrying.
-constexpr Duration bearable_lag = std::chrono::milliseconds{400};
+/// After a long stall, lag beyond this is caught up at `catch_up_rate`: fast motion is the lesser evil.
+constexpr Duration max_tolerated_lag = std::chrono::milliseconds{400};
 
-/// A playhead this far ahead of states that flow again has run on through time that the server lost. The
-/// picture waits for them, since steering back would take seconds.
-constexpr Duration bearable_lead = std::chrono::milliseconds{150};
+/// If states arrive steadily and the playhead is still this far ahead of its target, the server has lost
+/// time. The playhead then jumps back and the scene waits, since steering back would take seconds.
+constexpr Duration max_tolerated_lead = std::chrono::milliseconds{150};
 
-/// For this long after a start, arrivals may be the tail of a backlog and say nothing of the network.
+/// For this long after the playhead starts or jumps, arrivals may be the end of a backlog, which says nothing
+/// about the network.
 constexpr Duration backlog_time = std::chrono::seconds{1};
 
-/// How many arrivals a fixed delay is timed by.
+/// How many arrivals a fixed delay measures its jitter over.
 constexpr std::size_t recent_arrivals = 16;
 
+/// The slew that stops the clock.
 constexpr double standstill = 1;
 
 double fixed_delay(const Smoothing& smoothing, Rates rates) {
     if (smoothing.delay) return rates.frames_in(*smoothing.delay);
-    // A curve's shape depends on the state after the one that it ends at.
+    // A spline's segment also depends on the state after its end.
     return rates.send_every * (smoothing.method == Method::spline ? 2 : 1);
 }
 
@@ -39,7 +41,8 @@ double fixed_delay(const Smoothing& smoothing, Rates rates) {
 
 void Playhead::handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing,
                               double steady_intervals) {
-    // Time that was lost to braking is made up for by steering, and not by a jump.
+    // The clock resumes from the braked position, so that it makes up the lost time by steering and not by a
+    // jump.
     if (brake_) clock_.set(braked(now), now);
     brake_.reset();
     newest_ = frame;
@@ -63,15 +66,15 @@ void Playhead::keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing
     const double behind_frames = target - clock_.at(now);
     const double diff = 1 + behind_frames / rates_.send_every;
 
-    const bool lost = !started_ || diff < smoothing.min_diff || diff > smoothing.max_diff;
+    const bool must_jump = !started_ || diff < smoothing.min_diff || diff > smoothing.max_diff;
     const bool ahead = diff < smoothing.wait_diff;
     const bool behind = diff > smoothing.catch_up_diff;
 
-    // The network has changed, and what was measured before would pull against the correction.
-    if (lost || ahead || behind) arrivals_.clear();
+    // The network has changed, so older measurements would steer the clock the wrong way.
+    if (must_jump || ahead || behind) arrivals_.clear();
     arrivals_.record(frame, now);
 
-    if (lost) {
+    if (must_jump) {
         started_ = now;
         clock_.set(target, now);
     } else if (ahead) {
@@ -79,9 +82,9 @@ void Playhead::keep_delay(Frame frame, TimePoint now, const Smoothing& smoothing
     } else if (behind) {
         clock_.steer(behind_frames, smoothing.catch_up_rate - 1, now);
     } else {
-        // A delay of one interval has no slack. Timed by the typical state, every second one would come a
-        // moment too late and the picture would stutter. So it is timed by the slowest, as far as the margin
-        // allows.
+        // A delay of one send interval has no slack: if the clock followed the median arrival, half of the
+        // states would be slightly late and the scene would stutter. So the clock follows the slowest
+        // arrival, up to `jitter_margin` beyond the median.
         const ArrivalHistory::Lateness lateness = arrivals_.lateness(Duration::max(), recent_arrivals);
         const double wait =
             std::min(lateness.quantile(1), lateness.median() + rates_.frames_in(smoothing.jitter_margin));
@@ -95,16 +98,17 @@ void Playhead::adapt_delay(Frame frame, TimePoint now, const Smoothing& smoothin
     const double behind_frames = target() - clock_.at(now);
 
     const bool has_overrun =
-        -behind_frames > rates_.frames_in(bearable_lead) && is_flowing(arrivals_, rates_);
-    const bool lost = !started_ || has_overrun || std::abs(behind_frames) > rates_.frames_in(smoothing.snap);
-    if (lost) started_ = now;
+        -behind_frames > rates_.frames_in(max_tolerated_lead) && is_arriving_steadily(arrivals_, rates_);
+    const bool must_jump =
+        !started_ || has_overrun || std::abs(behind_frames) > rates_.frames_in(smoothing.snap);
+    if (must_jump) started_ = now;
     const bool in_backlog =
         now - *started_ < backlog_time && FrameTime{frame} - clock_.at(now) > 2 * rates_.send_every;
-    if (lost || in_backlog) {
+    if (must_jump || in_backlog) {
         arrivals_.clear();
         arrivals_.record(frame, now);
         clock_.set(target(), now);
-    } else if (const double excess = behind_frames - rates_.frames_in(bearable_lag);
+    } else if (const double excess = behind_frames - rates_.frames_in(max_tolerated_lag);
                excess > rates_.send_every) {
         clock_.steer(excess, smoothing.catch_up_rate - 1, now);
     } else {

@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// Whether the method draws a delayed timeline. The others start from the newest state.
+/// Whether the method draws behind the newest state. The other methods start from the newest state.
 [[nodiscard]] constexpr bool is_delayed(Method method) {
     return method == Method::interpolate || method == Method::spline || method == Method::automatic;
 }
@@ -18,19 +18,19 @@ class Playhead {
 public:
     explicit Playhead(Rates rates) : rates_(rates), arrivals_(rates), clock_(rates) {}
 
-    /// Frames must ascend. `steady_intervals` is from the `Steadiness` of the entities that it times.
+    /// Frames must ascend. `steady_intervals` is the `Steadiness` of the entities that this playhead times.
     void handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing, double steady_intervals);
 
-    /// Meaningful from the first arrival on. It runs past the newest state when the next is late, and jumps
-    /// either way when an arrival is far from where it was expected.
+    /// Valid from the first arrival on. The estimate runs past the newest state when the next state is late,
+    /// and jumps forward or back when an arrival is far from where it was expected.
     [[nodiscard]] FrameTime estimate(TimePoint now) const { return clock_.at(now); }
 
-    /// The estimate, held back under `automatic` as it runs further past the newest state.
+    /// The estimate with the brake applied, if there is a brake.
     [[nodiscard]] FrameTime braked(TimePoint now) const;
-    /// Set under `automatic`.
+    /// Only `automatic` has a brake.
     [[nodiscard]] const std::optional<Brake>& brake() const { return brake_; }
 
-    /// Forgets the timeline, so that the next arrival is the first.
+    /// Makes the next arrival count as the first.
     void reset() { started_.reset(); }
 
 private:
@@ -43,7 +43,7 @@ private:
     FrameClock clock_;
     Frame newest_ = 0;
     std::optional<Brake> brake_;
-    /// When the estimate last started afresh.
+    /// When the estimate last started or jumped.
     std::optional<TimePoint> started_;
 };
 

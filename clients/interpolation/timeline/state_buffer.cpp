@@ -28,7 +28,7 @@ void link(std::span<Sample> earlier, std::span<Sample> later) {
 void start_track(Sample& sample, std::size_t kind) {
     sample.track = std::make_shared<Track>();
     sample.track->kind = kind;
-    sample.track->corrections = std::vector<Correction>(sample.habits.size());
+    sample.track->corrections = std::vector<Correction>(sample.motion.size());
 }
 
 }  // namespace
@@ -44,16 +44,16 @@ void StateBuffer::append(State state, std::span<const Kind> kinds) {
     std::size_t numbers = state.room.numbers().size();
     for (const Entity& entity : state.entities) numbers += entity.numbers().size();
     std::vector<Sample> samples(state.entities.size() + 1);
-    entries_.push_back({std::move(state), std::move(samples), std::vector<Habit>(numbers)});
+    entries_.push_back({std::move(state), std::move(samples), std::vector<MotionEstimate>(numbers)});
 
     Entry& entry = entries_.back();
-    std::span unused{entry.habits};
+    std::span unused{entry.motion};
     for (std::size_t i = 0; i < entry.samples.size(); ++i) {
         Sample& sample = entry.samples[i];
         sample.record = i == 0 ? &entry.state.room : &entry.state.entities[i - 1];
         sample.frame = entry.state.frame;
-        sample.habits = unused.first(sample.record->numbers().size());
-        unused = unused.subspan(sample.habits.size());
+        sample.motion = unused.first(sample.record->numbers().size());
+        unused = unused.subspan(sample.motion.size());
     }
 
     if (size() > 1) {
@@ -61,13 +61,13 @@ void StateBuffer::append(State state, std::span<const Kind> kinds) {
     } else {
         start_track(entry.samples.front(), kinds.size());
     }
-    bool is_same_roster = size() > 1 && entries_[size() - 2].samples.size() == entry.samples.size();
+    bool has_same_tracks = size() > 1 && entries_[size() - 2].samples.size() == entry.samples.size();
     for (Sample& sample : entry.samples) {
         if (sample.track) continue;
         start_track(sample, *index_of(sample.record->kind(), kinds));
-        is_same_roster = false;
+        has_same_tracks = false;
     }
-    entry.roster = is_same_roster ? last_roster_ : ++last_roster_;
+    entry.tracks_version = has_same_tracks ? last_tracks_version_ : ++last_tracks_version_;
 }
 
 void StateBuffer::drop_oldest(std::size_t count) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "clients/interpolation/methods/sample.hpp"
+#include "clients/interpolation/methods/draw_context.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -10,27 +11,36 @@
 
 namespace tickwire {
 
-/// Received states in order of frame. Entities are matched up once, on arrival, so drawing needs no search.
+/// Received states in order of frame. Each entity is linked to its previous sample on arrival, so drawing
+/// needs no search.
 class StateBuffer {
 public:
     [[nodiscard]] bool empty() const { return entries_.empty(); }
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
-    [[nodiscard]] bool is_news(Frame frame) const { return empty() || frame > newest(); }
+    [[nodiscard]] bool is_newer(Frame frame) const { return empty() || frame > newest(); }
 
-    /// The buffer must not be empty for these.
+    /// The next four need a buffer that is not empty.
     [[nodiscard]] Frame oldest() const { return entries_.front().state.frame; }
     [[nodiscard]] Frame newest() const { return entries_.back().state.frame; }
-    /// Of the last state at or before `time`, or else of the oldest.
+    /// The index of the last state at or before `time`, or else 0.
     [[nodiscard]] std::size_t index_at(FrameTime time) const;
+    /// The index of the state that `context` draws from.
+    [[nodiscard]] std::size_t index_shown(const DrawContext& context) const {
+        return index_at(std::min(context.time, FrameTime{context.newest}));
+    }
 
-    /// The room's, and then the entities' in ascending order of id. They last until their state is dropped.
+    /// The room's sample, then the entities' samples in ascending order of id. Valid until their state is
+    /// dropped.
     [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index].samples; }
     [[nodiscard]] std::span<const Sample> samples(std::size_t index) const { return entries_[index].samples; }
 
-    /// States with the same number here have the same tracks in the same order. It is never zero.
-    [[nodiscard]] std::uint64_t roster(std::size_t index) const { return entries_[index].roster; }
+    /// States with the same version have the same tracks in the same order. Never zero.
+    [[nodiscard]] std::uint64_t tracks_version(std::size_t index) const {
+        return entries_[index].tracks_version;
+    }
 
-    /// The state must be news, with entities of these kinds in ascending order of id.
+    /// The state must be newer than the newest, and its entities must be of `kinds` and in ascending order of
+    /// id.
     void append(State state, std::span<const Kind> kinds);
 
     /// At least one state must remain.
@@ -41,12 +51,12 @@ private:
     struct Entry {
         State state;
         std::vector<Sample> samples;
-        std::vector<Habit> habits;
-        std::uint64_t roster = 0;
+        std::vector<MotionEstimate> motion;
+        std::uint64_t tracks_version = 0;
     };
 
     std::deque<Entry> entries_;
-    std::uint64_t last_roster_ = 0;
+    std::uint64_t last_tracks_version_ = 0;
 };
 
 }  // namespace tickwire

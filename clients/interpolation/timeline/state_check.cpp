@@ -11,7 +11,7 @@
 namespace tickwire {
 namespace {
 
-std::optional<Error> admit_values(Record& record) {
+std::optional<Error> check_and_normalize_values(Record& record) {
     if (auto error = check(record)) return error;
     for (const Kind::Slot& slot : record.kind().slots()) {
         if (slot.type == Type::quaternion) store(record, slot, normalized(load<Quaternion>(record, slot)));
@@ -23,32 +23,35 @@ Error entity_error(const Entity& entity, const std::string& mistake) {
     return Error{"entity " + std::to_string(entity.id()) + ": " + mistake};
 }
 
-std::optional<Error> admit_entities(std::vector<Entity>& entities, std::span<const Kind> kinds) {
+std::optional<Error> check_and_normalize_entities(std::vector<Entity>& entities,
+                                                  std::span<const Kind> kinds) {
     if (entities.size() > limits::entities) {
         return Error{"a state holds at most " + std::to_string(limits::entities) + " entities"};
     }
     if (!std::ranges::is_sorted(entities, {}, &Entity::id)) std::ranges::sort(entities, {}, &Entity::id);
-    if (const auto twin = std::ranges::adjacent_find(entities, {}, &Entity::id); twin != entities.end()) {
-        return entity_error(*twin, "the id is used twice");
+    if (const auto duplicate = std::ranges::adjacent_find(entities, {}, &Entity::id);
+        duplicate != entities.end()) {
+        return entity_error(*duplicate, "the id is used twice");
     }
     for (Entity& entity : entities) {
         if (!index_of(entity.kind(), kinds)) {
             return entity_error(entity, "kind '" + entity.kind().name() + "' is not one of the schema's");
         }
-        if (const auto error = admit_values(entity)) return entity_error(entity, error->message);
+        if (const auto error = check_and_normalize_values(entity))
+            return entity_error(entity, error->message);
     }
     return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Error> admit(State& state, const Schema& schema) {
+std::optional<Error> check_and_normalize(State& state, const Schema& schema) {
     if (state.frame < 0 || state.frame > limits::integer) {
         return Error{"frame " + std::to_string(state.frame) + " is not from 0 to 2^53 - 1"};
     }
     if (state.room.kind() != schema.room) return Error{"room: its properties are not those of the schema"};
-    if (const auto error = admit_values(state.room)) return Error{"room: " + error->message};
-    return admit_entities(state.entities, schema.entities);
+    if (const auto error = check_and_normalize_values(state.room)) return Error{"room: " + error->message};
+    return check_and_normalize_entities(state.entities, schema.entities);
 }
 
 }  // namespace tickwire

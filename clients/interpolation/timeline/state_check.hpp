@@ -6,9 +6,9 @@
 
 namespace tickwire {
 
-/// Names the first reason why a state cannot be drawn. Otherwise leaves it in the form that the rest of the
-/// library relies on: entities in ascending order of id, rotations of unit length, and no number so large
-/// that arithmetic on it could overflow.
-[[nodiscard]] std::optional<Error> admit(State& state, const Schema& schema);
+/// Returns the first reason why the state cannot be drawn. A state that passes is left in the form that the
+/// library relies on: entities in ascending order of id, rotations of unit length, and no number large enough
+/// to overflow arithmetic.
+[[nodiscard]] std::optional<Error> check_and_normalize(State& state, const Schema& schema);
 
 }  // namespace tickwire

@@ -6,27 +6,27 @@
 namespace tickwire {
 namespace {
 
-/// How many states before the one shown the method reads.
-std::size_t history(const Smoothing& smoothing) {
+/// How many states before the shown state the method reads.
+std::size_t history_length(const Smoothing& smoothing) {
     switch (smoothing.method) {
         case Method::interpolate:
         case Method::lerp: return 0;
         case Method::queue: return static_cast<std::size_t>(smoothing.queue_limit);
-        default: return guess_history;
+        default: return extrapolation_history;
     }
 }
 
 }  // namespace
 
-Lane::Lane(Rates rates, Smoothing smoothing)
+Timeline::Timeline(Rates rates, Smoothing smoothing)
     : rates_(rates), smoothing_(std::move(smoothing)), playhead_(rates) {}
 
-void Lane::handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness) {
+void Timeline::handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness) {
     playhead_.handle_arrival(frame, now, smoothing_, steadiness.intervals());
     last_arrival_ = now;
 }
 
-Moment Lane::peek(const StateBuffer& states, TimePoint now) const {
+DrawContext Timeline::peek(const StateBuffer& states, TimePoint now) const {
     const FrameTime newest{states.newest()};
     const double since_arrival = std::max(rates_.frames_in(now - last_arrival_), 0.0);
     if (!is_delayed(method()))
@@ -41,31 +41,31 @@ Moment Lane::peek(const StateBuffer& states, TimePoint now) const {
             .since_arrival = since_arrival};
 }
 
-Moment Lane::advance(const StateBuffer& states, TimePoint now) {
-    const Moment moment = peek(states, now);
-    drawn_time_ = moment.time;
-    return moment;
+DrawContext Timeline::advance(const StateBuffer& states, TimePoint now) {
+    const DrawContext context = peek(states, now);
+    drawn_time_ = context.time;
+    return context;
 }
 
-double Lane::horizon() const {
-    if (const auto& brake = playhead_.brake()) return std::max(brake->reach, brake->start);
-    const bool guesses = method() == Method::reckon || method() == Method::spline;
-    return guesses ? guess_horizon(smoothing_, rates_) : 0;
+double Timeline::horizon() const {
+    if (const auto& brake = playhead_.brake()) return std::max(brake->stop_at, brake->start);
+    const bool extrapolates = method() == Method::reckon || method() == Method::spline;
+    return extrapolates ? extrapolation_horizon(smoothing_, rates_) : 0;
 }
 
-std::size_t Lane::spent_states(const StateBuffer& states, TimePoint now) const {
-    // The estimate is never left far behind, which bounds the buffer. One interval more is kept, for a sample
-    // whose time is from just before the last arrival.
+std::size_t Timeline::unneeded_states(const StateBuffer& states, TimePoint now) const {
+    // The playhead's estimate never falls far behind, which bounds the buffer. One more send interval is
+    // kept, because the next drawn frame may have a timestamp from just before the last arrival.
     const std::size_t shown = states.index_at(playhead_.estimate(now) - rates_.send_every);
-    return shown - std::min(shown, history(smoothing_));
+    return shown - std::min(shown, history_length(smoothing_));
 }
 
-void Lane::retune(const Smoothing& smoothing) {
+void Timeline::set_smoothing(const Smoothing& smoothing) {
     if (smoothing.method != method()) playhead_.reset();
     smoothing_ = smoothing;
 }
 
-void Lane::reset() {
+void Timeline::reset() {
     playhead_.reset();
     drawn_time_ = {};
 }

@@ -6,29 +6,36 @@
 
 namespace tickwire {
 
-/// One set of settings with its own timeline: the room's, or those of one kind.
-class Lane {
+/// Whether the drawn time moves so far, over a second, that the scene shows a cut.
+[[nodiscard]] inline bool is_jump(FrameTime from, FrameTime to, Rates rates) {
+    return to - from > rates.tick_rate;
+}
+
+/// A playhead and the settings that drive it: the room's settings, or one kind's.
+class Timeline {
 public:
-    Lane(Rates rates, Smoothing smoothing);
+    Timeline(Rates rates, Smoothing smoothing);
 
     [[nodiscard]] Method method() const { return smoothing_.method; }
 
     void handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness);
 
-    /// What it would draw at `now`. The buffer must not be empty, and the result must not outlive the lane.
-    [[nodiscard]] Moment peek(const StateBuffer& states, TimePoint now) const;
+    /// What would be drawn at `now`. The buffer must not be empty, and the result must not outlive the
+    /// timeline.
+    [[nodiscard]] DrawContext peek(const StateBuffer& states, TimePoint now) const;
 
-    /// Likewise, and no later moment of the epoch has an earlier time. When the estimate is set back, the
-    /// picture waits for it, so that nothing happens twice.
-    Moment advance(const StateBuffer& states, TimePoint now);
+    /// Like `peek`, but commits to the result: the drawn time never moves backwards within an epoch. If the
+    /// playhead is set back, the scene waits for it, so that nothing is shown twice.
+    DrawContext advance(const StateBuffer& states, TimePoint now);
 
-    /// How many frames past the newest state it keeps moving. Zero if it does not guess.
+    /// How many frames past the newest state the scene keeps moving. Zero for a method that does not
+    /// extrapolate.
     [[nodiscard]] double horizon() const;
 
-    /// How many of the oldest states it can do without from `now` on.
-    [[nodiscard]] std::size_t spent_states(const StateBuffer& states, TimePoint now) const;
+    /// How many of the oldest states this timeline will not read from `now` on.
+    [[nodiscard]] std::size_t unneeded_states(const StateBuffer& states, TimePoint now) const;
 
-    void retune(const Smoothing& smoothing);
+    void set_smoothing(const Smoothing& smoothing);
     void reset();
 
 private:

@@ -8,28 +8,32 @@ namespace tickwire {
 
 /// What to draw now.
 struct Scene {
-    /// The moment of the server's timeline that is shown. Kinds with settings of their own may show another.
+    /// The time shown, on the server's timeline. A kind with its own smoothing settings may be shown at
+    /// another time.
     FrameTime time;
     Record room;
     /// In ascending order of id.
     std::vector<Entity> entities;
-    /// Those of `entities` that the previous scene lacked: they are new, or have come into view.
+    /// The entities that the previous scene lacked: they are new, or have come into view.
     std::vector<EntityId> spawned;
-    /// Those that the previous scene had and this one lacks, as they were last drawn.
+    /// The entities that the previous scene had and this scene lacks, as they were last drawn.
     std::vector<Entity> despawned;
-    /// In a game with a `View`, those that have gone out of it are listed here instead. So are those that
-    /// vanished while snapshots were skipped, since nothing says what became of them.
+    /// In a game with a `View`, entities that have left the view are listed here and not in `despawned`. So
+    /// are entities that vanished while snapshots were skipped, since the client cannot tell whether they
+    /// despawned.
     std::vector<Entity> left_view;
-    /// True for the one scene in which the timeline jumped: into a new epoch, or forward by over a second.
+    /// True for the first scene after `time` jumped: into a new epoch, or forward by over a second.
     bool resynced = false;
     /// True for the first scene after the room lost its server and went back to its last checkpoint.
     bool rolled_back = false;
-    /// Likewise, if its game started afresh instead.
+    /// True for the first scene after the room lost its server and its game started afresh.
     bool restarted = false;
 
-    /// The server's events that the timeline has reached since the previous scene: in order, and each once.
+    /// The server's events that `time` has reached since the previous scene, in order. Each event is listed
+    /// once.
     std::vector<Record> events;
-    /// Some before these will never come, since too many waited or the room began a new epoch.
+    /// Some earlier events will never be delivered, because too many were waiting or the room began a new
+    /// epoch.
     bool events_lost = false;
 
     /// Null if the entity is not in the scene.
