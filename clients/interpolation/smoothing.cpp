@@ -1,5 +1,7 @@
 #include <tickwire/smoothing.hpp>
 
+#include "proto/model/setting_range.hpp"
+
 #include <algorithm>
 #include <array>
 #include <string>
@@ -14,16 +16,8 @@ constexpr int fastest_rate = 100;
 constexpr int fastest_chase = 1000;
 constexpr int longest_queue = 1000;
 
-struct Setting {
-    const char* name;
-    double value;
-    int min;
-    int max;
-    const char* unit = "";
-};
-
-Setting timed(const char* name, Duration value) {
-    return {name, to_seconds(value), 0, longest_seconds, " seconds"};
+SettingRange timed(const char* name, Duration value) {
+    return SettingRange::duration(name, value, longest_seconds);
 }
 
 }  // namespace
@@ -33,37 +27,33 @@ std::optional<Error> check(const Smoothing& smoothing) {
         return Error{"smoothing: the method is unknown"};
     }
 
+    constexpr auto intervals = SettingRange::Unit::send_intervals;
     const std::array settings{
         timed("delay", smoothing.delay.value_or(Duration{})),
-        Setting{"min_diff", smoothing.min_diff, -widest_diff, 1, " send intervals"},
-        Setting{"max_diff", smoothing.max_diff, 1, widest_diff, " send intervals"},
-        Setting{"wait_diff", smoothing.wait_diff, -widest_diff, 1, " send intervals"},
-        Setting{"catch_up_diff", smoothing.catch_up_diff, 1, widest_diff, " send intervals"},
-        Setting{"catch_up_rate", smoothing.catch_up_rate, 1, fastest_rate},
-        Setting{"max_slew", smoothing.max_slew, 0, 1},
+        SettingRange{"min_diff", smoothing.min_diff, -widest_diff, 1, intervals},
+        SettingRange{"max_diff", smoothing.max_diff, 1, widest_diff, intervals},
+        SettingRange{"wait_diff", smoothing.wait_diff, -widest_diff, 1, intervals},
+        SettingRange{"catch_up_diff", smoothing.catch_up_diff, 1, widest_diff, intervals},
+        SettingRange{"catch_up_rate", smoothing.catch_up_rate, 1, fastest_rate},
+        SettingRange{"max_slew", smoothing.max_slew, 0, 1},
         timed("jitter_margin", smoothing.jitter_margin),
-        Setting{"rate", smoothing.rate, 0, fastest_chase},
-        Setting{"hurry_rate", smoothing.hurry_rate, 0, fastest_chase},
-        Setting{"hurry_above", static_cast<double>(smoothing.hurry_above), 0, longest_queue},
-        Setting{"queue_limit", static_cast<double>(smoothing.queue_limit), 1, longest_queue},
-        Setting{"close_enough", smoothing.close_enough, 0, 1'000'000},
+        SettingRange{"rate", smoothing.rate, 0, fastest_chase},
+        SettingRange{"hurry_rate", smoothing.hurry_rate, 0, fastest_chase},
+        SettingRange{"hurry_above", static_cast<double>(smoothing.hurry_above), 0, longest_queue},
+        SettingRange{"queue_limit", static_cast<double>(smoothing.queue_limit), 1, longest_queue},
+        SettingRange{"close_enough", smoothing.close_enough, 0, 1'000'000},
         timed("max_guess", smoothing.max_guess.value_or(Duration{})),
         timed("ease", smoothing.ease),
         timed("blend", smoothing.blend),
         timed("turn_blend", smoothing.turn_blend),
         timed("window", smoothing.window),
-        Setting{"quantile", smoothing.quantile, 0, 1},
-        Setting{"max_wait", smoothing.max_wait, 0, widest_diff, " send intervals"},
+        SettingRange{"quantile", smoothing.quantile, 0, 1},
+        SettingRange{"max_wait", smoothing.max_wait, 0, widest_diff, intervals},
         timed("lead", smoothing.lead),
-        Setting{"adapt_slew", smoothing.adapt_slew, 0, 1},
+        SettingRange{"adapt_slew", smoothing.adapt_slew, 0, 1},
         timed("snap", smoothing.snap),
     };
-    for (const auto& [name, value, min, max, unit] : settings) {
-        if (value >= min && value <= max) continue;
-        return Error{std::string{"smoothing: "} + name + " must be from " + std::to_string(min) + " to " +
-                     std::to_string(max) + unit};
-    }
-    return std::nullopt;
+    return check_ranges("smoothing", settings);
 }
 
 std::optional<Error> check(std::span<const KindSmoothing> kinds) {

@@ -1,8 +1,10 @@
 #include "clients/core/netsim/simulated_link.hpp"
 
 #include "clients/core/netsim/mix.hpp"
+#include "proto/model/setting_range.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace tickwire {
@@ -12,18 +14,13 @@ namespace {
 constexpr std::uint64_t stall_stream = 2;
 
 std::optional<Error> check_durations(const NetworkConditions& conditions) {
-    struct Setting {
-        const char* name;
-        Duration value;
-        int max_seconds;
+    const std::array settings{
+        SettingRange::duration("latency", conditions.latency, 5),
+        SettingRange::duration("jitter", conditions.jitter, 5),
+        SettingRange::duration("stall", conditions.stall, 60),
+        SettingRange::duration("stall_every", conditions.stall_every, 3600),
     };
-    for (const auto& [name, value, max_seconds] :
-         {Setting{"latency", conditions.latency, 5}, Setting{"jitter", conditions.jitter, 5},
-          Setting{"stall", conditions.stall, 60}, Setting{"stall_every", conditions.stall_every, 3600}}) {
-        if (value >= Duration{} && value <= std::chrono::seconds{max_seconds}) continue;
-        return Error{std::string{"network: "} + name + " must be from 0 to " + std::to_string(max_seconds) +
-                     " seconds"};
-    }
+    if (auto error = check_ranges("network", settings)) return error;
     if (conditions.stall <= conditions.stall_every) return std::nullopt;
     return Error{"network: a stall must not be longer than the time from one stall to the next"};
 }

@@ -51,18 +51,6 @@ interface Exports extends ModuleExports {
   link_arrival_of: Step;
 }
 
-/** Turns "stall_every must be from 0 to 60 seconds" into "stallEveryMs must be from 0 to 60000". */
-function inTypeScriptTerms(error: string): string {
-  return error.replace(
-    /(\w+) must be from (-?\d+) to (\d+)( seconds)?/,
-    (_, name: string, min, max, inSeconds) => {
-      const key = name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
-      const scale = inSeconds ? 1000 : 1;
-      return `${key}${inSeconds ? "Ms" : ""} must be from ${min * scale} to ${max * scale}`;
-    },
-  );
-}
-
 /** A running WebAssembly module, with its tapes. */
 export class Module<E extends ModuleExports> {
   readonly #input = new InputTape();
@@ -91,7 +79,7 @@ export class Module<E extends ModuleExports> {
   /** Likewise, for a tape that begins with an optional error, which is thrown. */
   checked(address: Address): OutputTape {
     const tape = this.result(address);
-    if (tape.boolean()) throw new RangeError(inTypeScriptTerms(tape.text()));
+    if (tape.boolean()) throw new RangeError(tape.text());
     return tape;
   }
 

@@ -85,6 +85,7 @@ test("an unfit description or setting is refused in TypeScript's terms", async (
     [{ entities: { ball: { path: "vec2[]" } } }, /property 'path': only integers/],
     [{ entities: { ball: { id: "integer" } } }, /ball.id must be spelled "\$id"/],
     [{ sendEvery: 0 }, /sendEvery from 1 to tickRate/],
+    [{ smoothing: { minDiff: 2 } }, /smoothing: minDiff must be from -100 to 1 send intervals$/],
     [{ smoothing: { maxGuessMs: -1 } }, /maxGuessMs must be from 0 to 10000$/],
     [
       { smoothing: { kinds: { ball: { catchUpRate: 0 } } } },
