@@ -10,7 +10,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "words are copied to and from the bytes as they are");
 
-/// How many bits can be moved at once: a word, less what is already used of its first byte.
+/// How many bits can be moved at once: a 64-bit word, less its first byte, which may be partly used.
 constexpr int window_bits = 56;
 
 /// For counts below 64.
@@ -18,7 +18,7 @@ constexpr std::uint64_t lowest(std::uint64_t bits, int count) {
     return bits & ((std::uint64_t{1} << count) - 1);
 }
 
-/// How many of a number's own bits follow the one that ends its zeros.
+/// How many of a number's own bits follow the 1 that ends its prefix of zeros.
 constexpr int tail_bits(int zeros, int order) {
     return order + std::max(zeros - 1, 0);
 }

@@ -5,12 +5,13 @@
 #include <string>
 #include <string_view>
 
-// Bits fill each byte from its lowest upward. A number is written in the code of some order k:
+// Bits fill each byte from its lowest upward. A number is written in a variable-length code of order k,
+// similar to exponential-Golomb:
 //
 //     below 2^k       a one, then its k bits
 //     w > k bits wide w - k zeros, a one, then its bits except the highest
 //
-// A number's cost depends on its width alone, and an outlier such as a teleport needs no escape.
+// A number's cost depends only on its width, so an outlier such as a teleport needs no escape code.
 
 namespace tickwire {
 
@@ -18,7 +19,7 @@ namespace tickwire {
     return width <= order ? 1 + order : 2 * width - order;
 }
 
-/// Interleaves signs (0, -1, 1, -2...) so that small magnitudes are small numbers.
+/// Zigzag coding: orders the values as 0, -1, 1, -2..., so that small magnitudes become small numbers.
 [[nodiscard]] constexpr std::uint64_t fold_sign(std::int64_t value) {
     return (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
 }
@@ -46,7 +47,7 @@ private:
     std::size_t position_ = 0;
 };
 
-/// After a failure every read gives zero, so a caller may read on and ask `failed` once.
+/// After a failure every read returns zero, so a caller may keep reading and check `failed` once at the end.
 class BitReader {
 public:
     explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
@@ -64,7 +65,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t bits_left() const { return bytes_.size() * 8 - position_; }
-    /// At least the next 56 bits, with zeros for those past the end.
+    /// At least the next 56 bits, padded with zeros past the end.
     [[nodiscard]] std::uint64_t peek() const;
     /// False if the reader has failed, now or before.
     [[nodiscard]] bool skip(int count);

@@ -9,7 +9,8 @@ namespace tickwire {
 /// A length, then the bytes or items.
 void write_blob(BitWriter& writer, const Blob& blob);
 
-/// Replaces the value, keeping its alternative. Fails the reader on anything beyond the limits.
+/// Overwrites the blob, whose current alternative says what type to read. Fails the reader on a value beyond
+/// the limits.
 void read_blob(BitReader& reader, Blob& blob);
 
 }  // namespace tickwire

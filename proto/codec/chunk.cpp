@@ -21,7 +21,7 @@ std::size_t Chunk::entity_count() const {
 }
 
 std::uint32_t checksum_of(std::string_view chunk, Frame frame, std::uint32_t base_age) {
-    // FNV-1a, which notices every change to a single byte.
+    // FNV-1a, which detects every change to a single byte.
     std::uint32_t hash = 2166136261U;
     const auto mix = [&hash](std::uint64_t bytes, int count) {
         for (; count > 0; --count, bytes >>= 8U) hash = (hash ^ static_cast<std::uint8_t>(bytes)) * 16777619U;

@@ -9,11 +9,11 @@
 
 namespace tickwire {
 
-/// 0 is the chunk that everyone gets. The others are the cells of a grid.
+/// Chunk 0 goes to every client. The other chunks are the cells of the view's grid.
 using ChunkId = std::uint64_t;
 
-/// A part of a state that is coded on its own: a table for each kind of entity, and a last for the room's
-/// properties, which has one row or none.
+/// A part of a state that is coded on its own. It has a table for each kind of entity, and then a table for
+/// the room's properties, with one row or none.
 struct Chunk {
     std::vector<Table> tables;
 
@@ -23,7 +23,8 @@ struct Chunk {
     friend bool operator==(const Chunk&, const Chunk&) = default;
 };
 
-/// Covers the snapshot's frame and base too, so that nothing which decoding relies on can change unnoticed.
+/// Also covers the snapshot's frame and base age, so that corruption of anything that decoding relies on is
+/// detected.
 [[nodiscard]] std::uint32_t checksum_of(std::string_view chunk, Frame frame, std::uint32_t base_age);
 
 /// Codes the chunks of one schema. A keyframe is simply a delta against the empty chunk.
@@ -36,7 +37,7 @@ public:
 
     struct Decoded {
         Chunk chunk;
-        /// Those of the base's entities that are gone from the room, and not merely from the chunk.
+        /// The base's entities that have left the room, and have not just moved to another chunk.
         std::vector<EntityId> destroyed;
     };
 
@@ -46,16 +47,16 @@ public:
     [[nodiscard]] std::span<const Shape> shapes() const { return shapes_; }
     [[nodiscard]] const Chunk& empty() const { return empty_; }
 
-    /// Must be done once to each new state, before it is cut into chunks and encoded.
+    /// Call once for each new state, before it is split into chunks and encoded. See `Table::steps`.
     void derive_steps(const Chunk& previous, Chunk& next) const;
 
-    /// The base is null for a keyframe, or else the same chunk of the state from which the steps were
-    /// derived. `whole` is the state that `next` was cut from.
+    /// `base` is null for a keyframe. Otherwise it is the same chunk of the state that the steps were derived
+    /// from. `whole` is the full state that `next` is a part of.
     [[nodiscard]] std::string encode(ChunkId id, const Chunk* base, const Chunk& next,
                                      const Chunk& whole) const;
 
-    /// These two are safe on any bytes. The result is empty if they are malformed, or hold over
-    /// `max_entities`.
+    /// `header_of` and `decode` are safe on any bytes. `decode` returns nothing if the bytes are malformed,
+    /// or hold more than `max_entities`.
     [[nodiscard]] static Header header_of(std::string_view data);
     [[nodiscard]] std::optional<Decoded> decode(const Chunk& base, std::string_view data,
                                                 std::size_t max_entities) const;

@@ -8,10 +8,10 @@ namespace tickwire {
 
 inline constexpr std::uint32_t protocol_version = 1;
 
-/// A client acknowledges at the latest when it has received this much time's worth of snapshots.
+/// A client must send an ack once its unacknowledged snapshots span this much time.
 inline constexpr Duration acknowledgement_interval = std::chrono::milliseconds{200};
 
-/// `Input.seen` counts in this many parts of a frame.
+/// `Input.seen` is in frames times this number.
 inline constexpr int seen_per_frame = 256;
 
 }  // namespace tickwire

@@ -10,7 +10,8 @@ namespace {
 
 constexpr auto largest = static_cast<double>(limits::integer);
 
-/// Dividing by this, unlike multiplying by the precision, turns 30 hundredths into exactly 0.3.
+/// Dequantizing divides by this, so that 30 hundredths come out as 0.3. Multiplying by the precision can be
+/// off in the last bit.
 double steps_per_unit(const Property& property) {
     if (property.type == Type::angle) return static_cast<double>(steps_per_turn(property)) / full_turn;
     return property.is_smoothed() ? 1 / property.precision : 1;

@@ -9,7 +9,8 @@
 
 namespace tickwire {
 
-/// A record as it travels: each number is a whole count of its property's precision.
+/// A record as it is sent: each number is a whole multiple of its property's precision, stored as the
+/// multiplier.
 struct Quantized {
     std::vector<std::int64_t> numbers;
     std::vector<Blob> blobs;
@@ -17,7 +18,7 @@ struct Quantized {
     friend bool operator==(const Quantized&, const Quantized&) = default;
 };
 
-/// Into how many steps an angle property divides the full turn.
+/// The number of quantization steps in a full turn.
 [[nodiscard]] std::int64_t steps_per_turn(const Property& angle);
 
 /// Fills `numbers`, which is as long as the record's. The record must have passed `check`.
@@ -30,7 +31,7 @@ void quantize(const Record& record, std::span<std::int64_t> numbers);
 /// Overwrites the record's numbers. Any input gives finite values within their properties' ranges.
 void dequantize(std::span<const std::int64_t> numbers, Record& record);
 
-/// For values from outside: empty unless they have the kind's shape and are within the limits.
+/// For untrusted values: returns nothing unless they match the kind and are within the limits.
 [[nodiscard]] std::optional<Record> dequantize(const Kind& kind, const Quantized& values);
 
 /// The record as its receiver will have it: rounded to the precisions and clamped to the ranges.

@@ -14,12 +14,12 @@ std::size_t bits_of(std::uint64_t number) {
     return static_cast<std::size_t>(coded_bits(static_cast<int>(std::bit_width(number)), 0));
 }
 
-/// How many numbers there are of each width, which is enough to price every order.
+/// A histogram of the numbers' bit widths, which is enough to compute the cost of every order.
 class Widths {
 public:
     struct Code {
         int order = 0;
-        /// Including the order itself.
+        /// Includes the bits that state the order.
         std::size_t bits = std::numeric_limits<std::size_t>::max();
     };
 
@@ -40,8 +40,8 @@ public:
         std::size_t fitting = 0;
         for (int order = 0; order <= widest_; ++order) {
             if (const std::size_t total = bits + bits_of(order); total < best.bits) best = {order, total};
-            // The next order costs the numbers that fit this one a bit more, and saves one on those that are
-            // too wide even for the next.
+            // Raising the order by 1 adds a bit to each number that fits the current order, and saves a bit
+            // on each number that is too wide even for the next order.
             fitting += counts_[order];
             wider -= counts_[order];
             bits = bits + fitting - (wider - counts_[order + 1]);
@@ -82,7 +82,7 @@ Series::Series(std::span<const std::int64_t> numbers)
     const auto dense_code = all.cheapest();
     order_ = dense_code.order;
     bits_ = 2 + dense_code.bits;
-    // Each gap takes a bit at least, which leaving out the zeros would have to repay.
+    // The sparse form spends at least a bit on each gap, so it cannot win if the zeros cost less than that.
     if ((numbers.size() - nonzero_count_) * coded_bits(0, order_) < nonzero_count_) return;
 
     Widths gaps;

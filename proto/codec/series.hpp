@@ -7,8 +7,9 @@
 
 namespace tickwire {
 
-/// The shortest way to write a run of signed numbers whose length the reader knows: as all zero, as one
-/// code each, or as only those that are not zero with the gaps between them.
+/// Codes a sequence of signed numbers whose length the reader knows, in the shortest of three forms: all
+/// zero; dense, with a code for each number; or sparse, with only the nonzero numbers and the gaps between
+/// them.
 class Series {
 public:
     /// The numbers must outlive this.

@@ -11,7 +11,7 @@
 
 namespace tickwire {
 
-/// The arithmetic of one column of a table. It wraps, so no input can overflow it.
+/// The arithmetic of one column of a table. The arithmetic wraps, so no input can cause an overflow.
 struct Column {
     /// The steps in a full turn for an angle, or else 0.
     std::int64_t modulus = 0;
@@ -22,12 +22,12 @@ struct Column {
     [[nodiscard]] std::int64_t sum(std::int64_t from, std::int64_t difference) const;
 };
 
-/// What the rows of a kind's table hold.
+/// The columns and blobs of one kind's table.
 struct Shape {
     explicit Shape(const Kind& of);
 
     Kind kind;
-    /// One for each of the kind's numbers, and a last for the teleport counter.
+    /// A column for each of the kind's numbers, and then one for the teleport counter.
     std::vector<Column> columns;
     /// The empty value of each of the kind's blobs.
     std::vector<Blob> blobs;
@@ -47,7 +47,7 @@ public:
         return slice(values_, row, width_);
     }
 
-    /// How far each value moved since the previous snapshot, from which the next is predicted.
+    /// How much each value changed since the previous snapshot. The next value is predicted from that.
     [[nodiscard]] std::span<std::int64_t> steps(std::size_t row) { return slice(steps_, row, width_); }
     [[nodiscard]] std::span<const std::int64_t> steps(std::size_t row) const {
         return slice(steps_, row, width_);
@@ -61,19 +61,20 @@ public:
     /// Adds a row of zeros and the given blobs, and returns its index. The id must be the highest so far.
     std::size_t append(EntityId id, std::span<const Blob> blobs);
 
-    /// With its steps. The other table has the same shape.
+    /// Copies a row, with its steps, from a table of the same shape.
     void append_row_of(const Table& other, std::size_t row);
     /// Keeps the capacity.
     void clear();
 
-    /// Adds an entity from outside, unless it lacks the shape or is beyond the limits.
+    /// Adds an untrusted entity. Returns false if it does not match the shape or is beyond the limits.
     [[nodiscard]] bool try_append(const Shape& shape, EntityId id, std::uint32_t teleports,
                                   std::span<const std::int64_t> numbers, std::span<const Blob> blobs);
 
-    /// Sets the steps of the rows that `previous` has too.
+    /// Computes the steps of the rows that are also in `previous`.
     void derive_steps(const Shape& shape, const Table& previous);
 
     [[nodiscard]] Entity entity(const Shape& shape, std::size_t row) const;
+    /// The row's position in the ground plane.
     [[nodiscard]] Vec2 place(std::size_t row, const GroundAxes& axes) const;
 
     friend bool operator==(const Table&, const Table&) = default;
@@ -92,7 +93,7 @@ private:
     std::vector<Blob> blobs_;
 };
 
-/// How the rows of one table carry over into the next.
+/// Which rows were removed, kept and added between two tables.
 struct RowChanges {
     struct Kept {
         std::size_t before = 0;

@@ -17,7 +17,8 @@ using Numbers = std::vector<std::int64_t>;
 using KeptRows = std::span<const RowChanges::Kept>;
 using AddedRows = std::span<const std::size_t>;
 
-/// A count, then the gap before each of the ascending numbers.
+/// Writes the count, and then each number's gap from the previous number, less 1. The first number is written
+/// as it is.
 void write_ascending(BitWriter& writer, const std::vector<std::uint64_t>& numbers) {
     writer.write_number(numbers.size());
     std::uint64_t least = 0;
@@ -67,7 +68,8 @@ std::vector<EntityId> read_rows(BitReader& reader, const Table& base, std::size_
     return ids;
 }
 
-/// Each column holds the rows' steps (first order) or the changes in their steps (second order).
+/// Writes each column as the rows' steps (first order) or as the changes in their steps (second order),
+/// whichever is shorter.
 void write_kept_numbers(BitWriter& writer, const Shape& shape, KeptRows rows, const Table& base,
                         const Table& next) {
     Numbers steps(rows.size());
@@ -123,7 +125,8 @@ void read_kept_blobs(BitReader& reader, const Shape& shape, KeptRows rows, const
     }
 }
 
-/// The steps go along, or a reader that starts here would predict differently from one that came before.
+/// Writes the steps too, so that a reader that starts from this row predicts the same as one that has had the
+/// row all along.
 void write_added(BitWriter& writer, const Shape& shape, AddedRows rows, const Table& next) {
     Numbers numbers(rows.size());
     for (std::size_t c = 0; c < shape.columns.size(); ++c) {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-// Typed access to a smoothed property by its slot, which spares the search for its name.
+// Typed access to a smoothed property by its slot, which avoids looking up its name.
 
 namespace tickwire {
 

@@ -10,7 +10,7 @@
 
 namespace tickwire {
 
-/// Of any value, so that the squares and products of smoothing stay finite.
+/// The largest magnitude of any value, so that the squares and products in smoothing stay finite.
 inline constexpr double largest_number = 1e100;
 
 /// What to tell someone whose name fails `is_valid_name`.

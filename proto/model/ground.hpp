@@ -10,7 +10,7 @@ namespace tickwire {
 /// An entity comes into view at the radius, and leaves it at this many times the radius.
 inline constexpr double view_hysteresis = 1.1;
 
-/// Which of a kind's numbers say where on the ground its entities are.
+/// The indices, among a kind's numbers, of its position's two coordinates in the ground plane.
 struct GroundAxes {
     const Kind::Slot* slot = nullptr;
     std::size_t x = 0;

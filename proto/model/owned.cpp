@@ -9,7 +9,7 @@
 namespace tickwire {
 namespace {
 
-/// Stepped values are exact in the public state already.
+/// Leaves out public stepped values, which the public state already has exactly.
 bool is_for_owner(const Property& property) {
     return property.owner_only || property.is_smoothed();
 }

@@ -15,13 +15,14 @@ struct Owned {
 
 [[nodiscard]] Owned owned_part(const Entity& entity);
 
-/// Writes the values into the entity as the public state has it. False, with nothing changed, if they do
-/// not fit its kind or fail their `check`.
+/// Writes the owner's values over an entity from the public state. Returns false, and changes nothing, if the
+/// values do not fit the entity's kind or fail their `check`.
 [[nodiscard]] bool reveal(Entity& entity, const Owned& owned);
 
+/// Whether the kind has an owner-only property.
 [[nodiscard]] bool has_secrets(const Kind& kind);
 
-/// A copy whose owner-only properties are as in a new entity.
+/// A copy with its owner-only properties reset to their initial values.
 [[nodiscard]] Entity without_secrets(Entity entity);
 
 }  // namespace tickwire

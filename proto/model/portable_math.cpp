@@ -34,7 +34,7 @@ constexpr auto sine_series = alternating_series<9>([](int n) { return factorial(
 constexpr auto cosine_series = alternating_series<9>([](int n) { return factorial(2 * n); });
 constexpr auto arc_tangent_series = alternating_series<20>([](int n) { return 2.0 * n + 1; });
 
-/// In -x, for |x| up to half of ln 2.
+/// A series in -x, long enough for |x| up to half of ln 2.
 constexpr auto exponential_series = alternating_series<14>(factorial);
 
 template <std::size_t Terms>
@@ -44,13 +44,13 @@ double evaluate(const std::array<double, Terms>& coefficients, double z) {
     return sum;
 }
 
-/// The sine of `radians` plus that many quarter turns.
+/// The sine of `radians` plus `shift` quarter turns.
 double shifted_sine(double radians, unsigned shift) {
     // The first two parts of pi/2 have so few bits that their products with `quarters` are exact.
     constexpr std::array quarter_turn{0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69};
     constexpr double largest_exact = 1e6;
 
-    // A remainder is never rounded, so it is the same everywhere.
+    // std::fmod is exact, so it gives the same bits on every platform.
     double x = std::abs(radians) <= largest_exact ? radians : std::fmod(radians, full_turn);
     if (std::isnan(x)) return x;
 

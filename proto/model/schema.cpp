@@ -21,7 +21,7 @@ const char* mistake_in(const Property& property) {
     if (!(property.min <= property.max) || property.min > largest_number || property.max < -largest_number) {
         return "no value lies between min and max";
     }
-    // Even where it goes unused, since the schema would not be equal to itself.
+    // Checked even where the precision is unused, since a NaN would make the schema unequal to itself.
     if (std::isnan(property.precision)) return "the precision is not a number";
     if (!property.is_smoothed()) return nullptr;
     if (property.list) return "only integers, bools, strings and bytes can be listed";

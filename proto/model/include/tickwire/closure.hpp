@@ -23,7 +23,7 @@ enum class CloseCode : std::uint16_t {
     room_full = 4005,
     room_closed = 4006,
     room_locked = 4007,
-    /// By the game, which gives the reason.
+    /// The game refused the join, and gives the reason.
     refused = 4008,
     kicked = 4009,
     /// The seat to be resumed is no longer held.
@@ -32,17 +32,17 @@ enum class CloseCode : std::uint16_t {
     replaced = 4011,
     /// The token is missing, not valid, or not for this game, room or role.
     unauthorized = 4012,
-    /// The client sent more than any game needs.
+    /// The client sent far more than a game needs, and exceeded a rate limit.
     flooding = 4013,
 
     timed_out = 4100,
     too_slow = 4101,
     unavailable = 4102,
-    /// The client's address has too many connections, or has opened too many rooms of late.
+    /// The client's address has too many connections, or has recently opened too many rooms.
     address_limit = 4103,
 };
 
-/// Whether trying again may help. The codes up to 1014 are those of a server or proxy in trouble.
+/// Whether reconnecting may help. Codes 1011 to 1014 come from a server or proxy that is in trouble.
 [[nodiscard]] constexpr bool is_temporary(CloseCode code) {
     const auto number = static_cast<int>(code);
     return code == CloseCode::going_away || code == CloseCode::lost || (number >= 1011 && number <= 1014) ||
@@ -52,7 +52,7 @@ enum class CloseCode : std::uint16_t {
 /// Why a connection ended.
 struct Closure {
     CloseCode code = CloseCode::normal;
-    /// For people to read. A close frame holds its first 123 bytes.
+    /// For people to read. A close frame carries only the first 123 bytes.
     std::string reason;
 
     friend bool operator==(const Closure&, const Closure&) = default;

@@ -38,21 +38,22 @@ consteval Type type_of() {
 
 }  // namespace detail
 
-/// A centimetre if the unit is the metre; about a third of a degree for angles, and a tenth for rotations.
+/// A centimetre if the unit is the metre, about a third of a degree for angles, and about a tenth of a degree
+/// for rotations.
 [[nodiscard]] constexpr double default_precision(Type type) {
     if (type == Type::angle) return full_turn / 1024;
     if (type == Type::quaternion) return 0.001;
     return type < Type::angle ? 0.01 : 0;
 }
 
-/// Declares a property, and is the typed key with which to read and write it:
+/// Declares a property, and is the typed key for reading and writing it:
 ///
 ///     constexpr Field<Vec2> position{"position"};
 ///     const Kind ball{"ball", {position}};
 ///     entity.set(position, entity.get(position) + Vec2{1, 0});
 ///
-/// T is double, Vec2, Vec3, Angle, Quaternion, an integer, bool, std::string, Bytes, or a std::vector
-/// of one of the last four. The members are those of `Property`.
+/// T is double, Vec2, Vec3, Angle, Quaternion, an integer, bool, std::string, Bytes, or a std::vector of one
+/// of the last four. `Property` describes the members.
 template <class T>
 struct Field {
     static constexpr Type type = detail::type_of<T>();

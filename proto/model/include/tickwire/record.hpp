@@ -27,14 +27,14 @@ public:
     [[nodiscard]] const Kind& kind() const { return kind_; }
     [[nodiscard]] bool is(const Kind& other) const { return kind_ == other; }
 
-    /// Asking for a field that the kind lacks, or has with another type, is a `misuse`.
+    /// Calls `misuse` if the kind lacks the field, or has it with another type. So does `set`.
     template <class T>
     [[nodiscard]] T get(const Field<T>& field) const;
 
     template <class T>
     void set(const Field<T>& field, const std::type_identity_t<T>& value);
 
-    /// The storage, for code that works on any schema. `Kind::slots` says which part is which property.
+    /// The raw storage, for code that works on any schema. `Kind::slots` gives each property's place in it.
     [[nodiscard]] std::span<double> numbers() { return numbers_; }
     [[nodiscard]] std::span<const double> numbers() const { return numbers_; }
     [[nodiscard]] std::span<Blob> blobs() { return blobs_; }
@@ -50,8 +50,8 @@ private:
     std::vector<Blob> blobs_;
 };
 
-/// Names the first value that cannot be sent or drawn: one that is not finite, is beyond 1e100, or is too
-/// long.
+/// Names the first value that cannot be sent or drawn: a number that is not finite or is beyond 1e100, or a
+/// string or list that is too long.
 [[nodiscard]] std::optional<Error> check(const Record& record);
 
 namespace detail {
@@ -77,7 +77,8 @@ To convert(const From& from) {
     }
 }
 
-/// A client can send a number that the game's type cannot hold, and a plain cast of it would be undefined.
+/// Clamps, because a client can send a number that the game's type cannot hold, and casting that would be
+/// undefined.
 template <std::integral T>
 T saturate(double number) {
     using Limits = std::numeric_limits<T>;

@@ -19,7 +19,7 @@ struct RoomInfo {
 struct RoomListing {
     std::string game;
     std::string name;
-    /// Including those who are joining, or may still resume.
+    /// Includes players who are still joining, and disconnected players who may resume.
     std::size_t players = 0;
     std::size_t capacity = 0;
     bool locked = false;

@@ -14,7 +14,8 @@
 
 namespace tickwire {
 
-/// The types up to `quaternion` are smoothed; the rest are stepped. The numbers are those of the wire.
+/// The types up to `quaternion` are smoothed: clients draw values between those that were sent. The rest are
+/// stepped: a value holds until the next one. The enumerators have the same numbers as on the wire.
 enum class Type { scalar = 1, vec2, vec3, angle, quaternion, integer, boolean, string, bytes };
 
 inline constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -30,17 +31,17 @@ struct Property {
     /// Each number of the property is clamped to this range when it is sent.
     double min = -unbounded;
     double max = unbounded;
-    /// Sent only to the player who owns the entity. All others see zero, or empty.
+    /// Sent only to the player who owns the entity. Other clients see zero, or empty.
     bool owner_only = false;
 
     friend bool operator==(const Property&, const Property&) = default;
 
     [[nodiscard]] bool is_smoothed() const { return type <= Type::quaternion; }
 
-    /// Whether its size varies, so that it is stored as a blob and not as numbers.
+    /// Whether the value's size varies, so that it is stored as a blob and not as numbers.
     [[nodiscard]] bool is_blob() const { return list || type == Type::string || type == Type::bytes; }
 
-    /// How many numbers store it.
+    /// How many numbers store the value: 0 for a blob.
     [[nodiscard]] std::size_t width() const;
 };
 
@@ -55,7 +56,7 @@ public:
     Kind();
     Kind(std::string name, const std::vector<Property>& properties);
 
-    /// Without a name, for the room and the input.
+    /// A kind without a name, for the room and the input.
     Kind(std::initializer_list<Property> properties) : Kind("", properties) {}
 
     [[nodiscard]] const std::string& name() const { return layout_->name; }
@@ -80,14 +81,14 @@ private:
     std::shared_ptr<const Layout> layout_;
 };
 
-/// An area of interest: each client gets only the entities near its avatar, or near its camera if it has
-/// none.
+/// An area of interest: each client gets only the entities near its avatar, or near its camera if it has no
+/// avatar.
 struct View {
-    /// On the ground, in the position's unit. 0 shows everyone everything.
+    /// Measured in the ground plane, in the position's unit. At 0, every client sees every entity.
     double radius = 0;
-    /// A vec2 or vec3 property. Kinds without it are seen from everywhere.
+    /// The name of a vec2 or vec3 property. Kinds without that property are visible from everywhere.
     std::string position = "position";
-    /// The ground of a vec3 is its x and y, and not its x and z.
+    /// If set, the ground plane of a vec3 is x and y. Otherwise it is x and z.
     bool z_up = false;
 
     friend bool operator==(const View&, const View&) = default;

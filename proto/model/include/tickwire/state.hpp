@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] EntityId id() const { return id_; }
 
-    /// Makes clients jump to the values that it has now, instead of gliding there.
+    /// Makes clients jump to the entity's current values, instead of interpolating to them.
     void teleport() { ++teleports_; }
     [[nodiscard]] std::uint32_t teleports() const { return teleports_; }
 

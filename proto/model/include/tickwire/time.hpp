@@ -23,10 +23,11 @@ using Frame = std::int64_t;
     return Duration{std::llround(seconds * 1e6)};
 }
 
-/// A moment on a room's timeline. The parts are kept apart so that precision does not fade as a room ages.
+/// A time on a room's timeline. The frame and the fraction are separate so that an old room loses no
+/// precision.
 struct FrameTime {
     Frame frame = 0;
-    /// The way to the next frame, in [0, 1).
+    /// Progress toward the next frame, in [0, 1).
     double fraction = 0;
 
     friend auto operator<=>(const FrameTime&, const FrameTime&) = default;
@@ -47,7 +48,7 @@ struct FrameTime {
     }
 };
 
-/// How often a room steps, and how often it tells its clients.
+/// How often a room ticks, and how often it sends a snapshot.
 struct Rates {
     static constexpr int max_tick_rate = 1000;
 
@@ -62,7 +63,7 @@ struct Rates {
         return tick_rate <= max_tick_rate && send_every >= 1 && send_every <= tick_rate;
     }
 
-    /// Rounded up to a microsecond. Multiply frames, not the result, and no error builds up.
+    /// Rounded up to a microsecond. To avoid accumulating that error, multiply the frames and not the result.
     [[nodiscard]] constexpr Duration duration_of(Frame frames) const {
         return Duration{(frames * 1'000'000 + tick_rate - 1) / tick_rate};
     }
