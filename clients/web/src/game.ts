@@ -49,7 +49,7 @@ export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = key
     /** Never reused in a room. */
     readonly id: number;
     readonly kind: Name;
-    /** Goes up when the entity jumps instead of gliding: the time to cut a trail or snap a camera. */
+    /** Increases when the entity jumps instead of moving smoothly. Cut a trail or snap a camera then. */
     readonly teleports: number;
   } & Readonly<G["entities"][Name]>;
 }[K];
@@ -66,29 +66,34 @@ export type Button<G extends Game = AnyGame> = {
 
 /** What to draw now. The scene, its lists, its entities and their vectors are updated in place. */
 export interface Scene<G extends Game = AnyGame> {
-  /** The moment of the server's timeline that is shown, in frames. */
+  /** The time shown, in frames on the server's timeline. */
   readonly time: number;
-  /** Whether `time` jumped in this frame, as after a long stall or a restart: the moment to cut trails. */
+  /** Whether `time` jumped in this frame, as after a long stall or a restart. Cut trails then. */
   readonly resynced: boolean;
   /** True for the first scene after the room lost its server and went back to its last checkpoint. */
   readonly rolledBack: boolean;
-  /** Likewise, if its game started afresh instead. */
+  /** True for the first scene after the room lost its server and its game started afresh. */
   readonly restarted: boolean;
   readonly room: Readonly<G["room"]>;
   /** In ascending order of id. An entity is the same object for as long as it stays in the scene. */
   readonly entities: readonly Entity<G>[];
-  /** Those of `entities` that the previous scene lacked: they are new, or have come into view. */
+  /** The entities that the previous scene lacked: they are new, or have come into view. */
   readonly spawned: readonly Entity<G>[];
-  /** Those that the previous scene had and this one lacks, as they were last drawn. */
+  /** The entities that the previous scene had and this scene lacks, as they were last drawn. */
   readonly despawned: readonly Entity<G>[];
   /**
-   * In a game with a view, those that have gone out of it are listed here instead. So are those that vanished
-   * while snapshots were skipped, since nothing says what became of them.
+   * In a game with a view, entities that have left the view are listed here and not in `despawned`. So are
+   * entities that vanished while snapshots were skipped, since the client cannot tell whether they despawned.
    */
   readonly leftView: readonly Entity<G>[];
-  /** The server's events that the timeline has reached since the previous scene, in order. Yours to keep. */
+  /**
+   * The server's events that `time` has reached since the previous scene, in order. The list and its events
+   * are not reused, so you may keep them.
+   */
   readonly events: readonly GameEvent<G>[];
-  /** Some before these will never come, since too many waited or the room began a new epoch. */
+  /**
+   * Some earlier events will never be delivered, because too many were waiting or the room began a new epoch.
+   */
   readonly eventsLost: boolean;
   find(id: number): Entity<G> | undefined;
 }

@@ -7,7 +7,10 @@ import { type Schema, writeSchema } from "./schema.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import { type State, StateWriter } from "./state.js";
 
-/** Three years: more than any page lives, and less than lies between `Date.now()` and `performance.now()`. */
+/**
+ * Three years: longer than any page stays open, but short enough to catch a mix of `Date.now()` and
+ * `performance.now()`.
+ */
 const maxLeapMs = 1e11;
 
 export interface InterpolatorOptions {
@@ -23,28 +26,29 @@ export interface InterpolatorOptions {
 }
 
 /**
- * Turns states that arrive a few times a second, by any transport, into a scene for every drawn frame.
- * Times are in milliseconds on any one clock, which is `performance.now()` where they are left out.
+ * Turns states that arrive a few times a second, by any transport, into a scene for every drawn frame. Times
+ * are in milliseconds, all on the same clock. They default to `performance.now()`.
  */
 export interface Interpolator<G extends Game = AnyGame> {
   readonly stats: SmoothingStats;
 
   /**
-   * Takes a state that arrived at `nowMs`. One that is no newer than the last is ignored. Throws, and changes
-   * nothing, for a value that is missing, unfit or not finite. `roundTripMs` is your latest measurement.
+   * Takes a state that arrived at `nowMs`. A state that is no newer than the last is ignored. Throws, and
+   * changes nothing, if a value is missing, of the wrong type or not finite. `roundTripMs` is your latest
+   * measurement.
    */
   push(state: State<G>, nowMs?: number, roundTripMs?: number): void;
 
   /** What to draw at `nowMs`: an empty scene until the first state. */
   sample(nowMs?: number): Scene<G>;
 
-  /** Replaces all settings. Throws, and changes nothing, if one is unfit. */
+  /** Replaces all settings. Throws, and changes nothing, if a setting is invalid. */
   setSmoothing(smoothing: Smoothing): void;
 
-  /** Begins again with frames that may be lower, as after the server has restarted. */
+  /** Begins a new epoch, whose frame numbers may be lower, as after the server has restarted. */
   reset(): void;
 
-  /** Frees its memory. Any other call then throws. */
+  /** Frees the interpolator's memory. Any other call then throws. */
   dispose(): void;
 }
 
@@ -107,7 +111,10 @@ class WasmInterpolator implements Interpolator<Game> {
   }
 }
 
-/** The smoothing alone, for those who have their own transport. Its types follow from the description. */
+/**
+ * Creates the smoothing without a client, for use with your own transport. The entities' types are inferred
+ * from `options`.
+ */
 export function createInterpolator<Options extends InterpolatorOptions>(
   options: Options,
 ): Promise<Interpolator<Described<Options>>>;

@@ -11,7 +11,7 @@ const sparkHeight = 14;
 interface Gauge {
   name: string;
   unit: string;
-  /** The least value that fills the sparkline's height, so that calm looks calm. */
+  /** The smallest full-scale value of the sparkline, so that small variations look small. */
   scale: number;
   read(stats: SmoothingStats, guessingShare: number): number;
 }
@@ -59,8 +59,8 @@ function drawSparkline(context: CanvasRenderingContext2D, values: Float64Array, 
 }
 
 /**
- * Shows the statistics of a client or an interpolator in a corner of the page, with their last eight seconds.
- * Returns a function that removes them. They also go when the interpolator is disposed of.
+ * Shows the statistics of a client or an interpolator in a corner of the page, with graphs of the last eight
+ * seconds. Returns a function that removes the overlay. Disposing of the interpolator also removes it.
  */
 export function showStats(source: { readonly stats: SmoothingStats }): () => void {
   check.expect(source?.stats !== undefined, "the source", "a client or an interpolator", source);
@@ -85,7 +85,7 @@ export function showStats(source: { readonly stats: SmoothingStats }): () => voi
   panel.setAttribute("role", "group");
   panel.setAttribute("aria-label", "Network statistics");
   const rows = gauges.map((gauge) => addRow(panel, gauge));
-  /** The last second's readings of the total, from which the share of time comes. */
+  /** The last second's readings of `guessingMs`, from which the percentage is computed. */
   const totals: { atMs: number; guessingMs: number }[] = [];
 
   function refresh(stats: SmoothingStats): void {
@@ -105,7 +105,7 @@ export function showStats(source: { readonly stats: SmoothingStats }): () => voi
     try {
       refresh(source.stats);
     } catch {
-      // Only a disposed interpolator refuses its statistics.
+      // Reading `stats` throws only if the interpolator has been disposed of.
       remove();
     }
   }, refreshMs);

@@ -1,7 +1,7 @@
 import { type Members, readRecord } from "./record.js";
 import type { Kind, Schema } from "./schema.js";
 import type { OutputTape } from "./tape.js";
-import { Dealer, Layout, View } from "./view.js";
+import { Layout, NumberReader, View } from "./view.js";
 
 interface Identity {
   readonly id: number;
@@ -29,22 +29,22 @@ export class SceneView {
   readonly #layouts: Layout[];
   readonly #byId = new Map<number, Identity>();
   readonly #room: View;
-  readonly #roomDealer: Dealer;
+  readonly #roomNumberReader: NumberReader;
   #views: View<Identity>[] = [];
-  #dealer = new Dealer([]);
+  #numberReader = new NumberReader([]);
 
   constructor(schema: Schema) {
     this.#eventKinds = schema.events;
     this.#layouts = schema.entities.map((kind) => new Layout(kind));
     this.#room = new View(new Layout(schema.room), this.room);
-    this.#roomDealer = new Dealer([this.#room]);
+    this.#roomNumberReader = new NumberReader([this.#room]);
   }
 
   find(id: number): Identity | undefined {
     return this.#byId.get(id);
   }
 
-  /** Moves on to a frame in which nothing has changed. */
+  /** Clears the flags and lists that last for one drawn frame, and leaves the entities as they are. */
   hold(): void {
     this.resynced = false;
     this.rolledBack = false;
@@ -62,11 +62,11 @@ export class SceneView {
     this.resynced = tape.boolean();
     this.rolledBack = tape.boolean();
     this.restarted = tape.boolean();
-    this.#roomDealer.read(tape);
+    this.#roomNumberReader.read(tape);
     this.#room.readBlobs(tape);
 
-    if (tape.boolean()) this.#readRoster(tape);
-    this.#dealer.read(tape);
+    if (tape.boolean()) this.#readEntityList(tape);
+    this.#numberReader.read(tape);
     while (tape.boolean()) {
       const view = this.#views[tape.number()] as View<Identity>;
       view.object.teleports = tape.number();
@@ -83,17 +83,17 @@ export class SceneView {
     });
   }
 
-  #readRoster(tape: OutputTape): void {
+  #readEntityList(tape: OutputTape): void {
     const leaving: (View<Identity> | undefined)[] = this.#views;
     this.#views = tape.list(() => {
-      if (!tape.boolean()) return this.#readNewcomer(tape);
+      if (!tape.boolean()) return this.#readSpawned(tape);
       const index = tape.number();
       const view = leaving[index] as View<Identity>;
       leaving[index] = undefined;
       return view;
     });
 
-    this.#dealer = new Dealer(this.#views);
+    this.#numberReader = new NumberReader(this.#views);
 
     const outOfView = new Set(tape.list(() => tape.number()));
     for (const view of leaving) {
@@ -106,7 +106,7 @@ export class SceneView {
     for (const view of this.#views) this.entities.push(view.object);
   }
 
-  #readNewcomer(tape: OutputTape): View<Identity> {
+  #readSpawned(tape: OutputTape): View<Identity> {
     const id = tape.number();
     const layout = this.#layouts[tape.number()] as Layout;
     const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });

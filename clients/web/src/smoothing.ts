@@ -5,24 +5,24 @@ import type { InputTape, OutputTape } from "./tape.js";
 const methods = ["interpolate", "lerp", "queue", "reckon", "spline", "auto"] as const;
 
 /**
- * - `auto` fits its delay to the network, guesses a little way ahead, and hides its corrections.
- * - `interpolate` draws between two received states, a fixed delay behind the newest. It never guesses.
- * - `spline` draws a cubic curve through the states instead, and guesses when they run out.
- * - `reckon` carries on from the newest state at its velocity, and blends the error away.
+ * - `auto` adapts its delay to the network, extrapolates a little, and smooths its corrections.
+ * - `interpolate` draws between two received states, a fixed delay behind the newest. It never extrapolates.
+ * - `spline` draws a cubic curve through the states instead, and extrapolates when they run out.
+ * - `reckon` extrapolates from the newest state at its velocity, and blends the error away.
  * - `lerp` chases the newest state, and `queue` each received state in turn.
  */
 export type Method = (typeof methods)[number];
 
 /**
- * For `interpolate` and `spline`. On each arrival they take the *diff*: the received frame minus the drawn
- * one, in send intervals. On time and at a delay of one interval that is 1.
+ * For `interpolate` and `spline`. On each arrival they compute the *diff*: the received frame minus the drawn
+ * frame, in send intervals. The diff is 1 for a state that is on time, at a delay of one interval.
  */
 interface FixedDelaySettings {
   /** How far behind an arriving state to draw. By default one send interval, or two for `spline`. */
   delayMs?: number;
-  /** Below this diff, the drawn frame is set afresh. Default -2. */
+  /** Below this diff, the drawn frame is reset to the received frame minus the delay. Default -2. */
   minDiff?: number;
-  /** Likewise above this one. Default 4. */
+  /** Above this diff, the drawn frame is reset in the same way. Default 4. */
   maxDiff?: number;
   /** Below this diff, drawing waits for the states. Default 0. */
   waitDiff?: number;
@@ -42,51 +42,54 @@ interface ChaseSettings {
   rate?: number;
   /** The rate while more than `hurryAbove` states wait in the queue. Default 27. */
   hurryRate?: number;
-  /** Default 10. */
+  /** The queue length above which `hurryRate` applies. Default 10. */
   hurryAbove?: number;
   /** With more states than this waiting, the oldest is dropped. Default 16. */
   queueLimit?: number;
-  /** A state is dropped once the entity is this near it, in the position's unit. Default 0.11. */
+  /** The chase moves on to the next state within this distance, in the position's unit. Default 0.11. */
   closeEnough?: number;
 }
 
-/** For `reckon`, `spline` and `auto`. */
+/** For `reckon`, `spline` and `auto`. To "guess" is to extrapolate past the newest state. */
 interface GuessSettings {
-  /** How much travel may be guessed past the newest state. At 0, nothing is drawn ahead of the data. */
+  /** How far to extrapolate past the newest state. At 0, nothing is drawn ahead of the data. */
   maxGuessMs?: number;
-  /** How long a guess takes to slow to a stop. */
+  /** How long an extrapolation takes to slow to a stop. */
   easeMs?: number;
-  /** How long it takes to work off the error that an arriving state reveals. */
+  /** How long it takes to blend away the error that an arriving state reveals. */
   blendMs?: number;
 }
 
 interface ReckonSettings {
   /** In place of `blendMs`, for angles and rotations. Default 100. */
   turnBlendMs?: number;
-  /** A kind with this scalar, in units per second, and `headingProperty` moves by them. Default "speed". */
+  /**
+   * The name of a scalar, in units per second. A kind that has both this and `headingProperty` is
+   * extrapolated at that speed along that heading. Default "speed".
+   */
   speedProperty?: string;
-  /** An angle. Default "heading". */
+  /** The name of an angle. Default "heading". */
   headingProperty?: string;
-  /** A heading turns from x toward y. In three dimensions it turns toward z, unless z is up. */
+  /** A heading turns from x toward y. In three dimensions it turns from x toward z, unless `zUp` is set. */
   zUp?: boolean;
 }
 
 interface AutoSettings {
-  /** How long the arrival of a state is remembered. */
+  /** The delay is fitted to the states that arrived within this time. */
   windowMs?: number;
-  /** The share of those states that the delay waits for, from 0 to 1. */
+  /** The fraction of those states that the delay is long enough for, from 0 to 1. */
   quantile?: number;
-  /** The most that it waits beyond their median, in send intervals. */
+  /** The most that the delay allows for lateness beyond the median, in send intervals. */
   maxWait?: number;
-  /** How much of the delay it trades for guessing. */
+  /** How much the delay is shortened by, with extrapolation covering the difference. */
   leadMs?: number;
-  /** How much faster or slower than real time it may run to reach that delay, from 0 to 1. */
+  /** How much faster or slower than real time the scene may run to reach the target delay, from 0 to 1. */
   adaptSlew?: number;
-  /** Further than this from that delay, it jumps. */
+  /** When the scene is further than this from the target delay, it jumps. */
   snapMs?: number;
 }
 
-/** A method ignores the settings of the others. */
+/** Each method ignores the settings of the other methods. */
 export interface SmoothingSettings
   extends FixedDelaySettings,
     ChaseSettings,
@@ -99,23 +102,23 @@ export interface SmoothingSettings
 
 /** How received states become motion. */
 export interface Smoothing extends SmoothingSettings {
-  /** Other settings for some kinds of entity, by name. Each takes what it leaves out from the above. */
+  /** Settings for particular kinds of entity, by name. A kind inherits the settings that it leaves out. */
   kinds?: Readonly<Record<string, SmoothingSettings>>;
 }
 
-/** How the last scene was drawn, by the room's settings and not by those of any one kind. */
+/** How the last scene was drawn. The figures are for the room's settings, not for a kind with its own. */
 export interface SmoothingStats {
-  /** How far the picture is behind a state that arrives in typical time. 0 for `lerp`, `queue` and `reckon`. */
+  /** How far the scene is behind a state with median latency. 0 for `lerp`, `queue` and `reckon`. */
   readonly delayMs: number;
-  /** How much later than the typical state the slowest tenth arrived, over the last 3 s. */
+  /** The 90th percentile of the states' latency minus the median, over the last 3 s. */
   readonly jitterMs: number;
   /** 0 until it has been measured. */
   readonly roundTripMs: number;
-  /** How many received states the picture has yet to reach. */
+  /** How many received states the scene has yet to reach. */
   readonly bufferDepth: number;
-  /** In all, how long the picture has moved on past the newest state. */
+  /** The total time spent extrapolating past the newest state. */
   readonly guessingMs: number;
-  /** States have stopped coming, and the picture has gone as far as it may without them. */
+  /** States have stopped arriving, and extrapolation has reached its limit. */
   readonly stale: boolean;
 }
 

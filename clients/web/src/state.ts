@@ -9,7 +9,7 @@ export type EntityState<G extends Game = AnyGame> = {
   [Name in keyof G["entities"]]: {
     /** A whole number from 0 up. */
     readonly id: number;
-    /** Raise it to make the entity jump instead of gliding. */
+    /** Increase this to make the entity jump to its new values instead of interpolating. */
     readonly teleports?: number;
   } & (keyof G["entities"] extends Name ? { readonly kind?: Name } : { readonly kind: Name }) &
     Readonly<G["entities"][Name]>;
@@ -40,7 +40,7 @@ export class StateWriter {
     const { frame, entities, room } = check.object(state, "the state");
     tape.number(check.whole(frame, "state.frame"));
     check.expect(Array.isArray(entities), "state.entities", "an array", entities);
-    // The place is named only after a mistake, which saves making a string for every entity.
+    // The error's path is built only on failure, to avoid making a string for every entity.
     let index = -1;
     try {
       if (this.#room.length > 0) writeRecord(tape, this.#room, check.object(room, "it"));

@@ -8,7 +8,8 @@ import { readBlob } from "./record.js";
 import { componentsOf, isBlob, type Kind, keyOf, type Property } from "./schema.js";
 import type { OutputTape } from "./tape.js";
 
-// Not literals, whose shape other code shares, and could spoil by storing something else than numbers.
+// Classes, because object literals share their hidden class with other code, which could deoptimize it by
+// storing values that are not numbers.
 class Vec2 {
   x = 0;
   y = 0;
@@ -36,7 +37,8 @@ interface Stored {
 
 type Getter = (this: Stored) => unknown;
 
-// Made once for each index: objects that differ only in their getters would lose their shape, and be slow.
+// One getter is shared for each index: objects with different getters would not share a hidden class, and
+// would be slow.
 const numberGetters: Getter[] = [];
 const booleanGetters: Getter[] = [];
 
@@ -74,7 +76,7 @@ type Vector = Vec2 | Vec3 | Quaternion;
 
 export class View<T extends object = object> {
   readonly #layout: Layout;
-  /** These two are indexed like the layout's `fixed`. Each property is in one of them. */
+  /** `numbers` and `vectors` are indexed like the layout's `fixed`. Each property is in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
 
@@ -94,7 +96,7 @@ export class View<T extends object = object> {
     });
   }
 
-  /** Those that have changed. */
+  /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
@@ -108,7 +110,7 @@ export class View<T extends object = object> {
   }
 }
 
-/** Things of one shape, and where in a run of numbers each begins. */
+/** Values of one type, and the offset of each in the scene's numbers. */
 class Column<T> {
   readonly items: T[] = [];
   readonly starts: number[] = [];
@@ -119,8 +121,11 @@ class Column<T> {
   }
 }
 
-/** Deals a run of numbers out to the views. Each shape has its own loop, so that no loop has to choose. */
-export class Dealer {
+/**
+ * Copies the scene's numbers into the views. Each type of value has its own loop, so that no loop branches on
+ * type.
+ */
+export class NumberReader {
   readonly #singles = new Column<Float64Array>();
   /** Where in its array each single number goes. */
   readonly #places: number[] = [];

@@ -1,4 +1,4 @@
-// Values between two snapshots, as proto/model/blend.cpp finds them for clients.
+// Interpolates between two snapshots, as proto/model/blend.cpp does for clients.
 
 import type { Quaternion } from "../game.js";
 import type { Members } from "../record.js";
@@ -30,7 +30,10 @@ function mixRotations(from: Quaternion, to: Quaternion, share: number): Quaterni
   return weightedSum(sum, 1 / length(sum), sum, 0);
 }
 
-/** Moves the smoothed properties of `drawn` a share of the way to `target`, and leaves the stepped ones. */
+/**
+ * Moves the smoothed properties of `drawn` the fraction `share` of the way to `target`. Stepped properties
+ * are left alone.
+ */
 export function blend(layout: Layout, drawn: Members, target: Members, share: number): void {
   for (const { property, key, components } of layout.slots) {
     const [from, to] = [drawn[key], target[key]] as [never, never];

@@ -7,10 +7,13 @@ import type { Property } from "../schema.js";
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-/** As long as a string may be. */
+/** A buffer of the protocol's maximum string length. */
 const longestString = new Uint8Array(4096);
 
-/** Mending bad UTF-8 lengthens it. It is cut to fit again, or a game that passed it on would lose its room. */
+/**
+ * Replacing invalid UTF-8 makes a string longer, so the result is cut back to the limit. Otherwise a game
+ * that passed the string on would have its room closed.
+ */
 function readText(bytes: Uint8Array): string {
   const text = decoder.decode(bytes);
   return text.slice(0, encoder.encodeInto(text, longestString).read);

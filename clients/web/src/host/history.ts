@@ -16,7 +16,7 @@ function copyOf(entity: AnyEntity, layout: Layout): AnyEntity {
   return layout.copy({ id: entity.id, kind: entity.kind, teleports: entity.teleports }, entity);
 }
 
-/** As a client draws it: an entity that despawns or teleports waits where it was. */
+/** Interpolates as a client does: an entity that is about to despawn or teleport stays where it was. */
 function between(earlier: Moment, later: Moment, moment: number): AnyEntity[] {
   const share = later.frame > earlier.frame ? (moment - earlier.frame) / (later.frame - earlier.frame) : 0;
   return Array.from(earlier.population.values(), ({ entity, layout }) => {

@@ -10,11 +10,11 @@ import { Session } from "./session.js";
 const firstWindowMs = 1000;
 const widestWindowMs = 10_000;
 
-/** A game that is on offer. */
+/** A game that this process is hosting. */
 export interface Host {
   /**
-   * Resolves after `stop`. Rejects with a ConnectionError if the server refuses the host for good, as when its
-   * token has expired before a reconnection. Left unhandled, that ends the process.
+   * Resolves after `stop`. Rejects with a ConnectionError if the server refuses the host permanently, as when
+   * its token has expired before a reconnection. If unhandled, that rejection ends the process.
    */
   readonly stopped: Promise<void>;
   /** Ends every room, and the connection. Returns `stopped`. */
@@ -22,7 +22,7 @@ export interface Host {
 }
 
 function isTemporary(error: unknown): boolean {
-  // Anything else comes from the function that gives the token.
+  // Any other error comes from the `token` function.
   if (!(error instanceof ConnectionError)) return true;
   const { code } = error;
   const isBetween = (first: number, last: number) => code >= first && code <= last;
@@ -31,7 +31,7 @@ function isTemporary(error: unknown): boolean {
   );
 }
 
-/** Runs one connection to its end, and throws the cause of that. */
+/** Runs one connection until it closes, and then throws the reason. */
 async function serve(url: URL, plan: Plan, stop: AbortSignal, onAccepted: () => void): Promise<never> {
   const token = await plan.token();
   stop.throwIfAborted();
@@ -43,7 +43,10 @@ async function serve(url: URL, plan: Plan, stop: AbortSignal, onAccepted: () => 
   throw new ConnectionError(closure, `host ${plan.definition.game}`);
 }
 
-/** Connects again and again, but only once a first connection has shown that the address and the game are right. */
+/**
+ * Reconnects after each loss, but only once a first connection has shown that the address and the game are
+ * right.
+ */
 async function keepServing(url: URL, plan: Plan, stop: AbortSignal, onAccepted: () => void): Promise<void> {
   let windowMs: number | undefined;
   while (!stop.aborted) {
@@ -64,9 +67,9 @@ async function keepServing(url: URL, plan: Plan, stop: AbortSignal, onAccepted: 
 }
 
 /**
- * Offers a game on the server whose base is `url`, such as `ws://127.0.0.1:8080`, and resolves once players can
- * join. Rejects with a ConnectionError if the server cannot be reached or refuses. A connection that is lost later
- * is made again, and its rooms start afresh.
+ * Hosts a game on the server whose base is `url`, such as `ws://127.0.0.1:8080`, and resolves once players
+ * can join. Rejects with a ConnectionError if the server cannot be reached or refuses. If the connection is
+ * lost later, the host reconnects and its rooms start afresh.
  */
 export async function host<const D extends Description>(
   url: string | URL,
@@ -81,7 +84,7 @@ export async function host<const D extends Description>(
   });
   const running = keepServing(address, plan, stopper.signal, onAccepted);
   await Promise.race([accepted, running]);
-  // A promise of its own, since the race has marked the other's rejection as handled.
+  // A new promise, because the race has marked a rejection of `running` as handled.
   const stopped = running.then();
   return {
     stopped,

@@ -22,7 +22,7 @@ function zeroOf({ property, components }: Slot): unknown {
   return property.type === "boolean" ? false : 0;
 }
 
-/** A vector may be of any class, such as that of three.js, and comes out plain. */
+/** A vector may be of any class, such as one from three.js, and is copied to a plain object. */
 function copyOf(value: unknown, components: readonly string[]): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Uint8Array) return new Uint8Array(value);
@@ -65,13 +65,13 @@ export class Layout {
     this.#keys = this.slots.map(({ key }) => key);
   }
 
-  /** Copies the given values onto `target`, and makes the others zero or empty. */
+  /** Copies the given values onto `target`, and makes the other properties zero or empty. */
   fill<T extends object>(target: T, values: object): T & Members {
     check.onlyKeys(values, this.#keys, this.name);
     return this.copy(target, values as Members);
   }
 
-  /** Likewise, but ignores whatever else `source` has. */
+  /** Like `fill`, but ignores keys of `source` that are not properties. */
   copy<T extends object>(target: T, source: Members): T & Members {
     for (const slot of this.slots) {
       const value = Object.hasOwn(source, slot.key) ? source[slot.key] : undefined;
@@ -80,7 +80,7 @@ export class Layout {
     return target as T & Members;
   }
 
-  /** Throws a TypeError for an unfit value, which names the property and `holder`. */
+  /** Throws a TypeError for an invalid value. The message names `holder` and the property. */
   write(values: Members, holder: string): WireRecord {
     const record = create(RecordSchema);
     try {

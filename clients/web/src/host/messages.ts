@@ -6,7 +6,9 @@ import {
   HostNoticeSchema,
 } from "../generated/tickwire/v1/host_pb.js";
 
-/** The protocol's limit. Past it the server would close the connection, and so every room. */
+/**
+ * The protocol's limit. A larger message would make the server close the connection, and with it every room.
+ */
 const maxMessageBytes = 16 * 1024 * 1024;
 
 export function encode(body: HostMessage["body"]): Uint8Array {
@@ -16,7 +18,7 @@ export function encode(body: HostMessage["body"]): Uint8Array {
   return bytes;
 }
 
-/** Undefined for bytes that are no notice. */
+/** Returns undefined if the bytes are not a HostNotice. */
 export function decode(bytes: Uint8Array): HostNotice["body"] | undefined {
   try {
     return fromBinary(HostNoticeSchema, bytes).body;

@@ -7,7 +7,10 @@ export interface HostOptions<D extends Description = Description> {
   schema: D;
   /** Called when a room opens. */
   create(world: World<Described<D>>): Rules<Described<D>>;
-  /** With the role `host`, for a server that has a secret. A function is asked anew for each connection. */
+  /**
+   * A token with the role `host`, required if the server has a secret. A function is called for each
+   * connection.
+   */
   token?: string | (() => string | Promise<string>) | undefined;
   /** Players per room. Default 64. */
   capacity?: number;
@@ -17,10 +20,10 @@ export interface HostOptions<D extends Description = Description> {
   sendEvery?: number;
   /** How long a seat is held after its connection is lost. Default 20,000. */
   graceMs?: number;
-  /** How long a room goes on with nobody in it. Default 0. */
+  /** How long an empty room stays open. Default 0. */
   lingerMs?: number;
-  /** How far back `World.rewind` reaches, up to 10,000. Default 500; 0 spares the copy of each snapshot. */
+  /** How far back `World.rewind` reaches, up to 10,000. Default 500. At 0, no snapshots are copied. */
   maxRewindMs?: number;
-  /** Told of each room that fails and of each connection that is lost. By default it logs them. */
+  /** Called for each room that fails and each connection that is lost. By default the errors are logged. */
   onError?(error: Error): void;
 }

@@ -26,9 +26,9 @@ const keys = [
 
 /** The options, checked. */
 export interface Plan {
-  /** Without its token. */
+  /** The token is added for each connection. */
   readonly declaration: Declaration;
-  /** The rates are the server's to confirm. */
+  /** The rates come later, in the server's Acceptance. */
   readonly definition: Omit<Definition, "rates">;
   token(): Promise<string>;
 }
@@ -44,7 +44,7 @@ function wholeMs(value: number | undefined, what: string): number | undefined {
   return ms && Math.round(ms);
 }
 
-/** A stack is of use only if it leads into the user's code. */
+/** Logs the cause's stack only if it may lead into the user's code. */
 function log({ message, cause }: Error): void {
   console.error(message);
   if (cause instanceof Error && !(cause instanceof ConnectionError)) console.error(cause);
@@ -80,7 +80,7 @@ export function planOf(options: HostOptions): Plan {
       layouts: layoutsOf(schema),
       maxRewindMs: check.durationMs(options.maxRewindMs, 10_000, "options.maxRewindMs") ?? 500,
       create: options.create as unknown as Definition["create"],
-      // By itself, so that one which throws cannot leave a room half way through its turn.
+      // In a microtask, so that an `onError` that throws cannot interrupt a room's turn.
       onError: (error) => queueMicrotask(() => onError(error)),
     },
     token: async () =>

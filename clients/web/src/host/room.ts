@@ -14,7 +14,7 @@ import { encode } from "./messages.js";
 import type { JoinRequest, Player, Rules, World } from "./rules.js";
 import { RoomWorld, type Setting } from "./world.js";
 
-/** All that players learn of an exception. */
+/** The only thing that players are told about an exception. */
 const failureReason = "the game failed";
 
 type Seat = { -readonly [Name in keyof Player]: Player[Name] };
@@ -62,7 +62,7 @@ export class Room {
     return this.#play(() => this.#makeReport()) ?? this.#makeFarewell();
   }
 
-  /** `error` is the server's, if it found fault with the room. */
+  /** `error` is the server's reason, if the server closed the room for a fault. */
   end(error = ""): void {
     if (error && !this.#hasFailed) this.#tellOfFailure(error);
     for (const seat of this.#seats.values()) this.#play(() => this.#rules.leave?.(seat));
@@ -81,7 +81,7 @@ export class Room {
     return encode({ case: "report", value: report });
   }
 
-  /** Returns what the game does, which may be a promise. */
+  /** Returns the result of the game's callback, which may be a promise. */
   #carryOut(body: Call["body"]): unknown {
     const { layouts, rates } = this.#definition;
     switch (body.case) {

@@ -11,7 +11,7 @@ export class Rooms {
     this.#definition = { ...definition, rates: ratesOf(tickRate, sendEvery) };
   }
 
-  /** Returns the message that answers it. */
+  /** Returns the encoded Report, or undefined if the room is unknown. */
   takeTurn({ room: number, calls }: Turn): Uint8Array | undefined {
     const first = calls[0]?.body;
     if (first?.case === "open") this.#rooms.set(number, new Room(this.#definition, number, first.value));

@@ -4,7 +4,7 @@ import type { AnyGame, Entity, Game, GameEvent } from "../game.js";
 import type { Avatar, StepInfo } from "../prediction.js";
 import type { Rates } from "../schema.js";
 
-/** Someone with a seat in a room. It is the same object from `join` to `leave`. */
+/** A player who has a seat in the room. It is the same object from `join` to `leave`. */
 export interface Player {
   readonly id: number;
   /** As in `JoinRequest`. */
@@ -14,15 +14,15 @@ export interface Player {
   avatar: number;
   /** False while the seat is held for a resume. */
   readonly isConnected: boolean;
-  /** The moment, in frames, that the player was looking at when making the latest input. See `World.rewind`. */
+  /** The time, in frames, that was on the player's screen at the latest input. See `World.rewind`. */
   readonly seen: number;
 }
 
-/** Someone at a room's door. Only the first answer counts, and none does once the client has waited 10 s. */
+/** A client's request to join. Only the first answer counts, and only within 10 s of the request. */
 export interface JoinRequest {
-  /** From the client, so trust them no more than any other input. What you set here reaches `Player.options`. */
+  /** These come from the client, so do not trust them. Changes made here reach `Player.options`. */
   readonly options: Record<string, string>;
-  /** Of the client's token, which the server has verified. Empty if the server has no secret. */
+  /** The claims of the client's token, which the server has verified. Empty if the server has no secret. */
   readonly claims: Readonly<Record<string, string>>;
   readonly isSpectator: boolean;
   accept(): void;
@@ -34,20 +34,21 @@ export interface JoinRequest {
 export interface Rules<G extends Game = AnyGame> {
   /** Accepts or refuses a player or a spectator, now or later. Without it, all are accepted. */
   admit?(request: JoinRequest): void;
-  /** Each `join` has its `leave`, unless the game throws. A resume causes neither. */
+  /** Each `join` is followed by a `leave`, unless the game throws. A resume causes neither. */
   join?(player: Player): void;
   leave?(player: Player): void;
   /**
-   * Moves a player by one tick's worth. Called once for each input, in order, and over time never more often
-   * than the tick rate. The values are finite and within their properties' ranges. A player who has been quiet
-   * for half a second gets inputs of zeros. `info` is for a step that the client predicts with too.
+   * Applies one tick of a player's input. Called once for each input, in order, and on average no more often
+   * than the tick rate. The values are finite and within their properties' ranges. A player who has sent
+   * nothing for half a second gets inputs of zeros. `info` lets the same step function serve the client's
+   * prediction.
    */
   applyInput?(player: Player, input: Readonly<G["input"]>, info: StepInfo): void;
   /** Called once for each event that a player sends, in order. It may be of any of the schema's kinds. */
   handleEvent?(player: Player, event: GameEvent<G>): void;
-  /** Moves everything else. Called once for each frame, after the inputs. */
+  /** Simulates everything that inputs do not move. Called once for each frame, after the inputs. */
   tick?(): void;
-  /** The last call, however the room has ended: the place to clear timers. */
+  /** The last call, however the room has ended. Clear timers here. */
   dispose?(): void;
 }
 
@@ -64,8 +65,8 @@ export interface World<G extends Game = AnyGame> {
   readonly rates: Rates;
 
   /**
-   * The values are copied, and those that are left out are zero or empty. The player `owner` also sees the
-   * entity's owner-only properties.
+   * Spawns an entity with a copy of `values`. Properties that are left out are zero or empty. The player
+   * `owner` also sees the entity's owner-only properties.
    */
   spawn<Name extends keyof G["entities"]>(
     kind: Name,
@@ -81,21 +82,21 @@ export interface World<G extends Game = AnyGame> {
   setAlwaysVisible(id: number, isAlwaysVisible: boolean): void;
 
   /**
-   * Copies of the entities as clients drew them at a moment, usually `Player.seen`: on the straight line between
-   * two snapshots. The moment is clamped to `maxRewindMs`.
+   * Copies of the entities as clients drew them at `moment`, usually `Player.seen`, interpolated linearly
+   * between two snapshots. Goes back no further than `maxRewindMs`.
    */
   rewind(moment: number): Entity<G>[];
 
-  /** To every player and spectator. Properties that are left out are zero or empty. */
+  /** Sends an event to every player and spectator. Properties that are left out are zero or empty. */
   broadcast<Name extends keyof G["events"]>(kind: Name, values?: Partial<G["events"][Name]>): void;
-  /** To one player alone, if that player has a seat. */
+  /** Sends an event to one player, if that player has a seat. */
   send<Name extends keyof G["events"]>(player: number, kind: Name, values?: Partial<G["events"][Name]>): void;
 
-  // These take effect with the next snapshot. Clients are given the reasons.
+  // The next three take effect with the next snapshot. Clients are given the reasons.
 
   kick(player: number, reason: string): void;
-  /** A locked room takes no new players, but those who have seats can resume. */
+  /** A locked room takes no new players, but players who have seats can resume. */
   setLocked(isLocked: boolean): void;
-  /** Everyone gets a last snapshot, and leaves. */
+  /** Every client gets a last snapshot, and is then disconnected. */
   close(reason: string): void;
 }

@@ -1,4 +1,5 @@
-// From a description to a schema, and on to the wire. The server checks what only makes sense as a whole.
+// Converts a description to a schema, and a schema to protobuf. The server checks the rules that span
+// properties.
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
@@ -6,7 +7,7 @@ import { type Description, propertyOf } from "../description.js";
 import type { SchemaSchema } from "../generated/tickwire/v1/schema_pb.js";
 import { type Kind, type Property, type Schema, types, type View } from "../schema.js";
 
-/** Those of C++'s `default_precision`. */
+/** The same values as C++'s `default_precision`. */
 const defaultPrecisions: Partial<Record<Property["type"], number>> = {
   scalar: 0.01,
   vec2: 0.01,

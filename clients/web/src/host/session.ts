@@ -6,7 +6,9 @@ import type { Plan } from "./plan.js";
 import { Rooms } from "./rooms.js";
 
 const pingEveryMs = 2500;
-/** Counted in pings and not in time, so that a pause of this process is not taken for the server's silence. */
+/**
+ * The timeout counts pings and not time, so that a pause of this process is not mistaken for a silent server.
+ */
 const maxUnansweredPings = 4;
 
 /** One connection to the server, and the rooms that live as long as it does. */
@@ -17,7 +19,7 @@ export class Session {
   readonly #plan: Plan;
   readonly #onAccepted: () => void;
   #rooms: Rooms | undefined;
-  /** Why this side ended it, if it did. */
+  /** Set if the host closed the connection. */
   #verdict: Closure | undefined;
   #unansweredPings = 0;
 

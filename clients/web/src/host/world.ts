@@ -34,7 +34,7 @@ function checkPlayer(id: number, what: string): number {
   return id;
 }
 
-/** A `World`, without the types of any one game, and the side of it that only its room sees. */
+/** Implements `World` for any game, and adds the members that only `Room` uses. */
 export class RoomWorld {
   readonly room: Members;
   readonly rates: Rates;
@@ -47,7 +47,7 @@ export class RoomWorld {
   readonly #layouts: Layouts;
   readonly #history: History;
   readonly #residents = new Map<number, Resident>();
-  /** Made on demand, and replaced instead of changed. */
+  /** Built on demand. A change replaces the list, so that a loop over the old list is not disturbed. */
   #list: AnyEntity[] | undefined;
   #nextId: number;
 
@@ -125,7 +125,7 @@ export class RoomWorld {
     this.pending.close ??= check.text(reason, "the reason");
   }
 
-  /** The whole state, and what the game has asked for since the last call. Throws if a value is unfit. */
+  /** The whole state, and what the game has asked for since the last call. Throws if a value is invalid. */
   takeReport(players: Iterable<Player>): Report {
     const steerers = new Map<number, number>();
     for (const { id, avatar } of players) steerers.set(check.whole(avatar, "player.avatar, an id,"), id);
