@@ -52,7 +52,7 @@ bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now)
     epoch_.outbox.confirm(snapshot.personal.last_event_handled);
 
     if (!epoch_.decoder.decode(snapshot)) return false;
-    State state = interest_.see(epoch_.decoder, snapshot.personal.avatar);
+    State state = interest_.visible_state(epoch_.decoder, snapshot.personal.avatar);
     const std::optional<Entity> avatar = reveal_owned(state, snapshot.personal);
     if (interpolator_.push(std::move(state), now)) return false;
 
@@ -64,9 +64,9 @@ bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now)
 
 const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
     Scene& scene = interpolator_.sample(now);
-    interest_.sort_departures(scene);
-    continuity_.play(scene);
-    inbox_.play(scene, false);
+    interest_.split_despawned(scene);
+    continuity_.deliver_to(scene);
+    inbox_.deliver_to(scene, false);
     owned_.draw_over(scene, room_.player);
     // Empty inputs would cost more than the uploads do, even at rest.
     const bool only_uploads = owned_.is_supported() && room_.schema.input.slots().empty();
@@ -80,9 +80,9 @@ const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip
 
 const Scene& RoomSession::draw_last(TimePoint now) {
     Scene& scene = interpolator_.sample(now);
-    interest_.sort_departures(scene);
-    continuity_.play(scene);
-    inbox_.play(scene, true);
+    interest_.split_despawned(scene);
+    continuity_.deliver_to(scene);
+    inbox_.deliver_to(scene, true);
     return scene;
 }
 

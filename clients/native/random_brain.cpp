@@ -41,16 +41,17 @@ private:
     }
 
     double within_range(const Property& property) {
-        // A range may be far wider than any value that is meant, or that can be sent.
-        const double reach = std::isfinite(property.max - property.min) ? 1e4 : 1;
+        // A declared range may be far wider than any sensible value, or any value that can be sent.
+        const double max_offset = std::isfinite(property.max - property.min) ? 1e4 : 1;
         const double middle = std::clamp(0.0, property.min, property.max);
-        return between(std::max(property.min, middle - reach), std::min(property.max, middle + reach));
+        return between(std::max(property.min, middle - max_offset),
+                       std::min(property.max, middle + max_offset));
     }
 
     double between(double low, double high) { return std::uniform_real_distribution{low, high}(random_); }
 
     std::mt19937_64 random_;
-    /// For each property, until it changes.
+    /// For each property, the frames until its next change.
     std::vector<int> frames_left_;
 };
 

@@ -20,7 +20,7 @@ constexpr Rates display{.tick_rate = 60};
 /// Starting all at once would overflow the server's queue of connections to accept.
 constexpr std::size_t starts_per_frame = 8;
 
-/// Its size follows the spread of the values, and not the length of the run.
+/// Its memory grows with the spread of the values, and not with the length of the run.
 class Histogram {
 public:
     void add(Duration value) {
@@ -45,9 +45,9 @@ private:
 };
 
 /// One client, and the brain that steers it.
-class Member {
+class BotClient {
 public:
-    Member(std::shared_ptr<Session> session, Bot::Brain brain, std::uint64_t seed)
+    BotClient(std::shared_ptr<Session> session, Bot::Brain brain, std::uint64_t seed)
         : session_(std::move(session)), brain_(std::move(brain)), wanderer_(seed) {}
 
     /// Returns the round trip, if the bot has a connection.
@@ -73,7 +73,7 @@ public:
         report.bytes_sent += session_->bytes_sent();
         session_->inspect([&report](const ClientCore& core) {
             report.bytes_received += core.stats().bytes_received;
-            if (core.room() != nullptr) return add_stay(core, report);
+            if (core.room() != nullptr) return add_session(core, report);
             if (core.state() == ConnectionState::closed) report.refusals.push_back(core.closure());
         });
     }
@@ -87,12 +87,12 @@ private:
         }
     }
 
-    static void add_stay(const ClientCore& core, SwarmReport& report) {
+    static void add_session(const ClientCore& core, SwarmReport& report) {
         const ClientStats stats = core.stats();
         const bool is_playing = core.state() == ConnectionState::joined;
         ++report.connected;
         report.playing += is_playing ? 1 : 0;
-        // Every loss but the present one has ended in a resume.
+        // Every lost connection has ended in a resume, except a current one.
         report.disconnects += stats.resumes + (is_playing ? 0 : 1);
         report.resumes += stats.resumes;
         report.snapshots += stats.snapshots;
@@ -107,7 +107,7 @@ private:
         report.restarts += interruptions.restarts;
         report.seats_changed += interruptions.seats_changed;
         report.most_rolled_back = std::max(report.most_rolled_back, interruptions.most_rolled_back);
-        // A room that never comes back must not pass for one that never paused.
+        // A pause that is still going on counts too, or a room that never came back would report no pause.
         const bool is_waiting = core.state() != ConnectionState::closed;
         const Duration silence = is_waiting ? core.continuity()->silence(Client::now()) : Duration{};
         report.longest_pause = std::max({report.longest_pause, interruptions.longest_pause, silence});
@@ -130,17 +130,17 @@ public:
 
     // NOLINTNEXTLINE(bugprone-exception-escape): no brain or step runs here, and sockets do not throw.
     ~Impl() {
-        for (Member& member : members_) member.leave();
+        for (BotClient& bot : bots_) bot.leave();
         keep_running_.reset();
         io_.run();
     }
 
     void play_frame() {
         const TimePoint start = Client::now();
-        for (std::size_t i = 0; i < starts_per_frame && members_.size() < options_.count; ++i) add_member();
+        for (std::size_t i = 0; i < starts_per_frame && bots_.size() < options_.count; ++i) add_bot();
         const Duration interval = start - std::exchange(frame_start_, start);
-        for (Member& member : members_) {
-            if (const auto round_trip = member.play_frame()) count_frame(interval, *round_trip);
+        for (BotClient& bot : bots_) {
+            if (const auto round_trip = bot.play_frame()) count_frame(interval, *round_trip);
         }
 
         // When the thread cannot keep up, the sockets still get half of its time.
@@ -150,7 +150,7 @@ public:
     }
 
     [[nodiscard]] bool has_ended() const {
-        return members_.size() == options_.count && std::ranges::all_of(members_, &Member::has_ended);
+        return bots_.size() == options_.count && std::ranges::all_of(bots_, &BotClient::has_ended);
     }
 
     [[nodiscard]] Duration elapsed() const { return first_join_ ? Client::now() - *first_join_ : Duration{}; }
@@ -161,21 +161,21 @@ public:
                            .elapsed = elapsed(),
                            .played = played_,
                            .frames = frames_};
-        for (const Member& member : members_) member.add_to(report);
+        for (const BotClient& bot : bots_) bot.add_to(report);
         return report;
     }
 
 private:
-    void add_member() {
+    void add_bot() {
         ClientOptions client = options_.client;
-        client.network.seed += members_.size();
-        if (options_.make_token) client.token = options_.make_token(members_.size() + 1);
+        client.network.seed += bots_.size();
+        if (options_.make_token) client.token = options_.make_token(bots_.size() + 1);
         const std::uint64_t seed = client.network.seed;
         Bot::Brain brain = options_.bot.create(seed);
         std::shared_ptr<Session> session = Session::start(io_, dial_, std::move(client));
         session->update(
             [this](LinkedCore& linked) { linked.core().set_prediction(options_.bot.prediction); });
-        members_.emplace_back(std::move(session), std::move(brain), seed);
+        bots_.emplace_back(std::move(session), std::move(brain), seed);
     }
 
     void count_frame(Duration interval, Duration round_trip) {
@@ -189,7 +189,7 @@ private:
     asio::io_context io_{1};
     asio::executor_work_guard<asio::io_context::executor_type> keep_running_{io_.get_executor()};
     Dialer dial_;
-    std::vector<Member> members_;
+    std::vector<BotClient> bots_;
 
     TimePoint created_ = Client::now();
     TimePoint frame_start_ = created_;

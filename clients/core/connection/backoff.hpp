@@ -14,8 +14,8 @@ public:
     static constexpr Duration first_window = std::chrono::seconds{1};
     static constexpr Duration widest_window = std::chrono::seconds{10};
 
-    /// A core has no source of randomness. The seat's secret differs between players, and the reading of
-    /// their clocks between spectators.
+    /// Seeded from the arguments, because a core has no source of randomness. The resume token differs
+    /// between players, and the clock's reading differs between spectators.
     Backoff(std::string_view secret, TimePoint now);
 
     [[nodiscard]] Duration next_wait();

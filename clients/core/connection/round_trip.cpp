@@ -4,8 +4,8 @@ namespace tickwire {
 namespace {
 
 constexpr Duration ping_interval = std::chrono::milliseconds{500};
-/// Each sample moves the figure by one part in this many.
-constexpr int inertia = 4;
+/// The moving average moves toward each sample by the difference divided by this.
+constexpr int smoothing_divisor = 4;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ std::uint32_t RoundTrip::take_ping(TimePoint now) {
 void RoundTrip::handle_pong(std::uint32_t ping, TimePoint now) {
     if (ping <= last_answered_ || ping > last_sent_ || last_sent_ - ping >= sent_at_.size()) return;
     const Duration sample = now - sent_at_[ping % sent_at_.size()];
-    smoothed_ = last_answered_ == 0 ? sample : smoothed_ + (sample - smoothed_) / inertia;
+    smoothed_ = last_answered_ == 0 ? sample : smoothed_ + (sample - smoothed_) / smoothing_divisor;
     last_answered_ = ping;
 }
 

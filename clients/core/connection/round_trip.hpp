@@ -18,7 +18,7 @@ public:
     [[nodiscard]] Duration smoothed() const { return smoothed_; }
 
 private:
-    /// When the latest pings left, by their number modulo the size.
+    /// When the latest pings were sent, indexed by ping number modulo the array's size.
     std::array<TimePoint, 8> sent_at_{};
     std::uint32_t last_sent_ = 0;
     std::uint32_t last_answered_ = 0;

@@ -6,14 +6,14 @@
 
 namespace tickwire {
 
-/// Things numbered from 1, each kept until the server confirms it so that it can be sent again after a
-/// resume. The owner bounds how many it adds.
+/// A queue of items numbered from 1. Each item is kept until the server confirms it, so that it can be resent
+/// after a resume. The caller must bound how many items it adds.
 template <class Item>
 class Unconfirmed {
 public:
     void add(Item item) { items_.push_back(std::move(item)); }
 
-    /// Up to and including this number.
+    /// Drops the items up to and including this number.
     void confirm(std::uint64_t number) {
         for (; !items_.empty() && first_ <= number; ++first_) {
             items_.pop_front();

@@ -8,8 +8,8 @@
 namespace tickwire {
 namespace {
 
-/// The keyframe may itself be damaged on its way.
-constexpr Duration keyframe_patience = std::chrono::seconds{2};
+/// A keyframe may itself arrive damaged, so the request is repeated after this long.
+constexpr Duration keyframe_timeout = std::chrono::seconds{2};
 
 }  // namespace
 
@@ -20,20 +20,20 @@ bool UpdatePacer::handle_snapshot(bool was_decoded, TimePoint now) {
     ++received_;
     if (was_decoded) keyframe_due_.reset();
     if (was_decoded || (keyframe_due_ && now < *keyframe_due_)) return false;
-    keyframe_due_ = now + keyframe_patience;
+    keyframe_due_ = now + keyframe_timeout;
     wants_keyframe_ = true;
     return true;
 }
 
 bool UpdatePacer::is_due(Rates rates, bool has_batch, TimePoint now) const {
-    // By count and not by a timer, which a hidden tab may run only once a minute.
+    // Acks are paced by counting snapshots, because a hidden tab may run a timer only once a minute.
     const Duration unacknowledged =
         rates.send_interval() * static_cast<std::int64_t>(received_ - acknowledged_);
     return wants_keyframe_ || unacknowledged >= acknowledgement_interval || (has_batch && now >= next_batch_);
 }
 
 wire::Update UpdatePacer::start_update(bool has_batch, TimePoint now) {
-    // Counted from when this one was due, so that a late timer does not lower the rate.
+    // The next batch is timed from when this batch was due, so that a late timer does not lower the rate.
     if (has_batch) next_batch_ = std::clamp(next_batch_, now - batch_interval_ / 2, now) + batch_interval_;
     acknowledged_ = received_;
     return {.snapshots_received = received_,

@@ -9,7 +9,7 @@ namespace tickwire {
 void EventInbox::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch) {
     last_event_ = welcome.last_event;
     has_lost_ |= welcome.events_lost || is_new_epoch;
-    // They belong to a timeline that will not be drawn any further.
+    // The waiting events belong to the old epoch, which will not be drawn any further.
     if (is_new_epoch) waiting_.clear();
 }
 
@@ -27,7 +27,7 @@ void EventInbox::handle_snapshot(const wire::Snapshot& snapshot, const Schema& s
     }
 }
 
-void EventInbox::play(Scene& scene, bool is_final) {
+void EventInbox::deliver_to(Scene& scene, bool is_final) {
     scene.events.clear();
     scene.events_lost = std::exchange(has_lost_, false);
     for (; !waiting_.empty() && (is_final || waiting_.front().frame <= scene.time.frame);

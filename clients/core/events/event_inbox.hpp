@@ -9,19 +9,20 @@
 
 namespace tickwire {
 
-/// Holds the server's events until the drawn timeline reaches them. Past `limits::event_backlog`, as in a
-/// hidden tab, the oldest are dropped and the scene says so.
+/// Holds the server's events until the scene's time reaches them. If more than `limits::event_backlog` wait,
+/// as in a hidden tab, the oldest are dropped and `Scene::events_lost` is set.
 class EventInbox {
 public:
     void handle_welcome(const wire::Welcome& welcome, bool is_new_epoch);
-    /// Corrections do not wait, and go to `owned`.
+    /// Corrections of owned entities go straight to `owned`, without waiting.
     void handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema, OwnedEntities& owned);
     void handle_loss() { has_lost_ = true; }
 
-    /// Gives the scene those that are due, or all if no more states will come.
-    void play(Scene& scene, bool is_final);
+    /// Moves the events that are due into the scene. `is_final` moves all of them, for when no more states
+    /// will arrive.
+    void deliver_to(Scene& scene, bool is_final);
 
-    /// What to resume from.
+    /// The number of the newest event received, to send in a Resume.
     [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
 
 private:

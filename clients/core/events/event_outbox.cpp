@@ -7,7 +7,7 @@
 namespace tickwire {
 namespace {
 
-// These are upper bounds of the sizes in protobuf.
+// Each `bytes_of` is an upper bound on the size in protobuf.
 
 constexpr std::size_t longest_varint = 10;
 
@@ -56,7 +56,7 @@ std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema)
 
 void EventOutbox::write(wire::Update& update) {
     if (events_.has_unsent()) update.events.first = events_.next_number();
-    // At most twice `max_event_bytes`, which leaves half of a message for inputs.
+    // The events total at most twice `max_event_bytes`, which leaves half of a message for inputs.
     std::size_t bytes = 0;
     while (events_.has_unsent() && update.events.items.size() < limits::events_per_message &&
            bytes < max_event_bytes) {

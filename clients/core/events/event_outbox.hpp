@@ -7,12 +7,13 @@
 
 namespace tickwire {
 
-/// The player's events, until the game has handled them.
+/// Keeps the player's events until the server confirms that the game has handled them.
 class EventOutbox {
 public:
     static constexpr std::size_t max_event_bytes = std::size_t{16} * 1024;
 
-    /// At least its size on the wire: its text, and 10 bytes for each string, list and integer.
+    /// An upper bound on the blob's size on the wire: its text, plus 10 bytes for each string, list and
+    /// integer.
     [[nodiscard]] static std::size_t size_of(const Blob& blob);
 
     [[nodiscard]] std::optional<Error> add(const Record& event, const Schema& schema);

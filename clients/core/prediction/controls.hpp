@@ -8,10 +8,10 @@
 
 namespace tickwire {
 
-/// What the player is holding and has pressed, from which each tick's input is taken.
+/// The player's held values and pending presses, from which each tick's input is made.
 class Controls {
 public:
-    /// Presses of one property that may wait for a tick each. Further ones are ignored.
+    /// How many presses of one property may be queued, each for its own tick. Further presses are ignored.
     static constexpr int max_presses = 4;
 
     explicit Controls(const Kind& input);
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::optional<Error> hold(const Record& input);
     [[nodiscard]] std::optional<Error> press(std::string_view property);
 
-    /// The moment that is now on the screen.
+    /// Notes the time that is now on the screen.
     void handle_drawn(FrameTime time) { drawn_ = time; }
 
     /// Whether the player has done something that no input has carried yet.
@@ -29,10 +29,11 @@ public:
 
 private:
     Record held_;
-    /// By `Slot::offset`.
+    /// The number of queued presses, indexed by `Slot::offset`.
     std::vector<int> presses_;
     FrameTime drawn_;
-    /// What was on the screen at that change. It is what the player aimed at.
+    /// The time on the screen at the last change that no input has carried. Rewinding needs it: the player
+    /// aimed at that scene.
     std::optional<FrameTime> changed_at_;
 };
 

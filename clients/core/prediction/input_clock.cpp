@@ -6,21 +6,21 @@
 namespace tickwire {
 namespace {
 
-/// Long enough to see the worst of ordinary jitter, so that only inputs which are never needed count as
-/// spare.
-constexpr Duration review_interval = std::chrono::seconds{2};
-constexpr double wanted_spare = 1;
+/// Long enough to include the worst ordinary jitter, so that an input counts as spare only if it was never
+/// needed.
+constexpr Duration measuring_window = std::chrono::seconds{2};
+constexpr double target_spare = 1;
 constexpr double slew = 0.05;
 
 }  // namespace
 
 void InputClock::handle_spare_inputs(std::uint32_t spare, TimePoint now) {
-    least_spare_ = std::min(least_spare_, spare);
-    if (!review_at_ || ticks_to_lose_ > 0) review_at_ = now + review_interval;
-    if (now < *review_at_) return;
-    ticks_to_lose_ = std::clamp(least_spare_ - wanted_spare, 0.0, rates_.frames_in(max_catch_up));
-    least_spare_ = UINT32_MAX;
-    review_at_ = now + review_interval;
+    min_spare_ = std::min(min_spare_, spare);
+    if (!window_end_ || ticks_to_lose_ > 0) window_end_ = now + measuring_window;
+    if (now < *window_end_) return;
+    ticks_to_lose_ = std::clamp(min_spare_ - target_spare, 0.0, rates_.frames_in(max_catch_up));
+    min_spare_ = UINT32_MAX;
+    window_end_ = now + measuring_window;
 }
 
 double InputClock::advance(TimePoint now) {

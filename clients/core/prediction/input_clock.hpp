@@ -7,11 +7,11 @@
 
 namespace tickwire {
 
-/// Says how many ticks' worth of input a drawn frame is due. It runs a little slow while inputs pile up at
-/// the server, since each that waits there is a tick of lag.
+/// Counts how many ticks of input are due at each drawn frame. The clock runs slightly slow while inputs
+/// queue up at the server, since each queued input adds a tick of lag.
 class InputClock {
 public:
-    /// After a longer pause in drawing, the rest of the time is not made up for.
+    /// After a pause in drawing, at most this much time is caught up.
     static constexpr Duration max_catch_up = std::chrono::milliseconds{250};
 
     explicit InputClock(Rates rates) : rates_(rates) {}
@@ -26,8 +26,8 @@ private:
     Rates rates_;
     std::optional<TimePoint> last_advance_;
     double ticks_to_lose_ = 0;
-    std::optional<TimePoint> review_at_;
-    std::uint32_t least_spare_ = UINT32_MAX;
+    std::optional<TimePoint> window_end_;
+    std::uint32_t min_spare_ = UINT32_MAX;
 };
 
 }  // namespace tickwire

@@ -13,30 +13,30 @@ void LocalPlayer::handle_snapshot(const wire::Personal& personal, const Entity* 
     inputs_.confirm(personal.last_input);
     clock_.handle_spare_inputs(personal.spare_inputs, now);
     if (avatar != nullptr) {
-        authority_ = *avatar;
+        server_avatar_ = *avatar;
     } else {
-        authority_.reset();
+        server_avatar_.reset();
         predictor_.reset();
     }
 }
 
-bool LocalPlayer::advance(Scene& scene, const Surroundings& surroundings, TimePoint now) {
-    const bool was_corrected = reconcile(surroundings.prediction);
+bool LocalPlayer::advance(Scene& scene, const Context& context, TimePoint now) {
+    const bool was_corrected = reconcile(context.prediction);
     double ticks = clock_.advance(now);
-    predictor_.ease(ticks, surroundings.prediction);
+    predictor_.decay_errors(ticks, context.prediction);
 
-    // A change does not wait for its tick: the next input is taken early, so that it shows in this very
-    // frame.
-    if (surroundings.controls.has_changed() && ticks_left_ <= 1) {
+    // When the controls change, the next input is taken ahead of its tick, so that the change shows in this
+    // drawn frame.
+    if (context.controls.has_changed() && ticks_left_ <= 1) {
         ticks_left_ += 1;
-        take_input(surroundings);
+        take_input(context);
     }
     while (ticks >= ticks_left_) {
         ticks -= std::exchange(ticks_left_, 1);
-        predictor_.glide(1);
-        take_input(surroundings);
+        predictor_.interpolate(1);
+        take_input(context);
     }
-    predictor_.glide(ticks / ticks_left_);
+    predictor_.interpolate(ticks / ticks_left_);
     ticks_left_ -= ticks;
 
     if (const Entity* predicted = predictor_.draw()) {
@@ -55,15 +55,15 @@ void LocalPlayer::write(wire::Update& update) {
 
 bool LocalPlayer::reconcile(const Prediction& prediction) {
     if (!prediction.step) predictor_.reset();
-    if (!prediction.step || !authority_) return false;
-    return predictor_.reconcile(*std::exchange(authority_, std::nullopt), inputs_.items(), prediction);
+    if (!prediction.step || !server_avatar_) return false;
+    return predictor_.reconcile(*std::exchange(server_avatar_, std::nullopt), inputs_.items(), prediction);
 }
 
-void LocalPlayer::take_input(const Surroundings& surroundings) {
-    const double most = rates_.frames_in(surroundings.round_trip + max_backlog) + rates_.send_every;
-    if (static_cast<double>(inputs_.items().size()) > most) return;
-    inputs_.add(surroundings.controls.take());
-    predictor_.step(inputs_.items().back(), surroundings.prediction);
+void LocalPlayer::take_input(const Context& context) {
+    const double max_unconfirmed = rates_.frames_in(context.round_trip + max_backlog) + rates_.send_every;
+    if (static_cast<double>(inputs_.items().size()) > max_unconfirmed) return;
+    inputs_.add(context.controls.take());
+    predictor_.step(inputs_.items().back(), context.prediction);
 }
 
 }  // namespace tickwire

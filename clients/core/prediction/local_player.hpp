@@ -9,16 +9,16 @@
 
 namespace tickwire {
 
-/// The player's own side of one epoch: one input per server tick, whatever the display's rate, and the avatar
-/// as those inputs will leave it.
+/// The local player during one epoch. Produces one input per server tick, whatever the display's rate, and
+/// predicts the avatar from those inputs.
 class LocalPlayer {
 public:
-    /// How much input may be unconfirmed beyond a round trip. The server could not catch up on more, so past
-    /// this the player stands still.
+    /// How much input may be unconfirmed, beyond one round trip's worth. The server could not catch up on
+    /// more, so past this limit no input is taken and the player stands still.
     static constexpr Duration max_backlog = std::chrono::milliseconds{500};
 
     /// What a drawn frame needs from the rest of the client.
-    struct Surroundings {
+    struct Context {
         Controls& controls;
         const Prediction& prediction;
         Duration round_trip;
@@ -26,12 +26,12 @@ public:
 
     explicit LocalPlayer(const RoomInfo& room);
 
-    /// The avatar has its exact values, or is null if there is none.
+    /// `avatar` has the exact, unquantized values. It is null if the player has no avatar.
     void handle_snapshot(const wire::Personal& personal, const Entity* avatar, TimePoint now);
 
-    /// Takes the inputs that are due, and draws the predicted avatar over the smoothed one. Returns whether
-    /// it met a correction.
-    bool advance(Scene& scene, const Surroundings& surroundings, TimePoint now);
+    /// Takes the inputs that are due, and draws the predicted avatar over the smoothed avatar. Returns
+    /// whether the prediction was corrected.
+    bool advance(Scene& scene, const Context& context, TimePoint now);
 
     [[nodiscard]] bool has_unsent() const { return inputs_.has_unsent(); }
     void write(wire::Update& update);
@@ -39,16 +39,18 @@ public:
 
 private:
     bool reconcile(const Prediction& prediction);
-    void take_input(const Surroundings& surroundings);
+    void take_input(const Context& context);
 
     Rates rates_;
     InputClock clock_;
-    /// Until the next input is due, which is also when the drawn avatar reaches the predicted one. Up to 2.
+    /// Ticks until the next input is due, which is also when the drawn avatar reaches the predicted avatar.
+    /// Up to 2.
     double ticks_left_ = 1;
     Unconfirmed<wire::Input> inputs_;
     Predictor predictor_;
-    /// The server's newest word, which waits here so that the game's step runs only while drawing.
-    std::optional<Entity> authority_;
+    /// The avatar from the newest snapshot. It waits here for `advance`, so that the game's step runs only
+    /// while drawing.
+    std::optional<Entity> server_avatar_;
 };
 
 }  // namespace tickwire

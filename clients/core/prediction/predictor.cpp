@@ -32,7 +32,7 @@ bool Predictor::reconcile(Entity avatar, const std::deque<wire::Input>& unconfir
         if (!slot.is_smoothed()) continue;
         const Vec3 shift = displacement(*predicted_, avatar, slot);
         if (shift == Vec3{}) continue;
-        displace(gliding_, slot, shift);
+        displace(interpolated_, slot, shift);
         errors_[slot.offset] = errors_[slot.offset] - shift;
         is_correction |= largest_component(shift) > slot.precision;
     }
@@ -43,15 +43,15 @@ bool Predictor::reconcile(Entity avatar, const std::deque<wire::Input>& unconfir
 void Predictor::step(const wire::Input& input, const Prediction& prediction) {
     if (!predicted_) return;
     apply(*predicted_, input, prediction, false);
-    if (!continues(gliding_, *predicted_)) jump_to(*predicted_);
+    if (!continues(interpolated_, *predicted_)) jump_to(*predicted_);
 }
 
-void Predictor::glide(double share) {
-    if (predicted_) blend(gliding_, gliding_, *predicted_, share);
+void Predictor::interpolate(double fraction) {
+    if (predicted_) blend(interpolated_, interpolated_, *predicted_, fraction);
 }
 
-void Predictor::ease(double ticks, const Prediction& prediction) {
-    // After `ease`, a twentieth is left.
+void Predictor::decay_errors(double ticks, const Prediction& prediction) {
+    // A twentieth of an error is left after `Prediction::ease`.
     constexpr double time_constants = 3;
     const double span = rates_.frames_in(prediction.ease);
     const double kept = span > 0 ? portable::exp(-time_constants * ticks / span) : 0;
@@ -61,7 +61,7 @@ void Predictor::ease(double ticks, const Prediction& prediction) {
 const Entity* Predictor::draw() {
     if (!predicted_) return nullptr;
     drawn_ = *predicted_;
-    blend(drawn_, gliding_, gliding_, 0);
+    blend(drawn_, interpolated_, interpolated_, 0);
     for (const Slot& slot : drawn_.kind().slots()) {
         if (slot.is_smoothed()) displace(drawn_, slot, errors_[slot.offset]);
     }
@@ -70,8 +70,8 @@ const Entity* Predictor::draw() {
 
 void Predictor::apply(Entity& avatar, const wire::Input& input, const Prediction& prediction,
                       bool is_replay) const {
-    // The server steps with the rounded values, so the prediction must too. A step that throws, or leaves
-    // something that cannot be drawn, changes nothing.
+    // The server steps with the quantized input, so the prediction must too. A step that throws, or leaves
+    // values that cannot be drawn, changes nothing.
     Entity stepped = avatar;
     prediction.step(stepped, *dequantize(input_, input.values), {rates_.tick_seconds(), is_replay});
     if (stepped.id() == avatar.id() && stepped.is(avatar.kind()) && !check(stepped))
@@ -79,9 +79,9 @@ void Predictor::apply(Entity& avatar, const wire::Input& input, const Prediction
 }
 
 void Predictor::jump_to(const Entity& avatar) {
-    gliding_ = avatar;
-    predicted_ = gliding_;
-    errors_.assign(gliding_.numbers().size(), {});
+    interpolated_ = avatar;
+    predicted_ = interpolated_;
+    errors_.assign(interpolated_.numbers().size(), {});
 }
 
 }  // namespace tickwire

@@ -10,21 +10,21 @@
 
 namespace tickwire {
 
-/// Runs the avatar ahead of the server, and sets it right when the server's word arrives.
+/// Predicts the avatar ahead of the server, and reconciles the prediction with each snapshot.
 class Predictor {
 public:
     Predictor(Kind input, Rates rates) : input_(std::move(input)), rates_(rates) {}
 
-    /// Starts again from the server's avatar, and replays the inputs that it does not yet reflect. Returns
-    /// whether that was a correction.
+    /// Restarts from the server's avatar, and replays the inputs that the server has yet to apply. Returns
+    /// whether the result differs from the prediction by more than a property's precision.
     bool reconcile(Entity avatar, const std::deque<wire::Input>& unconfirmed, const Prediction& prediction);
 
     /// Applies a new input.
     void step(const wire::Input& input, const Prediction& prediction);
 
-    /// Moves what is drawn by this share of its way to the newest step.
-    void glide(double share);
-    void ease(double ticks, const Prediction& prediction);
+    /// Moves the drawn avatar this fraction of the way to the newest prediction.
+    void interpolate(double fraction);
+    void decay_errors(double ticks, const Prediction& prediction);
 
     /// Null while nothing is predicted.
     [[nodiscard]] const Entity* draw();
@@ -36,11 +36,11 @@ private:
 
     Kind input_;
     Rates rates_;
-    /// After the newest input.
+    /// The avatar after the newest input.
     std::optional<Entity> predicted_;
-    /// On its way there, since the display's frames fall between ticks.
-    Entity gliding_;
-    /// By `Slot::offset`: what is left to hide of the corrections.
+    /// The avatar on its way to `predicted_`, since drawn frames fall between ticks.
+    Entity interpolated_;
+    /// Offsets that hide corrections and decay to zero. Indexed by `Slot::offset`.
     std::vector<Vec3> errors_;
     Entity drawn_;
 };

@@ -6,7 +6,7 @@
 namespace tickwire {
 
 void Continuity::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch) {
-    is_flowing_ = false;
+    has_state_since_welcome_ = false;
     if (welcome.player != player_) ++interruptions_.seats_changed;
     player_ = welcome.player;
     if (!is_new_epoch) return;
@@ -16,7 +16,7 @@ void Continuity::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch)
 
 void Continuity::handle_state(Frame frame, TimePoint now) {
     const Frame gap = frame - std::exchange(newest_, frame);
-    if (std::exchange(is_flowing_, true)) {
+    if (std::exchange(has_state_since_welcome_, true)) {
         interruptions_.snapshots_skipped +=
             static_cast<std::uint64_t>(std::max<Frame>(gap / rates_.send_every - 1, 0));
     }
@@ -30,7 +30,7 @@ void Continuity::handle_state(Frame frame, TimePoint now) {
     drawable_ = std::max(drawable_, std::exchange(announced_, Break::none));
 }
 
-void Continuity::play(Scene& scene) {
+void Continuity::deliver_to(Scene& scene) {
     const Break shown = std::exchange(drawable_, Break::none);
     scene.rolled_back = shown == Break::rollback;
     scene.restarted = shown == Break::restart;

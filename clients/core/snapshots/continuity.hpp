@@ -13,29 +13,30 @@ struct Interruptions {
     std::uint64_t snapshots_skipped = 0;
     std::uint64_t rollbacks = 0;
     std::uint64_t restarts = 0;
-    /// Welcomes that named another player than the one before.
+    /// How often a Welcome gave the client a different player id.
     std::uint64_t seats_changed = 0;
-    /// Between two states.
+    /// The longest time between two states.
     Duration longest_pause{};
-    /// The most by which a rollback's first frame lay before the newest until then.
+    /// The most game time that one rollback undid.
     Duration most_rolled_back{};
 };
 
-/// Notices where a room's timeline breaks, and tells the first scene that is drawn after the break.
+/// Detects rollbacks, restarts and gaps in a room's timeline. Flags a rollback or restart in the first scene
+/// drawn after it.
 class Continuity {
 public:
     explicit Continuity(const RoomInfo& room) : rates_(room.rates), player_(room.player) {}
 
     void handle_welcome(const wire::Welcome& welcome, bool is_new_epoch);
     void handle_state(Frame frame, TimePoint now);
-    void play(Scene& scene);
+    void deliver_to(Scene& scene);
 
     [[nodiscard]] const Interruptions& interruptions() const { return interruptions_; }
-    /// Since the newest state, or zero if there has been none.
+    /// The time since the newest state arrived, or zero if none has.
     [[nodiscard]] Duration silence(TimePoint now) const { return now - last_arrival_.value_or(now); }
 
 private:
-    /// Of two that no scene comes between, the greater is told.
+    /// If two breaks happen between scenes, the later enumerator is reported.
     enum class Break { none, rollback, restart };
 
     Rates rates_;
@@ -43,8 +44,7 @@ private:
     Interruptions interruptions_;
     Frame newest_ = 0;
     std::optional<TimePoint> last_arrival_;
-    /// Whether there has been a state since the last Welcome.
-    bool is_flowing_ = false;
+    bool has_state_since_welcome_ = false;
     /// A break is announced by a Welcome, and can be drawn once a state has followed.
     Break announced_ = Break::none;
     Break drawable_ = Break::none;

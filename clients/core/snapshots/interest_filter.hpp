@@ -6,19 +6,19 @@
 
 namespace tickwire {
 
-/// Decides which of the entities that a client is sent are in its view. The server sends whole cells of a
-/// grid; the exact circle is cut here, so that no cell's edge ever shows.
+/// Decides which of the received entities are in the client's view. The server sends whole cells of a grid,
+/// and this filter cuts them down to the view's circle, so that the cells' edges never show.
 class InterestFilter {
 public:
     explicit InterestFilter(const RoomInfo& room)
         : view_(room.schema.view), room_(room.schema.room), rates_(room.rates) {}
 
-    /// What can be seen of the snapshot that was last decoded. The avatar may be 0.
-    [[nodiscard]] State see(const SnapshotDecoder& decoder, EntityId avatar);
-    /// Moves those that have only gone out of view from the scene's `despawned` to its `left_view`.
-    void sort_departures(Scene& scene);
+    /// The visible part of the last decoded snapshot. `avatar` may be 0.
+    [[nodiscard]] State visible_state(const SnapshotDecoder& decoder, EntityId avatar);
+    /// Moves the entities that have only left the view from the scene's `despawned` to its `left_view`.
+    void split_despawned(Scene& scene);
 
-    /// Counts only without an avatar.
+    /// The camera is ignored while the player has an avatar.
     void set_camera(Vec2 place) { camera_ = place; }
     /// Whether the camera has moved so far that the server should hear of it soon.
     [[nodiscard]] bool has_unsent() const;
@@ -26,24 +26,24 @@ public:
     void resend() { sent_camera_.reset(); }
 
 private:
-    struct Death {
+    struct Despawn {
         EntityId id = 0;
         Frame frame = 0;
     };
 
-    void move_to(EntityId avatar, const SnapshotDecoder& decoder);
-    [[nodiscard]] bool was_seen(EntityId id) const;
+    void update_center(EntityId avatar, const SnapshotDecoder& decoder);
+    [[nodiscard]] bool was_visible(EntityId id) const;
 
     View view_;
     Kind room_;
     Rates rates_;
     std::optional<Vec2> camera_;
     std::optional<Vec2> sent_camera_;
-    Vec2 place_;
-    /// Of the last state, in ascending order.
-    std::vector<EntityId> seen_;
-    /// Of entities that were in view, until the drawn timeline has passed them. Oldest first.
-    std::vector<Death> deaths_;
+    Vec2 center_;
+    /// The entities of the last visible state, in ascending order.
+    std::vector<EntityId> visible_;
+    /// Recent despawns of visible entities, oldest first, kept until the scene shows them.
+    std::vector<Despawn> despawns_;
 };
 
 }  // namespace tickwire

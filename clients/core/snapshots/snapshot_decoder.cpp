@@ -18,15 +18,15 @@ bool is_intact(const wire::Snapshot& snapshot) {
 
 bool SnapshotDecoder::decode(const wire::Snapshot& snapshot) {
     if (!is_intact(snapshot)) return false;
-    std::vector<Held> chunks;
-    std::size_t room_for = limits::entities;
+    std::vector<DecodedChunk> chunks;
+    std::size_t entities_left = limits::entities;
     for (const std::string& data : snapshot.chunks) {
         const ChunkCodec::Header header = ChunkCodec::header_of(data);
         const Chunk* base = base_of(header, snapshot.frame - snapshot.base_age);
         if (base == nullptr || (!chunks.empty() && header.id <= chunks.back().id)) return false;
-        std::optional<ChunkCodec::Decoded> decoded = codec_.decode(*base, data, room_for);
+        std::optional<ChunkCodec::Decoded> decoded = codec_.decode(*base, data, entities_left);
         if (!decoded) return false;
-        room_for -= decoded->chunk.entity_count();
+        entities_left -= decoded->chunk.entity_count();
         chunks.push_back({*std::move(decoded), header.id});
     }
     frame_ = snapshot.frame;
@@ -36,8 +36,8 @@ bool SnapshotDecoder::decode(const wire::Snapshot& snapshot) {
 
 const Chunk* SnapshotDecoder::base_of(ChunkCodec::Header header, Frame base_frame) const {
     if (!header.is_delta) return &codec_.empty();
-    const auto held = std::ranges::find(chunks_, header.id, &Held::id);
-    return held != chunks_.end() && base_frame == frame_ ? &held->chunk : nullptr;
+    const auto entry = std::ranges::find(chunks_, header.id, &DecodedChunk::id);
+    return entry != chunks_.end() && base_frame == frame_ ? &entry->chunk : nullptr;
 }
 
 }  // namespace tickwire

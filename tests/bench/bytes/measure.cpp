@@ -64,8 +64,8 @@ std::size_t websocket_header_size(std::size_t message_size) {
 /// Throws if any differs from the state.
 std::size_t count_faithful_entities(const SnapshotDecoder& decoder, const v1::State& state) {
     std::size_t count = 0;
-    for (const SnapshotDecoder::Held& held : decoder.chunks()) {
-        const Table& table = held.chunk.tables.front();
+    for (const SnapshotDecoder::DecodedChunk& entry : decoder.chunks()) {
+        const Table& table = entry.chunk.tables.front();
         for (std::size_t row = 0; row < table.size(); ++row, ++count) {
             const auto& sent = state.entities().at(static_cast<int>(table.ids()[row] - 1)).values().numbers();
             if (!std::ranges::equal(table.values(row).first(numbers_per_entity), sent))

@@ -71,8 +71,9 @@ void Viewer::decode(Room& room, const wire::Snapshot& snapshot) {
     if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
     if (snapshots_ % snapshots_per_look != 0) return;
     ++tally_.looks;
-    tally_.seen += room.interest.see(room.decoder, 0).entities.size();
-    for (const SnapshotDecoder::Held& held : room.decoder.chunks()) tally_.rows += held.chunk.entity_count();
+    tally_.seen += room.interest.visible_state(room.decoder, 0).entities.size();
+    for (const SnapshotDecoder::DecodedChunk& entry : room.decoder.chunks())
+        tally_.rows += entry.chunk.entity_count();
 }
 
 }  // namespace tickwire::bench

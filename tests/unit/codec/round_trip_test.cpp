@@ -97,7 +97,7 @@ std::optional<State> receive(SnapshotDecoder& decoder, std::string_view bytes) {
     const auto message = wire::decode(bytes);
     if (!message || !std::holds_alternative<wire::Snapshot>(*message)) return std::nullopt;
     if (!decoder.decode(std::get<wire::Snapshot>(*message))) return std::nullopt;
-    State state = InterestFilter{{.schema = schema}}.see(decoder, 0);
+    State state = InterestFilter{{.schema = schema}}.visible_state(decoder, 0);
     std::ranges::sort(state.entities, {}, &Entity::id);
     return state;
 }

@@ -62,7 +62,7 @@ public:
         return speeds;
     }
 
-    /// How far the picture is behind the server.
+    /// How far the scene is behind the server.
     double lag_ms() { return 1000 * (to_seconds(now_) - draw(now_) * conditions_.rates.tick_seconds()); }
 
     [[nodiscard]] SmoothingStats stats() const { return interpolator_.stats(); }

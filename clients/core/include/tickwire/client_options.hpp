@@ -16,8 +16,8 @@ struct JoinOption {
 
 struct ClientOptions {
     std::string game;
-    /// Opened if nobody is in it. If empty, a player gets any room with a free seat, and a spectator the one
-    /// named as the game.
+    /// The server opens the room if necessary. If empty, a player joins any room with a free seat, and a
+    /// spectator joins the room that has the game's name.
     std::string room;
     /// Watch without taking a seat.
     bool spectator = false;
@@ -29,10 +29,10 @@ struct ClientOptions {
     std::vector<JoinOption> join_options;
     /// How long to keep trying after a connection that had joined is lost. Zero turns reconnecting off.
     Duration reconnect_for = std::chrono::seconds{30};
-    /// The least time between two messages of inputs and events, up to 200 ms. Less cuts lag, and costs
-    /// packets.
+    /// The minimum time between two messages of inputs and events, up to 200 ms. A shorter time cuts lag, but
+    /// sends more packets.
     Duration batch_interval = Duration{std::chrono::seconds{1}} / 30;
-    /// From your back end, for a server that has a secret.
+    /// A JSON Web Token from your back end. Required if the server has a secret.
     std::string token;
 };
 

@@ -4,14 +4,15 @@
 
 namespace tickwire {
 
-/// When a client tells the game `free` of changes to an entity that it owns.
+/// In the game `free`, decides when a client uploads the changes to an entity that it owns.
 struct UploadOptions {
-    /// A `position` that has moved this far is sent as soon as the interval allows, as is any other change.
+    /// A `position` that has moved this far is sent as soon as `send_interval` allows. So is a change to any
+    /// other property.
     double threshold = 0.5;
-    /// The least time between two uploads, up to a second.
+    /// The minimum time between two uploads, up to a second.
     Duration send_interval = std::chrono::milliseconds{100};
-    /// How long a move under the threshold may wait, up to a second. The server stays this far behind the
-    /// owner, or one interval if that is longer or the threshold is 0.
+    /// How long a move below `threshold` may wait, up to a second. The server's copy stays this far behind
+    /// the owner's. If `send_interval` is longer, or `threshold` is 0, it stays one `send_interval` behind.
     Duration max_wait = std::chrono::milliseconds{200};
 };
 

@@ -15,18 +15,18 @@
 
 namespace tickwire {
 
-/// A seat in a room, or a view of it.
+/// A connection to a room, as a player or a spectator.
 ///
 ///     Client client{"ws://127.0.0.1:8080", {.game = "arena"}};
 ///     while (client.state() != ConnectionState::closed) draw(client.sample());
 ///
-/// The socket runs on a thread of its own, so that snapshots are timed as they arrive and the connection
-/// lasts while the application is not drawing. A connection that is lost is resumed by itself. Call `sample`
-/// from one thread, and the rest from any.
+/// The socket runs on its own thread, so that snapshots are timed as they arrive and the connection stays up
+/// while the application is not drawing. A lost connection is resumed automatically. Call `sample` from one
+/// thread; the other methods may be called from any thread.
 class Client {
 public:
-    /// Starts to join, and returns at once. `url` is the server's base: ws, wss, http or https, with any path
-    /// prefix and query. Throws std::invalid_argument if it is none of those, and std::logic_error for
+    /// Starts to join, and returns at once. `url` is the server's base URL: ws, wss, http or https, with any
+    /// path prefix and query. Throws std::invalid_argument for any other URL, and std::logic_error for
     /// settings that fail their `check`.
     Client(std::string_view url, ClientOptions options);
 
@@ -48,38 +48,42 @@ public:
     /// drawing stands still. The scene is valid, and does not change, until the next call.
     const Scene& sample(TimePoint time = now());
 
-    /// What the player holds from now on. Refused if it is not of the schema's input kind or not finite.
+    /// Sets the input that is sent for every tick from now on. Returns an error if the record is not of the
+    /// schema's input kind, or has a value that is not finite.
     [[nodiscard]] std::optional<Error> set_input(const Record& input);
 
     /// Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.
     [[nodiscard]] std::optional<Error> press(std::string_view property);
 
-    /// Where on the ground a client without an avatar looks from, in a game with a `View`. It may be called
-    /// before joining. Refused if it is not finite.
+    /// In a game with a `View`, sets the point in the ground plane that a client without an avatar looks
+    /// from. May be called before joining. Returns an error if the point is not finite.
     [[nodiscard]] std::optional<Error> set_camera(Vec2 place);
 
-    /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
-    /// not of the schema, or if too many are unconfirmed. The game's own events come in `Scene::events`.
+    /// Sends an event to the game, which gets it once and in order, even across a resume. Returns an error if
+    /// the event's kind is not in the schema, or if too many events are unconfirmed. Events from the game
+    /// arrive in `Scene::events`.
     [[nodiscard]] std::optional<Error> send(const Record& event);
 
-    /// In the game `free`, makes an entity that this player owns. The kind of `values` has the name of one of
-    /// the schema's, and any of its properties. Throws std::invalid_argument, naming the cause, if it is
-    /// unfit, if the player may own no more, or if no room has been joined.
+    /// In the game `free`, spawns an entity that this player owns. The kind of `values` must have the name of
+    /// a kind in the schema, and may have any subset of its properties. Throws std::invalid_argument, naming
+    /// the cause, if the values are invalid, if the player may own no more entities, or if no room has been
+    /// joined.
     [[nodiscard]] OwnedEntity spawn(const Record& values, const UploadOptions& options = {});
 
-    /// May be called before joining. The step runs only inside `sample`. One that throws moves nothing, and
-    /// its exception comes out of the next `sample`, so that no scene and none of its events are lost.
+    /// May be called before joining. The step runs only inside `sample`. If the step throws, the avatar does
+    /// not move, and the next call of `sample` rethrows the exception, so that no scene or event is lost.
     void set_prediction(Prediction prediction);
 
-    /// Replaces all smoothing settings. Those that fail their `check` change nothing.
+    /// Replaces all smoothing settings. Settings that fail their `check` change nothing.
     [[nodiscard]] std::optional<Error> set_smoothing(const Smoothing& smoothing,
                                                      std::vector<KindSmoothing> kinds = {});
 
-    /// Likewise for the simulated network, which `{}` switches off. Messages under way keep their times.
+    /// Replaces the simulated network, unless the conditions fail their `check`. `{}` switches it off.
+    /// Messages already in flight keep their arrival times.
     [[nodiscard]] std::optional<Error> set_network(const NetworkConditions& conditions);
 
     [[nodiscard]] ConnectionState state() const;
-    /// Nothing until joined.
+    /// Empty until the client has joined.
     [[nodiscard]] std::optional<RoomInfo> room() const;
     /// The entity that this player steers, or 0.
     [[nodiscard]] EntityId avatar() const;
@@ -95,13 +99,13 @@ private:
 struct ListRoomsOptions {
     /// If empty, every game.
     std::string game;
-    /// For a server that has a secret. Only the rooms that it opens are listed.
+    /// Required if the server has a secret. Only the rooms that the token gives access to are listed.
     std::string token;
     Duration timeout = std::chrono::seconds{10};
 };
 
-/// A server's open rooms. Blocks. Throws std::invalid_argument for a malformed URL, name or token, and
-/// std::runtime_error, naming the cause, if no list comes.
+/// Lists a server's open rooms, blocking until the answer arrives. Throws std::invalid_argument for a
+/// malformed URL, name or token, and std::runtime_error, naming the cause, if the request fails.
 [[nodiscard]] std::vector<RoomListing> list_rooms(std::string_view url, const ListRoomsOptions& options = {});
 
 }  // namespace tickwire

@@ -9,12 +9,13 @@
 
 namespace tickwire {
 
-/// An entity that this player has spawned in the game `free`. Copies stand for the same entity. It may be
-/// used from any thread, and counts as despawned once its `Client` is gone.
+/// A handle to an entity that this player has spawned in the game `free`. Copies refer to the same entity. It
+/// may be used from any thread. The entity counts as despawned once its `Client` is destroyed.
 class OwnedEntity {
 public:
-    /// Changes the properties that `changes` has, at once in this client's scene and soon for everyone.
-    /// Numbers are clamped to their ranges. Refused if a property is unknown or unfit, or after `despawn`.
+    /// Sets the properties that `changes` has. This client's scene shows them at once, and other clients see
+    /// them after the next upload. Numbers are clamped to their ranges. Returns an error for an unknown
+    /// property or an invalid value, and after `despawn`.
     [[nodiscard]] std::optional<Error> set(const Record& changes);
 
     template <class T>
@@ -24,11 +25,11 @@ public:
         return set(changes);
     }
 
-    /// As last set, or as the server has corrected them: work out the next position from this one. Asking
-    /// after `despawn` is a `misuse`.
+    /// The values as last set, or as corrected by the server, so compute the next position from these. Calls
+    /// `misuse` after `despawn`.
     [[nodiscard]] Record values() const;
 
-    /// In the scene. It is 0 until the entity has first been drawn, and after `despawn`.
+    /// The entity's id in the scene. 0 until the entity has first been drawn, and after `despawn`.
     [[nodiscard]] EntityId id() const;
 
     /// Does nothing the second time.
