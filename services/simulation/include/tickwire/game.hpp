@@ -35,6 +35,7 @@ public:
 
     /// Accepts or refuses a player or a spectator, now or later. A player's seat is reserved until the
     /// answer.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): an override may change the request, or keep it.
     virtual void admit(JoinRequest request) { request.accept(); }
 
     /// Each `join` is followed by one `leave`, unless the Game throws or its server stops. A resume calls
