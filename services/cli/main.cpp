@@ -1,19 +1,20 @@
 #include "examples/arena/arena.hpp"
 #include "examples/arena/bot.hpp"
-#include "examples/free/free.hpp"
-#include "examples/free/schema_file.hpp"
-#include "examples/playback/playback.hpp"
 #include "examples/swarm/swarm.hpp"
+#include "services/free/free.hpp"
+#include "services/free/schema_file.hpp"
+#include "services/playback/playback.hpp"
 
 #include <tickwire/main.hpp>
 
 int main(int argc, char** argv) {
+    namespace free_game = tickwire::free_game;
     const tickwire::GameFlag playback_flag{
         .name = "--playback",
         .value_name = "FILE",
         .description = "Also offer the game \"playback\", which loops a CSV file of time_ms,entity,x,y",
         .page = "/playback",
-        .load = playback::definition,
+        .load = tickwire::playback::definition,
     };
     const tickwire::GameFlag schema_flag{
         .name = "--schema",

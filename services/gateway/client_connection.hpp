@@ -3,7 +3,7 @@
 #include "services/gateway/peer.hpp"
 #include "services/gateway/snapshots/send_window.hpp"
 #include "services/gateway/snapshots/snapshot_coder.hpp"
-#include "services/gateway/token_bucket.hpp"
+#include "services/runtime/token_bucket.hpp"
 #include "services/tokens/verified_token.hpp"
 
 #include <tickwire/state.hpp>

@@ -48,7 +48,7 @@ describe("the tutorial with no server code", () => {
 
   it("shows the example's page and the default schema as they are", () => {
     assert.equal(cursorsPage, read("examples/cursors/index.html"));
-    assert.ok(read("examples/free/schema_file.hpp").includes(defaultSchema.trim()));
+    assert.ok(read("services/free/schema_file.hpp").includes(defaultSchema.trim()));
   });
 
   it("shares cursors, and removes that of a page which is left", async (t) => {

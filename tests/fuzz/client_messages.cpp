@@ -1,9 +1,9 @@
 // A stranger says anything to a gateway, in a room where someone else is playing.
 
 #include "examples/arena/arena.hpp"
-#include "examples/free/free.hpp"
-#include "examples/free/schema_file.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "services/free/free.hpp"
+#include "services/free/schema_file.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"

@@ -1,7 +1,7 @@
 // Any file as a recording to play back, or as a network's trace.
 
 #include "clients/core/netsim/delay_trace.hpp"
-#include "examples/playback/reader.hpp"
+#include "services/playback/reader.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Any file as the schema of the game `free`.
 
-#include "examples/free/schema_file.hpp"
+#include "services/free/schema_file.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <stdexcept>

@@ -1,5 +1,5 @@
-#include "examples/free/free.hpp"
-#include "examples/free/schema_file.hpp"
+#include "services/free/free.hpp"
+#include "services/free/schema_file.hpp"
 #include "tests/integration/ballast.hpp"
 #include "tests/integration/track.hpp"
 

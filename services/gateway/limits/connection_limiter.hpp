@@ -2,7 +2,7 @@
 
 #include "services/gateway/limits/client_address.hpp"
 #include "services/gateway/limits/usage_counter.hpp"
-#include "services/gateway/token_bucket.hpp"
+#include "services/runtime/token_bucket.hpp"
 
 #include <tickwire/closure.hpp>
 

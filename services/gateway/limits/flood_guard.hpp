@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/gateway/token_bucket.hpp"
+#include "services/runtime/token_bucket.hpp"
 
 #include <tickwire/closure.hpp>
 

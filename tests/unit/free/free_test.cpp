@@ -1,15 +1,14 @@
-#include "examples/free/free.hpp"
-#include "examples/free/schema_file.hpp"
+#include "services/free/free.hpp"
 #include "proto/codec/protocol.hpp"
+#include "services/free/schema_file.hpp"
 #include "tests/support/match.hpp"
 
 #include <gmock/gmock.h>
 
-namespace free_game {
+namespace tickwire::free_game {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace tickwire;
 using ::testing::HasSubstr;
 using tickwire::testing::Link;
 using tickwire::testing::Match;
@@ -384,4 +383,4 @@ INSTANTIATE_TEST_SUITE_P(Speeds, Resampling,
                                             ::testing::Values(0, 40)));
 
 }  // namespace
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,13 +1,12 @@
-#include "examples/free/schema_file.hpp"
+#include "services/free/schema_file.hpp"
 
 #include <gmock/gmock.h>
 
 #include <stdexcept>
 
-namespace free_game {
+namespace tickwire::free_game {
 namespace {
 
-using namespace tickwire;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
@@ -129,4 +128,4 @@ TEST(SchemaFile, NamesAFileThatCannotBeRead) {
 }
 
 }  // namespace
-}  // namespace free_game
+}  // namespace tickwire::free_game

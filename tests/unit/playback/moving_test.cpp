@@ -1,4 +1,4 @@
-#include "examples/playback/playback.hpp"
+#include "services/playback/playback.hpp"
 #include "tests/support/match.hpp"
 
 #include <gmock/gmock.h>
@@ -7,15 +7,13 @@
 
 #include <unistd.h>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 using namespace std::chrono_literals;
-using tickwire::Entity;
-using tickwire::GameDefinition;
 
 GameDefinition playing(const std::string& rows) {
-    const std::filesystem::path file = testing::TempDir() + "moving-" + std::to_string(getpid()) + ".csv";
+    const std::filesystem::path file = ::testing::TempDir() + "moving-" + std::to_string(getpid()) + ".csv";
     std::ofstream{file} << "time_ms,entity,x,y\n" << rows;
     GameDefinition game = definition(file);
     std::filesystem::remove(file);
@@ -23,7 +21,7 @@ GameDefinition playing(const std::string& rows) {
 }
 
 /// A car drives 10 m a second in laps of 4 s, and a tree stands by. The room is in its second lap.
-class MovingPlayback : public testing::Test {
+class MovingPlayback : public ::testing::Test {
 protected:
     MovingPlayback() {
         match.run_for(5s);
@@ -37,13 +35,12 @@ protected:
         match.run_for(1s);
     }
 
-    [[nodiscard]] double seconds_drawn() const { return (viewer.scene().time - tickwire::FrameTime{}) / 60; }
+    [[nodiscard]] double seconds_drawn() const { return (viewer.scene().time - FrameTime{}) / 60; }
 
     /// What the next simulation to open the room was started with.
     GameDefinition loaded = playing("0,car,0,0\n4000,car,40,0\n0,tree,5,5\n");
-    tickwire::testing::Match match{
-        {loaded.name, loaded.schema, [this](tickwire::World& world) { return loaded.create(world); }}};
-    tickwire::testing::VirtualClient& viewer = match.join({.spectator = true});
+    testing::Match match{{loaded.name, loaded.schema, [this](World& world) { return loaded.create(world); }}};
+    testing::VirtualClient& viewer = match.join({.spectator = true});
     std::vector<Entity> before;
 };
 
@@ -70,4 +67,4 @@ TEST_F(MovingPlayback, ChangesToTheNextServersRecording) {
 }
 
 }  // namespace
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -1,5 +1,5 @@
-#include "examples/playback/playback.hpp"
-#include "examples/playback/reader.hpp"
+#include "services/playback/playback.hpp"
+#include "services/playback/reader.hpp"
 #include "services/simulation/driver/local_game.hpp"
 
 #include <gmock/gmock.h>
@@ -8,19 +8,17 @@
 
 #include <unistd.h>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 using namespace std::string_literals;
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::Pair;
-using testing::Property;
-using testing::StartsWith;
-using testing::ThrowsMessage;
-using tickwire::full_turn;
-using tickwire::Vec2;
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+using ::testing::Property;
+using ::testing::StartsWith;
+using ::testing::ThrowsMessage;
 
 constexpr const char* header = "time_ms,entity,x,y\n";
 
@@ -158,23 +156,23 @@ TEST(Reader, NamesAFileThatCannotBeRead) {
 }
 
 TEST(Playback, LoopsFromItsStartAndTeleportsAtTheSeam) {
-    const std::filesystem::path file = testing::TempDir() + "playback-" + std::to_string(getpid()) + ".csv";
+    const std::filesystem::path file = ::testing::TempDir() + "playback-" + std::to_string(getpid()) + ".csv";
     std::ofstream{file} << header << "1000,car,2,0\n1250,car,2,25\n";
-    tickwire::GameDefinition game = definition(file);
+    GameDefinition game = definition(file);
     std::filesystem::remove(file);
 
-    const tickwire::Entity* car = nullptr;
-    game.create = [&car, create = game.create](tickwire::World& world) {
+    const Entity* car = nullptr;
+    game.create = [&car, create = game.create](World& world) {
         auto created = create(world);
         car = world.find(1);
         return created;
     };
-    tickwire::LocalGame driver{game, {.rates = {.tick_rate = 10}}};
+    LocalGame driver{game, {.rates = {.tick_rate = 10}}};
     EXPECT_EQ(car->get(label), "car");
     EXPECT_DOUBLE_EQ(car->get(heading).radians, full_turn / 4);
 
     std::vector<std::pair<double, std::uint32_t>> places_and_teleports;
-    for (tickwire::Frame frame = 0; frame <= 5; ++frame) {
+    for (Frame frame = 0; frame <= 5; ++frame) {
         if (frame > 0 && driver.begin_frame(frame)) driver.game().tick();
         places_and_teleports.emplace_back(car->get(position).y, car->teleports());
     }
@@ -183,4 +181,4 @@ TEST(Playback, LoopsFromItsStartAndTeleportsAtTheSeam) {
 }
 
 }  // namespace
-}  // namespace playback
+}  // namespace tickwire::playback

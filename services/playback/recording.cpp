@@ -1,15 +1,12 @@
-#include "examples/playback/recording.hpp"
+#include "services/playback/recording.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <string_view>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
-
-using tickwire::Angle;
-using tickwire::Vec2;
 
 /// A resting entity keeps its heading, and before its first move it already faces that way.
 std::vector<Angle> headings_along(const std::vector<Sample>& samples) {
@@ -80,4 +77,4 @@ Recording::Recording(SamplesByLabel samples) {
     std::ranges::sort(tracks_, is_naturally_before, &Track::label);
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

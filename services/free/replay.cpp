@@ -1,14 +1,12 @@
-#include "examples/free/replay.hpp"
+#include "services/free/replay.hpp"
 
-#include "examples/free/rules.hpp"
+#include "services/free/rules.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-namespace free_game {
-
-using namespace tickwire;
+namespace tickwire::free_game {
 
 namespace {
 
@@ -94,4 +92,4 @@ void Replay::reach_next() {
     waiting_.pop_front();
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "examples/free/allowance.hpp"
+#include "services/free/allowance.hpp"
 
-namespace free_game {
+namespace tickwire::free_game {
 
 /// Judges one entity's moves by two clocks. The owner's time stamps tell a jump from a burst of honest moves
 /// that a stall held back. The server's own clock bounds the sum, whatever the stamps claim.
@@ -26,4 +26,4 @@ private:
     Allowance by_server_clock_;
 };
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,21 +1,21 @@
-#include "examples/playback/playback.hpp"
+#include "services/playback/playback.hpp"
 
-#include "examples/playback/reader.hpp"
+#include "services/playback/reader.hpp"
 
 #include <cmath>
 #include <map>
 #include <utility>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
-tickwire::Kind track_kind() {
+Kind track_kind() {
     return {"track", {position, heading, label}};
 }
 
-class Playback final : public tickwire::Game {
+class Playback final : public Game {
 public:
-    Playback(tickwire::World& world, std::shared_ptr<const Recording> recording)
+    Playback(World& world, std::shared_ptr<const Recording> recording)
         : world_(world), recording_(std::move(recording)) {
         cast();
     }
@@ -29,11 +29,9 @@ public:
     }
 
     /// The frame says all that there is to remember.
-    [[nodiscard]] std::optional<tickwire::Record> save() const override { return tickwire::Record{}; }
+    [[nodiscard]] std::optional<Record> save() const override { return Record{}; }
 
-    void restore(const tickwire::Record& /*saved*/, std::span<tickwire::Player* const> /*players*/) override {
-        cast();
-    }
+    void restore(const Record& /*saved*/, std::span<Player* const> /*players*/) override { cast(); }
 
 private:
     struct Actor {
@@ -43,7 +41,7 @@ private:
             entity->set(heading, pose.heading);
         }
 
-        tickwire::Entity* entity;
+        Entity* entity;
         const Track* track;
     };
 
@@ -63,16 +61,16 @@ private:
     /// Gives each track the entity with its label, or a new one. Restored entities may come from a server
     /// with another recording: those without a track go, and those that are elsewhere jump.
     void cast() {
-        std::map<std::string, tickwire::EntityId> spare;
+        std::map<std::string, EntityId> spare;
         for (const auto& [id, entity] : world_.entities()) spare.emplace(entity.get(label), id);
 
-        const tickwire::Kind kind = track_kind();
+        const Kind kind = track_kind();
         const Moment now = moment();
         lap_ = now.lap;
         actors_.clear();
         for (const Track& track : recording_->tracks()) {
             const auto known = spare.extract(track.label());
-            tickwire::Entity& entity = known ? world_.at(known.mapped()) : world_.spawn(kind);
+            Entity& entity = known ? world_.at(known.mapped()) : world_.spawn(kind);
             if (known && entity.get(position) != track.at(now.time_ms).position) entity.teleport();
             entity.set(label, track.label());
             actors_.emplace_back(Actor{&entity, &track}).show(now.time_ms);
@@ -80,7 +78,7 @@ private:
         for (const auto& [text, id] : spare) world_.despawn(id);
     }
 
-    tickwire::World& world_;
+    World& world_;
     /// Shared by all rooms.
     std::shared_ptr<const Recording> recording_;
     std::vector<Actor> actors_;
@@ -89,15 +87,14 @@ private:
 
 }  // namespace
 
-tickwire::GameDefinition definition(const std::filesystem::path& file) {
+GameDefinition definition(const std::filesystem::path& file) {
     auto recording = std::make_shared<const Recording>(read_recording(file));
     return {
         .name = "playback",
         .schema = {.entities = {track_kind()}},
-        .create =
-            [recording](tickwire::World& world) { return std::make_unique<Playback>(world, recording); },
+        .create = [recording](World& world) { return std::make_unique<Playback>(world, recording); },
         .max_rewind = {},
     };
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

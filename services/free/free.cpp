@@ -1,7 +1,7 @@
-#include "examples/free/free.hpp"
+#include "services/free/free.hpp"
 
-#include "examples/free/allowance.hpp"
-#include "examples/free/slot.hpp"
+#include "services/free/allowance.hpp"
+#include "services/free/slot.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -9,9 +9,7 @@
 #include <memory>
 #include <utility>
 
-namespace free_game {
-
-using namespace tickwire;
+namespace tickwire::free_game {
 
 namespace {
 
@@ -138,4 +136,4 @@ GameDefinition definition(const Rules& rules) {
             .events_per_tick = limits::events_per_message};
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -5,7 +5,7 @@
 #include <deque>
 #include <optional>
 
-namespace free_game {
+namespace tickwire::free_game {
 
 /// Plays one slot's uploads a little behind their owner, so that each tick finds a move under way however
 /// seldom and unevenly they arrive. Times are in seconds: `now` on the server's clock, the rest on the
@@ -16,7 +16,7 @@ public:
     static constexpr std::size_t max_waiting = 128;
 
     /// An entity's values, or nothing once it has been despawned.
-    using Pose = std::optional<tickwire::Record>;
+    using Pose = std::optional<Record>;
 
     struct Move {
         double began = 0;
@@ -50,6 +50,6 @@ private:
 };
 
 /// Whether both are of one entity, and not of two that held the slot in turn.
-[[nodiscard]] bool is_same_entity(const tickwire::Record& a, const tickwire::Record& b);
+[[nodiscard]] bool is_same_entity(const Record& a, const Record& b);
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

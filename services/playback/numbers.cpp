@@ -1,12 +1,12 @@
-#include "examples/playback/numbers.hpp"
+#include "services/playback/numbers.hpp"
 
-#include "examples/playback/text.hpp"
+#include "services/playback/text.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 /// Holds milliseconds since 1970, and keeps a position in centimetres exact.
@@ -69,4 +69,4 @@ void NumberReader::check_unambiguous(char separator) const {
                                            "' for decimals and nothing for thousands"};
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -1,6 +1,6 @@
-#include "examples/free/schema_file.hpp"
+#include "services/free/schema_file.hpp"
 
-#include "examples/free/json.hpp"
+#include "services/free/json.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -11,9 +11,8 @@
 #include <stdexcept>
 #include <system_error>
 
-namespace free_game {
+namespace tickwire::free_game {
 
-using namespace tickwire;
 using json::Node;
 
 namespace {
@@ -205,4 +204,4 @@ Rules read_rules(const std::filesystem::path& file) {
     }
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,8 +1,8 @@
-#include "examples/playback/reader.hpp"
+#include "services/playback/reader.hpp"
 
-#include "examples/playback/csv.hpp"
-#include "examples/playback/numbers.hpp"
-#include "examples/playback/text.hpp"
+#include "services/playback/csv.hpp"
+#include "services/playback/numbers.hpp"
+#include "services/playback/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include <fstream>
 #include <system_error>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 enum Column : std::size_t { time_column, entity_column, x_column, y_column, column_count };
@@ -213,4 +213,4 @@ Recording read_recording(const std::filesystem::path& file) {
     }
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -1,6 +1,6 @@
-#include "examples/free/speed_limit.hpp"
+#include "services/free/speed_limit.hpp"
 
-namespace free_game {
+namespace tickwire::free_game {
 namespace {
 
 /// Rounded positions zigzag, and clocks drift.
@@ -29,4 +29,4 @@ double SpeedLimit::allow(double distance, double rested, double lasted, double n
     return allowed;
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

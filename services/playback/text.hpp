@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace playback {
+namespace tickwire::playback {
 
 /// A mistake at one line of a file. Lines count from 1.
 struct LineError : std::runtime_error {
@@ -24,4 +24,4 @@ struct LineError : std::runtime_error {
 /// The start of a user's text, in quotes and fit for a message of one line.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -11,7 +11,7 @@
 
 /// JSON for a file that people write. Each mistake is a std::runtime_error of one line: the place, then the
 /// cause.
-namespace free_game::json {
+namespace tickwire::free_game::json {
 
 /// Unlike Boost's own `parse`, it refuses a key that is repeated, and gives the line and column.
 [[nodiscard]] boost::json::value parse(std::string_view text);
@@ -47,4 +47,4 @@ private:
     std::string key_;
 };
 
-}  // namespace free_game::json
+}  // namespace tickwire::free_game::json

@@ -1,10 +1,8 @@
-#include "examples/free/rules.hpp"
+#include "services/free/rules.hpp"
 
 #include <algorithm>
 
-namespace free_game {
-
-using namespace tickwire;
+namespace tickwire::free_game {
 
 namespace {
 
@@ -99,4 +97,4 @@ std::size_t total_bytes(const Record& record) {
     return blob_bytes(record) + longest_varint * record.numbers().size();
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,11 +1,11 @@
-#include "examples/playback/text.hpp"
+#include "services/playback/text.hpp"
 
 #include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
 #include <bit>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 using namespace std::string_view_literals;
@@ -76,4 +76,4 @@ std::string excerpt(std::string_view text) {
     return "'" + shown + (text.size() > longest ? "...'" : "'");
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

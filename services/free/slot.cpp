@@ -1,11 +1,9 @@
-#include "examples/free/slot.hpp"
+#include "services/free/slot.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace free_game {
-
-using namespace tickwire;
+namespace tickwire::free_game {
 
 namespace {
 
@@ -96,4 +94,4 @@ void Slot::correct(const Record& event) {
     correction.set(upload::corrections, latest_->corrections);
 }
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

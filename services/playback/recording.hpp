@@ -7,18 +7,18 @@
 #include <string>
 #include <vector>
 
-namespace playback {
+namespace tickwire::playback {
 
 struct Sample {
     double time_ms = 0;
-    tickwire::Vec2 position;
+    Vec2 position;
 
     friend bool operator==(const Sample&, const Sample&) = default;
 };
 
 struct Pose {
-    tickwire::Vec2 position;
-    tickwire::Angle heading;
+    Vec2 position;
+    Angle heading;
 };
 
 /// The path of one entity.
@@ -38,7 +38,7 @@ private:
     std::string label_;
     std::vector<Sample> samples_;
     /// From each sample to the next.
-    std::vector<tickwire::Angle> headings_;
+    std::vector<Angle> headings_;
 };
 
 /// Tracks on a common timeline, which starts at 0 with the earliest sample.
@@ -59,4 +59,4 @@ private:
     double duration_ms_ = 0;
 };
 
-}  // namespace playback
+}  // namespace tickwire::playback

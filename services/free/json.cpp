@@ -1,4 +1,4 @@
-#include "examples/free/json.hpp"
+#include "services/free/json.hpp"
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/parser.hpp>
@@ -10,7 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
-namespace free_game::json {
+namespace tickwire::free_game::json {
 namespace {
 
 using boost::json::error_code;
@@ -201,4 +201,4 @@ double Node::whole_number(double min, double max) const {
     return whole;
 }
 
-}  // namespace free_game::json
+}  // namespace tickwire::free_game::json

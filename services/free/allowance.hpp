@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace free_game {
+namespace tickwire::free_game {
 
 /// An amount that grows at a steady rate, up to a limit. Times are in seconds.
 class Allowance {
@@ -33,4 +33,4 @@ private:
     double counted_until_;
 };
 
-}  // namespace free_game
+}  // namespace tickwire::free_game

@@ -1,12 +1,12 @@
-#include "examples/playback/csv.hpp"
+#include "services/playback/csv.hpp"
 
-#include "examples/playback/text.hpp"
+#include "services/playback/text.hpp"
 
 #include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
 
-namespace playback {
+namespace tickwire::playback {
 namespace {
 
 namespace x3 = boost::spirit::x3;
@@ -37,4 +37,4 @@ std::optional<Cells> CsvRows::next() {
     return cells;
 }
 
-}  // namespace playback
+}  // namespace tickwire::playback

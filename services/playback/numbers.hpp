@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace playback {
+namespace tickwire::playback {
 
 /// Reads the numbers of one file, which has decimal points or decimal commas. A mark that may separate
 /// thousands is an error and never a guess, since a wrong guess is wrong by a factor of a thousand.
@@ -30,4 +30,4 @@ private:
     bool mark_is_surely_decimal_ = false;
 };
 
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace playback {
+namespace tickwire::playback {
 
 using Cells = std::vector<std::string>;
 
@@ -34,4 +34,4 @@ private:
     std::size_t line_;
 };
 
-}  // namespace playback
+}  // namespace tickwire::playback

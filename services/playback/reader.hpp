@@ -1,12 +1,12 @@
 #pragma once
 
-#include "examples/playback/recording.hpp"
+#include "services/playback/recording.hpp"
 
 #include <cstddef>
 #include <filesystem>
 #include <string_view>
 
-namespace playback {
+namespace tickwire::playback {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{128} * 1024 * 1024;
 inline constexpr std::size_t max_tracks = 20'000;
@@ -19,4 +19,4 @@ inline constexpr std::size_t max_label_bytes = 256;
 /// The same, and its messages begin with the file's name.
 [[nodiscard]] Recording read_recording(const std::filesystem::path& file);
 
-}  // namespace playback
+}  // namespace tickwire::playback

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "examples/free/rules.hpp"
+#include "services/free/rules.hpp"
 
 #include <filesystem>
 #include <string_view>
 
-namespace free_game {
+namespace tickwire::free_game {
 
 /// Throws std::runtime_error, with one line that gives the place and the cause.
 [[nodiscard]] Rules parse_rules(std::string_view json);
@@ -30,4 +30,4 @@ inline constexpr std::string_view default_schema = R"({
   }
 })";
 
-}  // namespace free_game
+}  // namespace tickwire::free_game
