@@ -6,7 +6,7 @@
 namespace tickwire {
 namespace {
 
-/// The widest range of each coordinate. It fits a page, if the unit is the pixel.
+/// The widest range of each coordinate, which fits on a page if the unit is the pixel.
 constexpr double widest = 500;
 constexpr double seconds_to_cross = 10;
 
@@ -30,10 +30,10 @@ void move_to(Vec3 place, Record& values, const Kind::Slot& position) {
 
 void Wanderer::play(ClientCore& core, TimePoint now) {
     if (!core.owned().is_supported()) return;
-    if (key_ == 0) return spawn(core, now);
+    UploadSlot* slot = core.owned().find(key_);
+    if (slot == nullptr) return spawn(core, now);
 
-    UploadSlot& slot = *core.owned().find(key_);
-    Record values = slot.values();
+    Record values = slot->values();
     const Kind::Slot& position = *UploadSlot::position_of(values.kind());
     const auto range = range_of(position);
     const double speed = (range.b() - range.a()) / seconds_to_cross *
@@ -47,7 +47,7 @@ void Wanderer::play(ClientCore& core, TimePoint now) {
     } else {
         move_to(std::exchange(goal_, random_place(position)), values, position);
     }
-    slot.set(values, now);
+    slot->set(values, now);
 }
 
 void Wanderer::spawn(ClientCore& core, TimePoint now) {

@@ -6,9 +6,9 @@
 
 namespace tickwire {
 
-/// A bot in the game `free`, which has no input. It spawns one entity of the first kind with a `position`,
-/// and moves it from one random place to the next. Clients are not told the top speed, so it halves its own
-/// after each correction.
+/// A bot for the game `free`, which has no input. The bot keeps one entity of the first kind that has a
+/// `position`, and moves it from one random place to the next. Clients are not told the top speed, so the bot
+/// halves its speed after each correction.
 class Wanderer {
 public:
     explicit Wanderer(std::uint64_t seed) : random_(seed) {}
@@ -21,7 +21,7 @@ private:
     [[nodiscard]] Vec3 random_place(const Property& position);
 
     std::mt19937_64 random_;
-    /// 0 until it has spawned.
+    /// The key of the bot's entity, or 0 before the first spawn.
     OwnedEntities::Key key_ = 0;
     Vec3 goal_;
     TimePoint moved_at_;
