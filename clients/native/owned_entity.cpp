@@ -1,5 +1,7 @@
 #include "clients/native/owned_entity_impl.hpp"
 
+#include "proto/model/free_protocol.hpp"
+
 #include <tickwire/client.hpp>
 
 #include <stdexcept>
@@ -32,7 +34,7 @@ std::optional<Error> copy_by_name(const Record& changes, Record& entity) {
         if (to->type != from.type || to->list != from.list) return refusal("has another type");
         if (to->is_blob()) {
             entity.blobs()[to->offset] = changes.blobs()[from.offset];
-        } else if (to->offset + UploadSlot::entity_extras < entity.numbers().size()) {
+        } else if (to->offset < free_game::declared_numbers(entity.kind())) {
             std::copy_n(&changes.numbers()[from.offset], from.width(), &entity.numbers()[to->offset]);
         } else {
             return refusal("is the server's to set");

@@ -1,5 +1,7 @@
 #include "clients/native/wanderer.hpp"
 
+#include "proto/model/free_protocol.hpp"
+
 #include <cmath>
 #include <utility>
 
@@ -16,16 +18,6 @@ std::uniform_real_distribution<double> range_of(const Property& position) {
     return std::uniform_real_distribution{low, std::min(position.max, low + widest)};
 }
 
-Vec3 place_of(const Record& values, const Kind::Slot& position) {
-    const auto numbers = values.numbers().subspan(position.offset, position.width());
-    return {numbers[0], numbers[1], numbers.size() > 2 ? numbers[2] : 0};
-}
-
-void move_to(Vec3 place, Record& values, const Kind::Slot& position) {
-    const std::array numbers{place.x, place.y, place.z};
-    std::copy_n(numbers.begin(), position.width(), &values.numbers()[position.offset]);
-}
-
 }  // namespace
 
 void Wanderer::play(ClientCore& core, TimePoint now) {
@@ -34,29 +26,29 @@ void Wanderer::play(ClientCore& core, TimePoint now) {
     if (slot == nullptr) return spawn(core, now);
 
     Record values = slot->values();
-    const Kind::Slot& position = *UploadSlot::position_of(values.kind());
+    const Kind::Slot& position = *free_game::find_position(values.kind());
     const auto range = range_of(position);
     const double speed = (range.b() - range.a()) / seconds_to_cross *
                          std::pow(0.5, static_cast<double>(core.owned().corrections()));
     const double step = speed * to_seconds(now - std::exchange(moved_at_, now));
 
-    const Vec3 place = place_of(values, position);
+    const Vec3 place = free_game::position_of(values);
     const Vec3 way = goal_ - place;
     if (length(way) > step) {
-        move_to(place + way * (step / length(way)), values, position);
+        free_game::set_position(values, place + way * (step / length(way)));
     } else {
-        move_to(std::exchange(goal_, random_place(position)), values, position);
+        free_game::set_position(values, std::exchange(goal_, random_place(position)));
     }
     slot->set(values, now);
 }
 
 void Wanderer::spawn(ClientCore& core, TimePoint now) {
     for (const Kind& kind : core.room()->schema.entities) {
-        const Kind::Slot* position = UploadSlot::position_of(kind);
+        const Kind::Slot* position = free_game::find_position(kind);
         if (position == nullptr) continue;
         Record values{kind};
         goal_ = random_place(*position);
-        move_to(goal_, values, *position);
+        free_game::set_position(values, goal_);
         if (core.spawn(values, {}, now)) continue;
         key_ = core.owned().newest();
         moved_at_ = now;

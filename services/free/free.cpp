@@ -1,7 +1,7 @@
 #include "services/free/free.hpp"
 
-#include "services/free/allowance.hpp"
-#include "services/free/slot.hpp"
+#include "services/free/entity_slot.hpp"
+#include "services/runtime/token_bucket.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -13,105 +13,113 @@ namespace tickwire::free_game {
 
 namespace {
 
-// These count events, and a large one as several. The room's two together stay under what Tickwire can send
-// between two snapshots, even a second apart: more would close the room.
-constexpr Allowance::Terms relays_per_player{.per_second = 30, .limit = 90};
-constexpr Allowance::Terms relays_per_room{.per_second = 600, .limit = 600};
-constexpr Allowance::Terms corrections_per_room{.per_second = 200, .limit = 200};
+using namespace std::chrono_literals;
+
+// These rates count events, and a large event counts as several. A room's relays and corrections together
+// stay under the limit on events between two snapshots, even a second apart. Exceeding it closes the room.
+constexpr TokenBucket::Rate relays_per_player{.per_second = 30, .burst = 3s};
+constexpr TokenBucket::Rate relays_per_room{.per_second = 600, .burst = 1s};
+constexpr TokenBucket::Rate corrections_per_room{.per_second = 200, .burst = 1s};
 
 double cost_of(const Record& event) {
     constexpr double bytes_per_event = 256;
-    return std::max(1.0, static_cast<double>(total_bytes(event)) / bytes_per_event);
+    return std::max(1.0, static_cast<double>(max_wire_size(event)) / bytes_per_event);
 }
 
 class Free final : public Game {
 public:
     Free(World& world, std::shared_ptr<const Rules> rules) : world_(world), rules_(std::move(rules)) {}
 
-    void join(Player& player) override {
-        members_.try_emplace(player.id, player, Allowance{relays_per_player, now()});
-    }
+    void join(Player& player) override { participants_.try_emplace(player.id, player); }
 
     void leave(Player& player) override {
-        for (const auto& [place, slot] : members_.at(player.id).slots) world_.despawn(slot.entity());
-        members_.erase(player.id);
+        for (const auto& [address, slot] : participants_.at(player.id).slots) world_.despawn(slot.entity());
+        participants_.erase(player.id);
     }
 
     void handle_event(Player& player, const Record& event) override {
-        Member& member = members_.at(player.id);
+        Participant& participant = participants_.at(player.id);
         const auto kind = std::ranges::find(rules_->kinds, event.kind(), &KindRules::upload);
         if (kind == rules_->kinds.end()) {
-            relay(member, event);
-        } else if (blob_bytes(event) > upload::max_blob_bytes) {
-            world_.kick(player.id, "an entity's strings, bytes and lists may take at most 1 KiB");
+            relay(participant, event);
+        } else if (const auto error = check_blob_size(event)) {
+            world_.kick(player.id, error->message);
         } else {
-            member.slot(*kind, event.get(upload::slot)).handle_upload(event, now());
+            participant.slot(*kind, event.get(upload::slot)).handle_upload(event, now());
         }
     }
 
     void tick() override {
-        for (auto& [id, member] : members_) {
-            for (auto& [place, slot] : member.slots) {
+        for (auto& [id, participant] : participants_) {
+            for (auto& [address, slot] : participant.slots) {
                 slot.tick(world_, now());
                 std::optional<Record>& correction = slot.correction();
-                if (correction && corrections_.spend(cost_of(*correction), now()))
+                if (correction && spend(corrections_, corrections_per_room, *correction))
                     world_.send(id, *std::exchange(correction, std::nullopt));
             }
-            if (rules_->view.radius > 0 && world_.find(member.player.avatar) == nullptr)
-                member.player.avatar = viewpoint_of(member);
+            if (rules_->view.radius > 0 && world_.find(participant.player.avatar) == nullptr)
+                participant.player.avatar = viewpoint_of(participant);
         }
     }
 
-    /// The entities say whose they are, and their owners upload the rest again.
+    /// Nothing needs saving: each entity names its owner, and after a Welcome the owners upload again.
     [[nodiscard]] std::optional<Record> save() const override { return Record{}; }
 
     void restore(const Record& /*saved*/, std::span<Player* const> players) override {
         for (Player* player : players) join(*player);
-        std::vector<EntityId> strays;
+        std::vector<EntityId> orphans;
         for (const auto& [id, entity] : world_.entities()) {
-            if (!adopt(entity)) strays.push_back(id);
+            if (!adopt(entity)) orphans.push_back(id);
         }
-        for (const EntityId id : strays) world_.despawn(id);
+        for (const EntityId id : orphans) world_.despawn(id);
     }
 
 private:
-    struct Member {
-        Member(Player& seated, Allowance allowance) : player(seated), relays(allowance) {}
+    struct Participant {
+        explicit Participant(Player& seated) : player(seated) {}
 
-        Slot& slot(const KindRules& kind, std::size_t index) {
+        EntitySlot& slot(const KindRules& kind, std::size_t index) {
             return slots.try_emplace({&kind, index}, kind, player.id).first->second;
         }
 
         Player& player;
-        Allowance relays;
+        TokenBucket relays;
         /// In the order of the schema file's kinds.
-        std::map<std::pair<const KindRules*, std::size_t>, Slot> slots;
+        std::map<std::pair<const KindRules*, std::size_t>, EntitySlot> slots;
     };
 
+    /// In seconds since the room opened.
     [[nodiscard]] double now() const {
         return static_cast<double>(world_.frame()) * world_.rates().tick_seconds();
     }
 
-    void relay(Member& member, Record event) {
-        const double cost = cost_of(event);
-        if (!member.relays.spend(cost, now()) || !relays_.spend(cost, now())) return;
-        event.set(sender, member.player.id);
+    bool spend(TokenBucket& bucket, TokenBucket::Rate rate, const Record& event) const {
+        return bucket.take(cost_of(event), rate, TimePoint{from_seconds(now())});
+    }
+
+    void relay(Participant& participant, Record event) {
+        if (!spend(participant.relays, relays_per_player, event) || !spend(relays_, relays_per_room, event))
+            return;
+        event.set(sender, participant.player.id);
         world_.broadcast(event);
     }
 
-    [[nodiscard]] EntityId viewpoint_of(const Member& member) const {
-        for (const auto& [place, slot] : member.slots) {
-            if (slot.entity() != 0 && place.first->position() != nullptr) return slot.entity();
+    /// The centre of a player's view: its first entity that has a position, or 0.
+    [[nodiscard]] static EntityId viewpoint_of(const Participant& participant) {
+        for (const auto& [address, slot] : participant.slots) {
+            if (slot.entity() != 0 && find_position(address.first->entity) != nullptr) return slot.entity();
         }
         return 0;
     }
 
-    /// The checkpoint may have been made under another schema file, which allowed more.
+    /// Puts a restored entity in its slot. Returns false if its owner has left, or the slot is taken or does
+    /// not exist: the checkpoint may come from a schema file that allowed more.
     bool adopt(const Entity& entity) {
-        const auto member = members_.find(entity.get(owner));
+        const auto participant = participants_.find(entity.get(owner));
         const KindRules& kind = *std::ranges::find(rules_->kinds, entity.kind(), &KindRules::entity);
-        if (member == members_.end() || entity.get(upload::slot) >= kind.max_per_player) return false;
-        Slot& slot = member->second.slot(kind, entity.get(upload::slot));
+        if (participant == participants_.end() || entity.get(upload::slot) >= kind.max_per_player)
+            return false;
+        EntitySlot& slot = participant->second.slot(kind, entity.get(upload::slot));
         if (slot.entity() != 0) return false;
         slot.adopt(entity.id());
         return true;
@@ -119,9 +127,9 @@ private:
 
     World& world_;
     std::shared_ptr<const Rules> rules_;
-    std::map<PlayerId, Member> members_;
-    Allowance relays_{relays_per_room, now()};
-    Allowance corrections_{corrections_per_room, now()};
+    std::map<PlayerId, Participant> participants_;
+    TokenBucket relays_;
+    TokenBucket corrections_;
 };
 
 }  // namespace

@@ -20,12 +20,12 @@ namespace {
 constexpr int newest_version = 1;
 constexpr std::size_t max_file_bytes = std::size_t{1024} * 1024;
 constexpr double max_capacity = 1000;
-/// Of a bound, a speed or a radius.
+/// The range of a bound, a speed or a radius.
 constexpr double largest = 1e15;
 constexpr double smallest = 1e-9;
-/// Each kind of entity takes up a kind of event too.
+/// Each kind of entity also takes up a kind of event, for its uploads.
 constexpr std::size_t max_kinds = limits::kinds / 2;
-constexpr std::size_t max_properties = limits::properties_per_kind - upload::added_properties;
+constexpr std::size_t max_properties = limits::properties_per_kind - added_to_upload.size();
 constexpr std::size_t max_name_length = limits::name_length - upload::prefix.size();
 
 /// In the order of `Type`.
@@ -82,7 +82,7 @@ Property read_property(const Node& node) {
     return property;
 }
 
-/// `added` is the property that the server gives them.
+/// `added` names the property that the server appends, which the file may not declare.
 std::vector<Property> read_properties(const Node& node, std::string_view added) {
     std::vector<Property> properties;
     for (const Node& member : named_members(node, max_properties)) {
@@ -99,9 +99,10 @@ KindRules read_kind(const Node& node) {
     const auto most = node.find("maxPerPlayer");
     const auto speed = node.find("topSpeed");
     KindRules kind{node.key(), read_properties(node.at("properties"), owner.name),
-                   most ? static_cast<std::size_t>(most->whole_number(1, upload::max_slots)) : 1,
+                   most ? static_cast<std::size_t>(most->whole_number(1, max_slots)) : 1,
                    speed ? speed->number(smallest, largest) : unbounded};
-    if (speed && kind.position() == nullptr) speed->fail("needs a vec2 or vec3 property named \"position\"");
+    if (speed && find_position(kind.entity) == nullptr)
+        speed->fail("needs a vec2 or vec3 property named \"position\"");
     return kind;
 }
 
@@ -111,9 +112,9 @@ std::vector<KindRules> read_kinds(const Node& node) {
     for (const Node& member : named_members(node, max_kinds))
         slots += kinds.emplace_back(read_kind(member)).max_per_player;
     if (kinds.empty()) node.fail("there must be at least one kind");
-    if (slots > upload::max_slots) {
+    if (slots > max_slots) {
         node.fail("maxPerPlayer adds up to " + std::to_string(slots) + ", and may be at most " +
-                  std::to_string(upload::max_slots) + " in all");
+                  std::to_string(max_slots) + " in all");
     }
     return kinds;
 }
@@ -133,7 +134,7 @@ View read_view(const Node& node) {
     return {.radius = node.at("radius").number(smallest, largest), .z_up = z_up && z_up->boolean()};
 }
 
-/// Before all else, since a newer file may have keys that are unknown here.
+/// Runs first, since a newer file may have keys that this version does not know.
 void check_version(const Node& root) {
     const auto version = root.find("version");
     if (!version) root.fail("\"version\": 1 is missing");
@@ -142,14 +143,14 @@ void check_version(const Node& root) {
                       std::to_string(newest_version));
 }
 
-/// A state that outgrew the protocol would close the room, and no player should be able to do that.
+/// A state beyond the protocol's size limit closes the room, which no player should be able to cause.
 void check_fits(const Rules& rules, const Node& root) {
     constexpr std::size_t bytes_around_entity = 32;
     std::size_t per_player = 0;
     for (const KindRules& kind : rules.kinds) {
-        const std::size_t bytes = bytes_around_entity + total_bytes(Record{kind.entity}) +
-                                  (kind.entity.blob_count() > 0 ? upload::max_blob_bytes : 0);
-        // The owner is sent a second, exact copy of its viewpoint, and of whatever has secrets.
+        const std::size_t bytes = bytes_around_entity + max_wire_size(Record{kind.entity}) +
+                                  (kind.entity.blob_count() > 0 ? max_blob_bytes : 0);
+        // The owner is sent a second, exact copy of its viewpoint, and of entities with ownerOnly properties.
         const bool is_copied =
             rules.view.radius > 0 || std::ranges::any_of(kind.entity.slots(), &Property::owner_only);
         per_player += kind.max_per_player * bytes * (is_copied ? 2 : 1);

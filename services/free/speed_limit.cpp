@@ -7,7 +7,7 @@ namespace {
 constexpr double tolerance = 1.02;
 /// A game makes up for a long frame in one step.
 constexpr double longest_frame_seconds = 0.5;
-/// The spawn itself may have been held up.
+/// The upload that spawned the entity may have been delayed, and its first moves not.
 constexpr double head_start_seconds = 1;
 
 }  // namespace
@@ -15,18 +15,21 @@ constexpr double head_start_seconds = 1;
 SpeedLimit::SpeedLimit(double top_speed, double precision, double now)
     : speed_(top_speed * tolerance),
       max_leeway_(speed_ * longest_frame_seconds + 2 * precision),
-      leeway_(max_leeway_),
-      by_server_clock_({.per_second = speed_,
-                        .limit = speed_ * max_stall_seconds + max_leeway_,
-                        .initial = speed_ * head_start_seconds + 2 * precision},
-                       now) {}
+      leeway_(max_leeway_) {
+    // The bucket starts full, and a new entity gets only its head start.
+    take(speed_ * (max_stall_seconds + longest_frame_seconds - head_start_seconds), now);
+}
 
 double SpeedLimit::allow(double distance, double rested, double lasted, double now) {
     const double by_stamps = std::min(leeway_ + speed_ * rested, max_leeway_) + speed_ * lasted;
-    const double allowed = std::min({distance, by_stamps, by_server_clock_.available(now)});
-    by_server_clock_.spend(allowed, now);
+    const double allowed = take(std::min(distance, by_stamps), now);
     leeway_ = std::min(by_stamps - allowed, max_leeway_);
     return allowed;
+}
+
+double SpeedLimit::take(double distance, double now) {
+    const std::chrono::duration<double> burst{max_stall_seconds + max_leeway_ / speed_};
+    return by_server_clock_.take_up_to(distance, {speed_, burst}, TimePoint{from_seconds(now)});
 }
 
 }  // namespace tickwire::free_game

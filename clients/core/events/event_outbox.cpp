@@ -1,46 +1,18 @@
 #include "clients/core/events/event_outbox.hpp"
 
 #include "proto/model/detail.hpp"
+#include "proto/model/wire_size.hpp"
 
 #include <tickwire/limits.hpp>
 
 namespace tickwire {
 namespace {
 
-// Each `bytes_of` is an upper bound on the size in protobuf.
-
-constexpr std::size_t longest_varint = 10;
-
-std::size_t bytes_of(std::int64_t /*number*/) {
-    return longest_varint;
-}
-
-std::size_t bytes_of(const std::string& text) {
-    return longest_varint + text.size();
-}
-
-std::size_t bytes_of(const Blob& blob);
-
-template <class Item>
-std::size_t bytes_of(const std::vector<Item>& items) {
-    std::size_t size = longest_varint;
-    for (const Item& item : items) size += bytes_of(item);
-    return size;
-}
-
-std::size_t bytes_of(const Blob& blob) {
-    return std::visit([](const auto& value) { return bytes_of(value); }, blob);
-}
-
 std::size_t bytes_of(const wire::Event& event) {
-    return bytes_of(event.values.numbers) + bytes_of(event.values.blobs);
+    return max_wire_size(event.values.numbers) + max_wire_size(event.values.blobs);
 }
 
 }  // namespace
-
-std::size_t EventOutbox::size_of(const Blob& blob) {
-    return bytes_of(blob);
-}
 
 std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema) {
     const auto kind = index_of(event.kind(), schema.events);

@@ -12,10 +12,6 @@ class EventOutbox {
 public:
     static constexpr std::size_t max_event_bytes = std::size_t{16} * 1024;
 
-    /// An upper bound on the blob's size on the wire: its text, plus 10 bytes for each string, list and
-    /// integer.
-    [[nodiscard]] static std::size_t size_of(const Blob& blob);
-
     [[nodiscard]] std::optional<Error> add(const Record& event, const Schema& schema);
     void confirm(std::uint64_t number) { events_.confirm(number); }
 

@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// What is under way in one direction of a link, in order.
+/// The items in flight in one direction of a link, in order.
 template <class Item>
 class DelayLine {
 public:
@@ -23,7 +23,8 @@ public:
     explicit DelayLine(SimulatedLink::Direction direction) : direction_(direction) {}
 
     void push(Item item, TimePoint now, SimulatedLink& link) {
-        // A frame may be sampled for a time to come, and that must not hold back what is sent before then.
+        // `now` may be a frame's future time. A perfect link is bypassed, or it would delay later items until
+        // then.
         const bool is_direct = items_.empty() && link.is_perfect();
         items_.push_back({is_direct ? now : link.arrival_of(now, direction_), std::move(item)});
     }
@@ -35,7 +36,7 @@ public:
         return arrival;
     }
 
-    /// The largest time if nothing is under way.
+    /// `TimePoint::max()` if nothing is in flight.
     [[nodiscard]] TimePoint next_arrival() const {
         return items_.empty() ? TimePoint::max() : items_.front().time;
     }

@@ -6,9 +6,9 @@
 namespace tickwire {
 namespace {
 
-/// A loss shows when the next message arrives without it, typically this much later.
+/// TCP detects a loss when the next packet arrives, typically this much later.
 constexpr Duration loss_detection = std::chrono::milliseconds{50};
-/// The attempts could fall in step with the loop's losses for ever, so the one after these gets through.
+/// Retransmissions could meet a loss on every loop of the trace, so after this many the next gets through.
 constexpr int max_attempts = 1000;
 
 /// By bisection, which unlike sorting adds next to nothing to the WebAssembly.
@@ -35,7 +35,7 @@ Duration median_delay(const std::vector<DelayTrace::Packet>& packets) {
 
 DelayTrace::DelayTrace(std::vector<Packet> packets)
     : packets_(std::move(packets)), median_(median_delay(packets_)) {
-    // The last packet stands for as long as the others do on average.
+    // The loop starts again one mean interval after the last packet.
     const Duration span = packets_.back().sent;
     period_ = span > Duration{} ? span + span / (std::ssize(packets_) - 1) : Duration{1};
 }

@@ -10,12 +10,12 @@
 
 namespace tickwire {
 
-/// A recording of how long packets took, which loops.
+/// A recording of packet delays, played in a loop.
 class DelayTrace {
 public:
     struct Packet {
         Duration sent{};
-        /// Nothing if it was lost.
+        /// Nothing if the packet was lost.
         std::optional<Duration> delay;
 
         friend bool operator==(const Packet&, const Packet&) = default;
@@ -24,7 +24,7 @@ public:
     /// The packets are in order of sending, from zero, and at least one arrived.
     explicit DelayTrace(std::vector<Packet> packets);
 
-    /// How long a message takes that is sent at `time`, from zero up, with the resending that TCP would do.
+    /// The delay of a message sent at `time`, which is zero or more. Includes TCP's retransmissions.
     [[nodiscard]] Duration delay_at(Duration time) const;
 
     friend bool operator==(const DelayTrace&, const DelayTrace&) = default;

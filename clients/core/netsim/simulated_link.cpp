@@ -10,7 +10,7 @@
 namespace tickwire {
 namespace {
 
-/// The streams below this are the directions' jitter.
+/// Random streams 0 and 1 give the jitter of the two directions.
 constexpr std::uint64_t stall_stream = 2;
 
 std::optional<Error> check_durations(const NetworkConditions& conditions) {
@@ -52,31 +52,32 @@ std::optional<Error> SimulatedLink::set(const NetworkConditions& conditions) {
 
 TimePoint SimulatedLink::arrival_of(TimePoint sent, Direction direction) {
     const auto stream = static_cast<std::size_t>(direction);
-    Lane& lane = lanes_[stream];
+    Flow& flow = flows_[stream];
     if (!origin_) origin_ = sent;
     const Duration time = std::max(sent - *origin_, Duration{});
 
-    const Duration jitter = draw(2 * conditions_.jitter, stream, lane.messages++) - conditions_.jitter;
+    const Duration jitter =
+        random_duration(2 * conditions_.jitter, stream, flow.messages++) - conditions_.jitter;
     const Duration recorded = trace_ ? trace_->delay_at(time) : Duration{};
     const Duration delay = std::max(conditions_.latency + jitter + recorded, Duration{});
-    lane.last_arrival = std::max(lane.last_arrival, sent + delay + rest_of_stall(time + delay));
-    return lane.last_arrival;
+    flow.last_arrival = std::max(flow.last_arrival, sent + delay + rest_of_stall(time + delay));
+    return flow.last_arrival;
 }
 
 bool SimulatedLink::is_perfect() const {
     return !trace_ && conditions_.latency + conditions_.jitter + conditions_.stall == Duration{};
 }
 
-Duration SimulatedLink::draw(Duration most, std::uint64_t stream, std::uint64_t index) const {
+Duration SimulatedLink::random_duration(Duration most, std::uint64_t stream, std::uint64_t index) const {
     const std::uint64_t bits = mix(mix(mix(conditions_.seed) + stream) + index);
     return Duration{static_cast<Duration::rep>(bits % (static_cast<std::uint64_t>(most.count()) + 1))};
 }
 
-/// Each stretch of `stall_every` holds one stall, at a random place. So stalls do not depend on the traffic.
+/// Each period of `stall_every` holds one stall, at a random time, so stalls do not depend on the traffic.
 Duration SimulatedLink::rest_of_stall(Duration time) const {
     if (conditions_.stall == Duration{}) return {};
-    const auto stretch = static_cast<std::uint64_t>(time / conditions_.stall_every);
-    const Duration start = draw(conditions_.stall_every - conditions_.stall, stall_stream, stretch);
+    const auto period = static_cast<std::uint64_t>(time / conditions_.stall_every);
+    const Duration start = random_duration(conditions_.stall_every - conditions_.stall, stall_stream, period);
     const Duration elapsed = time % conditions_.stall_every - start;
     return elapsed >= Duration{} && elapsed < conditions_.stall ? conditions_.stall - elapsed : Duration{};
 }

@@ -1,5 +1,7 @@
 #include "clients/core/ownership/owned_entities.hpp"
 
+#include "proto/model/free_protocol.hpp"
+
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
@@ -7,34 +9,34 @@
 namespace tickwire {
 namespace {
 
-constexpr std::string_view upload_prefix = "_set_";
-
 bool is_upload(const Kind& event) {
-    return event.name().starts_with(upload_prefix);
+    return event.name().starts_with(free_game::upload::prefix);
 }
 
-/// Of a kind of entity, the player may own as many as the upload's `_slot` has values.
-double slot_count(const Kind& entity, const Kind& event) {
-    const Kind::Slot* slot = event.find("_slot");
-    const bool fits = slot != nullptr && is_upload(event) &&
-                      std::string_view{event.name()}.substr(upload_prefix.size()) == entity.name() &&
-                      entity.number_count() >= UploadSlot::entity_extras &&
-                      entity.number_count() + UploadSlot::upload_extras ==
-                          event.number_count() + UploadSlot::entity_extras &&
-                      entity.blob_count() == event.blob_count();
-    return fits ? slot->max + 1 : 0;
+bool ends_with(const Kind& kind, std::span<const free_game::AddedProperty> added) {
+    if (kind.slots().size() < added.size()) return false;
+    return std::ranges::equal(kind.slots().last(added.size()), added,
+                              [](const auto& slot, const auto& wanted) {
+                                  return slot.name == wanted.name && !slot.is_blob() && slot.width() == 1;
+                              });
 }
 
-/// Leaves room for a whole round of uploads, and then still some for the player's own events.
+/// The schema comes from the server, and any game may name an event `_set_K`.
+bool is_upload_of(const Kind& entity, const Kind& event) {
+    return is_upload(event) &&
+           std::string_view{event.name()}.substr(free_game::upload::prefix.size()) == entity.name() &&
+           ends_with(entity, free_game::added_to_entity) && ends_with(event, free_game::added_to_upload) &&
+           event.number_count() == free_game::declared_numbers(entity) + free_game::added_to_upload.size() &&
+           event.blob_count() == entity.blob_count();
+}
+
+/// Below this mark the outbox has room for an upload from every slot, and for the player's own events too.
 bool is_backed_up(const EventOutbox& outbox) {
     return outbox.size() >= limits::unconfirmed_events / 2;
 }
 
 std::optional<Error> check_uploadable(const Record& values) {
-    std::size_t bytes = 0;
-    for (const Blob& blob : values.blobs()) bytes += EventOutbox::size_of(blob);
-    if (bytes > OwnedEntities::max_blob_bytes)
-        return Error{"an entity's strings, bytes and lists may take at most 1 KiB"};
+    if (auto error = free_game::check_blob_size(values)) return error;
     return check(values);
 }
 
@@ -43,8 +45,10 @@ std::optional<Error> check_uploadable(const Record& values) {
 OwnedEntities::OwnedEntities(const Schema& schema) {
     for (const Kind& entity : schema.entities) {
         for (const Kind& event : schema.events) {
-            const double count = slot_count(entity, event);
-            for (std::size_t i = 0; static_cast<double>(i) < count && slots_.size() < max_slots; ++i)
+            if (!is_upload_of(entity, event)) continue;
+            const double count = event.find(free_game::upload::slot.name)->max + 1;
+            for (std::size_t i = 0; static_cast<double>(i) < count && slots_.size() < free_game::max_slots;
+                 ++i)
                 slots_.emplace_back(entity, event, i);
         }
     }
@@ -53,7 +57,8 @@ OwnedEntities::OwnedEntities(const Schema& schema) {
 std::optional<Error> OwnedEntities::spawn(const Record& values, const UploadOptions& options, TimePoint now) {
     if (auto error = check_uploadable(values)) return error;
 
-    // The oldest, since the last entity of a slot is drawn from it until the server has removed that.
+    // Takes the free slot with the oldest key: a despawned entity is drawn from its slot until the server has
+    // removed it.
     UploadSlot* chosen = nullptr;
     for (UploadSlot& slot : slots_) {
         if (slot.is_free() && slot.values().is(values.kind()) && (!chosen || slot.key() < chosen->key()))
@@ -82,7 +87,7 @@ void OwnedEntities::resend() {
 void OwnedEntities::upload(EventOutbox& outbox, const Schema& schema, TimePoint now) {
     if (is_backed_up(outbox)) return;
     for (UploadSlot& slot : slots_) {
-        // Only a schema whose uploads are unlike its entities can make this fail.
+        // Adding fails only if the schema gives an upload other types than its entity.
         if (slot.due() <= now) std::ignore = outbox.add(slot.take_upload(now), schema);
     }
 }
@@ -103,10 +108,8 @@ bool OwnedEntities::intercept(const Record& event) {
 void OwnedEntities::draw_over(Scene& scene, PlayerId player) {
     if (newest_ == 0) return;
     for (Entity& entity : scene.entities) {
-        const std::span<const double> numbers = entity.numbers();
-        const bool is_mine = numbers.size() >= UploadSlot::entity_extras &&
-                             numbers[numbers.size() - UploadSlot::entity_extras] == player;
-        if (!is_mine) continue;
+        const Kind::Slot* owner = entity.kind().find(free_game::owner.name);
+        if (owner == nullptr || owner->is_blob() || entity.numbers()[owner->offset] != player) continue;
         for (UploadSlot& slot : slots_) slot.draw_over(entity);
     }
 }

@@ -10,44 +10,40 @@
 
 namespace tickwire {
 
-/// The entities that the player spawns and moves in the game `free`. In any other game it has no slots, and
-/// does nothing.
+/// The entities that the player spawns and moves in the game `free`. In any other game there are no slots,
+/// and every call does nothing.
 class OwnedEntities {
 public:
     using Key = UploadSlot::Key;
-
-    static constexpr std::size_t max_slots = 64;
-    /// Of one entity's strings, bytes and lists, as `size_of` counts them.
-    static constexpr std::size_t max_blob_bytes = 1024;
 
     explicit OwnedEntities(const Schema& schema);
 
     /// Whether the game lets clients spawn at all.
     [[nodiscard]] bool is_supported() const { return !slots_.empty(); }
 
-    /// `values` is of one of the schema's kinds of entity. The new entity has the `newest` key.
+    /// The kind of `values` is one of the schema's kinds of entity. `newest` then gives the new entity's key.
     [[nodiscard]] std::optional<Error> spawn(const Record& values, const UploadOptions& options,
                                              TimePoint now);
     [[nodiscard]] Key newest() const { return newest_; }
 
-    /// Null once it has been despawned.
+    /// Null if no entity has the key, or the entity has been despawned. Resumes and failovers keep all keys.
     [[nodiscard]] UploadSlot* find(Key key);
-    /// `values` is a changed copy of the slot's.
+    /// `values` is a changed copy of the slot's values.
     [[nodiscard]] static std::optional<Error> set(UploadSlot& slot, const Record& values, TimePoint now);
 
-    /// For a room that may have forgotten some uploads.
+    /// Uploads every used slot again, since after a Welcome the room may have lost uploads.
     void resend();
 
-    /// Adds those that are due, unless the outbox is backed up.
+    /// Adds the uploads that are due to the outbox, unless the outbox is backed up.
     void upload(EventOutbox& outbox, const Schema& schema, TimePoint now);
-    /// `TimePoint::max()` if there is nothing to upload, or no room for it.
+    /// When the next upload is due. `TimePoint::max()` if there is none, or the outbox is backed up.
     [[nodiscard]] TimePoint deadline(const EventOutbox& outbox) const;
 
-    /// Returns whether the event was a correction, which is not for the scene.
+    /// Applies a correction, and returns true: the scene does not get it. Returns false for any other event.
     bool intercept(const Record& event);
     [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
 
-    /// Draws the player's entities as they are here and now, over the server's older word.
+    /// Gives the player's entities in the scene their local values, which are newer than the server's.
     void draw_over(Scene& scene, PlayerId player);
 
 private:

@@ -1,5 +1,7 @@
 #include "clients/core/ownership/upload_slot.hpp"
 
+#include "proto/model/free_protocol.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -10,20 +12,17 @@ double in_milliseconds(TimePoint time) {
     return static_cast<double>(time.time_since_epoch().count()) / 1e3;
 }
 
+/// The number that stores one of the properties that `free` adds. Unlike `Record::set`, writing to it keeps
+/// the fraction of a millisecond, which the codec then rounds.
+template <class AnyRecord>
+auto& added_number(AnyRecord& record, free_game::AddedProperty property) {
+    return record.numbers()[record.kind().find(property.name)->offset];
+}
+
 }  // namespace
 
-const Kind::Slot* UploadSlot::position_of(const Kind& entity) {
-    const Kind::Slot* found = entity.find("position");
-    return found != nullptr && (found->type == Type::vec2 || found->type == Type::vec3) ? found : nullptr;
-}
-
 UploadSlot::UploadSlot(const Kind& entity, Kind upload, std::size_t index)
-    : upload_kind_(std::move(upload)), index_(index), values_(entity) {
-    const Kind::Slot* position = position_of(entity);
-    if (position == nullptr) return;
-    position_begin_ = position->offset;
-    position_end_ = position->offset + position->width();
-}
+    : upload_kind_(std::move(upload)), index_(index), values_(entity) {}
 
 void UploadSlot::spawn(Key key, const Record& values, const UploadOptions& options, TimePoint now) {
     key_ = key;
@@ -42,8 +41,8 @@ void UploadSlot::set(const Record& values, TimePoint now) {
             number = std::clamp(number, slot.min, slot.max);
     }
     if (values_ != before) {
-        // A caller that is silent at rest does not say when a move began, but it was hardly hours ago.
-        if (!began_) began_ = std::max(set_at_, now - patience());
+        // The last call may be long ago, if the caller sets nothing at rest. The move did not begin then.
+        if (!began_) began_ = std::max(set_at_, now - longest_wait());
         changed_at_ = now;
     }
     set_at_ = now;
@@ -60,54 +59,58 @@ void UploadSlot::resend() {
 TimePoint UploadSlot::due() const {
     if (must_send_) return sent_at_;
     if (!began_) return TimePoint::max();
-    return std::max(sent_at_ + options_.send_interval, is_urgent() ? *began_ : *began_ + patience());
+    return std::max(sent_at_ + options_.send_interval, is_urgent() ? *began_ : *began_ + longest_wait());
 }
 
 Record UploadSlot::take_upload(TimePoint now) {
-    // A server that shows this moment on arrival will have the next upload before it needs it.
-    const TimePoint show = now - patience();
+    namespace upload = free_game::upload;
+
+    // If the server shows this moment when the upload arrives, the next upload will come in time.
+    const TimePoint show = now - longest_wait();
     const TimePoint began = began_.value_or(now);
-    const std::array<double, upload_extras> extras{static_cast<double>(index_),
-                                                   static_cast<double>(key_),
-                                                   is_gone_ ? 1.0 : 0.0,
-                                                   corrections_,
-                                                   in_milliseconds(std::min(show, began)),
-                                                   in_milliseconds(began),
-                                                   in_milliseconds(began_ ? changed_at_ : now)};
-    Record upload{upload_kind_};
-    std::ranges::copy(extras, std::copy_n(values_.numbers().begin(), own_count(), upload.numbers().begin()));
-    std::ranges::copy(values_.blobs(), upload.blobs().begin());
+    Record event{upload_kind_};
+    free_game::copy_declared(values_.kind(), values_, event);
+    added_number(event, upload::slot) = static_cast<double>(index_);
+    added_number(event, upload::key) = key_;
+    added_number(event, upload::gone) = is_gone_ ? 1 : 0;
+    added_number(event, upload::corrections) = corrections_;
+    added_number(event, upload::show_ms) = in_milliseconds(std::min(show, began));
+    added_number(event, upload::began_ms) = in_milliseconds(began);
+    added_number(event, upload::ended_ms) = in_milliseconds(began_ ? changed_at_ : now);
 
     sent_ = values_;
     sent_at_ = now;
     must_send_ = false;
     began_.reset();
-    return upload;
+    return event;
 }
 
 bool UploadSlot::handle_correction(const Record& event) {
     if (is_gone_ || !event.is(upload_kind_)) return false;
-    const double key = event.numbers()[own_count() + 1];
-    const double corrections = event.numbers()[own_count() + 3];
+    const double key = added_number(event, free_game::upload::key);
+    const double corrections = added_number(event, free_game::upload::corrections);
     if (key != key_ || corrections <= corrections_) return false;
 
     corrections_ = corrections;
-    for (std::size_t i = position_begin_; i < position_end_; ++i) values_.numbers()[i] = event.numbers()[i];
+    free_game::set_position(values_, free_game::position_of(event));
     // Tells the server that the correction has arrived.
     must_send_ = true;
     return true;
 }
 
 void UploadSlot::draw_over(Entity& entity) {
-    if (!entity.is(values_.kind()) || entity.numbers().back() != key_) return;
+    if (!entity.is(values_.kind()) || added_number(entity, free_game::upload::key) != key_) return;
     id_ = entity.id();
-    std::copy_n(values_.numbers().begin(), own_count(), entity.numbers().begin());
-    std::ranges::copy(values_.blobs(), entity.blobs().begin());
+    free_game::copy_declared(values_.kind(), values_, entity);
 }
 
 bool UploadSlot::is_urgent() const {
+    const Kind::Slot* position = free_game::find_position(values_.kind());
+    const auto is_position = [&](std::size_t i) {
+        return position != nullptr && i >= position->offset && i < position->offset + position->width();
+    };
     double distance_squared = 0;
-    for (std::size_t i = 0; i < own_count(); ++i) {
+    for (std::size_t i = 0; i < free_game::declared_numbers(values_.kind()); ++i) {
         const double change = values_.numbers()[i] - sent_.numbers()[i];
         if (change != 0 && !is_position(i)) return true;
         distance_squared += change * change;
@@ -116,8 +119,8 @@ bool UploadSlot::is_urgent() const {
            !std::ranges::equal(values_.blobs(), sent_.blobs());
 }
 
-Duration UploadSlot::patience() const {
-    const bool may_wait = options_.threshold > 0 && position_end_ > 0;
+Duration UploadSlot::longest_wait() const {
+    const bool may_wait = options_.threshold > 0 && free_game::find_position(values_.kind()) != nullptr;
     return std::max(options_.send_interval, may_wait ? options_.max_wait : Duration{});
 }
 

@@ -9,19 +9,13 @@
 namespace tickwire {
 
 /// A place for one entity that the player may own in the game `free`: its values, and when to upload them.
-/// An upload states all that the slot holds, so sending one again mends whatever the server has forgotten.
+/// An upload carries all of the slot's values, so sending it again restores whatever the server has lost.
 class UploadSlot {
 public:
     /// Counts the player's spawns from 1.
     using Key = std::uint32_t;
 
-    /// How many properties the server adds after the game's own: see docs/no-server-code.md.
-    static constexpr std::size_t entity_extras = 3;
-    static constexpr std::size_t upload_extras = 7;
-
-    /// The vec2 or vec3 that the threshold and corrections are about. Null if there is none.
-    [[nodiscard]] static const Kind::Slot* position_of(const Kind& entity);
-
+    /// The two kinds are laid out as free_protocol.hpp describes.
     UploadSlot(const Kind& entity, Kind upload, std::size_t index);
 
     void spawn(Key key, const Record& values, const UploadOptions& options, TimePoint now);
@@ -29,37 +23,31 @@ public:
     void despawn();
     void resend();
 
-    /// `TimePoint::max()` if the server has been told everything.
+    /// When the next upload is due. `TimePoint::max()` if everything has been uploaded.
     [[nodiscard]] TimePoint due() const;
     [[nodiscard]] Record take_upload(TimePoint now);
 
-    /// Takes the position from an event that refuses a move of this entity. Returns whether it did.
+    /// Adopts the server's position if the event is a new correction of this entity. Returns whether it was.
     bool handle_correction(const Record& event);
 
-    /// Gives the local values to one of the player's entities, if it is this one.
+    /// Gives the local values to one of the player's entities, if that entity is this slot's.
     void draw_over(Entity& entity);
 
-    /// 0 if it has never been used.
+    /// 0 if the slot has never been used.
     [[nodiscard]] Key key() const { return key_; }
     [[nodiscard]] bool is_free() const { return is_gone_; }
     [[nodiscard]] const Record& values() const { return values_; }
-    /// 0 until it has been drawn.
+    /// 0 until the entity has been drawn.
     [[nodiscard]] EntityId id() const { return id_; }
 
 private:
-    /// Of the numbers that are the game's own.
-    [[nodiscard]] std::size_t own_count() const { return values_.numbers().size() - entity_extras; }
-    [[nodiscard]] bool is_position(std::size_t number) const {
-        return number >= position_begin_ && number < position_end_;
-    }
+    /// Whether more has changed since the last upload than a move under the threshold.
     [[nodiscard]] bool is_urgent() const;
     /// The longest that a change waits for its upload.
-    [[nodiscard]] Duration patience() const;
+    [[nodiscard]] Duration longest_wait() const;
 
     Kind upload_kind_;
     std::size_t index_;
-    std::size_t position_begin_ = 0;
-    std::size_t position_end_ = 0;
 
     Key key_ = 0;
     EntityId id_ = 0;

@@ -193,6 +193,17 @@ TEST_F(FreeGame, AnUploadReachesOnlyItsSendersOwnSlots) {
     EXPECT_EQ(watcher.scene().entities[1].get(position).x, 1000);
 }
 
+TEST_F(FreeGame, AnEventThatOnlyHasAnUploadsNameGivesNoSlots) {
+    Schema schema = rules.schema();
+    EXPECT_TRUE(OwnedEntities{schema}.is_supported());
+
+    std::vector<Property> properties{schema.events.back().slots().begin(),
+                                     schema.events.back().slots().end()};
+    properties.back().name = "other";
+    schema.events.back() = {"_set_ship", properties};
+    EXPECT_FALSE(OwnedEntities{schema}.is_supported());
+}
+
 TEST_F(FreeGame, TooMuchTextIsRefusedByTheClientAndThenByTheServer) {
     EXPECT_THROW(set(spawn(), name, std::string(1015, 'a')), std::logic_error);
 

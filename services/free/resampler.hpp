@@ -7,12 +7,12 @@
 
 namespace tickwire::free_game {
 
-/// Plays one slot's uploads a little behind their owner, so that each tick finds a move under way however
-/// seldom and unevenly they arrive. Times are in seconds: `now` on the server's clock, the rest on the
-/// owner's.
-class Replay {
+/// A jitter buffer for one slot's uploads. Its playhead runs a little behind the owner, so that each tick has
+/// a move to interpolate, however seldom and unevenly uploads arrive. Times are in seconds: `now` on the
+/// server's clock, the rest on the owner's.
+class Resampler {
 public:
-    /// Past this, the oldest is reached at once.
+    /// When this many moves wait, the oldest is completed at once.
     static constexpr std::size_t max_waiting = 128;
 
     /// An entity's values, or nothing once it has been despawned.
@@ -24,10 +24,11 @@ public:
         Pose pose;
     };
 
-    /// `show` is the moment that the owner suggests for now. Moves come in order, and do not overlap.
+    /// `show` is where the owner suggests that the playhead should be now. Moves come in order, and do not
+    /// overlap.
     void add(Move move, double show, double now);
 
-    /// Forgets what waits, and is at the pose in the next `advance`.
+    /// Drops the waiting moves. The next `advance` gives the pose.
     void cut_to(Pose pose);
 
     /// Whether `advance` has nothing new to give.
@@ -43,13 +44,13 @@ private:
     Pose reached_;
     bool is_shown_ = true;
     std::deque<Move> waiting_;
-    /// The moment that is shown, less the server's time.
+    /// The playhead minus the server's time.
     double offset_ = 0;
-    /// What is yet to be added to the offset.
-    double drift_ = 0;
+    /// What steering has yet to add to the offset.
+    double offset_error_ = 0;
 };
 
-/// Whether both are of one entity, and not of two that held the slot in turn.
+/// Whether both records describe one entity, and not two entities that held the slot in turn.
 [[nodiscard]] bool is_same_entity(const Record& a, const Record& b);
 
 }  // namespace tickwire::free_game

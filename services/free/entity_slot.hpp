@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/free/replay.hpp"
+#include "services/free/resampler.hpp"
 #include "services/free/rules.hpp"
 #include "services/free/speed_limit.hpp"
 
@@ -10,23 +10,23 @@
 
 namespace tickwire::free_game {
 
-/// A place for one of a player's entities. An upload can name only its sender's own slots, which is all that
-/// ownership takes. Times are in seconds on the server's clock.
-class Slot {
+/// A place for one of a player's entities. An upload can name only its sender's slots, so
+/// ownership needs no other check. Times are in seconds on the server's clock.
+class EntitySlot {
 public:
-    /// The rules must outlive it.
-    Slot(const KindRules& rules, PlayerId player) : rules_(rules), player_(player) {}
+    /// The rules must outlive the slot.
+    EntitySlot(const KindRules& rules, PlayerId player) : rules_(rules), player_(player) {}
 
-    /// Takes on an entity from a checkpoint. It stands still until its owner says where it is by now.
+    /// Takes an entity from a checkpoint. The entity stands still until its owner's next upload.
     void adopt(EntityId id) { entity_ = id; }
 
     void handle_upload(const Record& event, double now);
     void tick(World& world, double now);
 
-    /// What the owner has yet to be told. Reset it once sent.
+    /// The correction that waits to be sent to the owner. The caller resets it after sending.
     [[nodiscard]] std::optional<Record>& correction() { return correction_; }
 
-    /// 0 if it is empty.
+    /// 0 if the slot is empty.
     [[nodiscard]] EntityId entity() const { return entity_; }
 
 private:
@@ -38,19 +38,20 @@ private:
     };
 
     void begin(const Record& event, double now);
-    /// Returns where the move may end.
-    [[nodiscard]] Vec3 judge(const Record& event, const Replay::Move& move, double now);
+    /// Returns where the speed limit lets the move end, and corrects the owner if that is short of its goal.
+    [[nodiscard]] Vec3 limit_move(const Record& event, const Resampler::Move& move, double now);
     void correct(const Record& event);
 
     const KindRules& rules_;
     PlayerId player_;
     EntityId entity_ = 0;
     std::int64_t newest_key_ = 0;
-    /// Nothing once that entity has been despawned.
+    /// Nothing once the entity with the newest key has been despawned.
     std::optional<Latest> latest_;
-    /// Of the newest move, on the owner's clock.
+    /// When the newest move ended, on the owner's clock.
     double ended_ = -unbounded;
-    Replay replay_;
+    Resampler resampler_;
+    /// Whether the next tick shows a jump.
     bool is_cut_ = false;
     std::optional<Record> correction_;
 };

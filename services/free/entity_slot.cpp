@@ -1,4 +1,4 @@
-#include "services/free/slot.hpp"
+#include "services/free/entity_slot.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@ namespace tickwire::free_game {
 namespace {
 
 /// The longest that a client's options let a change wait.
-constexpr double max_patience_seconds = 1;
+constexpr double max_wait_seconds = 1;
 
 double seconds_in(const Record& event, const Field<std::int64_t>& milliseconds) {
     return static_cast<double>(event.get(milliseconds)) / 1000;
@@ -16,38 +16,38 @@ double seconds_in(const Record& event, const Field<std::int64_t>& milliseconds) 
 
 }  // namespace
 
-void Slot::handle_upload(const Record& event, double now) {
-    // A key that came back would let an entity keep its id, and shed its speed limit.
+void EntitySlot::handle_upload(const Record& event, double now) {
+    // Reusing an old key would let an entity keep its id and yet start with a new speed limit.
     const std::int64_t key = event.get(upload::key);
     if (key < newest_key_ || (key == newest_key_ && !latest_)) return;
     const bool is_new = std::exchange(newest_key_, key) != key;
 
-    Replay::Move move{.ended = std::max(seconds_in(event, upload::ended_ms), ended_)};
+    Resampler::Move move{.ended = std::max(seconds_in(event, upload::ended_ms), ended_)};
     move.began = std::clamp(seconds_in(event, upload::began_ms),
                             std::max(ended_, move.ended - SpeedLimit::max_stall_seconds), move.ended);
     const double show =
-        std::clamp(seconds_in(event, upload::show_ms), move.began - max_patience_seconds, move.began);
+        std::clamp(seconds_in(event, upload::show_ms), move.began - max_wait_seconds, move.began);
 
     if (event.get(upload::gone)) {
         latest_.reset();
         correction_.reset();
     } else if (!is_new) {
         move.pose = rules_.values_in(event, player_);
-        rules_.set_position(*move.pose, judge(event, move, now));
+        set_position(*move.pose, limit_move(event, move, now));
     } else {
         move.pose = rules_.values_in(event, player_);
         begin(event, now);
-        // There is no way to glide along, so nothing is gained by waiting.
-        is_cut_ = !replay_.has_moves();
-        if (is_cut_) replay_.cut_to(move.pose);
+        // A spawn has no path to interpolate, so it is shown at once unless earlier moves are waiting.
+        is_cut_ = !resampler_.has_moves();
+        if (is_cut_) resampler_.cut_to(move.pose);
     }
     ended_ = move.ended;
-    replay_.add(std::move(move), show, now);
+    resampler_.add(std::move(move), show, now);
 }
 
-void Slot::tick(World& world, double now) {
-    if (replay_.is_at_rest()) return;
-    Replay::Pose pose = replay_.advance(now, world.rates().tick_seconds());
+void EntitySlot::tick(World& world, double now) {
+    if (resampler_.is_at_rest()) return;
+    Resampler::Pose pose = resampler_.advance(now, world.rates().tick_seconds());
     const bool is_cut = std::exchange(is_cut_, false);
 
     if (const Entity* shown = world.find(entity_); shown && pose && is_same_entity(*shown, *pose)) {
@@ -59,18 +59,18 @@ void Slot::tick(World& world, double now) {
     if (pose) static_cast<Record&>(world.at(entity_)) = *std::move(pose);
 }
 
-void Slot::begin(const Record& event, double now) {
-    latest_ = Latest{rules_.position_in(event), event.get(upload::corrections)};
+void EntitySlot::begin(const Record& event, double now) {
+    latest_ = Latest{position_of(event), event.get(upload::corrections)};
     if (rules_.top_speed != unbounded)
-        latest_->limit.emplace(rules_.top_speed, rules_.position()->precision, now);
+        latest_->limit.emplace(rules_.top_speed, find_position(rules_.entity)->precision, now);
     correction_.reset();
 }
 
-Vec3 Slot::judge(const Record& event, const Replay::Move& move, double now) {
-    const Vec3 wanted = rules_.position_in(event);
+Vec3 EntitySlot::limit_move(const Record& event, const Resampler::Move& move, double now) {
+    const Vec3 wanted = position_of(event);
     if (!latest_->limit) return wanted;
 
-    // It left before the last correction arrived, and so goes on from a place that was refused.
+    // The owner sent this upload before it had the last correction, so the move starts at a refused position.
     if (event.get(upload::corrections) < latest_->corrections) {
         correct(event);
         return latest_->position;
@@ -86,9 +86,9 @@ Vec3 Slot::judge(const Record& event, const Replay::Move& move, double now) {
     return latest_->position;
 }
 
-void Slot::correct(const Record& event) {
+void EntitySlot::correct(const Record& event) {
     Record& correction = correction_.emplace(rules_.upload);
-    rules_.set_position(correction, latest_->position);
+    set_position(correction, latest_->position);
     correction.set(upload::slot, event.get(upload::slot));
     correction.set(upload::key, newest_key_);
     correction.set(upload::corrections, latest_->corrections);
