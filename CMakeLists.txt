@@ -30,6 +30,7 @@ endif()
 # These need only the standard library, so they also build for WebAssembly.
 add_subdirectory(proto/model)
 add_subdirectory(proto/codec)
+add_subdirectory(proto/csv)
 add_subdirectory(clients/interpolation)
 tickwire_component(interpolation tickwire_interpolation)
 

@@ -8,4 +8,5 @@ tickwire_library(client_core
         prediction/controls.cpp prediction/input_clock.cpp prediction/local_player.cpp prediction/predictor.cpp
         snapshots/continuity.cpp snapshots/interest_filter.cpp snapshots/snapshot_decoder.cpp
         wire/messages.cpp wire/protobuf.cpp wire/schema.cpp
-    PUBLIC tickwire_codec tickwire_interpolation)
+    PUBLIC tickwire_codec tickwire_interpolation
+    PRIVATE tickwire_csv)

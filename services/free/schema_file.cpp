@@ -1,15 +1,12 @@
 #include "services/free/schema_file.hpp"
 
 #include "services/free/json.hpp"
+#include "services/runtime/parse_file.hpp"
 
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <stdexcept>
-#include <system_error>
 
 namespace tickwire::free_game {
 
@@ -18,7 +15,7 @@ using json::Node;
 namespace {
 
 constexpr int newest_version = 1;
-constexpr std::size_t max_file_bytes = std::size_t{1024} * 1024;
+constexpr std::size_t max_file_mebibytes = 1;
 constexpr double max_capacity = 1000;
 /// The range of a bound, a speed or a radius.
 constexpr double largest = 1e15;
@@ -163,20 +160,9 @@ void check_fits(const Rules& rules, const Node& root) {
     }
 }
 
-std::string contents_of(const std::filesystem::path& file) {
-    std::ifstream stream{file, std::ios::binary};
-    // One byte more tells a file that is too large, even one that never ends.
-    std::string text(max_file_bytes + 1, '\0');
-    stream.read(text.data(), static_cast<std::streamsize>(text.size()));
-    if (!stream.is_open() || stream.bad()) throw std::runtime_error(std::generic_category().message(errno));
-    text.resize(static_cast<std::size_t>(stream.gcount()));
-    return text;
-}
-
 }  // namespace
 
 Rules parse_rules(std::string_view json) {
-    if (json.size() > max_file_bytes) throw std::runtime_error("a schema file may take at most 1 MiB");
     const boost::json::value document = json::parse(json);
     const Node root{document};
     check_version(root);
@@ -198,11 +184,7 @@ Rules parse_rules(std::string_view json) {
 }
 
 Rules read_rules(const std::filesystem::path& file) {
-    try {
-        return parse_rules(contents_of(file));
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error(file.string() + ": " + error.what());
-    }
+    return parse_file(file, max_file_mebibytes, parse_rules);
 }
 
 }  // namespace tickwire::free_game

@@ -10,7 +10,7 @@ namespace tickwire::free_game {
 /// Throws std::runtime_error, with one line that gives the place and the cause.
 [[nodiscard]] Rules parse_rules(std::string_view json);
 
-/// Likewise, and the line begins with the file's name.
+/// Parses a file of at most 1 MiB likewise. Errors begin with the file's name.
 [[nodiscard]] Rules read_rules(const std::filesystem::path& file);
 
 /// The schema file of a server that is given none: cursors, and avatars in 3D.

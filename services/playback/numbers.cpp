@@ -1,34 +1,29 @@
 #include "services/playback/numbers.hpp"
 
+#include "proto/csv/csv.hpp"
 #include "services/playback/text.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace tickwire::playback {
 namespace {
 
-/// Holds milliseconds since 1970, and keeps a position in centimetres exact.
+/// Large enough for milliseconds since 1970, and small enough that a position stays exact to a centimetre.
 constexpr double largest = 1e13;
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view typographic_minus = "\xE2\x88\x92";
 constexpr const char* advice = "; write numbers with one kind of decimal mark and no thousands separators";
 
-/// As from_chars wants it.
-std::string plain_form(std::string_view text) {
-    std::string plain{text};
-    if (plain.starts_with(typographic_minus)) plain.replace(0, typographic_minus.size(), "-");
-    if (plain.starts_with('+') && !plain.starts_with("+-")) plain.erase(0, 1);
-    std::ranges::replace(plain, ',', '.');
-    return plain;
+double value_of(std::string_view text) {
+    if (!text.starts_with(typographic_minus)) return csv::to_number(std::string{text});
+    return csv::to_number('-' + std::string{text.substr(typographic_minus.size())});
 }
 
 /// True of 1,234 and 12.345, but not of 0,234, 1.23 or 1234.567.
 bool could_separate_thousands(std::string_view number, std::size_t mark) {
-    const std::size_t first = number.find_first_of(digits);
+    const std::size_t first = number.find_first_of(decimal_digits);
     return first < mark && mark - first <= 3 && number[first] != '0' && number.size() - mark == 4 &&
-           number.find_first_not_of(digits, mark + 1) == std::string_view::npos;
+           number.find_first_not_of(decimal_digits, mark + 1) == std::string_view::npos;
 }
 
 }  // namespace
@@ -40,12 +35,9 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
     const std::size_t mark = text.find_first_of(".,");
     if (mark != text.find_last_of(".,")) throw mistake(std::string{"has more than one mark"} + advice);
 
-    const std::string plain = plain_form(text);
-    const char* const end = plain.data() + plain.size();
-    double value = 0;
-    const auto [stop, error] = std::from_chars(plain.data(), end, value);
-    if (stop != end || std::isnan(value)) throw mistake("is not a plain number");
-    if (error != std::errc{} || std::abs(value) > largest) throw mistake("is out of range (-1e13 to 1e13)");
+    const double value = value_of(text);
+    if (std::isnan(value)) throw mistake("is not a plain number");
+    if (std::abs(value) > largest) throw mistake("is out of range (-1e13 to 1e13)");
 
     if (mark != std::string_view::npos) note_mark(text, mark, line);
     return value;

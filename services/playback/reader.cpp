@@ -1,22 +1,22 @@
 #include "services/playback/reader.hpp"
 
-#include "services/playback/csv.hpp"
+#include "proto/csv/csv.hpp"
 #include "services/playback/numbers.hpp"
 #include "services/playback/text.hpp"
+#include "services/runtime/parse_file.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
 namespace tickwire::playback {
 namespace {
 
+using csv::Cells;
+
 enum Column : std::size_t { time_column, entity_column, x_column, y_column, column_count };
 
 constexpr std::array<std::string_view, column_count> column_names{"time_ms", "entity", "x", "y"};
-constexpr std::string_view separators = ",;\t|";
+constexpr std::size_t max_row_bytes = std::size_t{64} * 1024;
 /// Titles, notes and Excel's sep= line may stand above the header.
 constexpr std::size_t last_header_line = 100;
 
@@ -26,18 +26,26 @@ bool is_named(std::string_view cell, std::string_view name) {
         std::string letters;
         for (const char c : text) {
             if (std::string_view{" _-()[]#"}.find(c) != std::string_view::npos) continue;
-            letters += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+            letters += csv::to_lower(c);
         }
         return letters;
     };
     return letters_of(cell) == letters_of(name);
 }
 
+std::optional<Cells> next_trimmed_row(csv::Rows& rows) {
+    std::optional<Cells> cells = rows.next();
+    if (cells) {
+        for (std::string& cell : *cells) cell = std::string{trim(cell)};
+    }
+    return cells;
+}
+
 /// A row taken as the header, and the rows below it.
 struct Table {
     Cells header;
     std::size_t header_line;
-    CsvRows rows;
+    csv::Rows rows;
 
     [[nodiscard]] std::vector<std::size_t> columns_named(std::string_view name) const {
         std::vector<std::size_t> found;
@@ -65,17 +73,15 @@ Table find_table(std::string_view text) {
     std::optional<Table> best;
     std::size_t most = 0;
     for (std::size_t line = 1; line <= last_header_line && most < column_count; ++line) {
-        for (const char separator : separators) {
-            CsvRows rows{text, separator, line};
-            Table table{rows.next().value_or(Cells{}), line, rows};
+        for (const char separator : csv::separators) {
+            csv::Rows rows{text, {.separator = separator, .max_row_bytes = max_row_bytes}, line};
+            Table table{next_trimmed_row(rows).value_or(Cells{}), line, rows};
             if (const std::size_t known = table.known_columns(); known > most) {
                 most = known;
                 best = std::move(table);
             }
         }
-        const std::size_t end = text.find('\n');
-        if (end == std::string_view::npos) break;
-        text.remove_prefix(end + 1);
+        csv::skip_line(text);
     }
     if (most >= 2) return *std::move(best);
     throw LineError{1,
@@ -168,23 +174,6 @@ private:
     std::map<std::string, std::vector<Row>> rows_;
 };
 
-/// Does not ask for the size, so that pipes can be read too.
-std::string read_bytes(const std::filesystem::path& file) {
-    std::ifstream stream{file, std::ios::binary};
-    std::string bytes;
-    std::array<char, 16'384> block{};
-    while (stream) {
-        stream.read(block.data(), block.size());
-        bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-        if (bytes.size() > max_file_bytes) {
-            throw std::runtime_error("the file is larger than " + std::to_string(max_file_bytes >> 20U) +
-                                     " MiB");
-        }
-    }
-    if (!stream.eof()) throw std::system_error(errno, std::generic_category(), "cannot read the file");
-    return bytes;
-}
-
 }  // namespace
 
 Recording parse_recording(std::string_view bytes) {
@@ -195,10 +184,10 @@ Recording parse_recording(std::string_view bytes) {
     Collector collector{table};
     while (!table.rows.at_end()) {
         const std::size_t line = table.rows.line();
-        const std::optional<Cells> cells = table.rows.next();
+        const std::optional<Cells> cells = next_trimmed_row(table.rows);
         if (!cells) {
             throw LineError{line, "the quotes do not pair up, or the row is longer than " +
-                                      std::to_string(CsvRows::max_row_bytes) + " bytes"};
+                                      std::to_string(max_row_bytes) + " bytes"};
         }
         collector.add(*cells, line);
     }
@@ -206,11 +195,7 @@ Recording parse_recording(std::string_view bytes) {
 }
 
 Recording read_recording(const std::filesystem::path& file) {
-    try {
-        return parse_recording(read_bytes(file));
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error(file.string() + ": " + error.what());
-    }
+    return parse_file(file, max_file_mebibytes, parse_recording);
 }
 
 }  // namespace tickwire::playback

@@ -8,7 +8,7 @@
 
 namespace tickwire::playback {
 
-inline constexpr std::size_t max_file_bytes = std::size_t{128} * 1024 * 1024;
+inline constexpr std::size_t max_file_mebibytes = 128;
 inline constexpr std::size_t max_tracks = 20'000;
 inline constexpr std::size_t max_label_bytes = 256;
 
@@ -16,7 +16,7 @@ inline constexpr std::size_t max_label_bytes = 256;
 /// Throws std::runtime_error, with the line and the cause.
 [[nodiscard]] Recording parse_recording(std::string_view bytes);
 
-/// The same, and its messages begin with the file's name.
+/// Parses a file likewise. Errors begin with the file's name.
 [[nodiscard]] Recording read_recording(const std::filesystem::path& file);
 
 }  // namespace tickwire::playback

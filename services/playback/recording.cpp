@@ -67,12 +67,12 @@ Pose Track::at(double time_ms) const {
 
 Recording::Recording(SamplesByLabel samples) {
     double start_ms = std::numeric_limits<double>::infinity();
-    for (const auto& [label, path] : samples) start_ms = std::min(start_ms, path.front().time_ms);
+    for (const auto& [name, path] : samples) start_ms = std::min(start_ms, path.front().time_ms);
 
-    for (auto& [label, path] : samples) {
+    for (auto& [name, path] : samples) {
         for (Sample& sample : path) sample.time_ms -= start_ms;
         duration_ms_ = std::max(duration_ms_, path.back().time_ms);
-        tracks_.emplace_back(label, std::move(path));
+        tracks_.emplace_back(name, std::move(path));
     }
     std::ranges::sort(tracks_, is_naturally_before, &Track::label);
 }

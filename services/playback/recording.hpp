@@ -37,7 +37,7 @@ public:
 private:
     std::string label_;
     std::vector<Sample> samples_;
-    /// From each sample to the next.
+    /// The direction from each sample to the next.
     std::vector<Angle> headings_;
 };
 

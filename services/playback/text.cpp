@@ -1,9 +1,11 @@
 #include "services/playback/text.hpp"
 
+#include "proto/csv/csv.hpp"
+
+#include <boost/endian/arithmetic.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace tickwire::playback {
 namespace {
@@ -13,24 +15,21 @@ using boost::locale::conv::utf_to_utf;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::string from_utf16(std::string_view bytes, std::endian order) {
+/// `Unit` is a 16-bit integer in the text's byte order.
+template <class Unit>
+std::string from_utf16(std::string_view bytes) {
     if (bytes.size() % 2 != 0) throw std::runtime_error("the UTF-16 text is cut off in mid-character");
-    const std::size_t high = order == std::endian::big ? 0 : 1;
-    std::u16string units;
-    for (std::size_t i = 0; i < bytes.size(); i += 2) {
-        units += static_cast<char16_t>(static_cast<unsigned char>(bytes[i + high]) << 8U |
-                                       static_cast<unsigned char>(bytes[i + 1 - high]));
-    }
+    const auto* units = reinterpret_cast<const Unit*>(bytes.data());
     try {
-        return utf_to_utf<char>(units, boost::locale::conv::stop);
+        return utf_to_utf<char>(units, units + bytes.size() / 2, boost::locale::conv::stop);
     } catch (const boost::locale::conv::conversion_error&) {
         throw std::runtime_error("the UTF-16 text is damaged; save the file as CSV in UTF-8");
     }
 }
 
 std::string to_utf8(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes, std::endian::little);
-    if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes, std::endian::big);
+    if (bytes.starts_with("\xFF\xFE")) return from_utf16<boost::endian::little_uint16_t>(bytes);
+    if (bytes.starts_with("\xFE\xFF")) return from_utf16<boost::endian::big_uint16_t>(bytes);
     return std::string{bytes};
 }
 
@@ -42,13 +41,7 @@ std::string decode_text(std::string_view bytes) {
         throw std::runtime_error("this is not a text file; save it as CSV in UTF-8");
     }
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-
-    const auto is_crlf = [](char first, char second) { return first == '\r' && second == '\n'; };
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (!is_crlf(text[i], text[i + 1])) text[kept++] = text[i] == '\r' ? '\n' : text[i];
-    }
-    text.resize(kept);
+    csv::normalize_line_ends(text);
     return text;
 }
 

@@ -1,6 +1,5 @@
-// Written without streams, exceptions or strtod, each of which would outweigh it in WebAssembly.
-
 #include "clients/core/netsim/delay_trace.hpp"
+#include "proto/csv/csv.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,32 +9,26 @@
 namespace tickwire {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{16} * 1024 * 1024;
+constexpr std::size_t max_trace_bytes = std::size_t{16} * 1024 * 1024;
 constexpr std::size_t max_quoted_bytes = 40;
 constexpr double max_delay_ms = 60'000;
 /// Leaves room for times since 1970.
 constexpr double max_send_ms = 1e14;
 
-using Cells = std::vector<std::string>;
-
-/// Without quotes, spaces, or the zero bytes of UTF-16, and in lower case.
-Cells split(std::string_view line, char separator) {
-    Cells cells(1);
-    bool quoted = false;
-    for (const char c : line) {
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (c == separator && !quoted) {
-            cells.emplace_back();
-        } else if (static_cast<unsigned char>(c) > ' ') {
-            cells.back() += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-        }
+/// The next row, in lower case and without white space, which may group a number's digits.
+csv::Cells next_compact_row(csv::Rows& rows) {
+    // A trace's dialect refuses no row.
+    csv::Cells cells = rows.next().value_or(csv::Cells{});
+    for (std::string& cell : cells) {
+        std::erase_if(cell, [](unsigned char c) { return c <= ' '; });
+        std::ranges::transform(cell, cell.begin(), csv::to_lower);
     }
     return cells;
 }
 
-/// Compares letters alone, so a byte order mark does no harm and "Send (ms)" is `send_ms` too.
-std::optional<std::size_t> column_of(std::string_view letters, const Cells& header) {
+/// Nothing unless exactly one cell matches. Compares only letters, so that a byte order mark does no harm and
+/// "Send (ms)" names `send_ms` too.
+std::optional<std::size_t> find_column(std::string_view letters, const csv::Cells& header) {
     std::optional<std::size_t> found;
     for (std::size_t i = 0; i < header.size(); ++i) {
         std::string name;
@@ -49,108 +42,77 @@ std::optional<std::size_t> column_of(std::string_view letters, const Cells& head
     return found;
 }
 
-bool take(std::string_view& text, char c) {
-    const bool found = text.starts_with(c);
-    if (found) text.remove_prefix(1);
-    return found;
-}
+struct TraceTable {
+    /// The rows below the header.
+    csv::Rows rows;
+    std::size_t columns;
+    std::size_t send_column;
+    std::size_t delay_column;
+};
 
-double take_sign(std::string_view& text) {
-    return take(text, '+') || !take(text, '-') ? 1 : -1;
-}
-
-/// Appends them to `number`, and returns how many there were.
-int take_digits(std::string_view& text, double& number) {
-    int count = 0;
-    for (; !text.empty() && text[0] >= '0' && text[0] <= '9'; text.remove_prefix(1), ++count) {
-        number = number * 10 + (text[0] - '0');
-    }
-    return count;
-}
-
-std::optional<double> parse_number(std::string_view text, char decimal_mark) {
-    const double sign = take_sign(text);
-    double number = 0;
-    const int whole_digits = take_digits(text, number);
-    const int decimals = take(text, decimal_mark) ? take_digits(text, number) : 0;
-    double exponent = 0;
-    if (take(text, 'e')) {
-        const double exponent_sign = take_sign(text);
-        if (take_digits(text, exponent) == 0) return std::nullopt;
-        exponent = exponent_sign * std::min(exponent, 400.0);
-    }
-    if (whole_digits + decimals == 0 || !text.empty()) return std::nullopt;
-
-    const int power = static_cast<int>(exponent) - decimals;
-    double scale = 1;
-    for (int i = 0; i < std::abs(power); ++i) scale *= 10;
-    return sign * (power < 0 ? number / scale : number * scale);
-}
-
-class Reader {
-public:
-    /// Returns what is wrong with it.
-    std::optional<std::string> read_line(std::string_view line) {
-        if (separator_ == 0) {
-            find_header(line);
-            return std::nullopt;
+/// Titles and notes may stand above the header.
+std::optional<TraceTable> find_trace_table(std::string_view text) {
+    for (std::size_t line = 1; !text.empty(); ++line, csv::skip_line(text)) {
+        for (const char separator : csv::separators) {
+            csv::Rows rows{text, {.separator = separator, .has_strict_quotes = false}, line};
+            const csv::Cells header = next_compact_row(rows);
+            const auto send = find_column("sendms", header);
+            const auto delay = find_column("delayms", header);
+            if (send && delay) return TraceTable{rows, header.size(), *send, *delay};
         }
-        const Cells cells = split(line, separator_);
+    }
+    return std::nullopt;
+}
+
+/// Turns a trace's rows into packets.
+class PacketReader {
+public:
+    /// Returns what is wrong with the row, if anything.
+    std::optional<std::string> read(const csv::Cells& cells, const TraceTable& table) {
         if (std::ranges::all_of(cells, &std::string::empty)) return std::nullopt;
-        if (cells.size() <= std::max(send_column_, delay_column_)) return "it has too few cells";
-        for (std::size_t i = columns_; i < cells.size(); ++i) {
+        if (cells.size() <= std::max(table.send_column, table.delay_column)) return "it has too few cells";
+        for (std::size_t i = table.columns; i < cells.size(); ++i) {
             if (!cells[i].empty()) return "it has more cells than the header; write decimals with a point";
         }
-        return add_packet(cells[send_column_], cells[delay_column_]);
+        return add_packet(cells[table.send_column], cells[table.delay_column]);
     }
 
     std::variant<DelayTrace, Error> finish() {
-        if (separator_ == 0) return Error{"trace: no line names the columns send_ms and delay_ms, once each"};
         const auto arrived = [](const DelayTrace::Packet& packet) { return packet.delay.has_value(); };
         if (std::ranges::none_of(packets_, arrived)) return Error{"trace: no row has a delay_ms"};
         return DelayTrace{std::move(packets_)};
     }
 
 private:
-    void find_header(std::string_view line) {
-        for (const char separator : {',', ';', '\t', '|'}) {
-            const Cells cells = split(line, separator);
-            const auto send = column_of("sendms", cells);
-            const auto delay = column_of("delayms", cells);
-            if (!send || !delay) continue;
-            separator_ = separator;
-            columns_ = cells.size();
-            send_column_ = *send;
-            delay_column_ = *delay;
-        }
-    }
-
     std::optional<std::string> add_packet(const std::string& send, const std::string& delay) {
         const auto sent = read_time(send, max_send_ms);
-        if (!sent) return unfit("send_ms", send, "1e14");
+        if (!sent) return not_a_number("send_ms", send, "1e14");
         if (packets_.empty()) start_ = *sent;
         if (!packets_.empty() && *sent - start_ < packets_.back().sent) {
             return "send_ms goes backwards; sort the rows, and leave out thousands separators";
         }
         const auto taken = read_time(delay, max_delay_ms);
         if (!taken && !delay.empty())
-            return unfit("delay_ms", delay, "60000") + "; leave it empty for a loss";
+            return not_a_number("delay_ms", delay, "60000") + "; leave it empty for a loss";
         packets_.push_back({*sent - start_, taken});
         return std::nullopt;
     }
 
-    /// The file's first decimal mark is its only one, so that the other is not mistaken where it groups
-    /// digits.
+    /// The first point or comma in the file's numbers is its decimal mark. The other mark is refused, since
+    /// it may separate thousands.
     std::optional<Duration> read_time(const std::string& cell, double max_ms) {
         for (const char c : cell) {
-            if (decimal_mark_ == 0 && (c == '.' || c == ',')) decimal_mark_ = c;
+            if (c != '.' && c != ',') continue;
+            if (decimal_mark_ == 0) decimal_mark_ = c;
+            if (c != decimal_mark_) return std::nullopt;
         }
-        const double ms = parse_number(cell, decimal_mark_).value_or(-1);
+        const double ms = csv::to_number(cell);
         if (ms >= 0 && ms <= max_ms) return Duration{std::llround(ms * 1000)};
         return std::nullopt;
     }
 
-    [[nodiscard]] std::string unfit(const char* column, const std::string& cell, const char* max) const {
+    [[nodiscard]] std::string not_a_number(const char* column, const std::string& cell,
+                                           const char* max) const {
         std::string text = column;
         text.append(" '")
             .append(cell, 0, max_quoted_bytes)
@@ -159,34 +121,27 @@ private:
         return text.append(decimal_mark_ == ',' ? " like 1234,5" : " like 1234.5");
     }
 
-    /// Zero until the header has been found.
-    char separator_ = 0;
     char decimal_mark_ = 0;
-    std::size_t columns_ = 0;
-    std::size_t send_column_ = 0;
-    std::size_t delay_column_ = 0;
     Duration start_{};
     std::vector<DelayTrace::Packet> packets_;
 };
 
-/// Removes the first line from `text`, with its LF, CR or CRLF.
-std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    if (take(text, '\r')) take(text, '\0');
-    take(text, '\n');
-    return line;
-}
-
 }  // namespace
 
 std::variant<DelayTrace, Error> read_trace(std::string_view text) {
-    if (text.size() > max_bytes) return Error{"trace: it is larger than 16 MiB"};
-    Reader reader;
-    for (int line = 1; !text.empty(); ++line) {
-        if (const auto mistake = reader.read_line(take_line(text))) {
+    if (text.size() > max_trace_bytes) return Error{"trace: it is larger than 16 MiB"};
+    std::string plain{text};
+    // All that matters in a trace is ASCII, so UTF-16 differs only by its zero bytes.
+    std::erase(plain, '\0');
+    csv::normalize_line_ends(plain);
+
+    std::optional<TraceTable> table = find_trace_table(plain);
+    if (!table) return Error{"trace: no line names the columns send_ms and delay_ms, once each"};
+    PacketReader reader;
+    while (!table->rows.at_end()) {
+        const auto line = static_cast<int>(table->rows.line());
+        if (const auto mistake = reader.read(next_compact_row(table->rows), *table))
             return Error{"trace, line " + std::to_string(line) + ": " + *mistake};
-        }
     }
     return reader.finish();
 }

@@ -1,4 +1,4 @@
-import { InputTape, OutputTape } from "./tape.js";
+import { decodeText, InputTape, OutputTape } from "./tape.js";
 import { packedModule } from "./wasm-binary.js";
 
 /** A place in the module's memory. */
@@ -92,7 +92,7 @@ export class Module<E extends ModuleExports> {
 
 /** All clients share one engine, because browsers allow only so many memories. */
 export class Engine extends Module<Exports> {
-  /** What answers the module's one import, for each client. See wasm/foreign_step.cpp. */
+  /** What answers the module's import `step`, for each client. See wasm/foreign_step.cpp. */
   readonly steps = new Map<Address, (tape: OutputTape) => boolean>();
 }
 
@@ -128,8 +128,10 @@ async function start(): Promise<Engine> {
   const packed = Uint8Array.from(atob(packedModule), (character) => character.charCodeAt(0));
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   const step = (client: Address, tape: Address) => started.steps.get(client)?.(started.result(tape));
+  const parseDouble = (text: Address, size: number) =>
+    Number(decodeText(new Uint8Array(started.exports.memory.buffer, text >>> 0, size)));
   const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), {
-    host: { step },
+    host: { step, parse_double: parseDouble },
   });
   const started: Engine = new Engine(instance.exports as unknown as Exports);
   return started;

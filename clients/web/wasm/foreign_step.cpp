@@ -3,7 +3,7 @@
 #include "clients/web/wasm/exports.hpp"
 #include "proto/model/detail.hpp"
 
-/// The module's one import. True if it has put the stepped avatar on the input tape.
+/// True if TypeScript has put the stepped avatar on the input tape.
 extern "C" [[clang::import_module("host"), clang::import_name("step")]] bool host_step(const void* client,
                                                                                        const double* tape);
 

@@ -57,6 +57,8 @@ test("a trace reads the same however it was saved", async () => {
     trace.replaceAll(",", "\t"),
     trace.replaceAll(",", ";").replace(".", ","),
     `Office Wi-Fi, Monday\n\n${trace.replaceAll("\n", "\n\n")},\n`,
+    'send_ms,delay_ms,note\n1 000,10.5,"open\n1 100,,6" pipe\n1 200,+20,a "b, c" d\n1 300,30.,',
+    Buffer.from(trace.replaceAll("\n", "\r\n"), "utf16le").toString("latin1"),
     '"Delay (ms)",note,SEND_MS\n"10,5","a, b",5000\n,,5100\n 20 ,,5200\n3e1,,5300',
   ]) {
     assert.deepEqual(await delays({ trace: saved }, 6), replayed, saved);
@@ -77,6 +79,7 @@ test("unfit conditions are refused by name, and change nothing", async () => {
     [rows("0,1\r\n\r\n5,soon"), /line 4: delay_ms 'soon' is not a number/],
     [rows("0,-1"), /line 2: delay_ms '-1'/],
     [rows("#N/A,1"), /line 2: send_ms '#n\/a'/],
+    [rows("0,0x10"), /line 2: delay_ms '0x10'/],
     [rows("0,1e999"), /line 2: delay_ms '1e999'/],
     [rows('0,1.5\n"1,000",2'), /line 3: send_ms '1,000' is not a number/],
     [rows("9,1\n5,1"), /line 3: send_ms goes backwards/],

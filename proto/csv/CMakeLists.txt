@@ -1,0 +1,1 @@
+tickwire_library(csv SOURCES csv.cpp)
