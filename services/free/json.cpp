@@ -1,14 +1,15 @@
 #include "services/free/json.hpp"
 
 #include <boost/json/basic_parser_impl.hpp>
-#include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value_stack.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 namespace tickwire::free_game::json {
 namespace {
@@ -20,14 +21,14 @@ bool continues_character(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
-/// Brief, and with its control characters escaped.
+/// The start of a text as a JSON string, so with its control characters escaped.
 std::string in_quotes(std::string_view text) {
     std::size_t length = std::min<std::size_t>(text.size(), 64);
     while (length < text.size() && continues_character(text[length])) ++length;
     return boost::json::serialize(string_view{text.substr(0, length)}) + (length < text.size() ? "..." : "");
 }
 
-std::string spelled(double number) {
+std::string to_text(double number) {
     std::ostringstream text;
     text << number;
     return text.str();
@@ -36,7 +37,7 @@ std::string spelled(double number) {
 std::string described(const boost::json::value& value) {
     if (value.is_object()) return "an object";
     if (value.is_array()) return "an array";
-    if (value.is_double()) return spelled(value.get_double());
+    if (value.is_double()) return to_text(value.get_double());
     return value.is_string() ? in_quotes(value.get_string()) : boost::json::serialize(value);
 }
 
@@ -48,73 +49,73 @@ std::string described(const boost::json::value& value) {
                              std::to_string(column) + ": " + cause);
 }
 
-/// Boost says only "syntax error", so this names the usual slips.
-std::string cause_of(error_code error, std::string_view text, std::size_t offset) {
-    constexpr std::string_view spaces = " \t\r\n";
-    if (text.find_first_not_of(spaces) == std::string_view::npos) return "the file is empty";
-    if (error == boost::json::error::incomplete) return "the file ends too soon: is a } or a \" missing?";
-    if (error == boost::json::error::extra_data) return "there is more after the closing }";
-    if (error != boost::json::error::syntax || offset >= text.size()) return error.message();
-
-    const char found = text[offset];
-    const std::size_t previous = text.substr(0, offset).find_last_not_of(spaces);
-    if ((found == '}' || found == ']') && previous != std::string_view::npos && text[previous] == ',')
-        return "JSON allows no comma before " + std::string{found};
-    if (found == '/' || found == '#') return "JSON has no comments";
-    if (text.substr(offset).starts_with("Infinity") || text.substr(offset).starts_with("NaN"))
-        return "JSON has only finite numbers: for no limit, leave the key out";
-    if (found == '"') return "a comma or a colon is missing";
-    if (static_cast<unsigned char>(found) >= 0x80)
-        return "this is not JSON: are the quotes plain, and is it UTF-8?";
-    return "this is not JSON: keys and strings need double quotes, and values commas between them";
-}
-
-/// A handler for Boost's parser that stops it at a key which its object already has.
-struct RepeatFinder {
-    static constexpr std::size_t max_object_size = SIZE_MAX;
-    static constexpr std::size_t max_array_size = SIZE_MAX;
-    static constexpr std::size_t max_key_size = SIZE_MAX;
-    static constexpr std::size_t max_string_size = SIZE_MAX;
+/// A handler for Boost's parser that builds the document, and stops at a key that its object already has.
+/// Boost's own handler would silently keep the last value.
+struct DocumentBuilder {
+    static constexpr std::size_t max_object_size = boost::json::object::max_size();
+    static constexpr std::size_t max_array_size = boost::json::array::max_size();
+    static constexpr std::size_t max_key_size = boost::json::string::max_size();
+    static constexpr std::size_t max_string_size = boost::json::string::max_size();
 
     bool on_object_begin(error_code&) {
-        open_objects.emplace_back();
+        keys_of_open_objects.emplace_back();
         return true;
     }
-    bool on_object_end(std::size_t, error_code&) {
-        open_objects.pop_back();
-        return true;
-    }
-    bool on_key_part(string_view part, std::size_t, error_code&) {
-        key.append(part.data(), part.size());
+    bool on_object_end(std::size_t size, error_code&) {
+        keys_of_open_objects.pop_back();
+        values.push_object(size);
         return true;
     }
     bool on_key(string_view last_part, std::size_t, error_code& error) {
-        key.append(last_part.data(), last_part.size());
-        if (open_objects.back().insert(key).second) {
-            key.clear();
-            return true;
+        const std::string key = finish_text(last_part);
+        if (!keys_of_open_objects.back().insert(key).second) {
+            repeated_key = key;
+            error = boost::json::error::syntax;
+            return false;
         }
-        error = make_error_code(boost::system::errc::invalid_argument);
-        return false;
+        values.push_key(key);
+        return true;
+    }
+    bool on_array_end(std::size_t size, error_code&) {
+        values.push_array(size);
+        return true;
     }
 
-    static bool on_document_begin(error_code&) { return true; }
+    bool on_key_part(string_view part, std::size_t, error_code&) { return add_text(part); }
+    bool on_string_part(string_view part, std::size_t, error_code&) { return add_text(part); }
+    bool on_string(string_view last_part, std::size_t, error_code&) {
+        values.push_string(finish_text(last_part));
+        return true;
+    }
+    bool on_int64(std::int64_t number, string_view, error_code&) { return values.push_int64(number), true; }
+    bool on_uint64(std::uint64_t number, string_view, error_code&) {
+        return values.push_uint64(number), true;
+    }
+    bool on_double(double number, string_view, error_code&) { return values.push_double(number), true; }
+    bool on_bool(bool value, error_code&) { return values.push_bool(value), true; }
+    bool on_null(error_code&) { return values.push_null(), true; }
+    bool on_document_begin(error_code&) { return values.reset(), true; }
+
     static bool on_document_end(error_code&) { return true; }
     static bool on_array_begin(error_code&) { return true; }
-    static bool on_array_end(std::size_t, error_code&) { return true; }
-    static bool on_string_part(string_view, std::size_t, error_code&) { return true; }
-    static bool on_string(string_view, std::size_t, error_code&) { return true; }
     static bool on_number_part(string_view, error_code&) { return true; }
-    static bool on_int64(std::int64_t, string_view, error_code&) { return true; }
-    static bool on_uint64(std::uint64_t, string_view, error_code&) { return true; }
-    static bool on_double(double, string_view, error_code&) { return true; }
-    static bool on_bool(bool, error_code&) { return true; }
-    static bool on_null(error_code&) { return true; }
     static bool on_comment_part(string_view, error_code&) { return true; }
     static bool on_comment(string_view, error_code&) { return true; }
 
-    std::vector<std::set<std::string>> open_objects;
-    std::string key;
+    bool add_text(string_view part) {
+        text.append(part.data(), part.size());
+        return true;
+    }
+    std::string finish_text(string_view last_part) {
+        add_text(last_part);
+        return std::exchange(text, {});
+    }
+
+    boost::json::value_stack values;
+    std::vector<std::set<std::string>> keys_of_open_objects;
+    /// The key or string so far. The parser delivers it in parts if it has escapes.
+    std::string text;
+    std::optional<std::string> repeated_key;
 };
 
 }  // namespace
@@ -124,15 +125,14 @@ boost::json::value parse(std::string_view text) {
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos)
         fail_at(text, zero, "there is a zero byte, as in UTF-16: save the file as UTF-8");
 
+    boost::json::basic_parser<DocumentBuilder> parser{boost::json::parse_options{}};
     error_code error;
-    boost::json::parser parser;
-    std::size_t offset = parser.write(text.data(), text.size(), error);
-    if (error) fail_at(text, offset, cause_of(error, text, offset));
-
-    boost::json::basic_parser<RepeatFinder> finder{boost::json::parse_options{}};
-    offset = finder.write_some(false, text.data(), text.size(), error);
-    if (error) fail_at(text, offset, "the key " + in_quotes(finder.handler().key) + " is used twice");
-    return parser.release();
+    const std::size_t offset = parser.write_some(false, text.data(), text.size(), error);
+    if (const auto& key = parser.handler().repeated_key)
+        fail_at(text, offset, "the key " + in_quotes(*key) + " is used twice");
+    if (!error && offset < text.size()) error = boost::json::error::extra_data;
+    if (error) fail_at(text, offset, error.message());
+    return parser.handler().values.release();
 }
 
 void Node::fail(const std::string& cause) const {
@@ -191,7 +191,7 @@ bool Node::boolean() const {
 double Node::number(double min, double max) const {
     expect(value_->is_number(), "a number");
     const auto number = value_->to_number<double>();
-    expect(number >= min && number <= max, "from " + spelled(min) + " to " + spelled(max));
+    expect(number >= min && number <= max, "from " + to_text(min) + " to " + to_text(max));
     return number;
 }
 

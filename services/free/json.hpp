@@ -13,17 +13,17 @@
 /// cause.
 namespace tickwire::free_game::json {
 
-/// Unlike Boost's own `parse`, it refuses a key that is repeated, and gives the line and column.
+/// Unlike Boost's own `parse`, this refuses a repeated key, and its errors give the line and column.
 [[nodiscard]] boost::json::value parse(std::string_view text);
 
-/// A value, and the way to it. The document must outlive it.
+/// A value with its path in the document, for errors. The document must outlive the node.
 class Node {
 public:
     explicit Node(const boost::json::value& root) : value_(&root) {}
 
     [[noreturn]] void fail(const std::string& cause) const;
 
-    /// Under which its object has it.
+    /// The value's key in its parent object.
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] bool is_object() const { return value_->is_object(); }
 
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] double number(double min, double max) const;
     [[nodiscard]] double whole_number(double min, double max) const;
 
-    /// Fails with "must be EXPECTED, not VALUE" unless it holds.
+    /// Fails with "must be EXPECTED, not VALUE" if `holds` is false.
     void expect(bool holds, const std::string& expected) const;
 
 private:

@@ -63,15 +63,16 @@ TEST(SchemaFile, NamesANewerVersionBeforeItsUnknownKeys) {
 
 TEST(SchemaFile, GivesTheLineAndColumnOfBadSyntax) {
     const std::pair<std::string, std::string> cases[] = {
-        {"", "line 1, column 1: the file is empty"},
-        {"{\n  \"version\": 1,\n}", "line 3, column 1: JSON allows no comma before }"},
-        {"{\r\n  \"é\": 1 \"b\": 2}", "line 2, column 10: a comma or a colon is missing"},
-        {"{\n  // why\n}", "line 2, column 3: JSON has no comments"},
-        {"{version: 1}", "line 1, column 2: this is not JSON: keys and strings need double quotes"},
-        {"{\"version\": 1", "line 1, column 14: the file ends too soon"},
-        {"{\"min\": -Infinity}", "line 1, column 10: JSON has only finite numbers"},
-        {"{} }", "line 1, column 4: there is more after the closing }"},
+        {"", "line 1, column 1: incomplete JSON"},
+        {"{\n  \"version\": 1,\n}", "line 3, column 1: syntax error"},
+        {"{\r\n  \"é\": 1 \"b\": 2}", "line 2, column 10: syntax error"},
+        {"{\n  // why\n}", "line 2, column 3: syntax error"},
+        {"{version: 1}", "line 1, column 2: syntax error"},
+        {"{\"version\": 1", "line 1, column 14: incomplete JSON"},
+        {"{\"min\": -Infinity}", "line 1, column 10: syntax error"},
+        {"{} }", "line 1, column 4: extra data"},
         {"{\"a\": {\"b\": 1},\n\"b\": 2, \"a\": 3}", "line 2, column 11: the key \"a\" is used twice"},
+        {R"({"ab": 1, "a\u0062": 2})", "line 1, column 19: the key \"ab\" is used twice"},
         {{"\xFF\xFE{\0}\0", 6}, "line 1, column 4: there is a zero byte, as in UTF-16"},
         {std::string(100, '['), "line 1, column 33: too deep"},
     };
