@@ -18,7 +18,9 @@ execFileSync("wasm-opt", [...features, ...passes, linkedFile, "-o", wasmFile]);
 const wasm = await readFile(wasmFile);
 const imports = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).map(({ name }) => name);
 if (String(imports.sort()) !== "parse_double,step")
-  throw new Error(`the client's C++ may call only parse_double and the step, but it imports ${imports.join(", ")}`);
+  throw new Error(
+    `the client's C++ may call only parse_double and the step, but it imports ${imports.join(", ")}`,
+  );
 // Zopfli writes ordinary gzip, a few kilobytes shorter than zlib's best.
 const packed = execFileSync("zopfli", ["-c", "--i5", wasmFile]);
 await writeFile("dist/wasm-binary.js", `export const packedModule = "${packed.toString("base64")}";\n`);

@@ -19,8 +19,8 @@ using tickwire::World;
 
 constexpr std::array bot_names{"Bolt", "Gizmo", "Rivet", "Sprocket"};
 
-std::string name_for(const Player& player, std::string_view wish) {
-    const std::string cleaned = clean_name(wish);
+std::string name_for(const Player& player, std::string_view requested) {
+    const std::string cleaned = clean_name(requested);
     return cleaned.empty() ? "Player " + std::to_string(player.id) : cleaned;
 }
 
@@ -83,7 +83,7 @@ public:
     void restore(const Record& saved, std::span<Player* const> players) override {
         players_.assign(players.begin(), players.end());
         if (saved.get(checkpoint::bots_decided)) has_bots_ = saved.get(checkpoint::has_bots);
-        // A bot forgets whom it was after, and looks round again.
+        // A brain is not saved, so each bot picks a new target.
         for (const auto& [id, entity] : world_.entities()) {
             if (entity.is(fighter) && entity.get(bot)) bots_.push_back({id, Brain{id}});
         }
@@ -131,7 +131,7 @@ private:
     Pickups pickups_;
     Rounds rounds_;
     std::vector<const Player*> players_;
-    /// Decided by whoever comes first.
+    /// Decided by the first player's join options.
     std::optional<bool> has_bots_;
     std::vector<Bot> bots_;
 };

@@ -20,29 +20,29 @@ public:
 
 private:
     /// Chosen afresh about twice a second.
-    struct Mood {
+    struct Tactics {
         double seconds_left = 0;
-        /// From -1 to 1: which way it circles its enemy, and how fast.
+        /// From -1 to 1: which way the bot circles its enemy, and how fast.
         double strafe = 0;
-        /// How far it aims to one side, in metres for each metre of distance.
+        /// How far the bot aims to one side, in metres for each metre of distance.
         double aim_error = 0;
-        bool is_trigger_happy = false;
+        bool wants_to_fire = false;
     };
 
-    void change_mood();
-    /// Stays with one enemy while that is in sight. Null if nobody is.
-    const Entity* watch(const Entity& self, Entities entities, double seconds);
+    void change_tactics();
+    /// Keeps the same enemy for as long as it is in sight. Null if no enemy is in sight.
+    const Entity* track_enemy(const Entity& self, Entities entities, double seconds);
     [[nodiscard]] Vec2 choose_move(const Entity& self, const Entity* enemy, Entities entities);
     [[nodiscard]] double random_between(double low, double high);
 
     std::mt19937_64 random_;
-    Mood mood_;
+    Tactics tactics_;
     EntityId enemy_ = 0;
     double seconds_to_react_ = 0;
-    /// Trails the point that it means to aim at.
-    Vec2 gaze_ = field.centre;
-    /// Where it strolls when there is nobody to hunt.
-    Vec2 haunt_ = spawn_points.front();
+    /// Lags behind the point that the bot wants to aim at.
+    Vec2 aim_ = field.centre;
+    /// Where the bot walks when there is nobody to hunt.
+    Vec2 patrol_goal_ = spawn_points.front();
 };
 
 }  // namespace arena

@@ -4,8 +4,7 @@
 
 #include <vector>
 
-/// What the server remembers beyond the entities and the room, for another to carry on from. No client sees
-/// it.
+/// What a checkpoint holds beyond the entities and the room's properties. No client sees these values.
 namespace arena::checkpoint {
 
 using tickwire::EntityId;
@@ -20,7 +19,7 @@ inline constexpr Field<std::vector<Frame>> timers{"timers"};
 inline constexpr Field<int> next_hue{"next_hue"};
 inline constexpr Field<bool> is_truce{"is_truce"};
 
-/// One of each for every pickup point.
+/// Both lists have an item for every pickup point.
 inline constexpr Field<std::vector<EntityId>> packs{"packs"};
 inline constexpr Field<std::vector<Frame>> refills{"refills"};
 

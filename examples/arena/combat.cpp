@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::chrono::seconds respawn_time{3};
 constexpr std::chrono::seconds shield_time{2};
-/// In degrees. Steps of it keep any number of hues apart.
+/// In degrees. Steps of this angle keep any number of hues apart.
 constexpr int golden_angle = 137;
 /// More than a round can reach, and far from where an int overflows.
 constexpr int max_restored_count = 1'000'000;
@@ -114,7 +114,8 @@ void Combat::wound(Entity& target, Entity& attacker) {
     target.set(health, std::max(target.get(health) - shot_damage, 0));
     if (target.get(health) > 0) return;
 
-    // Its client has predicted it running on. The teleport makes that a jump, and not a correction.
+    // The victim's client has predicted further movement. A teleport undoes that without counting a
+    // correction.
     target.teleport();
     target.set(deaths, target.get(deaths) + 1);
     attacker.set(kills, attacker.get(kills) + 1);

@@ -10,26 +10,26 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The distances along a ray between which it is inside something.
-struct Stretch {
+struct Interval {
     double entry;
     double exit;
 };
 
-Stretch stretch_between(double low, double high, double origin, double direction) {
+Interval interval_between(double low, double high, double origin, double direction) {
     if (direction == 0) return {-infinity, origin >= low && origin <= high ? infinity : -infinity};
     const double to_low = (low - origin) / direction;
     const double to_high = (high - origin) / direction;
     return {std::min(to_low, to_high), std::max(to_low, to_high)};
 }
 
-Stretch stretch_within(const Box& box, const Ray& ray) {
-    const Stretch x = stretch_between(box.low().x, box.high().x, ray.origin.x, ray.direction.x);
-    const Stretch y = stretch_between(box.low().y, box.high().y, ray.origin.y, ray.direction.y);
+Interval interval_within(const Box& box, const Ray& ray) {
+    const Interval x = interval_between(box.low().x, box.high().x, ray.origin.x, ray.direction.x);
+    const Interval y = interval_between(box.low().y, box.high().y, ray.origin.y, ray.direction.y);
     return {std::max({x.entry, y.entry, 0.0}), std::min(x.exit, y.exit)};
 }
 
 double distance_to_box(const Ray& ray, const Box& box) {
-    const Stretch inside = stretch_within(box, ray);
+    const Interval inside = interval_within(box, ray);
     if (inside.entry > inside.exit) return infinity;
     return inside.entry;
 }
@@ -55,7 +55,7 @@ Vec2 keep_clear(Vec2 centre, double radius) {
 }
 
 double reach_of(const Ray& ray) {
-    double reach = stretch_within(field, ray).exit;
+    double reach = interval_within(field, ray).exit;
     for (const Box& box : walls) reach = std::min(reach, distance_to_box(ray, box));
     return reach;
 }

@@ -1,35 +1,39 @@
 #include "examples/arena/names.hpp"
 
-#include <boost/locale/utf.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
-#include <iterator>
+#include <iconv.h>
 
 namespace arena {
 namespace {
 
-namespace utf = boost::locale::utf;
-using Utf8 = utf::utf_traits<char>;
+/// Skips bytes that are not UTF-8. Boost's conversion would skip the valid character after them too.
+std::wstring code_points_of(std::string text) {
+    std::wstring points(text.size(), L'\0');
+    char* in = text.data();
+    char* out = reinterpret_cast<char*>(points.data());
+    std::size_t in_left = text.size();
+    std::size_t out_left = points.size() * sizeof(wchar_t);
+    iconv_t converter = iconv_open("WCHAR_T//IGNORE", "UTF-8");
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    points.resize(points.size() - out_left / sizeof(wchar_t));
+    return points;
+}
 
-bool is_control(utf::code_point c) {
+bool is_unprintable(wchar_t c) {
     const bool breaks_or_reverses_lines = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || breaks_or_reverses_lines;
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || breaks_or_reverses_lines || c > 0x10FFFF;
 }
 
 }  // namespace
 
 std::string clean_name(std::string_view text) {
-    std::string cleaned;
-    for (std::size_t kept = 0; !text.empty() && kept < max_name_length;) {
-        const char* next = text.data();
-        const utf::code_point c = Utf8::decode(next, text.data() + text.size());
-        const bool is_valid = utf::is_valid_codepoint(c);
-        text.remove_prefix(is_valid ? next - text.data() : 1);
-        if (!is_valid || is_control(c) || (c == ' ' && cleaned.empty())) continue;
-        Utf8::encode(c, std::back_inserter(cleaned));
-        ++kept;
-    }
-    cleaned.erase(cleaned.find_last_not_of(' ') + 1);
-    return cleaned;
+    std::wstring points = code_points_of(std::string{text});
+    std::erase_if(points, is_unprintable);
+    points = points.erase(0, points.find_first_not_of(L' ')).substr(0, max_name_length);
+    points.erase(points.find_last_not_of(L' ') + 1);
+    return boost::locale::conv::utf_to_utf<char>(points);
 }
 
 }  // namespace arena

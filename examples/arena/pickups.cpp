@@ -10,7 +10,7 @@ namespace arena {
 namespace {
 
 constexpr int healing = 2 * shot_damage;
-constexpr double grasp = fighter_radius + 0.4;
+constexpr double pickup_range = fighter_radius + 0.4;
 constexpr std::chrono::seconds refill_time{12};
 
 bool is_wounded(const Entity& entity) {
@@ -28,7 +28,7 @@ void Pickups::tick() {
         if (!is_wounded(entity)) continue;
         const Vec2 place = entity.get(position);
         for (Spot& spot : spots_) {
-            if (spot.pack != 0 && length(place - spot.place) < grasp) consume(spot, world_.at(id));
+            if (spot.pack != 0 && length(place - spot.place) < pickup_range) consume(spot, world_.at(id));
         }
     }
     for (Spot& spot : spots_) {

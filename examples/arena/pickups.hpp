@@ -21,7 +21,7 @@ public:
 private:
     struct Spot {
         Vec2 place;
-        /// Zero while it is empty.
+        /// Zero while the spot is empty.
         EntityId pack = 0;
         tickwire::Frame refill = 0;
     };

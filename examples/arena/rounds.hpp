@@ -24,7 +24,7 @@ private:
     tickwire::World& world_;
     Combat& combat_;
     bool is_break_ = false;
-    /// Of the round or the break.
+    /// The frame at which the round or the break ends.
     tickwire::Frame end_ = 0;
 };
 

@@ -24,7 +24,7 @@ struct Corner {
     std::vector<double> distances;
 };
 
-std::vector<Corner> survey() {
+std::vector<Corner> build_corner_graph() {
     std::vector<Corner> corners;
     for (const Box& box : walls) {
         for (const Vec2 place : box.grown(fighter_radius * 1.5).corners()) corners.push_back({place});
@@ -50,7 +50,7 @@ std::vector<Corner> survey() {
 Vec2 way_towards(Vec2 place, Vec2 goal) {
     if (straight_distance(place, goal) < unreachable) return direction_between(place, goal);
 
-    static const std::vector<Corner> corners = survey();
+    static const std::vector<Corner> corners = build_corner_graph();
     std::vector<double> last_legs;
     last_legs.reserve(corners.size());
     for (const Corner& corner : corners) last_legs.push_back(straight_distance(corner.place, goal));

@@ -24,7 +24,7 @@ void face(Record& self, Vec2 point) {
     if (point != Vec2{} && offset != Vec2{}) self.set(heading, {portable::atan2(offset.y, offset.x)});
 }
 
-bool work_gun(Record& self, bool is_trigger_held, double seconds) {
+bool update_gun(Record& self, bool is_trigger_held, double seconds) {
     const double wait = std::max(self.get(reload) - seconds, 0.0);
     const bool fires = is_trigger_held && wait == 0;
     self.set(reload, fires ? reload_seconds : wait);
@@ -37,7 +37,7 @@ bool step(Record& self, const Record& input, double seconds) {
     if (self.get(health) <= 0) return false;
     walk(self, input.get(move), seconds);
     face(self, input.get(aim));
-    return work_gun(self, input.get(fire), seconds);
+    return update_gun(self, input.get(fire), seconds);
 }
 
 Impact trace_shot(const Entity& attacker, std::span<const Entity> entities) {

@@ -16,7 +16,7 @@ using tickwire::Vec2;
 inline constexpr Field<Vec2> position{"position"};
 inline constexpr Field<Vec2> size{"size"};
 
-/// Left in the round.
+/// The time left in the round.
 inline constexpr Field<int> round_seconds{"round_seconds"};
 /// Empty except between rounds.
 inline constexpr Field<std::string> winner{"winner"};
@@ -31,11 +31,11 @@ inline constexpr Field<bool> bot{"bot"};
 inline constexpr Field<int> health{"health"};
 inline constexpr Field<int> kills{"kills"};
 inline constexpr Field<int> deaths{"deaths"};
-/// Has just respawned, and takes no damage.
+/// The fighter has just respawned, and takes no damage.
 inline constexpr Field<bool> shielded{"shielded"};
-/// Its player's connection is lost.
+/// The fighter's player has lost its connection.
 inline constexpr Field<bool> away{"away"};
-/// Seconds until it can fire again.
+/// Seconds until the fighter can fire again.
 inline constexpr Field<double> reload{.name = "reload", .precision = 0.001, .owner_only = true};
 
 inline constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};

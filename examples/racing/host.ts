@@ -5,7 +5,7 @@ import { roadAt } from "./track.js";
 
 const computerCars = 5;
 
-/** Each keeps to a lane and a pace of its own. */
+/** Each computer car keeps to a lane and a pace of its own. */
 function computerInput(car: Car, index: number): Racing["input"] {
   const lane = 4.5 * Math.sin(2.4 * index + 9 * car.laps);
   const steer = 0.7 * car.speed * roadAt(car.laps).curvature + 0.1 * (lane - car.across) - 3 * car.heading;

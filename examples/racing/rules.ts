@@ -1,4 +1,4 @@
-// What the host and the page share: the schema, and the step that one applies and the other predicts with.
+// What the host and the page share: the schema, and the step that the host applies and the page predicts.
 
 import { MathUtils, Matrix4, Quaternion } from "three";
 import type { Avatar, Described, Description, Step } from "tickwire";
@@ -12,7 +12,7 @@ export const schema = {
       position: "vec3",
       rotation: "quaternion",
       hue: "integer",
-      // The car's place in the road's own terms, which only its driver needs, to predict it.
+      // The car's place relative to the road. Only its driver needs these, for prediction.
       laps: { type: "scalar", precision: 1e-5, ownerOnly: true },
       across: { type: "scalar", ownerOnly: true },
       heading: { type: "angle", ownerOnly: true },

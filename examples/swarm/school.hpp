@@ -11,13 +11,13 @@ namespace swarm {
 /// school that strays turns for home, which keeps the sea evenly filled.
 struct School {
     /// Lets every fish choose its next arc.
-    void steer(std::span<const Swimmer> hunters, Dice& dice);
+    void steer(std::span<const Swimmer> hunters, Random& random);
 
     Vec2 home;
     /// In metres a second.
     double cruising_speed = 0;
-    /// Which way the whole school feels like turning, and how much. It drifts.
-    double whim = 0;
+    /// A random walk that turns the whole school. Its sign gives the side.
+    double wander = 0;
     std::vector<Swimmer> fish;
 };
 

@@ -18,7 +18,7 @@ constexpr double view_radius = 40;
 
 constexpr int hunter_count = 6;
 constexpr double hunter_speed = 11;
-constexpr double hunter_agility = 2;
+constexpr double hunter_max_turn_rate = 2;
 constexpr double bite_range = 1.8;
 
 /// How often a swimmer chooses a new arc. Schools take turns, so that all ticks cost the same.
@@ -38,17 +38,18 @@ public:
         for (int row = 0; row < schools_across; ++row) {
             for (int column = 0; column < schools_across; ++column) {
                 const Vec2 home = Vec2{column + 0.5, row + 0.5} * home_spacing - Vec2{side, side} * 0.5;
-                schools_.push_back({.home = home, .cruising_speed = 4.5 + 1.5 * dice_.roll()});
-                for (int i = 0; i < fish_per_school; ++i) hatch(schools_.size() - 1);
+                schools_.push_back({.home = home, .cruising_speed = 4.5 + 1.5 * random_.uniform()});
+                for (int i = 0; i < fish_per_school; ++i) spawn_fish(schools_.size() - 1);
             }
         }
         for (int i = 0; i < hunter_count; ++i) {
-            // The first starts where cameras do.
-            world_.set_always_visible(spawn(hunter_kind(), dice_.scatter(i == 0 ? 0 : side / 2)).id(), true);
+            // The first hunter starts where cameras do.
+            world_.set_always_visible(spawn(hunter_kind(), random_.scatter(i == 0 ? 0 : side / 2)).id(),
+                                      true);
         }
         world_.room().set(sea_size, side);
         world_.room().set(population, static_cast<int>(world_.entities().size()));
-        cast();
+        bind_swimmers();
     }
 
     void tick() override {
@@ -56,7 +57,7 @@ public:
             static_cast<std::size_t>(std::max(world_.rates().tick_rate / decisions_per_second, 1));
         turn_ = (turn_ + 1) % turns;
         for (std::size_t i = turn_; i < hunters_.size(); i += turns) hunt(hunters_[i], prey_[i]);
-        for (std::size_t i = turn_; i < schools_.size(); i += turns) schools_[i].steer(hunters_, dice_);
+        for (std::size_t i = turn_; i < schools_.size(); i += turns) schools_[i].steer(hunters_, random_);
 
         const double seconds = world_.rates().tick_seconds();
         for (Swimmer& hunter : hunters_) hunter.swim(seconds);
@@ -65,29 +66,29 @@ public:
         }
     }
 
-    /// The entities say all that matters: speeds and whims are soon found again.
+    /// Nothing needs saving beyond the entities: speeds and steering soon settle again.
     [[nodiscard]] std::optional<tickwire::Record> save() const override { return tickwire::Record{}; }
 
     void restore(const tickwire::Record& /*saved*/, std::span<tickwire::Player* const> /*players*/) override {
-        cast();
+        bind_swimmers();
     }
 
 private:
     Entity& spawn(const tickwire::Kind& kind, Vec2 place) {
         Entity& entity = world_.spawn(kind);
         entity.set(position, place);
-        entity.set(heading, {dice_.roll() * tickwire::full_turn / 2});
+        entity.set(heading, {random_.uniform() * tickwire::full_turn / 2});
         return entity;
     }
 
-    Entity& hatch(std::size_t number) {
-        Entity& fish = spawn(fish_kind_, schools_[number].home + dice_.scatter(home_spacing / 3));
+    Entity& spawn_fish(std::size_t number) {
+        Entity& fish = spawn(fish_kind_, schools_[number].home + random_.scatter(home_spacing / 3));
         fish.set(school, static_cast<int>(number));
         return fish;
     }
 
     /// Gives each of the world's entities a swimmer.
-    void cast() {
+    void bind_swimmers() {
         hunters_.clear();
         prey_.clear();
         for (School& group : schools_) group.fish.clear();
@@ -102,14 +103,15 @@ private:
         }
     }
 
-    /// One whose home is a short swim away, by chance.
+    /// A random school whose home is a short swim away.
     std::size_t school_near(Vec2 place) {
-        const Vec2 spot = place + dice_.scatter(2 * home_spacing);
+        const Vec2 spot = place + random_.scatter(2 * home_spacing);
         const auto distance = [spot](const School& group) { return length(group.home - spot); };
         return static_cast<std::size_t>(std::ranges::min_element(schools_, {}, distance) - schools_.begin());
     }
 
-    /// Chases the nearest fish of a school. One that is caught hatches anew at home, and the hunter moves on.
+    /// Chases the nearest fish of a school. A caught fish respawns at home, and the hunter picks a new
+    /// school.
     void hunt(Swimmer& hunter, std::size_t& prey) {
         const auto distance = [&hunter](const Swimmer& fish) {
             return length(fish.place() - hunter.place());
@@ -117,16 +119,16 @@ private:
         School& group = schools_[prey];
         const auto fish = std::ranges::min_element(group.fish, {}, distance);
         if (fish == group.fish.end()) return;
-        hunter.steer(fish->place() - hunter.place(), hunter_speed, hunter_agility);
+        hunter.steer(fish->place() - hunter.place(), hunter_speed, hunter_max_turn_rate);
         if (distance(*fish) > bite_range) return;
         world_.despawn(fish->id());
-        *fish = Swimmer{hatch(prey), group.cruising_speed};
+        *fish = Swimmer{spawn_fish(prey), group.cruising_speed};
         prey = school_near(hunter.place());
     }
 
     tickwire::World& world_;
     tickwire::Kind fish_kind_ = fish_kind();
-    Dice dice_;
+    Random random_;
     std::vector<School> schools_;
     std::vector<Swimmer> hunters_;
     /// For each hunter, the school that it is after.

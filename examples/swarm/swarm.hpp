@@ -9,9 +9,9 @@ inline constexpr tickwire::Field<tickwire::Vec2> position{"position", 0.04};
 inline constexpr tickwire::Field<tickwire::Angle> heading{"heading", tickwire::full_turn / 128};
 /// Which school a fish swims with, from 0.
 inline constexpr tickwire::Field<int> school{"school"};
-/// Of the room: the side of the square that the schools call home, which is centred on the origin.
+/// A room property: the side of the square that holds the schools' homes, centred on the origin.
 inline constexpr tickwire::Field<double> sea_size{"sea_size"};
-/// Of the room: how many entities there are, in view or not.
+/// A room property: how many entities there are, in view or not.
 inline constexpr tickwire::Field<int> population{"population"};
 
 /// The game "swarm": a sea of 10,000 fish, of which a client sees about 200, and a few hunters that are seen

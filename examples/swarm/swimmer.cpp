@@ -8,7 +8,7 @@
 namespace swarm {
 namespace {
 
-/// The share of the difference from what is wanted that would be made up in a second.
+/// Proportional gains, per second.
 constexpr double turn_gain = 3;
 constexpr double speed_gain = 4;
 
@@ -30,11 +30,12 @@ Swimmer::Swimmer(tickwire::Entity& entity, double speed)
       speed_(speed),
       wanted_speed_(speed) {}
 
-void Swimmer::steer(Vec2 wish, double speed, double agility) {
+void Swimmer::steer(Vec2 desired, double speed, double max_turn_rate) {
     heading_ = tickwire::wrap_angle(heading_);
     direction_ = direction_of(heading_);
-    const double off_course = std::atan2(dot(wish, perpendicular_to(direction_)), dot(wish, direction_));
-    turn_rate_ = std::clamp(off_course * turn_gain, -agility, agility);
+    const double off_course =
+        std::atan2(dot(desired, perpendicular_to(direction_)), dot(desired, direction_));
+    turn_rate_ = std::clamp(off_course * turn_gain, -max_turn_rate, max_turn_rate);
     wanted_speed_ = speed;
 }
 

@@ -8,12 +8,12 @@ namespace swarm {
 
 using tickwire::Vec2;
 
-class Dice {
+class Random {
 public:
     /// From -1 to 1. The standard distribution is several times slower, as it takes logarithms.
-    double roll() { return static_cast<double>(engine_() >> 11U) * 0x1p-52 - 1; }
-    /// In the square of that reach around the origin.
-    Vec2 scatter(double reach) { return Vec2{roll(), roll()} * reach; }
+    double uniform() { return static_cast<double>(engine_() >> 11U) * 0x1p-52 - 1; }
+    /// A point whose coordinates are both from `-reach` to `reach`.
+    Vec2 scatter(double reach) { return Vec2{uniform(), uniform()} * reach; }
 
 private:
     std::mt19937_64 engine_{std::random_device{}()};
@@ -25,8 +25,8 @@ public:
     /// Starts from the entity's position and heading. The speed is in metres a second.
     Swimmer(tickwire::Entity& entity, double speed);
 
-    /// Begins to turn towards `wish`, at up to `agility` radians a second, and to take on the speed.
-    void steer(Vec2 wish, double speed, double agility);
+    /// Begins to turn towards `desired`, at up to `max_turn_rate` radians a second, and to take on the speed.
+    void steer(Vec2 desired, double speed, double max_turn_rate);
     void swim(double seconds);
 
     [[nodiscard]] tickwire::EntityId id() const { return entity_->id(); }

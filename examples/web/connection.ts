@@ -41,7 +41,7 @@ function explain({ code, reason }: Closure): string {
 
 /**
  * Joins a game on the server that this page came from, in the room that `?room=` names, and keeps the page's
- * connection indicator true. On failure it tells the user why, and gives undefined.
+ * connection indicator up to date. On failure it tells the user why, and gives undefined.
  */
 export async function join<G extends Game>(
   options: ClientOptions<G>,

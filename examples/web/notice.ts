@@ -24,7 +24,7 @@ export function showNotice({ title, detail, command }: Notice): void {
 }
 
 /** Call with every scene. If the room has just lost its server, it says so in a line that fades away. */
-export function showSetback<G extends Game>({ rolledBack, restarted }: Scene<G>): void {
+export function showRollback<G extends Game>({ rolledBack, restarted }: Scene<G>): void {
   if (!rolledBack && !restarted) return;
   const outcome = restarted ? "The game has started afresh." : "The game has gone back a moment.";
   const line = create("p", `Moved to another server. ${outcome}`);

@@ -38,7 +38,7 @@ export class Trails {
     }
   }
 
-  /** For when the timeline has jumped, and no line should join before to after. */
+  /** Call when the timeline has jumped, so that no line is drawn across the jump. */
   clear(): void {
     this.#trails.clear();
   }

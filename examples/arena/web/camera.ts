@@ -3,10 +3,10 @@ import { View } from "../../web/view.js";
 import { fieldArea } from "./field.js";
 
 const marginPx = 16;
-/** Any smaller, and fighters are too small to aim at with a thumb. */
+/** At a smaller scale, fighters are too small to aim at with a thumb. */
 const closeUpPixelsPerMetre = 21;
 
-/** Shows the whole field, or, given a focus on a small screen, the part around that. */
+/** Shows the whole field, or, given a focus on a small screen, the part around the focus. */
 export function frameField(size: Vec2, screen: Vec2, focus?: Vec2): View {
   const whole = new View(fieldArea(size), screen, marginPx);
   if (!focus || whole.pixelsPerMetre >= closeUpPixelsPerMetre) return whole;

@@ -1,7 +1,7 @@
 import type { Vec2 } from "tickwire";
+import { damageFlash, floatingText, hitMarker, muzzleFlash, ripple, sparks, tracer } from "./animations.js";
 import type { Effects } from "./effects.js";
 import { muzzleOf } from "./fighters.js";
-import { floatingText, hitMarker, muzzleFlash, pain, ripple, sparks, tracer } from "./fireworks.js";
 import type { Fighter, Shot } from "./game.js";
 import { endOfShot, headingTo } from "./geometry.js";
 import type { World } from "./world.js";
@@ -23,20 +23,20 @@ export class Combat {
     if (world.own) this.#showFire(world.own, endOfShot(world, world.own.position, heading));
   }
 
-  /** A shot as the server judged it. Of one that was predicted, only the damage is news. */
+  /** A shot as the server judged it. A predicted shot is already drawn, and lacks only its damage. */
   showShot(world: World, shot: Shot, isPredicting: boolean): void {
     const shooter = world.fighter(shot.shooter);
     const victim = world.fighter(shot.victim);
     const isOwn = shooter !== undefined && shooter === world.own;
-    // The server rewound the victim to where the shooter saw it, and it has moved on since.
+    // The server rewound the victim to where the shooter saw it, and the victim has moved since.
     if (shooter && !(isOwn && isPredicting)) this.#showFire(shooter, victim?.position ?? shot.to);
     if (!victim || shot.damage === 0) return;
 
     this.#effects.add(sparks(victim.position, victim.hue, 10, 1.5));
-    // Figures for other people's fights would only distract.
+    // Damage numbers for other people's fights would only distract.
     const damage = (colour: string) => floatingText(victim.position, `−${shot.damage}`, colour);
     if (isOwn) this.#effects.add(hitMarker(victim.position), damage("#fde047"));
-    if (victim === world.own) this.#effects.add(pain(), damage("#fb7185"));
+    if (victim === world.own) this.#effects.add(damageFlash(), damage("#fb7185"));
   }
 
   showDeath({ position, hue }: Fighter): void {

@@ -1,7 +1,7 @@
 import type { Client, GameEvent, Step } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { showReadings } from "../../web/connection.js";
-import { showSetback } from "../../web/notice.js";
+import { showRollback } from "../../web/notice.js";
 import { frameField } from "./camera.js";
 import { Combat } from "./combat.js";
 import { Controls } from "./controls.js";
@@ -47,7 +47,7 @@ export class Match {
 
     for (const heading of this.#predictedShots.splice(0)) this.#combat.showPredictedShot(world, heading);
     for (const event of scene.events) this.#showEvent(world, event);
-    // Wounds that a rollback undoes were not healed.
+    // Health that a rollback gives back must not be shown as healing.
     if (scene.rolledBack) this.#combat.noteHealth(world);
     this.#combat.showRecoveries(world);
     this.#renderer.draw(frame, view, world);
@@ -55,7 +55,7 @@ export class Match {
 
     const bots = world.fighters.filter((fighter) => fighter.bot).length;
     showReadings(this.#client, { player: world.fighters.length - bots, bot: bots });
-    showSetback(scene);
+    showRollback(scene);
     this.#hud.update(world);
     this.#netcode.update();
   }

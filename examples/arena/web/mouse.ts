@@ -2,7 +2,7 @@ import type { Vec2 } from "tickwire";
 
 /** Follows a mouse or a pen over the canvas. */
 export class Mouse {
-  /** In the canvas's CSS pixels. Undefined until it has moved, and once a finger has taken over. */
+  /** In the canvas's CSS pixels. Undefined until the mouse has moved, and once a finger has taken over. */
   position: Vec2 | undefined;
 
   constructor(canvas: HTMLCanvasElement, onTrigger: (held: boolean) => void) {

@@ -11,7 +11,7 @@ function bind(inputs: HTMLInputElement[], apply: () => void): void {
   apply();
 }
 
-/** The panel with which to feel what each technique is for. */
+/** The panel that adds lag and turns each netcode technique off, to show its effect. */
 export class NetcodePanel {
   readonly #client: Client<Arena>;
   readonly #prediction = find<HTMLInputElement>("#prediction");

@@ -20,7 +20,7 @@ function entry({ name, players, capacity }: RoomListing): HTMLElement {
 export async function showOtherRooms(client: Client<Arena>): Promise<void> {
   let shown = "";
   while (client.state !== "closed") {
-    // The connection's indicator already tells of a server that does not answer.
+    // The connection's indicator already shows a server that does not answer.
     const listed =
       client.state === "joined" ? await listRooms(serverUrl, { game: "arena", token }).catch(() => []) : [];
     const rooms = listed

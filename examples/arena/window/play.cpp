@@ -75,7 +75,7 @@ void check_connection(const Client& client) {
         throw std::runtime_error{"the server has another version of the arena"};
 }
 
-/// The player's own were drawn when they were fired.
+/// The player's own shots were drawn when they were predicted.
 void add_shots_of_others(Picture& picture, const Scene& scene, EntityId avatar, tickwire::TimePoint now) {
     for (const Record& event : scene.events) {
         if (!event.is(shot) || event.get(shooter) == avatar) continue;

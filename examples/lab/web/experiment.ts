@@ -1,12 +1,12 @@
 import type { Link } from "tickwire";
-import { type Lane, makeLanes } from "./lanes.js";
 import { frameMs, Server, type Snapshot } from "./server.js";
 import { type Settings, stallEveryMs, tickRate } from "./settings.js";
+import { makeSmoothers, type Smoother } from "./smoothers.js";
 
-/** Sends the server's snapshots over a simulated network, so that every lane gets each at the same moment. */
+/** Sends the server's snapshots over a simulated network, so that every smoother gets them at the same time. */
 export class Experiment {
   readonly server = new Server();
-  readonly lanes: Lane[] = makeLanes(this.server);
+  readonly smoothers: Smoother[] = makeSmoothers(this.server);
   readonly #underWay: { snapshot: Snapshot; arrivalMs: number }[] = [];
   #sendEvery = 1;
 
@@ -16,7 +16,7 @@ export class Experiment {
     const { latencyMs, jitterMs, stallMs, sendRate } = settings;
     this.link.set({ latencyMs, jitterMs, stallMs, stallEveryMs });
     this.#sendEvery = tickRate / sendRate;
-    await Promise.all(this.lanes.map((lane) => lane.configure?.(settings)));
+    await Promise.all(this.smoothers.map((smoother) => smoother.configure?.(settings)));
   }
 
   advance(nowMs: number): void {
@@ -25,7 +25,7 @@ export class Experiment {
       this.#underWay.push({ snapshot, arrivalMs: this.link.arrivalOf(snapshot.frame * frameMs) });
     }
     for (let next = this.#underWay[0]; next && next.arrivalMs <= nowMs; next = this.#underWay[0]) {
-      for (const lane of this.lanes) lane.receive?.(next.snapshot, next.arrivalMs);
+      for (const smoother of this.smoothers) smoother.receive?.(next.snapshot, next.arrivalMs);
       this.#underWay.shift();
     }
   }

@@ -2,10 +2,10 @@ import type { Vec2 } from "tickwire";
 import { historyMs, type Server } from "./server.js";
 
 const stepMs = 10;
-/** How long a frame counts for. */
+/** The time constant with which a frame's weight in the sums fades. */
 const memoryMs = 700;
 
-/** Finds the time shift that best lays what was lately drawn on the true motion. */
+/** Finds the time shift at which the recently drawn positions best match the true motion. */
 export class LagMeter {
   /** For each multiple of `stepMs`, a fading sum of squared distances. */
   readonly #misfits = new Float64Array(historyMs / stepMs);

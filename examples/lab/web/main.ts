@@ -14,7 +14,7 @@ setText(find(".readings"), "One motion, one bad network, seven ways to draw it")
 
 const experiment = new Experiment(await createLink());
 await experiment.configure(initial);
-const cards = experiment.lanes.map((lane) => new Card(lane, experiment.server));
+const cards = experiment.smoothers.map((smoother) => new Card(smoother, experiment.server));
 
 addNetworkControls(initial, (settings) => experiment.configure(settings));
 const showMotion = addChoices("#motions", motions, chooseMotion);

@@ -2,12 +2,12 @@ import type { Vec2 } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { circle, drawGrid, drawMarker, tint } from "../../web/paint.js";
 import { View } from "../../web/view.js";
-import type { Drawn } from "./lanes.js";
 import { field } from "./motions.js";
 import type { Pose } from "./server.js";
+import type { Drawn } from "./smoothers.js";
 
-/** What one lane drew in one frame. Speeds are in metres a second. */
-export interface Moment extends Drawn {
+/** What one smoother drew in one frame. Speeds are in metres a second. */
+export interface Sample extends Drawn {
   timeMs: number;
   speed: number;
   trueSpeed: number;
@@ -26,7 +26,7 @@ export function fieldView(screen: Vec2): View {
   return new View(field, { x: screen.x, y: screen.y - 2 * plotHeightPx }, 3);
 }
 
-function drawField({ context, screen, nowMs }: Frame, moments: Moment[], truth: Pose, hue: number): void {
+function drawField({ context, screen, nowMs }: Frame, samples: Sample[], truth: Pose, hue: number): void {
   const view = fieldView(screen);
   const radius = markerRadius * view.pixelsPerMetre;
   drawGrid(context, view, field, 1.5, "#7f9cf514");
@@ -39,7 +39,7 @@ function drawField({ context, screen, nowMs }: Frame, moments: Moment[], truth: 
   });
 
   context.fillStyle = tint(hue);
-  for (const { timeMs, position } of moments) {
+  for (const { timeMs, position } of samples) {
     const strength = 1 - (nowMs - timeMs) / trailMs;
     if (strength <= 0) continue;
     context.globalAlpha = strength;
@@ -53,7 +53,7 @@ function drawField({ context, screen, nowMs }: Frame, moments: Moment[], truth: 
   circle(context, view.toScreen(truth.position), radius + 1.5);
   context.stroke();
 
-  const { position, heading } = moments.at(-1) ?? truth;
+  const { position, heading } = samples.at(-1) ?? truth;
   drawMarker(context, { position: view.toScreen(position), heading }, radius, hue);
 }
 
@@ -61,7 +61,7 @@ function drawField({ context, screen, nowMs }: Frame, moments: Moment[], truth: 
 class Plot {
   constructor(
     readonly frame: Frame,
-    readonly moments: Moment[],
+    readonly samples: Sample[],
     readonly top: number,
   ) {}
 
@@ -75,13 +75,13 @@ class Plot {
   }
 
   /** `heightOf` gives 0 for the bottom and 1 for the top. More is cut off. */
-  line(colour: string, heightOf: (moment: Moment) => number): void {
+  line(colour: string, heightOf: (sample: Sample) => number): void {
     const { context, screen, nowMs } = this.frame;
     const range = plotHeightPx - captionHeightPx - 2;
     context.beginPath();
-    for (const moment of this.moments) {
-      const x = screen.x * (1 - (nowMs - moment.timeMs) / plotMs);
-      context.lineTo(x, this.top + plotHeightPx - 1 - range * Math.min(heightOf(moment), 1));
+    for (const sample of this.samples) {
+      const x = screen.x * (1 - (nowMs - sample.timeMs) / plotMs);
+      context.lineTo(x, this.top + plotHeightPx - 1 - range * Math.min(heightOf(sample), 1));
     }
     context.strokeStyle = colour;
     context.lineWidth = 1;
@@ -89,18 +89,18 @@ class Plot {
   }
 }
 
-export function drawPicture(frame: Frame, moments: Moment[], truth: Pose, hue: number): void {
-  drawField(frame, moments, truth, hue);
+export function drawPicture(frame: Frame, samples: Sample[], truth: Pose, hue: number): void {
+  drawField(frame, samples, truth, hue);
 
-  const speed = new Plot(frame, moments, frame.screen.y - 2 * plotHeightPx);
+  const speed = new Plot(frame, samples, frame.screen.y - 2 * plotHeightPx);
   speed.caption("Drawn speed");
-  speed.line(`${mutedColour}80`, (moment) => moment.trueSpeed / topSpeed);
-  speed.line(tint(hue), (moment) => moment.speed / topSpeed);
+  speed.line(`${mutedColour}80`, (sample) => sample.trueSpeed / topSpeed);
+  speed.line(tint(hue), (sample) => sample.speed / topSpeed);
 
-  const buffer = new Plot(frame, moments, frame.screen.y - plotHeightPx);
-  const depth = moments.at(-1)?.bufferDepth;
+  const buffer = new Plot(frame, samples, frame.screen.y - plotHeightPx);
+  const depth = samples.at(-1)?.bufferDepth;
   buffer.caption(depth === undefined ? "No buffer" : `Buffer depth: ${depth}`);
   if (depth === undefined) return;
-  const deepest = Math.max(4, ...moments.map((moment) => moment.bufferDepth ?? 0));
-  buffer.line(tint(hue), (moment) => (moment.bufferDepth ?? 0) / deepest);
+  const deepest = Math.max(4, ...samples.map((sample) => sample.bufferDepth ?? 0));
+  buffer.line(tint(hue), (sample) => (sample.bufferDepth ?? 0) / deepest);
 }

@@ -32,7 +32,7 @@ export class Server {
     return frames;
   }
 
-  /** The truth at any recent moment. */
+  /** The true pose at any recent moment. */
   poseAt(timeMs: number): Pose {
     const age = Math.max(Math.min(this.#newest.frame - timeMs / frameMs, this.#history.length - 1), 0);
     const { position: later, heading } = this.#history[Math.floor(age)] ?? this.#newest;

@@ -7,7 +7,7 @@ const initialReach = 0.5;
 const slack = 0.08;
 const easingMs = 400;
 
-/** The stretch of one axis that is shown. It only grows, so it comes to rest once it has seen the whole range. */
+/** The part of one axis that is shown. It only grows, so it settles after one loop of the recording. */
 class Range {
   min: number;
   max: number;

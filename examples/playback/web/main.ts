@@ -1,7 +1,7 @@
 import { animate } from "../../web/canvas.js";
 import { join, showReadings } from "../../web/connection.js";
 import { find } from "../../web/dom.js";
-import { showSetback } from "../../web/notice.js";
+import { showRollback } from "../../web/notice.js";
 import type { Playback } from "./game.js";
 import { Renderer } from "./renderer.js";
 
@@ -21,6 +21,6 @@ if (client) {
     const scene = client.sample(frame.nowMs);
     renderer.draw(frame, scene);
     showReadings(client, { track: scene.entities.length });
-    showSetback(scene);
+    showRollback(scene);
   });
 }

@@ -23,7 +23,7 @@ const light = new BoxGeometry(0.45, 0.14, 0.05);
 const wheel = new CylinderGeometry(0.42, 0.42, 0.4, 14).rotateZ(Math.PI / 2);
 const shadow = new CircleGeometry(1, 20).scale(1.5, 2.8, 1).rotateX(-Math.PI / 2);
 
-/** It stands on the origin, and faces -z. */
+/** The car stands on the origin, and faces -z. */
 export function makeCar(hue: number): Group {
   const paint = new MeshLambertMaterial({ color: `hsl(${hue}, 85%, 55%)` });
   const car = new Group();

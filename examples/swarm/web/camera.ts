@@ -3,7 +3,7 @@ import type { Vec2 } from "tickwire";
 /** In metres a second. */
 const cruisingSpeed = 35;
 const topSpeed = 160;
-/** The time in which the velocity goes most of the way to what is wanted. */
+/** The time constant with which the velocity follows its target. */
 const inertiaSeconds = 0.2;
 const approachSeconds = 0.8;
 
@@ -18,7 +18,7 @@ export class Camera {
   #velocity = { x: 0, y: 0 };
   #thrust = { x: 0, y: 0 };
   #destination: Vec2 | undefined;
-  /** While it is held, how far it has been dragged since the last frame. */
+  /** While the camera is held, how far it has been dragged since the last frame. */
   #dragged: Vec2 | undefined;
 
   thrust(direction: Vec2): void {
@@ -40,7 +40,7 @@ export class Camera {
     this.#dragged = undefined;
   }
 
-  /** It stays within `reach` of the origin on both axes. */
+  /** The camera stays within `reach` of the origin on both axes. */
   advance(seconds: number, reach: number): void {
     if (seconds <= 0) return;
     const wanted = limit(this.#wantedVelocity(seconds), topSpeed);

@@ -2,7 +2,7 @@ import { animate } from "../../web/canvas.js";
 import { join, showReadings } from "../../web/connection.js";
 import { find } from "../../web/dom.js";
 import { watchKeyboard } from "../../web/keyboard.js";
-import { showSetback } from "../../web/notice.js";
+import { showRollback } from "../../web/notice.js";
 import { Camera } from "./camera.js";
 import { Figures } from "./figures.js";
 import type { Swarm } from "./game.js";
@@ -41,6 +41,6 @@ if (client && radius) {
     minimap.draw(scene, camera.place, radius, nowMs);
     figures.show(client, scene, nowMs);
     showReadings(client, {});
-    showSetback(scene);
+    showRollback(scene);
   });
 }

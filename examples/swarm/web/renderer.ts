@@ -18,7 +18,7 @@ export function around({ x, y }: Vec2, reach: number): Area {
   return { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach };
 }
 
-/** In metres. Its tail beats in its own time. */
+/** Draws in metres. Each swimmer's tail beats with its own phase. */
 function drawSwimmer(
   context: CanvasRenderingContext2D,
   { id, position, heading }: Fish | Hunter,
@@ -73,7 +73,7 @@ export class Renderer {
     if (resynced) this.#trails.clear();
     for (const entity of spawned) this.#arrivals.set(entity, nowMs);
     this.#splashes = this.#splashes.filter(({ atMs }) => nowMs - atMs < splashMs);
-    // These were caught. Those that only swam away are in `leftView`.
+    // These fish were caught. Fish that only swam away are in `leftView`.
     for (const fish of despawned) if (fish.kind === "fish") this.#splashes.push({ fish, atMs: nowMs });
   }
 

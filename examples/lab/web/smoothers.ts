@@ -8,7 +8,7 @@ export interface Drawn extends Pose {
 }
 
 /** One way of turning snapshots into a picture. */
-export interface Lane {
+export interface Smoother {
   name: string;
   explanation: string;
   hue: number;
@@ -27,7 +27,7 @@ const methods: { method: Method; hue: number; explanation: string }[] = [
   { method: "auto", hue: 168, explanation: "The default. Fits its delay, guesses, hides its errors." },
 ];
 
-function serverLane(server: Server): Lane {
+function groundTruth(server: Server): Smoother {
   return {
     name: "The server",
     explanation: "The motion itself, 60 frames a second, with no network.",
@@ -36,7 +36,7 @@ function serverLane(server: Server): Lane {
   };
 }
 
-function rawLane(): Lane {
+function rawSnapshots(): Smoother {
   let newest: Snapshot | undefined;
   return {
     name: "Raw snapshots",
@@ -54,7 +54,7 @@ function interpolatorFor(sendRate: number) {
   return createInterpolator({ entities, tickRate, sendEvery: tickRate / sendRate });
 }
 
-function methodLane({ method, hue, explanation }: (typeof methods)[number]): Lane {
+function smootherFor({ method, hue, explanation }: (typeof methods)[number]): Smoother {
   let interpolator: Awaited<ReturnType<typeof interpolatorFor>> | undefined;
   let sendRate = 0;
   const hasBuffer = method !== "lerp" && method !== "reckon";
@@ -87,6 +87,6 @@ function methodLane({ method, hue, explanation }: (typeof methods)[number]): Lan
   };
 }
 
-export function makeLanes(server: Server): Lane[] {
-  return [serverLane(server), rawLane(), ...methods.map(methodLane)];
+export function makeSmoothers(server: Server): Smoother[] {
+  return [groundTruth(server), rawSnapshots(), ...methods.map(smootherFor)];
 }

@@ -96,7 +96,7 @@ export function floatingText({ ...at }: Vec2, text: string, colour: string): Eff
   };
 }
 
-/** A cross that confirms a hit of one's own. */
+/** A cross that confirms a hit by the viewer. */
 export function hitMarker({ ...at }: Vec2): Effect {
   return fading(240, (context, age) => {
     context.beginPath();
@@ -111,7 +111,7 @@ export function hitMarker({ ...at }: Vec2): Effect {
 }
 
 /** Reddens the edges of the screen. Flat bands are far cheaper than a gradient of that size. */
-export function pain(): Effect {
+export function damageFlash(): Effect {
   return {
     lifeMs: 320,
     draw(context, { screen }, age) {
