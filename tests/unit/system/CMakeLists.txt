@@ -1,4 +1,6 @@
 tickwire_test(system SOURCES ledger.cpp storm.cpp system_test.cpp LIBRARIES tickwire_test_support)
-# Unlike other tests, this one takes longer to run than to compile.
-target_compile_options(system_test PRIVATE $<$<CONFIG:Release>:-O1>)
+# Unlike other tests, this one takes longer to run than to compile, so it is optimized like the product.
+get_target_property(options system_test COMPILE_OPTIONS)
+list(REMOVE_ITEM options -O0)
+set_target_properties(system_test PROPERTIES COMPILE_OPTIONS "${options}")
 tickwire_precompile(system_test protobuf)
