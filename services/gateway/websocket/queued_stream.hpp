@@ -35,13 +35,25 @@ public:
         read(boost::beast::buffers_front(buffers), std::forward<Handler>(handler));
     }
 
-    /// Always accepts all the bytes, so each call holds a whole frame.
-    template <class Buffers, class Handler>
-    void async_write_some(const Buffers& buffers, Handler&& handler) {
+    /// Always accepts all the bytes without blocking, so each call holds a whole frame.
+    template <class Buffers>
+    std::size_t write_some(const Buffers& buffers, ErrorCode& error) {
         const std::string bytes = boost::beast::buffers_to_string(buffers);
         if (!bytes.starts_with(close_frame_start)) queue_->send_raw(bytes);
-        succeed(std::forward<Handler>(handler), bytes.size());
+        error = {};
+        return bytes.size();
     }
+
+    template <class Buffers, class Handler>
+    void async_write_some(const Buffers& buffers, Handler&& handler) {
+        ErrorCode never;
+        succeed(std::forward<Handler>(handler), write_some(buffers, never));
+    }
+
+    // Beast's synchronous `accept` requires these to be declared, but does not call them.
+    std::size_t write_some(const auto& buffers);
+    std::size_t read_some(const auto& buffers);
+    std::size_t read_some(const auto& buffers, ErrorCode& error);
 
     template <class Handler>
     friend void async_teardown(boost::beast::role_type /*role*/, QueuedStream& stream, Handler&& handler) {

@@ -61,15 +61,13 @@ public:
         stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { note_activity(); });
         const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        auto refusal = context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
+        const auto refusal = context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
         // The header of an untrusted proxy also shows that the client may be remote.
         is_local_ = permit_.client.is_local && forwarded.empty();
-        stream_.async_accept(request,
-                             [self = shared_from_this(), refusal = std::move(refusal)](ErrorCode error) {
-                                 if (error || !self->context_.poller->add(self->descriptor()))
-                                     return self->finish();
-                                 self->open(refusal);
-                             });
+        ErrorCode error;
+        stream_.accept(request, error);
+        if (error || !context_.poller->add(descriptor())) return finish();
+        open(refusal);
     }
 
     void send(std::span<const std::string_view> parts) override { queue().send_message(parts); }
