@@ -5,18 +5,22 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { outputOf, start, untilHealthy } from "../containers/processes.mjs";
 import { installFreshApp, root } from "../package/fresh_app.mjs";
+import { editionsOf } from "../release/editions.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
 
-const page = readFileSync(join(root, "docs/any-language.md"), "utf8");
-const [, tutorial] = /^## A game in TypeScript$(.*?)^## /ms.exec(page);
-const blocks = [...tutorial.matchAll(/^```(\w+)\n(.*?)^```/gms)];
-const commands = blocks
-  .filter(([, language]) => language === "sh")
-  .flatMap(([, , code]) => code.trim().split("\n"));
-const files = blocks.filter(([, language]) => language !== "sh").map(([, , code]) => code);
+function codeIn(checkout) {
+  const page = readFileSync(join(checkout, "docs/any-language.md"), "utf8");
+  const [, tutorial] = /^## A game in TypeScript$(.*?)^## /ms.exec(page);
+  const blocks = [...tutorial.matchAll(/^```(\w+)\n(.*?)^```/gms)];
+  const commands = blocks
+    .filter(([, language]) => language === "sh")
+    .flatMap(([, , code]) => code.trim().split("\n"));
+  const files = blocks.filter(([, language]) => language !== "sh").map(([, , code]) => code);
+  return { commands, files };
+}
 
-test("the tutorial's game compiles, scores a click on a runner, and moves it", async (t) => {
+async function follow(t, { commands, files }) {
   const folder = await installFreshApp();
   for (const code of files) writeFileSync(join(folder, /\w+\.\w+/.exec(code)[0]), code);
 
@@ -59,4 +63,9 @@ test("the tutorial's game compiles, scores a click on a runner, and moves it", a
   await runner.page.keyboard.down("ArrowDown");
   await hunter.record((frames) => frames.at(-1).labels["Rival: 0"].y > home.y);
   assert.deepEqual([...runner.problems, ...hunter.problems], []);
-});
+}
+
+for (const { name, code } of editionsOf(codeIn)) {
+  test(`the tutorial's game compiles, scores a click on a runner, and moves it: ${name}`, (t) =>
+    follow(t, code));
+}

@@ -4,17 +4,20 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, describe, it } from "node:test";
+import { blocksIn, editionsOf } from "../release/editions.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
-const tutorial = read("docs/no-server-code.md");
-const blocksIn = (language) =>
-  [...tutorial.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map((match) => match[1]);
 
-const [cursorsPage, boatsPage] = blocksIn("html");
-const [boatsSchema, defaultSchema] = blocksIn("json");
-const [cursorsCommand, boatsCommand] = blocksIn("sh");
+function codeIn(checkout) {
+  const tutorial = readFileSync(join(checkout, "docs/no-server-code.md"), "utf8");
+  const [cursorsPage, boatsPage] = blocksIn(tutorial, "html");
+  const [boatsSchema, defaultSchema] = blocksIn(tutorial, "json");
+  const [cursorsCommand, boatsCommand] = blocksIn(tutorial, "sh");
+  return { cursorsPage, cursorsCommand, boatsPage, boatsSchema, boatsCommand, defaultSchema };
+}
+const editions = editionsOf(codeIn);
 
 describe("the tutorial with no server code", () => {
   const folder = mkdtempSync(join(tmpdir(), "tickwire-"));
@@ -47,11 +50,12 @@ describe("the tutorial with no server code", () => {
   }
 
   it("shows the example's page and the default schema as they are", () => {
+    const { cursorsPage, defaultSchema } = editions[0].code;
     assert.equal(cursorsPage, read("examples/cursors/index.html"));
     assert.ok(read("services/free/schema_file.hpp").includes(defaultSchema.trim()));
   });
 
-  it("shares cursors, and removes that of a page which is left", async (t) => {
+  async function shareCursors(t, { cursorsPage, cursorsCommand }) {
     const tabs = await follow(t, { "cursors/index.html": cursorsPage }, cursorsCommand);
     const cursorIn = ({ page }, player) => page.getByText(`Guest ${player}`);
     await Promise.all(tabs.map((tab) => cursorIn(tab, 2).waitFor()));
@@ -73,9 +77,9 @@ describe("the tutorial with no server code", () => {
     await tabs[0].page.goto("about:blank");
     await cursorIn(tabs[1], 1).waitFor({ state: "detached" });
     assert.deepEqual([...tabs[0].problems, ...tabs[1].problems], []);
-  });
+  }
 
-  it("sails a boat to the bound of its own schema file, and sounds its horn", async (t) => {
+  async function sailBoat(t, { boatsPage, boatsSchema, boatsCommand }) {
     const files = { "boats/index.html": boatsPage, "boats.json": boatsSchema };
     const [sailor, watcher] = await follow(t, files, boatsCommand);
     await sailor.label(/Boat 2/);
@@ -86,5 +90,11 @@ describe("the tutorial with no server code", () => {
     await sailor.page.keyboard.press("Space");
     await watcher.page.getByText("Boat 1 hoots").waitFor();
     assert.deepEqual([...sailor.problems, ...watcher.problems], []);
-  });
+  }
+
+  for (const { name, code } of editions) {
+    it(`shares cursors, and removes that of a page which is left: ${name}`, (t) => shareCursors(t, code));
+    it(`sails a boat to the bound of its own schema file, and sounds its horn: ${name}`, (t) =>
+      sailBoat(t, code));
+  }
 });

@@ -1,10 +1,19 @@
 // Uses the archive that CPack makes of the built tree. scripts/check-install has the ways that compile Tickwire anew.
 import assert from "node:assert/strict";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { before, describe, it } from "node:test";
 import { read, repository } from "../containers/dockerfile.mjs";
 import { outputOf, start } from "../containers/processes.mjs";
+import { editionsOfProject } from "../release/editions.mjs";
 import * as user from "./user.mjs";
 
 const workspace = user.makeWorkspace();
@@ -16,6 +25,11 @@ async function failureOf(command) {
   const run = start(command);
   assert.notEqual(await run.ended, 0, run.out);
   return (run.out + run.err).replace(/\s+/g, " ");
+}
+
+/** Builds a copy of one edition of a project, and returns the build tree. */
+function buildEdition(path, { root }, flags) {
+  return user.buildProject(user.copyProject(path, mkdtempSync(at("project-")), root), [withPrefix, ...flags]);
 }
 
 describe("the package, unpacked elsewhere", () => {
@@ -71,19 +85,22 @@ describe("the package, unpacked elsewhere", () => {
     }
   });
 
-  it("gives the interpolation library without any other", async () => {
-    const flags = [withPrefix, ...user.without("Boost", "Protobuf", "OpenSSL", "PkgConfig", "spdlog")];
-    const tree = await user.buildProject(user.copyProject("tests/install/interpolation", at("ball")), flags);
-    assert.equal(await outputOf([join(tree, "ball")]), "2\n");
-  });
+  for (const edition of editionsOfProject("tests/install/interpolation")) {
+    it(`gives ${edition.name} ball the interpolation library without any other`, async () => {
+      const flags = user.without("Boost", "Protobuf", "OpenSSL", "PkgConfig", "spdlog");
+      const tree = await buildEdition("tests/install/interpolation", edition, flags);
+      assert.equal(await outputOf([join(tree, "ball")]), "2\n");
+    });
+  }
 
-  it("gives the client without the server's libraries", async (t) => {
-    const flags = [withPrefix, ...user.without("spdlog", "CLI11")];
-    const tree = await user.buildProject(user.copyProject("tests/install/client", at("watcher")), flags);
-    const server = await user.serve(t, join(starterTree, "starter"));
-    assert.match(await outputOf([join(tree, "watcher"), server.wsUrl]), /^I am at [\d.]+, [\d.]+\n$/);
-    assert.doesNotMatch(await outputOf(["ldd", join(tree, "watcher")]), /nats|spdlog|jwt|prometheus/);
-  });
+  for (const edition of editionsOfProject("tests/install/client")) {
+    it(`gives ${edition.name} watcher the client without the server's libraries`, async (t) => {
+      const tree = await buildEdition("tests/install/client", edition, user.without("spdlog", "CLI11"));
+      const server = await user.serve(t, join(starterTree, "starter"));
+      assert.match(await outputOf([join(tree, "watcher"), server.wsUrl]), /^I am at [\d.]+, [\d.]+\n$/);
+      assert.doesNotMatch(await outputOf(["ldd", join(tree, "watcher")]), /nats|spdlog|jwt|prometheus/);
+    });
+  }
 
   it("names its components when asked for another", async () => {
     mkdirSync(at("typo"));
@@ -94,8 +111,13 @@ describe("the package, unpacked elsewhere", () => {
   });
 
   describe("and the starter built against it", () => {
-    it("plays from its build tree, with no corrections", (t) =>
-      user.assertStarterPlays(t, join(starterTree, "starter")));
+    for (const edition of editionsOfProject("examples/starter")) {
+      it(`plays from its build tree, with no corrections: ${edition.name}`, async (t) => {
+        const isPackaged = edition.root === repository;
+        const tree = isPackaged ? starterTree : await buildEdition("examples/starter", edition, []);
+        await user.assertStarterPlays(t, join(tree, "starter"));
+      });
+    }
 
     it("serves its own page when installed beside Tickwire", async (t) => {
       await outputOf(["cmake", "--install", starterTree, "--prefix", prefix]);

@@ -20,8 +20,8 @@ export function makeWorkspace() {
   return folder;
 }
 
-export function copyProject(path, folder) {
-  cpSync(join(repository, path), folder, { recursive: true });
+export function copyProject(path, folder, root = repository) {
+  cpSync(join(root, path), folder, { recursive: true });
   return folder;
 }
 

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Hosts the game `dots` on a Tickwire server. Usage: [TICKWIRE_TOKEN=...] host.py [URL]"""
+
+import asyncio
+import itertools
+import os
+import re
+import sys
+
+import websockets
+from tickwire.v1.host_pb2 import Call, Declaration, HostMessage, HostNotice, Record, Report, Turn
+from tickwire.v1.schema_pb2 import TYPE_INTEGER, TYPE_STRING, TYPE_VEC2, Kind, Property, Schema
+from tickwire.v1.state_pb2 import Blob
+
+SPEED = 5  # Metres per second.
+POSITION = Property(name="position", type=TYPE_VEC2, precision=0.01)
+SCHEMA = Schema(
+    entities=[Kind(name="dot", properties=[POSITION, Property(name="name", type=TYPE_STRING)])],
+    room=[Property(name="players", type=TYPE_INTEGER)],
+    # The server clamps inputs to this range, so the rules can trust them.
+    input=[Property(name="move", type=TYPE_VEC2, precision=0.01, min=-1, max=1)],
+    events=[Kind(name="wave"), Kind(name="waved", properties=[Property(name="player", type=TYPE_INTEGER)])],
+)
+DOT, WAVE, WAVED = 0, 0, 1  # Messages name a kind by its index in the schema.
+
+
+class Room:
+    def __init__(self, first_entity: int, tick_rate: int) -> None:
+        self.ids = itertools.count(first_entity)
+        self.dt = 1 / tick_rate
+        self.dots: dict[int, Report.Entity] = {}  # By player.
+
+    def join(self, call: Call.Join) -> None:
+        name = call.options.get("name", "")[:32]
+        values = Record(numbers=[0, 0], blobs=[Blob(data=name.encode())])
+        dot = Report.Entity(id=next(self.ids), kind=DOT, values=values, owner=call.player, is_avatar=True)
+        self.dots[call.player] = dot
+
+    def play(self, turn: Turn) -> Report:
+        events: list[Report.Event] = []
+        for call in turn.calls:
+            match call.WhichOneof("body"):  # Only players move dots, so `tick` has nothing to do.
+                case "join":
+                    self.join(call.join)
+                case "leave":
+                    del self.dots[call.leave.player]
+                case "apply_input":
+                    position = self.dots[call.apply_input.player].values.numbers
+                    for axis, move in enumerate(call.apply_input.input.numbers):
+                        position[axis] += move * SPEED * self.dt  # To predict, a client must do just this.
+                case "handle_event" if call.handle_event.kind == WAVE:
+                    events.append(Report.Event(kind=WAVED, values=Record(numbers=[call.handle_event.player])))
+        properties = Record(numbers=[len(self.dots)])
+        return Report(room=turn.room, properties=properties, entities=self.dots.values(), events=events)
+
+
+async def host(url: str, token: str) -> None:
+    # The library answers pings by itself, but its default size limit is below the protocol's.
+    async with websockets.connect(url.rstrip("/") + "/host", max_size=16 << 20) as socket:
+        declaration = Declaration(protocol_version=1, token=token, game="dots", schema=SCHEMA)
+        await socket.send(HostMessage(declaration=declaration).SerializeToString())
+        tick_rate = HostNotice.FromString(await socket.recv()).acceptance.tick_rate
+        print("hosting dots", flush=True)
+
+        rooms: dict[int, Room] = {}
+        while True:  # Unlike `async for`, recv() raises on a clean close too, with its code and reason.
+            notice = HostNotice.FromString(await socket.recv())
+            if notice.HasField("turn"):
+                turn = notice.turn
+                if turn.room not in rooms:  # A room's first call is always `open`.
+                    rooms[turn.room] = Room(turn.calls[0].open.first_entity, tick_rate)
+                await socket.send(HostMessage(report=rooms[turn.room].play(turn)).SerializeToString())
+            elif notice.HasField("room_closed"):
+                rooms.pop(notice.room_closed.room, None)
+                if notice.room_closed.error:
+                    print(f"room {notice.room_closed.room}: {notice.room_closed.error}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    url = sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:8080"
+    url = re.sub("^http", "ws", url)  # The server prints its address as http://.
+    try:
+        asyncio.run(host(url, os.environ.get("TICKWIRE_TOKEN", "")))
+    except websockets.ConnectionClosed as closed:
+        code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (1006, "connection lost")
+        sys.exit(f"closed with {code}: {reason}")
+    except (OSError, websockets.WebSocketException) as error:
+        sys.exit(f"cannot connect to {url}: {error}")
+    except KeyboardInterrupt:
+        pass
