@@ -110,9 +110,9 @@ async function total(services, series) {
 export class Play {
   witnesses = [];
 
-  /** Resolves once every bot's seat is in a checkpoint. */
-  static async start(cluster, count) {
-    const play = new Play(cluster, count);
+  /** Resolves once every bot's seat is in a checkpoint. `executable` is the program that runs the bots. */
+  static async start(cluster, count, { executable } = {}) {
+    const play = new Play(cluster, count, executable);
     await play.#allArePlaying();
     const rooms = cluster.simulations.flatMap((simulation) => roomsLogged(simulation, "opened"));
     const joining = cluster.gateways.flatMap((gateway) => rooms.map((room) => Witness.join(gateway, room)));
@@ -121,11 +121,11 @@ export class Play {
     return play;
   }
 
-  constructor(cluster, count) {
+  constructor(cluster, count, executable) {
     this.cluster = cluster;
     this.count = count;
     const flags = ["--game", "arena", "--count", String(count), "--seconds", "55", "--json"];
-    this.bots = launch(["bots", cluster.balancer.wsUrl, ...flags]);
+    this.bots = launch(["bots", cluster.balancer.wsUrl, ...flags], {}, executable);
   }
 
   /** Waits until every room runs and every bot plays, each in one seat, and gives the bots' report. */

@@ -92,8 +92,8 @@ export async function serveDuring(t, flags) {
 }
 
 /** Starts `tickwire`. `ended` resolves to the same object, with its exit code. */
-export function launch(args, env = {}) {
-  const child = spawn(program, args, { env: { ...process.env, ...env }, timeout: 60_000 });
+export function launch(args, env = {}, executable = program) {
+  const child = spawn(executable, args, { env: { ...process.env, ...env }, timeout: 60_000 });
   const run = { child, out: "", err: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => {
     run.out += text;

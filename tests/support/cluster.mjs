@@ -14,8 +14,8 @@ async function connectTo(server) {
   );
 }
 
-/** Gives each TCP connection to the next server in turn that accepts it. */
-async function startBalancer(servers) {
+/** Gives each TCP connection to the next server in turn that accepts it. The list may change meanwhile. */
+export async function startBalancer(servers) {
   let turn = 0;
   const listener = net.createServer({ noDelay: true }, async (outer) => {
     outer.on("error", () => outer.destroy());
