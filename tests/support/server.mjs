@@ -3,10 +3,14 @@ import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
+/** `BUILD_TREE` names another tree to take the programs from, such as build-sanitizers. */
+const built = (path) =>
+  fileURLToPath(new URL(`../../${process.env.BUILD_TREE ?? "build"}/${path}`, import.meta.url));
+
 /** The path of the built `tickwire` program. */
-export const program = fileURLToPath(new URL("../../build/bin/tickwire", import.meta.url));
+export const program = built("bin/tickwire");
 /** The same program with the tests' game `track`, which can be told to misbehave. */
-export const trackServer = fileURLToPath(new URL("../../build/tests/bin/track_server", import.meta.url));
+export const trackServer = built("tests/bin/track_server");
 
 /** Calls `condition`, which may be async, until it gives something truthy, and returns that. */
 export async function eventually(condition, { timeoutMs = 30_000, intervalMs = 10 } = {}) {
