@@ -21,6 +21,9 @@ inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ 
 /// The empty value of a string, bytes or list property.
 [[nodiscard]] Blob empty_blob(const Property& property);
 
+/// The least that a blob takes on the wire.
+[[nodiscard]] std::size_t least_bytes(const Blob& blob);
+
 [[nodiscard]] bool is_within_limits(const Blob& blob);
 
 }  // namespace tickwire

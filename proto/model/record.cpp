@@ -54,6 +54,13 @@ bool is_within_limits(const Blob& blob) {
     return std::visit([](const auto& value) { return fits(value); }, blob);
 }
 
+std::size_t least_bytes(const Blob& blob) {
+    const auto* texts = std::get_if<std::vector<std::string>>(&blob);
+    std::size_t bytes = std::visit([](const auto& value) { return value.size(); }, blob);
+    for (std::size_t i = 0; texts != nullptr && i < texts->size(); ++i) bytes += (*texts)[i].size();
+    return bytes;
+}
+
 Record::Record(Kind kind) : kind_(std::move(kind)), numbers_(kind_.number_count()) {
     blobs_.reserve(kind_.blob_count());
     for (const Kind::Slot& slot : kind_.slots()) {
@@ -70,6 +77,14 @@ std::size_t Record::offset_of(std::string_view name, Type type, bool list) const
     if (slot == nullptr) misuse("there is no " + describe(kind_, name));
     if (slot->type != type || slot->list != list) misuse(describe(kind_, name) + " has another type");
     return slot->offset;
+}
+
+void Record::set_blob(std::size_t offset, Blob blob) {
+    if (tracker_.is_attached() && !tracker_.resize(least_bytes(blobs_[offset]), least_bytes(blob))) {
+        misuse("a value of " + std::to_string(least_bytes(blob)) +
+               " bytes would take the room's state past " + std::to_string(limits::state_bytes) + " bytes");
+    }
+    blobs_[offset] = std::move(blob);
 }
 
 std::optional<Error> check(const Record& record) {

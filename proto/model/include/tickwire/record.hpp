@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickwire/change_tracker.hpp>
 #include <tickwire/field.hpp>
 
 #include <algorithm>
@@ -35,19 +36,32 @@ public:
     void set(const Field<T>& field, const std::type_identity_t<T>& value);
 
     /// The raw storage, for code that works on any schema. `Kind::slots` gives each property's place in it.
-    [[nodiscard]] std::span<double> numbers() { return numbers_; }
+    [[nodiscard]] std::span<double> numbers() {
+        tracker_.expose();
+        return numbers_;
+    }
     [[nodiscard]] std::span<const double> numbers() const { return numbers_; }
-    [[nodiscard]] std::span<Blob> blobs() { return blobs_; }
+    [[nodiscard]] std::span<Blob> blobs() {
+        tracker_.expose();
+        return blobs_;
+    }
     [[nodiscard]] std::span<const Blob> blobs() const { return blobs_; }
 
     friend bool operator==(const Record&, const Record&) = default;
 
+protected:
+    void mark_changed() { tracker_.mark(); }
+
 private:
+    friend class ChangeLog;
+
     [[nodiscard]] std::size_t offset_of(std::string_view name, Type type, bool list) const;
+    void set_blob(std::size_t offset, Blob blob);
 
     Kind kind_;
     std::vector<double> numbers_;
     std::vector<Blob> blobs_;
+    detail::ChangeTracker tracker_;
 };
 
 /// Names the first value that cannot be sent or drawn: a number that is not finite or is beyond 1e100, or a
@@ -110,12 +124,13 @@ T Record::get(const Field<T>& field) const {
 template <class T>
 void Record::set(const Field<T>& field, const std::type_identity_t<T>& value) {
     const std::size_t offset = offset_of(field.name, field.type, field.list);
+    tracker_.mark();
     if constexpr (std::is_arithmetic_v<T>) {
         numbers_[offset] = static_cast<double>(value);
     } else if constexpr (std::is_trivially_copyable_v<T>) {
         std::ranges::copy(std::bit_cast<detail::Components<T>>(value), &numbers_[offset]);
     } else {
-        blobs_[offset] = detail::convert<typename detail::Stored<T>::type>(value);
+        set_blob(offset, detail::convert<typename detail::Stored<T>::type>(value));
     }
 }
 

@@ -24,7 +24,10 @@ public:
     [[nodiscard]] EntityId id() const { return id_; }
 
     /// Makes clients jump to the entity's current values, instead of interpolating to them.
-    void teleport() { ++teleports_; }
+    void teleport() {
+        ++teleports_;
+        mark_changed();
+    }
     [[nodiscard]] std::uint32_t teleports() const { return teleports_; }
 
     friend bool operator==(const Entity&, const Entity&) = default;
