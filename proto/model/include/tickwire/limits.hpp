@@ -23,6 +23,13 @@ inline constexpr std::size_t inputs_per_message = 128;
 inline constexpr std::size_t events_per_message = 32;
 /// Events from one player that the game has yet to handle.
 inline constexpr std::size_t unconfirmed_events = 256;
+/// Requests from one player that have yet to be answered.
+inline constexpr std::size_t pending_requests = 256;
+/// The size of a request's reply, encoded as protobuf.
+inline constexpr std::size_t reply_bytes = std::size_t{256} * 1024;
+/// Timers in one room, and the size of each timer's data.
+inline constexpr std::size_t timers = 4096;
+inline constexpr std::size_t timer_bytes = 4096;
 inline constexpr std::size_t join_options = 32;
 /// Events waiting for one client. The server and the client each apply this limit.
 inline constexpr std::size_t event_backlog = 4096;
