@@ -14,7 +14,7 @@ constexpr auto largest = static_cast<double>(limits::integer);
 /// off in the last bit.
 double steps_per_unit(const Property& property) {
     if (property.type == Type::angle) return static_cast<double>(steps_per_turn(property)) / full_turn;
-    return property.is_smoothed() ? 1 / property.precision : 1;
+    return property.is_continuous() ? 1 / property.precision : 1;
 }
 
 double clamp_to_range(const Property& property, double value) {

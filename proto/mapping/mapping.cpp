@@ -8,9 +8,9 @@ namespace {
 using Properties = google::protobuf::RepeatedPtrField<v1::Property>;
 using Kinds = google::protobuf::RepeatedPtrField<v1::Kind>;
 
-void write(const Kind& kind, Properties& properties) {
-    for (const Property& property : kind.slots()) {
-        v1::Property& message = *properties.Add();
+void write(const std::vector<Property>& properties, Properties& messages) {
+    for (const Property& property : properties) {
+        v1::Property& message = *messages.Add();
         message.set_name(property.name);
         message.set_type(static_cast<v1::Type>(property.type));
         message.set_precision(property.precision);
@@ -18,6 +18,11 @@ void write(const Kind& kind, Properties& properties) {
         message.set_owner_only(property.owner_only);
         if (property.min != -unbounded) message.set_min(property.min);
         if (property.max != unbounded) message.set_max(property.max);
+        message.set_visible_to(static_cast<v1::Audience>(property.visible_to));
+        message.set_stepped(property.stepped);
+        message.set_max_length(static_cast<std::uint32_t>(property.max_length));
+        write(property.fields, *message.mutable_fields());
+        message.mutable_values()->Add(property.values.begin(), property.values.end());
     }
 }
 
@@ -29,7 +34,7 @@ void write(std::span<const Blob> blobs, auto& values) {
     for (const Blob& blob : blobs) to_proto(blob, *values.add_blobs());
 }
 
-Kind read(const std::string& name, const Properties& messages) {
+std::vector<Property> read(const Properties& messages) {
     std::vector<Property> properties;
     for (const v1::Property& message : messages) {
         properties.push_back({.name = message.name(),
@@ -38,9 +43,14 @@ Kind read(const std::string& name, const Properties& messages) {
                               .list = message.list(),
                               .min = message.has_min() ? message.min() : -unbounded,
                               .max = message.has_max() ? message.max() : unbounded,
-                              .owner_only = message.owner_only()});
+                              .owner_only = message.owner_only(),
+                              .visible_to = static_cast<Audience>(message.visible_to()),
+                              .stepped = message.stepped(),
+                              .max_length = message.max_length(),
+                              .fields = read(message.fields()),
+                              .values = {message.values().begin(), message.values().end()}});
     }
-    return {name, properties};
+    return properties;
 }
 
 std::vector<Kind> read(const Kinds& messages) {
@@ -53,23 +63,30 @@ std::vector<Kind> read(const Kinds& messages) {
 
 void to_proto(const Kind& kind, v1::Kind& message) {
     message.set_name(kind.name());
-    write(kind, *message.mutable_properties());
+    write(kind.properties(), *message.mutable_properties());
+    message.set_audience(static_cast<v1::Audience>(kind.audience()));
 }
 
 Kind from_proto(const v1::Kind& message) {
-    return read(message.name(), message.properties());
+    return {message.name(), read(message.properties()), static_cast<Audience>(message.audience())};
 }
 
 void to_proto(const RoomInfo& room, v1::Welcome& message) {
     v1::Schema& schema = *message.mutable_schema();
     write(room.schema.entities, *schema.mutable_entities());
-    write(room.schema.room, *schema.mutable_room());
-    write(room.schema.input, *schema.mutable_input());
+    write(room.schema.room.properties(), *schema.mutable_room());
+    write(room.schema.input.properties(), *schema.mutable_input());
     write(room.schema.events, *schema.mutable_events());
     if (const View& view = room.schema.view; view.radius != 0) {
         schema.mutable_view()->set_radius(view.radius);
         schema.mutable_view()->set_position(view.position);
         schema.mutable_view()->set_z_up(view.z_up);
+        schema.mutable_view()->set_strict(view.strict);
+    }
+    for (const RequestKind& request : room.schema.requests) {
+        v1::RequestKind& added = *schema.add_requests();
+        to_proto(request.args, *added.mutable_args());
+        to_proto(request.reply, *added.mutable_reply());
     }
     message.set_room(room.name);
     message.set_tick_rate(static_cast<std::uint32_t>(room.rates.tick_rate));
@@ -78,12 +95,15 @@ void to_proto(const RoomInfo& room, v1::Welcome& message) {
 }
 
 Schema from_proto(const v1::Schema& message) {
-    const v1::View& view = message.view();
-    return {.entities = read(message.entities()),
-            .room = read("", message.room()),
-            .input = read("", message.input()),
-            .events = read(message.events()),
-            .view = message.has_view() ? View{view.radius(), view.position(), view.z_up()} : View{}};
+    Schema schema{.entities = read(message.entities()),
+                  .room = Kind{"", read(message.room())},
+                  .input = Kind{"", read(message.input())},
+                  .events = read(message.events())};
+    if (const v1::View& view = message.view(); message.has_view())
+        schema.view = {view.radius(), view.position(), view.z_up(), view.strict()};
+    for (const v1::RequestKind& request : message.requests())
+        schema.requests.push_back({from_proto(request.args()), from_proto(request.reply())});
+    return schema;
 }
 
 RoomInfo from_proto(const v1::Welcome& message) {

@@ -1,1 +1,1 @@
-tickwire_library(model SOURCES blend.cpp owned.cpp portable_math.cpp record.cpp schema.cpp setting_range.cpp)
+tickwire_library(model SOURCES blend.cpp features.cpp kind.cpp owned.cpp portable_math.cpp record.cpp schema.cpp setting_range.cpp)

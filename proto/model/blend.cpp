@@ -48,6 +48,7 @@ Quaternion mix(Quaternion from, Quaternion to, double t) {
 
 void blend(Record& drawn, const Record& from, const Record& to, double t) {
     for (const Kind::Slot& slot : drawn.kind().slots()) {
+        if (slot.stepped) continue;
         const auto mix_as = [&]<class T>(T) {
             store(drawn, slot, mix(load<T>(from, slot), load<T>(to, slot), t));
         };

@@ -21,6 +21,12 @@ inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ 
 /// The empty value of a string, bytes or list property.
 [[nodiscard]] Blob empty_blob(const Property& property);
 
+/// The most items in a list or map.
+[[nodiscard]] std::size_t max_items(const Kind::Slot& slot);
+
+/// The most bytes in a string, or in one item of a list or map.
+[[nodiscard]] std::size_t max_bytes(const Kind::Slot& slot);
+
 /// The least that a blob takes on the wire.
 [[nodiscard]] std::size_t least_bytes(const Blob& blob);
 

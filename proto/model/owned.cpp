@@ -9,9 +9,9 @@
 namespace tickwire {
 namespace {
 
-/// Leaves out public stepped values, which the public state already has exactly.
+/// Leaves out public integers and blobs, which the public state already has exactly.
 bool is_for_owner(const Property& property) {
-    return property.owner_only || property.is_smoothed();
+    return property.owner_only || property.is_continuous();
 }
 
 }  // namespace

@@ -21,8 +21,10 @@ struct Tag {
 /// caller checks `has_failed` once, when done.
 class Reader {
 public:
-    explicit Reader(std::string_view bytes) : rest_(bytes) {}
+    /// `depth` counts the messages around the bytes.
+    explicit Reader(std::string_view bytes, int depth = 0) : rest_(bytes), depth_(depth) {}
 
+    [[nodiscard]] int depth() const { return depth_; }
     [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
     [[nodiscard]] bool has_failed() const { return has_failed_; }
     void fail();
@@ -38,6 +40,7 @@ private:
     std::string_view take(std::uint64_t count);
 
     std::string_view rest_;
+    int depth_;
     bool has_failed_ = false;
 };
 

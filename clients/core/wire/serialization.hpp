@@ -50,8 +50,11 @@ constexpr std::uint32_t first_number =
 template <class Item>
 constexpr Encoding item_encoding = std::same_as<Item, std::int64_t> ? Encoding::sint64 : Encoding::plain;
 
+/// As in libprotobuf. A message that can hold itself could otherwise overflow the stack.
+inline constexpr int max_depth = 100;
+
 template <class Message>
-bool merge(std::string_view bytes, Message& message);
+bool merge(std::string_view bytes, Message& message, int depth = 0);
 
 /// A message that comes twice is merged, which is how the gateway puts a snapshot together.
 template <Encoding E, class T>
@@ -60,7 +63,7 @@ void read_value(Reader& reader, T& value) {
         value = from_bits<E, T>(reader.number(wire_type<T, E>));
     } else if constexpr (std::same_as<T, std::string>) {
         value = reader.length_delimited();
-    } else if (!merge(reader.length_delimited(), value)) {
+    } else if (reader.depth() >= max_depth || !merge(reader.length_delimited(), value, reader.depth() + 1)) {
         reader.fail();
     }
 }
@@ -123,8 +126,8 @@ bool read_known_field(Reader& reader, Tag tag, Message& message) {
 }
 
 template <class Message>
-bool merge(std::string_view bytes, Message& message) {
-    Reader reader{bytes};
+bool merge(std::string_view bytes, Message& message, int depth) {
+    Reader reader{bytes, depth};
     while (!reader.is_at_end()) {
         const Tag tag = reader.tag();
         if (!read_known_field(reader, tag, message)) reader.skip(tag.type);

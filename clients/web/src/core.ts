@@ -134,7 +134,7 @@ export class Core {
 
   press(key: string): void {
     const buttons = this.room.schema.input.properties.filter(({ type, list }) => type === "boolean" && !list);
-    const keys = buttons.map(keyOf);
+    const keys = buttons.map((button) => keyOf(button));
     check.oneOf(key, keys, "the button");
     this.#engine.stage((tape) => tape.text(key.replace("$", "")));
     if (!this.end) this.#request("client_press");

@@ -21,7 +21,7 @@ export { showStats } from "./overlay.js";
 export type { OwnedEntity, UploadOptions } from "./owned.js";
 export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
 export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
-export type { Kind, Property, Rates, RoomInfo, Schema, View } from "./schema.js";
+export type { Audience, Kind, Property, Rates, RequestKind, RoomInfo, Schema, View } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
 export type { EntityState, State } from "./state.js";
 export { loadStep } from "./wasm-step.js";

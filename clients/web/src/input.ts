@@ -44,7 +44,7 @@ export function writeValue(tape: InputTape, property: Property, value: unknown, 
 
 /** Writes the given properties of an input or an event, each as its index and its value. */
 export function writeChanges(tape: InputTape, kind: Kind, changes: object, what: string): void {
-  const keys = kind.properties.map(keyOf);
+  const keys = kind.properties.map((property) => keyOf(property));
   check.onlyKeys(changes, keys, what);
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   tape.list(given, ([key, value]) => {

@@ -1,5 +1,5 @@
 import * as check from "./checks.js";
-import { type Described, schemaOf, type TypeName } from "./description.js";
+import { type Described, type Properties, schemaOf } from "./description.js";
 import { Handle, loadEngine } from "./engine.js";
 import type { AnyGame, Game, Scene } from "./game.js";
 import { SceneView } from "./scene.js";
@@ -15,9 +15,9 @@ const maxLeapMs = 1e11;
 
 export interface InterpolatorOptions {
   /** The type of each property of each kind of entity, such as `{ ball: { position: "vec2" } }`. */
-  entities: Readonly<Record<string, Readonly<Record<string, TypeName>>>>;
+  entities: Readonly<Record<string, Properties>>;
   /** Values that belong to no entity, such as the score. */
-  room?: Readonly<Record<string, TypeName>>;
+  room?: Properties;
   /** Frames per second. Default 60. */
   tickRate?: number;
   /** Frames per state. Default 3. */

@@ -8,10 +8,12 @@ namespace tickwire::web {
 
 // src/schema.ts
 template <>
-inline constexpr auto fields<View> = std::tuple{&View::radius, &View::position, &View::z_up};
+inline constexpr auto fields<View> = std::tuple{&View::radius, &View::position, &View::z_up, &View::strict};
 template <>
-inline constexpr auto fields<Schema> =
-    std::tuple{&Schema::entities, &Schema::room, &Schema::input, &Schema::events, &Schema::view};
+inline constexpr auto fields<RequestKind> = std::tuple{&RequestKind::args, &RequestKind::reply};
+template <>
+inline constexpr auto fields<Schema> = std::tuple{&Schema::entities, &Schema::room, &Schema::input,
+                                                  &Schema::events,   &Schema::view, &Schema::requests};
 template <>
 inline constexpr auto fields<Rates> = std::tuple{&Rates::tick_rate, &Rates::send_every};
 template <>

@@ -37,7 +37,7 @@ std::optional<Error> check_rates(Rates rates) {
 }  // namespace
 
 TICKWIRE_EXPORT(interpolator_create)() {
-    const auto schema = input.read<Schema>();
+    const Schema schema{.entities = input.read<std::vector<Kind>>(), .room = input.read<Kind>()};
     const auto rates = input.read<Rates>();
     const auto smoothing = input.read<Smoothing>();
     const auto kinds = input.read<std::vector<KindSmoothing>>();

@@ -39,7 +39,8 @@ void InputTape::read(std::string& bytes) {
 
 void InputTape::read(Kind& kind) {
     auto name = read<std::string>();
-    kind = Kind{std::move(name), read<std::vector<Property>>()};
+    const auto properties = read<std::vector<Property>>();
+    kind = Kind{std::move(name), properties, read<Audience>()};
 }
 
 void InputTape::read(Record& record) {
@@ -69,8 +70,8 @@ void OutputTape::write(const Record& record) {
 
 void OutputTape::write(const Kind& kind) {
     write(kind.name());
-    write(kind.slots().size());
-    for (const Property& property : kind.slots()) write(property);
+    write(kind.properties());
+    write(kind.audience());
 }
 
 }  // namespace tickwire::web

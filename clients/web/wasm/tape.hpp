@@ -41,8 +41,9 @@ concept Struct = !std::is_null_pointer_v<decltype(fields<T>)>;
 
 template <>
 inline constexpr auto fields<Property> =
-    std::tuple{&Property::name, &Property::type, &Property::precision, &Property::list,
-               &Property::min,  &Property::max,  &Property::owner_only};
+    std::tuple{&Property::name,    &Property::type,       &Property::precision,  &Property::list,
+               &Property::min,     &Property::max,        &Property::owner_only, &Property::visible_to,
+               &Property::stepped, &Property::max_length, &Property::fields,     &Property::values};
 
 /// What TypeScript hands in.
 class InputTape {

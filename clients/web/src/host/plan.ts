@@ -1,11 +1,12 @@
 import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
 import { ConnectionError } from "../closure.js";
+import { parseSchema } from "../description.js";
 import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
 import { layoutsOf } from "./layout.js";
 import type { HostOptions } from "./options.js";
 import type { Definition } from "./room.js";
-import { parseSchema, schemaToWire } from "./schema.js";
+import { schemaToWire } from "./schema.js";
 
 const protocolVersion = 1;
 const hourMs = 60 * 60 * 1000;

@@ -65,8 +65,14 @@ struct Field {
     double min = -unbounded;
     double max = unbounded;
     bool owner_only = false;
+    Audience visible_to = Audience::unspecified;
+    bool stepped = false;
+    std::size_t max_length = 0;
 
-    operator Property() const { return {std::string{name}, type, precision, list, min, max, owner_only}; }
+    operator Property() const {
+        return {std::string{name}, type,       precision, list,      min, max,
+                owner_only,        visible_to, stepped,   max_length};
+    }
 };
 
 }  // namespace tickwire

@@ -10,13 +10,26 @@ namespace tickwire::limits {
 inline constexpr std::size_t name_length = 64;
 /// Kinds of entity in a schema. Kinds of event have the same limit.
 inline constexpr std::size_t kinds = 64;
+/// The fields of a struct have the same limit.
 inline constexpr std::size_t properties_per_kind = 64;
+/// Values in one record or item, counting each field of each struct.
+inline constexpr std::size_t slots_per_kind = 256;
+/// Structs, lists and maps inside one another.
+inline constexpr std::size_t nesting = 8;
+inline constexpr std::size_t enum_values = 1024;
 inline constexpr std::size_t entities = 65'536;
 /// Chunks in one snapshot.
 inline constexpr std::size_t chunks = 256;
-/// Bytes in one string or bytes value.
+/// Bytes in one string or bytes value, unless it is nested or declares a `max_length`.
 inline constexpr std::size_t string_bytes = 4096;
+/// Items in a plain list, unless it is nested or declares a `max_length`.
 inline constexpr std::size_t list_items = 256;
+/// Bytes in a string or bytes value inside a struct, list or map, unless it declares a `max_length`.
+inline constexpr std::size_t nested_string_bytes = std::size_t{64} * 1024;
+/// The largest `max_length` of a string or bytes value.
+inline constexpr std::size_t longest_string = std::size_t{1024} * 1024;
+/// Items in any other list or map, and the largest `max_length` of one.
+inline constexpr std::size_t longest_list = 65'536;
 /// The largest frame, id, integer or quantized number: the largest integer that JavaScript holds exactly.
 inline constexpr std::int64_t integer = (std::int64_t{1} << 53) - 1;
 inline constexpr std::size_t inputs_per_message = 128;
