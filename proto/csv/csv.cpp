@@ -5,6 +5,15 @@
 #include <limits>
 
 namespace tickwire::csv {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+bool is_part_of_number(char c) {
+    return (c >= '0' && c <= '9') || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-';
+}
+
+}  // namespace
 
 #ifdef __wasm__
 /// JavaScript's `Number`. libc++ 19 has no `from_chars` for doubles, and `strtod` would add kilobytes.
@@ -15,8 +24,10 @@ namespace {
 
 double parse_double(const char* text, std::size_t size) {
     double number = 0;
-    const auto [end, error] = std::from_chars(text, text + size, number);
-    if (end != text + size) return std::numeric_limits<double>::quiet_NaN();
+    // `from_chars` takes no plus sign.
+    const bool has_plus = size > 1 && text[0] == '+' && text[1] != '-';
+    const auto [end, error] = std::from_chars(has_plus ? text + 1 : text, text + size, number);
+    if (end != text + size) return not_a_number;
     return error == std::errc{} ? number : std::numeric_limits<double>::infinity();
 }
 
@@ -74,17 +85,17 @@ void normalize_line_ends(std::string& text) {
 }
 
 void skip_line(std::string_view& text) {
-    const std::size_t end = text.find('\n');
-    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+    // `find` would link `memchr` into the WebAssembly.
+    for (char skipped = 0; !text.empty() && skipped != '\n'; text.remove_prefix(1)) skipped = text.front();
 }
 
 double to_number(std::string text) {
-    std::ranges::replace(text, ',', '.');
-    if (text.starts_with('+') && !text.starts_with("+-") && !text.starts_with("++")) text.erase(0, 1);
-    // The two parsers differ on everything else: hexadecimal, words for infinity, spaces and empty text.
-    if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string::npos)
-        return std::numeric_limits<double>::quiet_NaN();
-    return parse_double(text.data(), text.size());
+    for (char& c : text) {
+        if (c == ',') c = '.';
+        // The two parsers differ on hexadecimal, words for infinity, spaces and empty text.
+        if (!is_part_of_number(c)) return not_a_number;
+    }
+    return text.empty() ? not_a_number : parse_double(text.data(), text.size());
 }
 
 }  // namespace tickwire::csv
