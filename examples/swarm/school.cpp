@@ -18,7 +18,7 @@ constexpr double noise_weight = 0.45;
 constexpr double flee_weight = 9;
 
 /// In radians a second.
-constexpr double max_turn_rate = 5;
+constexpr double fish_max_turn_rate = 5;
 constexpr double sprint_speed = 5;
 
 /// Away from each of the others that is within range: of length 1 at no distance, and 0 at the range.
@@ -55,7 +55,8 @@ void School::steer(std::span<const Swimmer> hunters, Random& random) {
         const double speed_factor =
             1 + 0.3 * std::clamp(dot(flocking, one.direction()), -1.0, 1.0) + 0.3 * random.uniform();
         one.steer(shared_steering + flocking + random.scatter(noise_weight) + flee * flee_weight,
-                  cruising_speed * speed_factor + sprint_speed * std::min(length(flee), 1.0), max_turn_rate);
+                  cruising_speed * speed_factor + sprint_speed * std::min(length(flee), 1.0),
+                  fish_max_turn_rate);
     }
 }
 
