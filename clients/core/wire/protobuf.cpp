@@ -65,7 +65,7 @@ std::string_view Reader::take(std::uint64_t count) {
         fail();
         return {};
     }
-    const std::string_view taken{rest_.data(), static_cast<std::size_t>(count)};
+    const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(count));
     rest_.remove_prefix(taken.size());
     return taken;
 }

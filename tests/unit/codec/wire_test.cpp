@@ -16,7 +16,7 @@ void set_every_field(pb::Message& message, int& counter);
 /// Each value differs from the last, so that two fields that are mixed up show.
 void add_value(pb::Message& message, const pb::FieldDescriptor* field, int& counter) {
     const pb::Reflection& reflection = *message.GetReflection();
-    const auto put = [&](auto set, auto add, auto value) {
+    const auto put = [&](auto set, auto add, const auto& value) {
         (reflection.*(field->is_repeated() ? add : set))(&message, field, value);
     };
     using R = pb::Reflection;

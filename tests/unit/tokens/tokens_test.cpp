@@ -82,7 +82,7 @@ TEST_F(Tokens, GiveTheGameClaimsThatOptionsCannotForge) {
     enter({.join_options = {{"sub", "admin"}}, .token = token({{"team", "red"}})});
     match.run_for(1s);
     EXPECT_THAT(at_admit, ElementsAre(Pair("exp", std::to_string(expiry.count())), Pair("sub", "alice"),
-                                     Pair("team", "red")));
+                                      Pair("team", "red")));
     EXPECT_EQ(seated, at_admit);
 }
 

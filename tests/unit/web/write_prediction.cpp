@@ -71,17 +71,18 @@ void play(GameDefinition game, const Prediction& prediction, bool crashes) {
 // NOLINTNEXTLINE(bugprone-exception-escape): the test then fails, with the exception's message.
 int main(int argc, char** argv) {
     using namespace tickwire;
-    testing::Runners runners;
+    tickwire::testing::Runners runners;
     const bool crashes = argc > 2 && std::string_view{argv[2]} == "crash";
     if (argc > 1 && std::string_view{argv[1]} == "arena") {
-        testing::play(arena::definition(), {[](Entity& avatar, const Record& input, StepInfo step) {
-                          arena::step(avatar, input, step.seconds);
-                      }},
-                      crashes);
+        tickwire::testing::play(arena::definition(), {[](Entity& avatar, const Record& input, StepInfo step) {
+                                    arena::step(avatar, input, step.seconds);
+                                }},
+                                crashes);
     } else {
-        testing::play(runners.definition(), {[](Entity& avatar, const Record& input, StepInfo step) {
-                          testing::run(avatar, input, step.seconds);
-                      }},
-                      crashes);
+        tickwire::testing::play(runners.definition(),
+                                {[](Entity& avatar, const Record& input, StepInfo step) {
+                                    tickwire::testing::run(avatar, input, step.seconds);
+                                }},
+                                crashes);
     }
 }
