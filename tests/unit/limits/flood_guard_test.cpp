@@ -14,10 +14,10 @@ struct Sender {
         for (int i = 0; i < messages; ++i) guard.handle_message();
     }
 
-    /// Returns how long it took to be found out, or the whole duration.
-    Duration keep_sending(std::size_t bytes, Duration interval, Duration duration) {
+    /// Returns how long it took to be found out, or the whole length.
+    Duration keep_sending(std::size_t bytes, Duration interval, Duration length) {
         const TimePoint start = now;
-        for (; now < start + duration && !guard.is_flooded(); now += interval) send(bytes);
+        for (; now < start + length && !guard.is_flooded(); now += interval) send(bytes);
         return now - start;
     }
 
