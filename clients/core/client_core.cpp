@@ -46,6 +46,7 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     if (has_socket() && now - *last_heard_ >= silence_limit) {
         disconnect({CloseCode::timed_out, "the server does not answer"}, now);
     }
+    if (session_) session_->requests().expire(now);
     if (final_update_) return *std::exchange(final_update_, std::nullopt);
     if (command_) return std::exchange(command_, std::nullopt);
     if (retry_at_ && now >= *retry_at_) {
@@ -63,6 +64,12 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
 }
 
 std::optional<TimePoint> ClientCore::deadline() const {
+    const std::optional<TimePoint> connection = connection_deadline();
+    if (!connection || !session_) return connection;
+    return std::min(*connection, session_->requests().deadline());
+}
+
+std::optional<TimePoint> ClientCore::connection_deadline() const {
     if (!has_socket() || !last_heard_) return retry_at_;
     const TimePoint give_up = *last_heard_ + silence_limit;
     if (state_ != ConnectionState::joined) return give_up;
@@ -95,6 +102,21 @@ std::optional<Error> ClientCore::send(const Record& event) {
     if (auto error = check_is_playing()) return error;
     if (state_ == ConnectionState::closed) return Error{"the connection is closed"};
     return session_->send(event);
+}
+
+std::optional<Error> ClientCore::request(RequestId id, const Record& args, Duration timeout, TimePoint now) {
+    if (options_.spectator) return Error{"a spectator makes no requests"};
+    if (auto error = check_is_playing()) return error;
+    if (timeout <= Duration{} || timeout > max_request_timeout)
+        return Error{"a request's timeout must be above zero, and at most 24 hours"};
+    if (state_ != ConnectionState::closed) return session_->request(id, args, now + timeout);
+    session_->requests().add({id});
+    session_->requests().handle_close(closure_);
+    return std::nullopt;
+}
+
+std::vector<RequestOutcome> ClientCore::take_outcomes() {
+    return session_ ? session_->requests().take_outcomes() : std::vector<RequestOutcome>{};
 }
 
 std::optional<Error> ClientCore::spawn(const Record& values, const UploadOptions& uploads, TimePoint now) {
@@ -221,8 +243,12 @@ void ClientCore::lose_socket(Closure closure, TimePoint now) {
     state_ = ConnectionState::closed;
     retry_at_.reset();
     // A first attempt that fails is reported at once: most likely the address is wrong.
-    if (!session_ || !is_temporary(closure_.code)) return;
+    if (!session_) return;
+    if (is_temporary(closure_.code)) plan_retry(now);
+    if (state_ == ConnectionState::closed) session_->requests().handle_close(closure_);
+}
 
+void ClientCore::plan_retry(TimePoint now) {
     if (!outage_) outage_.emplace(Outage{Backoff{session_->resume().token, now}, now});
     const Duration left = options_.reconnect_for - (now - outage_->start);
     if (left <= Duration{}) return;

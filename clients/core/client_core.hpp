@@ -35,6 +35,7 @@ public:
 
     /// A connection on which nothing has arrived for this long is given up.
     static constexpr Duration silence_limit = std::chrono::seconds{10};
+    static constexpr Duration max_request_timeout = std::chrono::hours{24};
 
     /// Smoothing settings that fail their `check` are a `misuse`.
     explicit ClientCore(ClientOptions options);
@@ -65,6 +66,13 @@ public:
     /// Sends an event to the game, which gets it once and in order, even across a resume. Refused if it is
     /// not of the schema, or if too many are unconfirmed.
     [[nodiscard]] std::optional<Error> send(const Record& event);
+
+    /// Sends a request as `send` does an event. Unless it is refused, `take_outcomes` gives it exactly one
+    /// outcome. The timeout is above zero, and at most `max_request_timeout`.
+    [[nodiscard]] std::optional<Error> request(RequestId id, const Record& args, Duration timeout,
+                                               TimePoint now);
+    /// Call it after `poll`.
+    [[nodiscard]] std::vector<RequestOutcome> take_outcomes();
 
     /// `spawn` and `owned` are for the game `free`, and need a room that has been joined. `values` is of one
     /// of the schema's kinds, and the options are within their ranges.
@@ -116,6 +124,8 @@ private:
     void disconnect(Closure closure, TimePoint now);
     /// Plans another attempt, or closes for good.
     void lose_socket(Closure closure, TimePoint now);
+    void plan_retry(TimePoint now);
+    [[nodiscard]] std::optional<TimePoint> connection_deadline() const;
 
     ClientOptions options_;
     Prediction prediction_;

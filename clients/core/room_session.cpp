@@ -36,7 +36,9 @@ void RoomSession::handle_welcome(const wire::Welcome& welcome) {
     if (is_new_epoch) {
         epoch_ = Epoch{welcome.epoch, room_};
         interpolator_.reset();
+        requests_.handle_new_epoch();
     }
+    if (welcome.events_lost) requests_.handle_events_lost(epoch_.outbox.last_sent());
     token_ = welcome.resume_token;
     continuity_.handle_welcome(welcome, is_new_epoch);
     inbox_.handle_welcome(welcome, is_new_epoch);
@@ -49,6 +51,7 @@ void RoomSession::handle_welcome(const wire::Welcome& welcome) {
 bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now) {
     // The events are not sent again with the keyframe that follows a damaged delta.
     inbox_.handle_snapshot(snapshot, room_.schema, owned_);
+    requests_.handle_answers(snapshot);
     epoch_.outbox.confirm(snapshot.personal.last_event_handled);
 
     if (!epoch_.decoder.decode(snapshot)) return false;
@@ -59,7 +62,19 @@ bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now)
     avatar_ = snapshot.personal.avatar;
     epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
     continuity_.handle_state(snapshot.frame, now);
+    requests_.handle_state(snapshot.frame);
     return true;
+}
+
+std::optional<Error> RoomSession::request(RequestId id, const Record& args, TimePoint deadline) {
+    const std::vector<RequestKind>& kinds = room_.schema.requests;
+    const auto kind = std::ranges::find(kinds, args.kind(), &RequestKind::args);
+    if (kind == kinds.end()) return Error{"the schema has no request like '" + args.kind().name() + "'"};
+    if (requests_.is_full()) return Error{"256 requests are waiting for their answers already"};
+    if (auto error = epoch_.outbox.add_request(args, static_cast<std::size_t>(kind - kinds.begin())))
+        return error;
+    requests_.add({id, epoch_.outbox.last_added(), kind->reply, deadline});
+    return std::nullopt;
 }
 
 const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {

@@ -2,6 +2,7 @@
 
 #include "clients/core/events/event_inbox.hpp"
 #include "clients/core/events/event_outbox.hpp"
+#include "clients/core/events/pending_requests.hpp"
 #include "clients/core/ownership/owned_entities.hpp"
 #include "clients/core/prediction/local_player.hpp"
 #include "clients/core/snapshots/continuity.hpp"
@@ -34,6 +35,10 @@ public:
     [[nodiscard]] std::optional<Error> send(const Record& event) {
         return epoch_.outbox.add(event, room_.schema);
     }
+
+    [[nodiscard]] std::optional<Error> request(RequestId id, const Record& args, TimePoint deadline);
+    [[nodiscard]] PendingRequests& requests() { return requests_; }
+    [[nodiscard]] const PendingRequests& requests() const { return requests_; }
 
     [[nodiscard]] OwnedEntities& owned() { return owned_; }
     void upload(TimePoint now) { owned_.upload(epoch_.outbox, room_.schema, now); }
@@ -70,6 +75,7 @@ private:
     Epoch epoch_;
     Controls controls_;
     EventInbox inbox_;
+    PendingRequests requests_;
     Interpolator interpolator_;
     Continuity continuity_{room_};
     InterestFilter interest_{room_};

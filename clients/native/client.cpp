@@ -92,6 +92,10 @@ std::optional<Error> Client::send(const Record& event) {
     return impl_->unlocked_session().update([&](LinkedCore& linked) { return linked.core().send(event); });
 }
 
+std::future<Record> Client::request(const Record& args, Duration timeout) {
+    return impl_->unlocked_session().request(args, timeout);
+}
+
 OwnedEntity Client::spawn(const Record& values, const UploadOptions& options) {
     return OwnedEntity{std::make_shared<OwnedEntity::Impl>(impl_->unlocked_session(), values, options)};
 }

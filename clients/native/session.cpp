@@ -26,6 +26,14 @@ ConnectionState Session::wait_while_connecting(Duration timeout) const {
     return linked_.core().state();
 }
 
+std::future<Record> Session::request(const Record& args, Duration timeout) {
+    return update([&](LinkedCore& linked) {
+        if (const auto error = linked.core().request(++last_request_, args, timeout, Client::now()))
+            throw std::invalid_argument(error->message);
+        return requests_[last_request_].get_future();
+    });
+}
+
 void Session::handle_open() {
     const std::scoped_lock lock{mutex_};
     linked_.handle_open(Client::now());
@@ -54,6 +62,7 @@ void Session::poll_soon() {
 
 void Session::poll() {
     while (auto command = linked_.poll(Client::now())) carry_out(*std::move(command));
+    settle_requests();
     wake_at(linked_.deadline());
     changed_.notify_all();
 }
@@ -68,6 +77,17 @@ void Session::carry_out(ClientCore::Command command) {
         transport_->send(std::move(send->bytes));
     } else {
         std::exchange(transport_, nullptr)->close(std::get<ClientCore::Disconnect>(command).closure);
+    }
+}
+
+void Session::settle_requests() {
+    for (RequestOutcome& outcome : linked_.core().take_outcomes()) {
+        std::promise<Record> promise = std::move(requests_.extract(outcome.id).mapped());
+        if (const auto* failure = std::get_if<RequestFailure>(&outcome.result)) {
+            promise.set_exception(std::make_exception_ptr(RequestError{failure->code, failure->message}));
+        } else {
+            promise.set_value(std::get<Record>(std::move(outcome.result)));
+        }
     }
 }
 

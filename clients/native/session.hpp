@@ -7,6 +7,8 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include <condition_variable>
+#include <future>
+#include <map>
 #include <mutex>
 
 namespace tickwire {
@@ -38,6 +40,9 @@ public:
         return std::invoke(function, linked_);
     }
 
+    /// See `Client::request`.
+    [[nodiscard]] std::future<Record> request(const Record& args, Duration timeout);
+
     /// Of messages, over all connections. Only for the io_context's thread.
     [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
@@ -54,11 +59,14 @@ private:
     // These need the mutex held.
     void poll();
     void carry_out(ClientCore::Command command);
+    void settle_requests();
     void wake_at(std::optional<TimePoint> deadline);
 
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
     LinkedCore linked_;
+    std::map<RequestId, std::promise<Record>> requests_;
+    RequestId last_request_ = 0;
 
     // Only the io_context's thread touches the rest.
     boost::asio::io_context& io_;

@@ -1,6 +1,8 @@
 #include "services/hosting/report.hpp"
 
 #include "proto/mapping/mapping.hpp"
+#include "services/hosting/timer_data.hpp"
+#include "services/simulation/calls/timer_queue.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -11,7 +13,8 @@
 namespace tickwire {
 namespace {
 
-const Kind& kind_at(std::uint32_t index, const std::vector<Kind>& kinds, const char* category) {
+template <class AnyKind>
+const AnyKind& kind_at(std::uint32_t index, const std::vector<AnyKind>& kinds, const char* category) {
     if (index < kinds.size()) return kinds[index];
     throw std::runtime_error("the schema has no kind of " + std::string{category} + " at index " +
                              std::to_string(index));
@@ -48,6 +51,26 @@ ReportedState::Item read_entity(const v1::Report::Entity& message, const Schema&
     return {std::move(entity), message.owner(), message.is_avatar(), message.always_visible()};
 }
 
+command::Reply read_reply(const v1::Report::Reply& message, const Schema& schema) {
+    command::Reply reply{message.player(), message.request()};
+    if (message.has_failure()) {
+        reply.failure = message.failure();
+    } else {
+        reply.values = Record{kind_at(message.kind(), schema.requests, "request").reply};
+        if (message.has_values()) read_exact(message.values(), reply.values);
+    }
+    return reply;
+}
+
+command::SetTimer read_timer(const v1::Report::Timer& message) {
+    if (!message.has_frame()) return {message.name()};
+    require_timer_size(message.name(), message.data().size());
+    Record data{timer_data::kind};
+    data.set(timer_data::id, message.id());
+    data.set(timer_data::bytes, message.data());
+    return {message.name(), static_cast<Frame>(message.frame()), std::move(data)};
+}
+
 }  // namespace
 
 ReportedState read_state(const v1::Report& report, const Schema& schema, std::size_t max_entities) {
@@ -76,6 +99,8 @@ void read_commands(const v1::Report& report, const Schema& schema, std::vector<c
         if (const auto error = check(event)) throw std::runtime_error(error->message);
         commands.emplace_back(command::Send{message.recipient(), std::move(event)});
     }
+    for (const v1::Report::Reply& reply : report.replies()) commands.emplace_back(read_reply(reply, schema));
+    for (const v1::Report::Timer& timer : report.timers()) commands.emplace_back(read_timer(timer));
     for (const v1::Report::Kick& kick : report.kicks())
         commands.emplace_back(command::Kick{kick.player(), kick.reason()});
     if (report.has_locked()) commands.emplace_back(command::Lock{report.locked()});

@@ -2,7 +2,9 @@
 
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
+#include "services/hosting/timer_data.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire {
@@ -73,6 +75,22 @@ void TurnWriter::handle_event(Player& player, const Record& event) {
     call.set_player(player.id);
     call.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), schema_.events).value()));
     write_exact(event, *call.mutable_values());
+}
+
+void TurnWriter::handle_request(Player& player, Request request) {
+    v1::Call::HandleRequest& call = *turn_.add_calls()->mutable_handle_request();
+    call.set_player(player.id);
+    call.set_request(request.number_);
+    const auto kind = std::ranges::find(schema_.requests, request.kind);
+    call.set_kind(static_cast<std::uint32_t>(kind - schema_.requests.begin()));
+    write_exact(request.args, *call.mutable_args());
+}
+
+void TurnWriter::handle_timer(const std::string& name, const Record& data) {
+    v1::Call::HandleTimer& call = *turn_.add_calls()->mutable_handle_timer();
+    call.set_name(name);
+    call.set_id(data.get(timer_data::id));
+    call.set_data(data.get(timer_data::bytes));
 }
 
 void TurnWriter::tick() {

@@ -28,6 +28,8 @@ public:
     void leave(Player& player) override;
     void apply_input(Player& player, const Record& input) override;
     void handle_event(Player& player, const Record& event) override;
+    void handle_request(Player& player, Request request) override;
+    void handle_timer(const std::string& name, const Record& data) override;
     void tick() override;
 
     /// Ignores an answer that is late, or repeated.

@@ -3,7 +3,9 @@ find_package(OpenSSL REQUIRED)
 
 tickwire_library(simulation HEADERS protobuf
     SOURCES
-        checkpoint/membership_coding.cpp checkpoint/seal.cpp checkpoint/table_coding.cpp checkpoint/world_coding.cpp
+        calls/open_requests.cpp calls/timer_queue.cpp
+        checkpoint/membership_coding.cpp checkpoint/seal.cpp checkpoint/table_coding.cpp checkpoint/timer_coding.cpp
+        checkpoint/world_coding.cpp
         cluster/failure_detector.cpp cluster/lease.cpp cluster/room_owner.cpp cluster/version_router.cpp
         driver/local_game.cpp driver/world_snapshots.cpp
         players/input_queue.cpp players/player_inbox.cpp players/players.cpp

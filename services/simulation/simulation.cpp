@@ -15,11 +15,9 @@ constexpr Duration catalog_interval = std::chrono::seconds{1};
 constexpr Duration max_rewind_limit = std::chrono::seconds{10};
 
 void validate(const std::vector<GameDefinition>& games, const SimulationOptions& options) {
-    if (!options.rates.is_valid()) {
-        throw std::invalid_argument("the tick rate must be from 1 to " +
-                                    std::to_string(Rates::max_tick_rate) +
-                                    ", and the frames per snapshot from 1 to the tick rate");
-    }
+    const std::string rates_rule = "the tick rate must be from 1 to " + std::to_string(Rates::max_tick_rate) +
+                                   ", and the frames per snapshot from 1 to the tick rate";
+    if (!options.rates.is_valid()) throw std::invalid_argument(rates_rule);
     for (const GameDefinition& game : games) {
         const auto refuse = [&](const std::string& cause) {
             throw std::invalid_argument("game '" + game.name + "': " + cause);
@@ -31,6 +29,7 @@ void validate(const std::vector<GameDefinition>& games, const SimulationOptions&
             refuse("max_rewind must be from 0 to 10 s");
         if (game.events_per_tick < 1 || game.events_per_tick > limits::events_per_message)
             refuse("events_per_tick must be from 1 to " + std::to_string(limits::events_per_message));
+        if (game.rates && !game.rates->is_valid()) refuse(rates_rule);
         if (const auto error = check(game.schema)) refuse(error->message);
     }
 }

@@ -3,6 +3,8 @@
 #include "examples/arena/arena.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/simulation/checkpoint/seal.hpp"
+#include "services/simulation/checkpoint/timer_coding.hpp"
+#include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"
 
@@ -110,6 +112,16 @@ v1::Checkpoint with_extreme_numbers(v1::Checkpoint checkpoint, double extreme) {
     return checkpoint;
 }
 
+/// The arena itself has no timers and no requests.
+v1::Checkpoint with_calls(v1::Checkpoint checkpoint) {
+    TimerQueue timers;
+    timers.set(static_cast<Frame>(checkpoint.frame()) + 1,
+               {"soon", filled(Record{menagerie(false).schema.events.front()}, 1)});
+    save_timers(timers, checkpoint);
+    checkpoint.mutable_seats(0)->add_unanswered_requests(1);
+    return checkpoint;
+}
+
 Inputs checkpoint_seeds() {
     Inputs inputs;
     v1::Checkpoint checkpoint;
@@ -117,6 +129,7 @@ Inputs checkpoint_seeds() {
         checkpoint = unseal(parse<v1::Lease>(lease).value().checkpoint());
         inputs.push_back(checkpoint.SerializeAsString());
     }
+    inputs.push_back(with_calls(checkpoint).SerializeAsString());
     for (const double extreme : {-1e18, 1e18})
         inputs.push_back(with_extreme_numbers(checkpoint, extreme).SerializeAsString());
     return inputs;

@@ -29,8 +29,12 @@ void run_host(std::string_view input) {
         match.run_for(player == nullptr ? time_to_accept : Duration{});
         if (player != nullptr) continue;
         player = &join(match, {.game = "hosted"});
-        player->on_draw = [player](const Scene& scene) {
-            if (!scene.entities.empty()) require_drawable(scene, player->core().room()->schema);
+        player->on_draw = [&match, player](const Scene& scene) {
+            if (scene.entities.empty()) return;
+            const Schema& schema = player->core().room()->schema;
+            require_drawable(scene, schema);
+            for (const RequestKind& request : schema.requests)
+                std::ignore = player->core().request(0, Record{request.args}, 1s, match.now());
         };
     }
     match.run_for(200ms);
@@ -50,6 +54,13 @@ void add_requests(v1::Report& report) {
     report.add_answers()->set_request(1);
     report.add_kicks()->set_player(9);
     report.set_locked(false);
+    v1::Report::Reply& reply = *report.add_replies();
+    reply.set_player(1);
+    reply.set_request(1);
+    v1::Report::Timer& timer = *report.add_timers();
+    timer.set_name("soon");
+    timer.set_frame(6);
+    timer.set_data("data");
 }
 
 Inputs host_seeds() {
@@ -60,6 +71,7 @@ Inputs host_seeds() {
         const auto adjust = [&](v1::Declaration& declaration) {
             declaration.set_tick_rate(10);
             declaration.set_send_every(1);
+            declaration.mutable_schema()->add_requests()->mutable_args()->set_name("ask");
             v1::View& view = *declaration.mutable_schema()->mutable_view();
             view.set_position("position");
             view.set_radius(has_view ? 20 : 0);
@@ -69,7 +81,7 @@ Inputs host_seeds() {
         };
         testing::VirtualHost host{match, match.add_hosting(), adjust};
         match.run_for(time_to_accept);
-        host.socket.tamper = [&](std::string& report) {
+        host.socket.on_write = [&](std::string& report) {
             script.steps.emplace_back(100ms);
             script.steps.emplace_back(report);
         };

@@ -20,6 +20,7 @@ const Kind bird{"bird",
                 {Field<Vec3>{"position"}, Field<Quaternion>{"rotation"}, Field<bool>{"sings"},
                  Field<std::vector<int>>{"notes"}, Field<std::vector<std::string>>{"words"}}};
 const Kind remark{"remark", {text, count, Field<std::vector<bool>>{"flags"}}};
+const RequestKind riddle{.args = {"riddle", {text, count}}, .reply = {text}};
 
 class Menagerie final : public Game {
 public:
@@ -42,6 +43,24 @@ public:
         world_.broadcast(event);
     }
 
+    /// The count chooses between a failure, a reply, and a reply from a timer.
+    void handle_request(Player& /*player*/, Request request) override {
+        require_sound(request.args);
+        const int choice = request.args.get(count);
+        if (choice % 3 == 0) return request.fail(request.args.get(text));
+        Record reply{riddle.reply};
+        reply.set(text, request.args.get(text));
+        if (choice % 3 == 1) return request.reply(reply);
+        // A stranger must not be able to close the room, so the text is cut to fit a timer.
+        reply.set(text, reply.get(text).substr(0, 100));
+        world_.set_timer("riddle", std::chrono::milliseconds{choice}, reply);
+        delayed_ = std::move(request);
+    }
+
+    void handle_timer(const std::string& /*name*/, const Record& data) override {
+        if (delayed_) delayed_->reply(data);
+    }
+
     void tick() override {
         const int frame = static_cast<int>(world_.frame());
         if (frame % 4 == 1) birds_.push_back(world_.spawn(bird).id());
@@ -59,6 +78,7 @@ public:
 private:
     World& world_;
     std::vector<EntityId> birds_;
+    std::optional<Request> delayed_;
 };
 
 }  // namespace
@@ -70,7 +90,8 @@ GameDefinition menagerie(bool has_view) {
                    .room = {count, text},
                    .input = {move, Field<Angle>{"aim"}, Field<Quaternion>{"look"}, Field<bool>{"jump"}, text},
                    .events = {remark},
-                   .view = {.radius = has_view ? 6.0 : 0.0}},
+                   .view = {.radius = has_view ? 6.0 : 0.0},
+                   .requests = {riddle}},
         .create = [](World& world) { return std::make_unique<Menagerie>(world); },
         .capacity = 3};
 }

@@ -69,9 +69,20 @@ public:
 
 private:
     void act(const Schema& schema) {
-        // Either may be refused.
+        // Each may be refused.
         std::ignore = core_.set_input(filled(Record{schema.input}, 1));
         if (!schema.events.empty()) std::ignore = core_.send(Record{schema.events.front()});
+        if (!schema.requests.empty() &&
+            !core_.request(++last_request_, Record{schema.requests.front().args}, 1s, now_))
+            requests_.insert(last_request_);
+    }
+
+    void require_one_outcome_each() {
+        for (const auto& [id, result] : core_.take_outcomes()) {
+            require(requests_.erase(id) == 1, "a request has one outcome");
+            if (const auto* reply = std::get_if<Record>(&result)) require_sound(*reply);
+        }
+        require(requests_.empty() || core_.state() != ConnectionState::closed, "closing ends every request");
     }
 
     /// A game that only follows these lists must end up with the scene's entities.
@@ -92,11 +103,14 @@ private:
                 require(v1::ClientMessage{}.ParseFromString(send->bytes), "the client's answers can be read");
         }
         require(core_.deadline().value_or(TimePoint::max()) > now_, "the client's timer does not spin");
+        require_one_outcome_each();
     }
 
     ClientCore core_;
     TimePoint now_{1h};
     std::set<EntityId> shown_;
+    std::set<RequestId> requests_;
+    RequestId last_request_ = 0;
 };
 
 void run_server(std::string_view input) {

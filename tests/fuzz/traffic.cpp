@@ -48,9 +48,11 @@ public:
 private:
     void act(int seed) {
         const Schema& schema = core_.room()->schema;
-        // A spectator is refused these two, and a player's camera is ignored.
+        // A spectator is refused these three, and a player's camera is ignored.
         std::ignore = core_.set_input(filled(Record{schema.input}, seed));
         std::ignore = core_.send(filled(Record{schema.events.back()}, seed));
+        for (const RequestKind& request : schema.requests)
+            std::ignore = core_.request(0, filled(Record{request.args}, 2 * seed), 10s, match_.now());
         std::ignore = core_.set_camera({2.0 * seed, 0});
         if (core_.owned().is_supported()) {
             const Record values = filled(Record{schema.entities.front()}, seed);

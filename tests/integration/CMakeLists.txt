@@ -2,7 +2,7 @@ tickwire_test(shell
     SOURCES gateway_server_test.cpp listener_test.cpp read_poller_test.cpp routes_test.cpp write_queue_test.cpp
     LIBRARIES tickwire_bus tickwire_gateway_net)
 
-add_executable(track_server track_server.cpp)
+add_executable(track_server auction.cpp track_server.cpp)
 tickwire_configure(track_server)
 target_link_libraries(track_server PRIVATE tickwire_cli tickwire_free)
 set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,5 +1,6 @@
 #include "services/free/free.hpp"
 #include "services/free/schema_file.hpp"
+#include "tests/integration/auction.hpp"
 #include "tests/integration/ballast.hpp"
 #include "tests/integration/track.hpp"
 
@@ -72,5 +73,6 @@ int main(int argc, char** argv) {
     return run(argc, argv,
                {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4},
                           ballast::definition(),
+                          auction::definition(),
                           free_game::definition(free_game::parse_rules(free_game::default_schema))}});
 }

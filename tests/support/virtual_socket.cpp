@@ -17,6 +17,7 @@ VirtualSocket::VirtualSocket(Agenda& agenda, Service& service, Link link)
 
 void VirtualSocket::write(std::string message) {
     ++written;
+    if (on_write) on_write(message);
     uplink.send([this, message = std::move(message)] {
         if (is_severed) return;
         service_.handle_message(id_, message, agenda_.now());

@@ -44,8 +44,9 @@ public:
     // The client's end.
     void write(std::string message);
     void hang_up(CloseCode code = CloseCode::normal);
-    /// May change a message on its way.
+    /// May change a message on its way from the server, or on its way to the server.
     std::function<void(std::string&)> tamper;
+    std::function<void(std::string&)> on_write;
     std::function<void(const std::string&)> on_message;
     std::function<void(const Closure&)> on_close;
     std::size_t written = 0;

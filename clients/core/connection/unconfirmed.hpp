@@ -23,6 +23,9 @@ public:
 
     [[nodiscard]] const std::deque<Item>& items() const { return items_; }
 
+    /// The number of the newest item, or 0.
+    [[nodiscard]] std::uint64_t last_number() const { return first_ + items_.size() - 1; }
+
     [[nodiscard]] bool has_unsent() const { return sent_ < items_.size(); }
     [[nodiscard]] std::uint64_t next_number() const { return first_ + sent_; }
     [[nodiscard]] const Item& take_unsent() { return items_[sent_++]; }

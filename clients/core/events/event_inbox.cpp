@@ -16,6 +16,7 @@ void EventInbox::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch)
 void EventInbox::handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema, OwnedEntities& owned) {
     if (snapshot.last_event != 0) last_event_ = snapshot.last_event;
     for (const wire::Event& event : snapshot.events) {
+        if (event.answer) continue;
         auto values = event.kind < schema.events.size() ? dequantize(schema.events[event.kind], event.values)
                                                         : std::nullopt;
         has_lost_ |= !values;

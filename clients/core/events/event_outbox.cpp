@@ -5,6 +5,8 @@
 
 #include <tickwire/limits.hpp>
 
+#include <algorithm>
+
 namespace tickwire {
 namespace {
 
@@ -17,11 +19,17 @@ std::size_t bytes_of(const wire::Event& event) {
 std::optional<Error> EventOutbox::add(const Record& event, const Schema& schema) {
     const auto kind = index_of(event.kind(), schema.events);
     if (!kind) return Error{"the schema has no kind of event like '" + event.kind().name() + "'"};
-    if (auto error = check(event)) return error;
+    return add(event, *kind, false);
+}
+
+std::optional<Error> EventOutbox::add(const Record& values, std::size_t kind, bool is_request) {
+    if (auto error = check(values)) return error;
     if (size() == limits::unconfirmed_events) return Error{"256 events are waiting for the server already"};
 
-    wire::Event added{static_cast<std::uint32_t>(*kind), quantize(event)};
-    if (bytes_of(added) > max_event_bytes) return Error{"an event may take at most 16 KiB"};
+    wire::Event added{
+        .kind = static_cast<std::uint32_t>(kind), .values = quantize(values), .is_request = is_request};
+    if (bytes_of(added) > max_event_bytes)
+        return Error{is_request ? "a request may take at most 16 KiB" : "an event may take at most 16 KiB"};
     events_.add(std::move(added));
     return std::nullopt;
 }
@@ -34,6 +42,7 @@ void EventOutbox::write(wire::Update& update) {
            bytes < max_event_bytes) {
         bytes += bytes_of(update.events.items.emplace_back(events_.take_unsent()));
     }
+    last_sent_ = std::max(last_sent_, events_.next_number() - 1);
 }
 
 }  // namespace tickwire

@@ -66,14 +66,26 @@ struct Input {
 template <>
 inline constexpr auto fields<Input> = std::tuple{field(1, &Input::values), field(2, &Input::seen)};
 
+struct Answer {
+    std::uint64_t request = 0;
+    std::optional<std::string> failure;
+    bool is_lost = false;
+};
+template <>
+inline constexpr auto fields<Answer> =
+    std::tuple{field(1, &Answer::request), field(2, &Answer::failure), field(3, &Answer::is_lost)};
+
 struct Event {
     std::uint32_t kind = 0;
     Quantized values;
     Frame frame = 0;
+    bool is_request = false;
+    std::optional<Answer> answer;
 };
 template <>
 inline constexpr auto fields<Event> =
-    std::tuple{field(1, &Event::kind), field(2, &Event::values), field(3, &Event::frame)};
+    std::tuple{field(1, &Event::kind), field(2, &Event::values), field(3, &Event::frame),
+               field(4, &Event::is_request), field(5, &Event::answer)};
 
 /// `Inputs` and `Events`: items with consecutive numbers.
 template <class Item>

@@ -3,12 +3,13 @@ import { type Closure, ConnectionError } from "./closure.js";
 import { Connection } from "./connection.js";
 import { type ClientStats, type ConnectionState, Core, type StateChange } from "./core.js";
 import { loadEngine } from "./engine.js";
-import type { AnyGame, Button, Game, Scene, Vec2 } from "./game.js";
+import type { AnyGame, Button, Game, RequestName, RequestPart, Scene, Vec2 } from "./game.js";
 import { routeUrl } from "./http.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
 import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
 import type { Prediction } from "./prediction.js";
+import type { RequestOptions } from "./requests.js";
 import type { RoomInfo } from "./schema.js";
 import type { Smoothing } from "./smoothing.js";
 
@@ -45,6 +46,18 @@ export interface Client<G extends Game = AnyGame> {
    * out are zero or empty. Throws a TypeError if it is unfit, if too many are unconfirmed, or once closed.
    */
   send<Name extends keyof G["events"] & string>(kind: Name, values?: Partial<G["events"][Name]>): void;
+
+  /**
+   * Asks the game, which gets the request once and in order with this player's events, even across a resume.
+   * Arguments that are left out are zero or empty. Resolves to the reply once the state that shows its effects has
+   * arrived, with no call to `sample`. Rejects with a RequestError if there is no reply, and with a TypeError if
+   * the request is unfit, if too many are pending, or for a spectator.
+   */
+  request<Name extends RequestName<G>>(
+    kind: Name,
+    args?: Partial<RequestPart<G, Name, "args">>,
+    options?: RequestOptions,
+  ): Promise<RequestPart<G, Name, "reply">>;
 
   /**
    * In the game `free`, makes an entity that this player owns. Properties that are left out are zero or empty.
@@ -124,6 +137,12 @@ class RoomClient<G extends Game> implements Client<G> {
     this.#core.send(kind, values);
     // Events go out even while no frames are drawn.
     this.#connection.wake();
+  }
+
+  async request<Reply>(kind: string, args: object = {}, options: RequestOptions = {}): Promise<Reply> {
+    const reply = this.#core.request(kind, args, options, performance.now());
+    this.#connection.wake();
+    return reply as Promise<Reply>;
   }
 
   spawn<Values>(kind: string, values: object = {}, options: UploadOptions = {}): OwnedEntity<Values> {

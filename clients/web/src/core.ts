@@ -6,6 +6,7 @@ import { writeChanges } from "./input.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type ClientOptions, writeOptions } from "./options.js";
 import { type Prediction, Stepper, writePrediction } from "./prediction.js";
+import { RequestError, type RequestOptions, Requests } from "./requests.js";
 import { SceneView } from "./scene.js";
 import { type Kind, keyOf, type RoomInfo, readRoomInfo } from "./schema.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
@@ -77,6 +78,7 @@ export class Core {
   readonly #engine: Engine;
   readonly #object: Address;
   readonly #stepper: Stepper;
+  readonly #requests = new Requests();
   /** Inputs that were refused before they reached C++, which counts its own refusals. */
   #inputsRefused = 0;
   #joined: { room: RoomInfo; scene: SceneView } | undefined;
@@ -150,6 +152,33 @@ export class Core {
       writeChanges(tape, events[index] as Kind, values, name);
     });
     this.#request("client_send");
+  }
+
+  /** The outcome comes with a later report, so call `poll` next. */
+  request(name: string, args: object, options: RequestOptions, now: number): Promise<object> {
+    const { requests = [] } = this.room.schema;
+    const index = requests.findIndex((request) => request.args.name === name);
+    const names = requests.map((request) => request.args.name).join(", ");
+    const kind = requests[index];
+    check.expect(
+      kind !== undefined,
+      "the request's kind",
+      `one of the schema's (${names || "it has none"})`,
+      name,
+    );
+    check.onlyKeys(options, ["timeoutMs"], "options");
+    const timeoutMs = check.optional(options.timeoutMs, "options.timeoutMs") ?? 10_000;
+    if (this.end) throw new RequestError("closed", `the connection is closed: ${this.end.closure.reason}`);
+    return this.#requests.add(kind.reply, (id) => {
+      this.#engine.stage((tape) => {
+        tape.number(id);
+        tape.number(timeoutMs);
+        tape.number(index);
+        writeChanges(tape, kind.args, args, name);
+      });
+      const refusal = this.#engine.result(this.#engine.exports.client_request(this.#address, now));
+      if (refusal.boolean()) throw new TypeError(refusal.text());
+    });
   }
 
   /** Returns the new entity's key. */
@@ -262,6 +291,7 @@ export class Core {
       const room = readRoomInfo(tape);
       this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema) };
     }
+    this.#requests.readOutcomes(tape);
     if (this.state !== "closed") return;
 
     this.end ??= { closure: this.closure as Closure, stats: this.stats() };

@@ -33,6 +33,7 @@ interface Exports extends ModuleExports {
   client_set_prediction: Query;
   client_press: Query;
   client_send: Query;
+  client_request: Step;
   client_stats: Query;
   client_spawn: Step;
   owned_set: OwnedCall;

@@ -24,6 +24,7 @@ export type Value = Vec2 | Vec3 | Quaternion | Stepped | readonly Stepped[];
  *       room: { score: number[] };
  *       input: { move: number };
  *       events: { goal: { player: number } };
+ *       requests: { rename: { args: { name: string }; reply: { taken: boolean } } };
  *     }
  *
  * A property named `id`, `kind`, `teleports` or `__proto__` is spelled with a `$` in front.
@@ -33,6 +34,7 @@ export interface Game {
   room?: object;
   input?: object;
   events?: object;
+  requests?: object;
 }
 
 /** For code that works with whichever game it joins. */
@@ -41,7 +43,14 @@ export interface AnyGame {
   room: Record<string, Value | undefined>;
   input: Record<string, Value>;
   events: Record<string, Record<string, Value | undefined>>;
+  requests?: Record<string, Record<"args" | "reply", Record<string, Value | undefined>>>;
 }
+
+export type RequestName<G extends Game> = keyof NonNullable<G["requests"]> & string;
+
+/** The arguments or the reply of one of a game's requests. Either may be left out of the `Game`. */
+export type RequestPart<G extends Game, Name extends RequestName<G>, Part extends "args" | "reply"> =
+  NonNullable<G["requests"]>[Name] extends Record<Part, infer Values> ? Values : Record<string, never>;
 
 /** One of a game's entities. Comparing `kind` narrows it to that kind's properties. */
 export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = {

@@ -20,6 +20,7 @@ export type { ClientOptions } from "./options.js";
 export { showStats } from "./overlay.js";
 export type { OwnedEntity, UploadOptions } from "./owned.js";
 export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
+export { RequestError, type RequestOptions } from "./requests.js";
 export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
 export type { Audience, Kind, Property, Rates, RequestKind, RoomInfo, Schema, View } from "./schema.js";
 export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";

@@ -46,6 +46,7 @@ const double* append_report(Client& client, double now_ms) {
     if (has_closure) output.write(client.core().closure());
     output.write(client.core().avatar());
     append_room(client);
+    output.write(client.core().take_outcomes());
     return output.data();
 }
 
@@ -145,6 +146,15 @@ TICKWIRE_EXPORT(client_send)(Client* client) {
     Record event{client->core().room()->schema.events[input.read<std::size_t>()]};
     read_changes(event);
     return reply(client->core().send(event));
+}
+
+/// Needs a room that has been joined.
+TICKWIRE_EXPORT(client_request)(Client* client, double now_ms) {
+    const auto id = input.read<RequestId>();
+    const auto timeout = input.read<Duration>();
+    Record args{client->core().room()->schema.requests[input.read<std::size_t>()].args};
+    read_changes(args);
+    return reply(client->core().request(id, args, timeout, at(now_ms)));
 }
 
 /// Gives an optional error, and then the new entity's key.

@@ -97,4 +97,10 @@ inline constexpr auto fields<ClientStats> = std::tuple_cat(
                &ClientStats::corrections, &ClientStats::resumes, &ClientStats::rollbacks,
                &ClientStats::restarts, &ClientStats::inputs_refused, &ClientStats::bytes_received});
 
+// src/requests.ts
+template <>
+inline constexpr auto fields<RequestFailure> = std::tuple{&RequestFailure::code, &RequestFailure::message};
+template <>
+inline constexpr auto fields<RequestOutcome> = std::tuple{&RequestOutcome::id, &RequestOutcome::result};
+
 }  // namespace tickwire::web

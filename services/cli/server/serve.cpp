@@ -31,7 +31,10 @@ std::optional<fs::path> own_page() {
 std::string describe_work(const ServerOptions& options) {
     if (options.role == ServerRole::gateway) return "running a gateway";
     std::string games;
-    for (const GameDefinition& game : options.games) games += (games.empty() ? "" : ", ") + game.name;
+    for (const GameDefinition& game : options.games) {
+        games += (games.empty() ? "" : ", ") + game.name;
+        if (game.rates) games += " (at its own " + std::to_string(game.rates->tick_rate) + ")";
+    }
     if (games.empty()) games = "no game of its own";
     return (options.role == ServerRole::both ? "serving " : "simulating ") + games + " at " +
            std::to_string(options.rates.tick_rate) + " ticks a second";

@@ -32,6 +32,8 @@ void save_seat(const SavedSeat& seat, v1::Checkpoint::Seat& saved) {
     saved.set_token(seat.token);
     saved.set_last_input(seat.last_input);
     saved.set_last_event_handled(seat.last_event_handled);
+    saved.mutable_unanswered_requests()->Add(seat.unanswered_requests.begin(),
+                                             seat.unanswered_requests.end());
 }
 
 SavedSeat read_seat(const v1::Checkpoint::Seat& saved) {
@@ -42,7 +44,8 @@ SavedSeat read_seat(const v1::Checkpoint::Seat& saved) {
                        .is_connected = saved.connected()},
             .token = saved.token(),
             .last_input = saved.last_input(),
-            .last_event_handled = saved.last_event_handled()};
+            .last_event_handled = saved.last_event_handled(),
+            .unanswered_requests = {saved.unanswered_requests().begin(), saved.unanswered_requests().end()}};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct SavedSeat {
     std::string token;
     std::uint64_t last_input = 0;
     std::uint64_t last_event_handled = 0;
+    std::vector<std::uint64_t> unanswered_requests;
 };
 
 struct SavedMembership {

@@ -92,7 +92,7 @@ void RoomOwner::handle_claim(Lease::Claim claim, TimePoint now) {
 
 void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
     const Room::Options options{.name = address_.room,
-                                .rates = context_.options.rates,
+                                .rates = game_.rates.value_or(context_.options.rates),
                                 .epoch = lease_.epoch(),
                                 .ids = stored.ids,
                                 .max_message_bytes = context_.bus.max_payload_bytes(),

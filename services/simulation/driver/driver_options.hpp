@@ -10,6 +10,7 @@
 namespace tickwire {
 
 class Driver;
+class TimerQueue;
 
 /// What a room tells the driver that it makes.
 struct DriverOptions {
@@ -17,6 +18,7 @@ struct DriverOptions {
     Rates rates;
     EntityId first_id = 1;
     std::size_t max_entities = limits::entities;
+    std::shared_ptr<TimerQueue> timers;
 };
 
 using MakeDriver = std::function<std::unique_ptr<Driver>(const DriverOptions&)>;

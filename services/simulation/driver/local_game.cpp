@@ -5,8 +5,9 @@
 namespace tickwire {
 
 LocalGame::LocalGame(const GameDefinition& definition, const DriverOptions& options)
-    : state_(definition, options.room_name, options.rates, options.first_id, options.max_entities),
-      game_(definition.create(state_.world())) {
+    : state_(definition, options.room_name, options.rates, options.first_id, options.max_entities) {
+    state_.use_timers(options.timers);
+    game_ = definition.create(state_.world());
     if (!game_) misuse("create returned no Game");
 }
 

@@ -26,6 +26,13 @@ std::optional<Record> decode_values(const Kind& kind, const v1::Values& values) 
     return record;
 }
 
+std::optional<Record> decode_event(const v1::Event& event, const Schema& schema) {
+    const std::uint32_t kind = event.kind();
+    if (kind >= (event.is_request() ? schema.requests.size() : schema.events.size())) return std::nullopt;
+    return decode_values(event.is_request() ? schema.requests[kind].args : schema.events[kind],
+                         event.values());
+}
+
 }  // namespace
 
 std::size_t PlayerInbox::push(const v1::Inputs& inputs, const Schema& schema) {
@@ -45,16 +52,14 @@ std::size_t PlayerInbox::push(const v1::Events& events, const Schema& schema) {
     for (const v1::Event& event : events.items()) {
         if (number++ != last_event_handled_ + events_.size() + 1) continue;
         if (events_.size() == limits::unconfirmed_events) break;
-        events_.push_back(event.kind() < schema.events.size()
-                              ? decode_values(schema.events[event.kind()], event.values())
-                              : std::nullopt);
-        if (!events_.back()) ++refused;
+        events_.push_back({decode_event(event, schema), event.is_request(), event.kind()});
+        if (!events_.back().values) ++refused;
     }
     return refused;
 }
 
-std::optional<Record> PlayerInbox::pop_event() {
-    std::optional<Record> event = std::move(events_.front());
+PlayerInbox::Event PlayerInbox::pop_event() {
+    Event event = std::move(events_.front());
     events_.pop_front();
     ++last_event_handled_;
     return event;

@@ -14,6 +14,15 @@ namespace tickwire {
 /// Decodes one player's inputs and events, and holds them in order until the Game is due to get them.
 class PlayerInbox {
 public:
+    /// An event, or a request.
+    struct Event {
+        /// Empty if the event was malformed.
+        std::optional<Record> values;
+        bool is_request = false;
+        /// An index into the schema's events, or its requests.
+        std::uint32_t kind = 0;
+    };
+
     explicit PlayerInbox(InputQueue inputs, std::uint64_t last_event_handled = 0)
         : inputs_(std::move(inputs)), last_event_handled_(last_event_handled) {}
 
@@ -25,8 +34,8 @@ public:
     [[nodiscard]] std::uint64_t last_input() const { return inputs_.last_consumed(); }
 
     [[nodiscard]] bool has_event() const { return !events_.empty(); }
-    /// Counts the oldest event as handled. The result is empty if that event was malformed.
-    [[nodiscard]] std::optional<Record> pop_event();
+    /// Counts the oldest event as handled.
+    [[nodiscard]] Event pop_event();
     [[nodiscard]] std::uint64_t last_event_handled() const { return last_event_handled_; }
 
     /// Tells the client which of its inputs and events the Game has had. Call it once for each snapshot.
@@ -35,7 +44,7 @@ public:
 private:
     InputQueue inputs_;
     /// At most `limits::unconfirmed_events`. A malformed event keeps its place, so that the numbers agree.
-    std::deque<std::optional<Record>> events_;
+    std::deque<Event> events_;
     std::uint64_t last_event_handled_;
 };
 

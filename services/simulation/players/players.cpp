@@ -48,6 +48,7 @@ void Players::leave(PlayerId id) {
     Entry& entry = at(id);
     deliver_events(entry, limits::events_per_message);
     target_->game().leave(entry.player);
+    requests_->handle_leave(id);
     entries_.erase(id);
 }
 
@@ -74,8 +75,22 @@ void Players::step(Frame frame) {
 
 void Players::deliver_events(Entry& entry, std::size_t max_count) {
     for (std::size_t count = 0; count < max_count && entry.inbox.has_event(); ++count) {
-        if (const auto event = entry.inbox.pop_event()) target_->game().handle_event(entry.player, *event);
+        PlayerInbox::Event event = entry.inbox.pop_event();
+        if (event.is_request) {
+            deliver_request(entry, std::move(event));
+        } else if (event.values) {
+            target_->game().handle_event(entry.player, *event.values);
+        }
     }
+}
+
+void Players::deliver_request(Entry& entry, PlayerInbox::Event request) {
+    const PlayerId player = entry.player.id;
+    const std::uint64_t number = entry.inbox.last_event_handled();
+    if (!request.values) return requests_->refuse(player, number);
+    const RequestKind& kind = definition_.schema.requests[request.kind];
+    target_->game().handle_request(entry.player,
+                                   requests_->open(player, number, kind, *std::move(request.values)));
 }
 
 void Players::apply(Player& player, const InputQueue::Input& input, Frame frame) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/calls/open_requests.hpp"
 #include "services/simulation/players/player_inbox.hpp"
 #include "services/simulation/stats.hpp"
 #include "services/simulation/world/commands.hpp"
@@ -53,6 +54,7 @@ public:
     /// Runs one frame: each player's events and inputs that are due, and then `Game::tick`.
     void step(Frame frame);
 
+    [[nodiscard]] OpenRequests& requests() { return *requests_; }
     [[nodiscard]] Entry& at(PlayerId id) { return entries_.at(id); }
     /// In ascending order of id.
     [[nodiscard]] auto begin() { return entries_.begin(); }
@@ -60,6 +62,7 @@ public:
 
 private:
     void deliver_events(Entry& entry, std::size_t max_count);
+    void deliver_request(Entry& entry, PlayerInbox::Event request);
     void apply(Player& player, const InputQueue::Input& input, Frame frame);
 
     const GameDefinition& definition_;
@@ -68,6 +71,8 @@ private:
     InputQueue::Input neutral_input_;
     Target* target_ = nullptr;
     std::map<PlayerId, Entry> entries_;
+    /// Each Request refers to this weakly, since a game may keep a Request for longer than its room lasts.
+    std::shared_ptr<OpenRequests> requests_ = std::make_shared<OpenRequests>();
 };
 
 }  // namespace tickwire

@@ -114,7 +114,8 @@ SavedMembership Membership::save() const {
         saved.seats.push_back({.player = entry.player,
                                .token = roster_.seats().at(id).token,
                                .last_input = entry.inbox.last_input(),
-                               .last_event_handled = entry.inbox.last_event_handled()});
+                               .last_event_handled = entry.inbox.last_event_handled(),
+                               .unanswered_requests = players_.requests().unanswered(id)});
     }
     return saved;
 }
@@ -129,6 +130,10 @@ void Membership::restore(const SavedMembership& saved, bool was_handed_over, Tim
         roster_.hold(seat.player.id, seat.token, now + std::max(definition_.grace, announcement_time));
         players_.restore(seat.player, was_handed_over ? seat.last_input : 0,
                          was_handed_over ? seat.last_event_handled : 0);
+        // After a rollback the new epoch tells the clients that their requests are lost.
+        if (!was_handed_over) continue;
+        for (const std::uint64_t request : seat.unanswered_requests)
+            players_.requests().lose(seat.player.id, request);
     }
 }
 

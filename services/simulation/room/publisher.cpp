@@ -1,7 +1,6 @@
 #include "services/simulation/room/publisher.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "proto/mapping/transient.hpp"
 #include "proto/model/detail.hpp"
 
 #include <tickwire/limits.hpp>
@@ -36,21 +35,30 @@ void Publisher::dismiss(MemberKey key, const Closure& closure) {
 }
 
 void Publisher::add_event(PlayerId recipient, const Record& event, Frame frame) {
-    Transient<v1::ServerMessage> message;
-    v1::Event& added = *message->mutable_snapshot()->add_events();
+    v1::Event added;
     added.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), room_.schema.events).value()));
     added.set_frame(static_cast<std::uint64_t>(frame));
     to_proto(event, *added.mutable_values());
+    add_event(recipient, std::move(added));
+}
 
+void Publisher::add_event(PlayerId recipient, v1::Event event) {
+    v1::ServerMessage message;
+    *message.mutable_snapshot()->add_events() = std::move(event);
     v1::LoggedEvent& logged = *unpublished_.add_items();
     logged.set_recipient(recipient);
-    message->SerializeToString(logged.mutable_message());
+    message.SerializeToString(logged.mutable_message());
     unpublished_bytes_ += logged.message().size();
     if (std::cmp_greater(unpublished_.items_size(), limits::event_backlog) ||
         unpublished_bytes_ > EventLog::max_bytes) {
         throw std::runtime_error("one snapshot can carry at most " + std::to_string(limits::event_backlog) +
                                  " events, of " + std::to_string(EventLog::max_bytes) + " bytes in all");
     }
+}
+
+bool Publisher::has_space_for(std::size_t bytes) const {
+    return std::cmp_less(unpublished_.items_size(), limits::event_backlog) &&
+           unpublished_bytes_ + bytes <= EventLog::max_bytes;
 }
 
 void Publisher::repeat_events_after(std::uint64_t number, TimePoint now) {

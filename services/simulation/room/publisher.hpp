@@ -25,6 +25,9 @@ public:
 
     /// Queues an event for the next publication, whose frame is given. Throws if too many events are queued.
     void add_event(PlayerId recipient, const Record& event, Frame frame);
+    void add_event(PlayerId recipient, v1::Event event);
+    /// Whether the next publication can carry another event of this size.
+    [[nodiscard]] bool has_space_for(std::size_t bytes) const;
     /// Resends events for a gateway that has missed a publication.
     void repeat_events_after(std::uint64_t number, TimePoint now);
 

@@ -1,6 +1,7 @@
 #include "services/simulation/room/room.hpp"
 
 #include "proto/mapping/transient.hpp"
+#include "services/simulation/checkpoint/timer_coding.hpp"
 #include "services/simulation/driver/local_game.hpp"
 #include "services/simulation/room/failure.hpp"
 
@@ -50,6 +51,7 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     publisher_.continue_from(checkpoint.events());
 
     start_driver();
+    restore_timers(checkpoint, *timers_);
     std::vector<Player*> restored;
     for (auto& [id, entry] : players_) restored.push_back(&entry.player);
     driver_->restore(checkpoint, restored);
@@ -64,6 +66,7 @@ std::optional<v1::Checkpoint> Room::save() {
     if (driver_ && !lifecycle_.has_ended()) guarded([&] { checkpoint = driver_->save(); });
     if (!checkpoint) return std::nullopt;
     save_membership(membership_.save(), *checkpoint);
+    save_timers(*timers_, *checkpoint);
     if (is_handover) publisher_.events().write_after(0, *checkpoint->mutable_events());
     return checkpoint;
 }
@@ -127,6 +130,15 @@ void Room::run_command(command::Any& command) {
                    [this](const command::Send& send) {
                        publisher_.add_event(send.recipient, send.event, driver_->snapshots().next_frame());
                    },
+                   [this](const command::Reply& reply) {
+                       OpenRequests& requests = players_.requests();
+                       reply.failure ? requests.fail(reply.player, reply.request, *reply.failure)
+                                     : requests.reply(reply.player, reply.request, reply.values);
+                   },
+                   [this](command::SetTimer& timer) {
+                       timer.due ? timers_->set(*timer.due, {std::move(timer.name), std::move(timer.data)})
+                                 : timers_->cancel(timer.name);
+                   },
                    [this](const command::Close& close) {
                        lifecycle_.request_close(close.reason, close.is_immediate);
                        dismiss_all_if_ended();
@@ -157,7 +169,8 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
 }
 
 void Room::start_driver() {
-    const DriverOptions options{options_.name, options_.rates, options_.ids.entity, options_.limits.entities};
+    const DriverOptions options{options_.name, options_.rates, options_.ids.entity, options_.limits.entities,
+                                timers_};
     driver_ = options_.make_driver ? options_.make_driver(options)
                                    : std::make_unique<LocalGame>(definition_, options);
     players_.attach(*driver_);
@@ -165,6 +178,8 @@ void Room::start_driver() {
 
 void Room::tick(Frame frame) {
     if (driver_->begin_frame(frame)) {
+        while (const auto timer = timers_->pop_due(frame))
+            driver_->game().handle_timer(timer->name, timer->data);
         players_.step(frame);
         driver_->end_frame(players_);
     } else {
@@ -184,6 +199,7 @@ void Room::publish_if_due(TimePoint now) {
 
 void Room::publish(TimePoint now) {
     SnapshotSource& snapshots = driver_->snapshots();
+    players_.requests().send_answers(publisher_, snapshots.next_frame());
     Transient<v1::RoomMessage> message;
     v1::Publication& publication = *message->mutable_publication();
     snapshots.take_state(*publication.mutable_state());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/calls/timer_queue.hpp"
 #include "services/simulation/driver/driver.hpp"
 #include "services/simulation/room/fixed_step.hpp"
 #include "services/simulation/room/job_queue.hpp"
@@ -85,6 +86,8 @@ private:
     FixedStep step_;
     Lifecycle lifecycle_;
     JobQueue jobs_;
+    /// Shared with the World, so that a timer that passes a limit throws where it is set.
+    std::shared_ptr<TimerQueue> timers_ = std::make_shared<TimerQueue>();
     GatewaySessions sessions_;
     Publisher publisher_;
     Players players_;

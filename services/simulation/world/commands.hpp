@@ -28,6 +28,21 @@ struct Send {
     Record event;
 };
 
+/// A host's answer to a Request. A local Game's answer needs no command.
+struct Reply {
+    PlayerId player = 0;
+    std::uint64_t request = 0;
+    Record values;
+    std::optional<std::string> failure;
+};
+
+/// Sets one of a host's timers, or cancels it if it has no due frame.
+struct SetTimer {
+    std::string name;
+    std::optional<Frame> due;
+    Record data;
+};
+
 struct Kick {
     PlayerId player = 0;
     std::string reason;
@@ -46,6 +61,6 @@ struct Close {
 /// Runs on another thread, and returns a continuation to run on the room's thread.
 using Job = std::function<std::function<void()>()>;
 
-using Any = std::variant<Answer, Send, Kick, Lock, Close, Job>;
+using Any = std::variant<Answer, Send, Reply, SetTimer, Kick, Lock, Close, Job>;
 
 }  // namespace tickwire::command

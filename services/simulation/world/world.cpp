@@ -58,6 +58,17 @@ void World::post(PlayerId recipient, const Record& event) {
     internals_->commands.emplace_back(command::Send{recipient, event});
 }
 
+void World::set_timer(std::string name, Duration delay, Record data) {
+    if (delay > std::chrono::days{366}) misuse("timer '" + name + "' must be due within a year");
+    require_timer_data(name, data);
+    const Frame frames = delay > Duration{} ? rates_.whole_frames_in(delay - Duration{1}) + 1 : 1;
+    internals_->timers->set(frame() + frames, {std::move(name), std::move(data)});
+}
+
+void World::cancel_timer(const std::string& name) {
+    internals_->timers->cancel(name);
+}
+
 void World::kick(PlayerId player, std::string reason) {
     internals_->commands.emplace_back(command::Kick{player, std::move(reason)});
 }

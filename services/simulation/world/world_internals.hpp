@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/calls/timer_queue.hpp"
 #include "services/simulation/world/commands.hpp"
 #include "services/simulation/world/history.hpp"
 
@@ -26,6 +27,8 @@ struct World::Internals {
     std::vector<command::Any> commands;
     Visibility visibility;
     std::size_t max_entities = limits::entities;
+    /// The room's, unless the world has no room.
+    std::shared_ptr<TimerQueue> timers = std::make_shared<TimerQueue>();
 };
 
 }  // namespace tickwire

@@ -23,6 +23,8 @@ public:
     /// What the Game has asked of the room, and the room has yet to carry out.
     [[nodiscard]] std::vector<command::Any>& commands() { return world_.internals_->commands; }
 
+    void use_timers(std::shared_ptr<TimerQueue> timers) { world_.internals_->timers = std::move(timers); }
+
     void begin_frame(Frame frame) { world_.frame_ = frame; }
     void end_frame() { world_.internals_->completed_frame = world_.frame_; }
     /// Records the entities for rewinding, and forgets the visibility of those that were despawned.

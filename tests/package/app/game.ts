@@ -6,6 +6,7 @@ interface Pong {
   room: { score: number[] };
   input: { move: number; serve: boolean };
   events: { goal: { player: number } };
+  requests: { rename: { args: { name: string }; reply: { taken: boolean } } };
 }
 
 const client = await connect<Pong>("ws://127.0.0.1:8080", { game: "pong" });
@@ -34,6 +35,12 @@ client.press("move");
 client.send("goal", { player: 1 });
 // @ts-expect-error: there is no such event.
 client.send("foul");
+
+(await client.request("rename", { name: "red" }, { timeoutMs: 500 })).taken satisfies boolean;
+// @ts-expect-error: there is no such request.
+client.request("resign");
+// @ts-expect-error: it is a string.
+client.request("rename", { name: 1 });
 
 const interpolator = await createInterpolator({ entities: { ball: { position: "vec2" } } });
 interpolator.push({ frame: 0, entities: [{ id: 1, position: { x: 0, y: 0 } }] });

@@ -6,6 +6,10 @@ tickwire_test(match
     LIBRARIES tickwire_test_support tickwire_messages)
 target_compile_definitions(match_test PRIVATE STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
+tickwire_test(calls
+    SOURCES hosted_calls_test.cpp requests_test.cpp timers_test.cpp
+    LIBRARIES tickwire_test_support tickwire_messages)
+
 # Apart, since it replaces operator new.
 tickwire_test(gateway_allocation
     SOURCES allocation_test.cpp

@@ -4,10 +4,15 @@ namespace tickwire::testing {
 namespace {
 
 const Kind thing{"thing", {position, health}};
+/// When the room's timer "pulse" is due.
+constexpr Field<int> next_pulse{"next_pulse"};
 
 class LedgerGame final : public Game {
 public:
-    LedgerGame(World& world, Ledger& ledger) : room_{world}, ledger_(ledger) { ledger_.rooms.insert(&room_); }
+    LedgerGame(World& world, Ledger& ledger) : room_{world}, ledger_(ledger) {
+        ledger_.rooms.insert(&room_);
+        set_pulse();
+    }
     LedgerGame(const LedgerGame&) = delete;
     LedgerGame& operator=(const LedgerGame&) = delete;
     ~LedgerGame() override { ledger_.rooms.erase(&room_); }
@@ -43,8 +48,29 @@ public:
         avatar.set(health, next);
     }
 
+    void handle_request(Player& player, Request request) override {
+        handle_event(player, request.args);
+        const int value = request.args.get(number);
+        if (value % 3 == 0) return request.fail(std::to_string(value));
+        if (value % 3 == 1) return reply_to(request);
+        const std::string name = std::to_string(player.id) + ":" + std::to_string(value);
+        room_.world.set_timer(name, std::chrono::seconds{1});
+        delayed_.emplace(name, std::move(request));
+    }
+
+    void handle_timer(const std::string& name, const Record& data) override {
+        if (const auto delayed = delayed_.extract(name)) reply_to(delayed.mapped());
+        if (name != "pulse") return;
+        const int due = room_.world.room().get(next_pulse);
+        if (data.get(number) != due || room_.world.frame() < due)
+            ledger_.complaints.emplace_back("a timer fired early, or with another's data");
+        if (!ledger_.is_still) set_pulse();
+    }
+
     void tick() override {
         World& world = room_.world;
+        if (!ledger_.is_still && world.frame() >= world.room().get(next_pulse))
+            ledger_.complaints.emplace_back("a timer did not fire");
         if (ledger_.is_still || world.frame() % 4 != 0) return;
         const int count = world.room().get(score) + 1;
         world.room().set(score, count);
@@ -69,6 +95,22 @@ public:
     }
 
 private:
+    static void reply_to(const Request& request) {
+        Record reply{request.kind.reply};
+        reply.set(number, request.args.get(number));
+        request.reply(reply);
+    }
+
+    void set_pulse() {
+        constexpr std::chrono::seconds interval{2};
+        World& world = room_.world;
+        const auto due = static_cast<int>(world.frame() + world.rates().whole_frames_in(interval));
+        world.room().set(next_pulse, due);
+        world.set_timer("pulse", interval, note_of(due));
+    }
+
+    /// By the name of the timer that answers each.
+    std::map<std::string, Request> delayed_;
     Ledger::OpenRoom room_;
     Ledger& ledger_;
 };
@@ -78,13 +120,15 @@ private:
 GameDefinition Ledger::definition() {
     return {.name = "ledger",
             .schema = {.entities = {runner, thing},
-                       .room = {score, room_name},
+                       .room = {score, room_name, next_pulse},
                        .input = {move},
                        .events = {note},
-                       .view = {view_radius}},
+                       .view = {view_radius},
+                       .requests = {query}},
             .create = [this](World& world) { return std::make_unique<LedgerGame>(world, *this); },
             .grace = std::chrono::seconds{6},
-            .max_rewind = {}};
+            .max_rewind = {},
+            .rates = Rates{.tick_rate = 20, .send_every = 1}};
 }
 
 }  // namespace tickwire::testing

@@ -12,6 +12,8 @@ struct Ledger {
     /// A player numbers its notes from 1 in each epoch, and adds this for each epoch that it has left behind.
     static constexpr int epoch_stride = 100'000;
     static constexpr Field<std::string> room_name{"room_name"};
+    /// Numbered with the player's notes. The answer, a reply or a failure, repeats the number.
+    static inline const RequestKind query{.args = {"query", {number}}, .reply = {number}};
 
     struct OpenRoom {
         World& world;

@@ -27,7 +27,7 @@ std::uint64_t epochs_left(VirtualClient& client) {
 Storm::Storm(std::uint32_t seed)
     : random_(seed),
       ledger_{.saves = below(5) != 0, .view_radius = below(2) == 0 ? 0 : 10.0},
-      match_(ledger_.definition(), {.rates = {.tick_rate = 20, .send_every = 1}, .seed = seed}),
+      match_(ledger_.definition(), {.seed = seed}),
       start_(match_.now()) {
     match_.add_simulation();
     simulations_.push_back(simulations_made_++);
@@ -60,10 +60,18 @@ std::vector<std::string> Storm::run() {
     ledger_.is_still = true;
     expect_eventually([this] { compare_with_the_server(); });
 
+    expect_eventually([this] { look_for_unanswered_requests(); });
+
     tell("all leave");
     for (Guest& guest : guests_) guest.client.core().leave();
     expect_eventually([this] { look_for_leaks(); });
     return ledger_.complaints;
+}
+
+std::size_t Storm::answers() const {
+    std::size_t count = 0;
+    for (const Guest& guest : guests_) count += guest.asker.answers();
+    return count;
 }
 
 void Storm::join() {
@@ -152,6 +160,7 @@ void Storm::play() {
         guest.client.hold(move, {static_cast<double>(below(3)) - 1, static_cast<double>(below(3)) - 1});
         guest.said = std::max(guest.said, static_cast<int>(epochs_left(guest.client)) * Ledger::epoch_stride);
         if (!core.send(note_of(guest.said + 1))) ++guest.said;
+        if (guest.asker.ask(core, guest.said + 1, match_.now())) ++guest.said;
     }
 }
 
@@ -239,6 +248,18 @@ void Storm::compare(Guest& guest, const World& world) {
         }
     }
     if (drawn_count != scene.entities.size()) faults_.emplace_back("a client shows an entity that is gone");
+}
+
+void Storm::look_for_unanswered_requests() {
+    const auto is_takeover = [](const std::string& notice) {
+        return notice.find("taken over") != std::string::npos;
+    };
+    const bool has_moved = std::ranges::any_of(match_.notices(), is_takeover);
+    for (Guest& guest : guests_) {
+        guest.asker.check_outcomes(guest.client.core(), has_moved || epochs_left(guest.client) > 0,
+                                   ledger_.complaints);
+        if (guest.asker.is_waiting()) faults_.emplace_back("a request has no outcome");
+    }
 }
 
 void Storm::look_for_leaks() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/match.hpp"
+#include "tests/unit/system/asker.hpp"
 #include "tests/unit/system/ledger.hpp"
 
 #include <list>
@@ -18,6 +19,8 @@ public:
     [[nodiscard]] const std::string& story() const { return story_; }
     /// How many clients were there to the end, and had their scenes compared with the server's world.
     [[nodiscard]] std::size_t survivors() const { return survivors_; }
+    /// How many requests the rooms have answered.
+    [[nodiscard]] std::size_t answers() const;
 
 private:
     struct Guest {
@@ -27,6 +30,7 @@ private:
         int heard = 0;
         std::uint64_t losses = 0;
         int said = 0;
+        Asker asker;
     };
 
     void join();
@@ -41,6 +45,7 @@ private:
     void expect_eventually(const std::function<void()>& find_faults);
     void compare_with_the_server();
     void compare(Guest& guest, const World& world);
+    void look_for_unanswered_requests();
     void look_for_leaks();
 
     void tell(const std::string& text);

@@ -4,9 +4,11 @@
 #include <tickwire/client_status.hpp>
 #include <tickwire/owned_entity.hpp>
 #include <tickwire/prediction.hpp>
+#include <tickwire/request_error.hpp>
 #include <tickwire/scene.hpp>
 #include <tickwire/upload_options.hpp>
 
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -63,6 +65,12 @@ public:
     /// the event's kind is not in the schema, or if too many events are unconfirmed. Events from the game
     /// arrive in `Scene::events`.
     [[nodiscard]] std::optional<Error> send(const Record& event);
+
+    /// Makes a request, whose kind is given by the kind of `args`. The game gets it once, in order with this
+    /// player's events. The future holds the reply or a `RequestError`, and becomes ready with no call to
+    /// `sample`. Throws std::invalid_argument, naming the cause, if the arguments or the timeout are invalid,
+    /// if too many requests are pending, or if this is no player in a room. The timeout is at most 24 hours.
+    std::future<Record> request(const Record& args, Duration timeout = std::chrono::seconds{10});
 
     /// In the game `free`, spawns an entity that this player owns. The kind of `values` must have the name of
     /// a kind in the schema, and may have any subset of its properties. Throws std::invalid_argument, naming

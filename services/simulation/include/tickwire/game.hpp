@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/join_request.hpp>
+#include <tickwire/request.hpp>
 #include <tickwire/world.hpp>
 
 #include <concepts>
@@ -52,19 +53,30 @@ public:
     /// for each player. The event may be of any of the schema's event kinds.
     virtual void handle_event(Player& /*player*/, const Record& /*event*/) {}
 
+    /// Called once for each request that a player makes, in order with the player's events. A request counts
+    /// towards `events_per_tick`. Answer it now or later.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): an override may keep the request.
+    virtual void handle_request(Player& /*player*/, Request request) {
+        request.fail("the game's rules have no handle_request");
+    }
+
+    /// Called when a timer of `World::set_timer` is due, before that frame's events and inputs. After a
+    /// restore, `data` has the kind that it was saved with, perhaps by an older build.
+    virtual void handle_timer(const std::string& /*name*/, const Record& /*data*/) {}
+
     /// Moves everything else. Called once for each frame, after the inputs.
     virtual void tick() {}
 
-    /// Lets the room outlive its server. Tickwire saves the entities, the room's properties, the frame and
-    /// the players; return whatever else the Game must remember, in a record of any kind, or an empty one.
-    /// Called about once a second, between ticks. A Game that returns nothing starts afresh on the next
-    /// server.
+    /// Lets the room outlive its server. Tickwire saves the entities, the room's properties, the frame,
+    /// the timers and the players; return whatever else the Game must remember, in a record of any kind, or
+    /// an empty one. Called about once a second, between ticks. A Game that returns nothing starts afresh on
+    /// the next server.
     [[nodiscard]] virtual std::optional<Record> save() const { return std::nullopt; }
 
-    /// Called on a newly created Game. The saved entities have replaced the entities that its constructor
-    /// spawned, so look up again any that it refers to. The players already have their seats and avatars, and
-    /// `join` is not called for them. `saved` has the kind that it was saved with, perhaps by an older build.
-    /// If this throws, the room starts afresh.
+    /// Called on a newly created Game. The saved entities and timers have replaced those that its constructor
+    /// made, so look up again any entity that it refers to. The players already have their seats and avatars,
+    /// and `join` is not called for them. `saved` has the kind that it was saved with, perhaps by an older
+    /// build. If this throws, the room starts afresh.
     virtual void restore(const Record& /*saved*/, std::span<Player* const> /*players*/) {}
 };
 
@@ -87,6 +99,8 @@ struct GameDefinition {
     /// How many of each player's events are handled in a tick, up to 32. The rest wait. The limit keeps one
     /// client from flooding a room whose Game passes events on.
     std::size_t events_per_tick = 2;
+    /// If set, the game's rooms run at these rates instead of the server's.
+    std::optional<Rates> rates;
 };
 
 /// Defines a game with the default settings. `Rules` is constructed from a `World&`.

@@ -59,6 +59,14 @@ public:
         if (player != 0) post(player, event);
     }
 
+    /// Calls `Game::handle_timer` once, in the first frame that is at least `delay` after this one, and never
+    /// in this frame. Replaces any timer of the same name, which is any text of 1 to 64 bytes. `data` may be
+    /// of any kind. More than `limits::timers` timers, data beyond `limits::timer_bytes`, or a delay of more
+    /// than a year is a `misuse`.
+    void set_timer(std::string name, Duration delay, Record data = {});
+    /// Does nothing if there is no such timer.
+    void cancel_timer(const std::string& name);
+
     // These take effect when the Game's current call has returned. Clients are given the reasons.
 
     void kick(PlayerId player, std::string reason);
