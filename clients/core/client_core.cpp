@@ -219,6 +219,9 @@ std::optional<Closure> ClientCore::refusal_of(const RoomInfo& room) const {
     if (const auto error = room.rates.is_valid() ? check(room.schema) : Error{"the rates are out of range"}) {
         return Closure{CloseCode::malformed_message, "the server's Welcome is wrong: " + error->message};
     }
+    // A resume sends the name back in a string field, which must be UTF-8.
+    if (!room.name.empty() && !is_valid_name(room.name))
+        return Closure{CloseCode::malformed_message, "the server's Welcome has an invalid room name"};
     if (const auto error = check(options_.kind_smoothing, room.schema))
         return Closure{CloseCode::normal, error->message};
     if (session_ && (room.schema != session_->room().schema || room.rates != session_->room().rates)) {

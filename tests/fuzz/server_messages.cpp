@@ -95,9 +95,9 @@ private:
     }
 
     void flush() {
-        int count = 0;
+        int commands = 0;
         while (const auto command = core_.poll(now_)) {
-            require(++count < max_commands_at_once, "the client falls silent");
+            require(++commands < max_commands_at_once, "the client falls silent");
             if (std::holds_alternative<ClientCore::Connect>(*command)) core_.handle_open(now_);
             if (const auto* send = std::get_if<ClientCore::Send>(&*command))
                 require(v1::ClientMessage{}.ParseFromString(send->bytes), "the client's answers can be read");

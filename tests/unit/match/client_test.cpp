@@ -25,6 +25,15 @@ TEST(Client, DrawsAnotherPlayerAtAnEvenSpeedAtTwentyAndAtSixSnapshotsASecond) {
     }
 }
 
+TEST_F(Clients, RefuseARoomNameThatTheyCouldNotSendBack) {
+    VirtualClient& client = match.join({.room = "lobby"}, {.latency = 10ms});
+    client.socket().tamper = [](std::string& bytes) {
+        if (const auto name = bytes.find("lobby"); name != std::string::npos) bytes[name] = '\xff';
+    };
+    match.run_for(200ms);
+    EXPECT_THAT(client.core().closure(), IsClosure(CloseCode::malformed_message, "invalid room name"));
+}
+
 TEST_F(Clients, LearnTheRoomAndTheRoundTrip) {
     auto& client = joined({.room = "lobby"}, {.latency = 35ms});
     game.world->room().set(score, 7);
