@@ -202,15 +202,15 @@ for (const [where, start] of Object.entries(deployments)) {
       assert.deepEqual(await second.closed, { code: CloseCode.roomClosed, reason: "full time" });
     });
 
-    it("closes only the room of a bad Report, and tells the host why", async (t) => {
+    it("closes only the room that has an unfit value, and tells the host why", async (t) => {
       const hosted = await offer(t);
       const bystander = await play(t, hosted, { room: "other" });
       const victim = await play(t, hosted);
-      hosted.world.spawn("rock", { name: "x".repeat(5000) });
+      hosted.world.spawn("rock").name = "x".repeat(5000);
 
       assert.equal((await victim.closed).code, CloseCode.roomClosed);
       const error = await eventually(() => hosted.errors[0]);
-      assert.match(error, new RegExp(`^the room ${hosted.game}/field failed: entity 2: .*name`));
+      assert.match(error, new RegExp(`^the room ${hosted.game}/field failed: rock 2: name has 5000 bytes`));
       bystander.client.send("say", { text: "still here" });
       await eventually(() => bystander.said.length === 1);
     });

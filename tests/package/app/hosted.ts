@@ -42,3 +42,38 @@ const client = await connect<Described<typeof schema>>("ws://127.0.0.1:8080", { 
 client.setInput({ move: 1 });
 // @ts-expect-error: it is a number.
 client.setInput({ move: "up" });
+
+await host("ws://127.0.0.1:8080", {
+  game: "shop",
+  schema: {
+    entities: {
+      hero: {
+        mood: { type: "enum", values: ["calm", "angry"] },
+        bag: { type: "list", of: { type: "struct", fields: { name: "string", worth: "int64" } } },
+        keys: { type: "map", of: "boolean" },
+      },
+    },
+    events: { cheer: {} },
+    requests: { buy: { args: { name: "string" }, reply: { gold: "integer" } }, rest: {} },
+  },
+  create: (world) => ({
+    admit(request) {
+      request.groups = ["red"];
+      request.seesAll = request.isSpectator;
+      request.accept();
+    },
+    canSee: (player, hero) => hero.mood === "angry" || player.groups.includes("red"),
+    handleRequest(player, request) {
+      if (request.kind === "rest") return request.reply();
+      const hero = world.at(player.avatar);
+      hero.bag.push({ name: request.args.name, worth: 5n });
+      hero.keys.set("gate", true);
+      // @ts-expect-error: there is no such mood.
+      hero.mood = "sad";
+      // @ts-expect-error: it is a number.
+      request.reply({ gold: "much" });
+      world.sendToGroup("red", "cheer");
+      world.setTimer("restock", 1000, { name: request.args.name });
+    },
+  }),
+});

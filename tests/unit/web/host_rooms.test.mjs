@@ -1,27 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../support/server.mjs";
-import { startAcceptedHost } from "./fake_gateway.mjs";
+import { join, open, openRoom, startAcceptedHost, tick } from "./fake_gateway.mjs";
 
-const open = { open: { name: "hall", firstEntity: 7n } };
-const join = (player) => ({ join: { player } });
-const tick = (frame) => ({ tick: { frame: BigInt(frame) } });
 const balls = {
   entities: { ball: { position: "vec2", name: "string" } },
   events: { goal: { side: "integer" } },
 };
-
-/** Opens room 1, and gives its world to the test. */
-async function openRoom(t, schema, rules = {}, options = {}) {
-  let world;
-  function create(made) {
-    world = made;
-    return rules;
-  }
-  const started = await startAcceptedHost(t, { schema, create, ...options });
-  await started.line.turn([open]);
-  return { ...started, world };
-}
 
 test("carries out a turn's calls in order, each in its frame, and ends what it began", async (t) => {
   const log = [];
@@ -59,12 +44,13 @@ test("carries out a turn's calls in order, each in its frame, and ends what it b
   ]);
 });
 
-test("reports the whole state each time, and what the game asks for once", async (t) => {
-  const { line, world } = await openRoom(t, balls, {
+test("reports the whole state each time to a server of revision 0, and what the game asks for once", async (t) => {
+  const rules = {
     join(player) {
       player.avatar = world.spawn("ball", { position: { x: 1.5, y: -2 } }).id;
     },
-  });
+  };
+  const { line, world } = await openRoom(t, balls, rules, {}, { revision: 0 });
   const flag = world.spawn("ball", {}, 9);
   flag.teleports++;
   world.setAlwaysVisible(flag.id, true);
@@ -134,7 +120,7 @@ test("answers the door once, now or in a later report", async (t) => {
 
 test("rewinds along the line between two snapshots, as far back as it may", async (t) => {
   const car = { place: "vec2", heading: "angle", tilt: "quaternion", lap: "integer" };
-  const { line, world } = await openRoom(t, { entities: { car } }, {}, { maxRewindMs: 100 });
+  const { line, world } = await openRoom(t, { entities: { car } }, { tick() {} }, { maxRewindMs: 100 });
   const [mover, jumper, leaver] = [1, 2, 3].map(() => world.spawn("car", { heading: 3 }));
   await line.turn([tick(10)]);
   // A half turn about z.
@@ -175,7 +161,10 @@ for (const [mistake, cause] of [
   [(world) => world.at(99), /there is no entity 99$/],
   [(world, player) => world.send(player, "goal"), /the recipient must be a player's id, not an object$/],
   [(world, player) => Object.assign(player, { avatar: world.at(7) }), /player.avatar.* not an object$/],
-  [(world) => world.spawn("ball", { name: "x".repeat(2 ** 24) }), /a report may have 16777216 bytes/],
+  [
+    (world) => world.spawn("ball", { name: "x".repeat(2 ** 24) }),
+    /ball 8: name has 16777216 bytes, and the limit is 4096/,
+  ],
   [() => Promise.reject(new Error("no database")), /no database$/],
 ]) {
   test(`a mistake closes its own room on the last good state: ${cause.source}`, async (t) => {

@@ -1,21 +1,11 @@
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
-import {
-  type HostMessage,
-  HostMessageSchema,
-  type HostNotice,
-  HostNoticeSchema,
-} from "../generated/tickwire/v1/host_pb.js";
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { HostMessageSchema, type HostNotice, HostNoticeSchema } from "../generated/tickwire/v1/host_pb.js";
 
-/**
- * The protocol's limit. A larger message would make the server close the connection, and with it every room.
- */
-const maxMessageBytes = 16 * 1024 * 1024;
+/** The newest revision of host.proto that this library knows. */
+export const revision = 1;
 
-export function encode(body: HostMessage["body"]): Uint8Array {
-  const bytes = toBinary(HostMessageSchema, create(HostMessageSchema, { body }));
-  if (bytes.length > maxMessageBytes)
-    throw new RangeError(`a ${body.case} may have ${maxMessageBytes} bytes, not ${bytes.length}`);
-  return bytes;
+export function encode(body: MessageInitShape<typeof HostMessageSchema>["body"]): Uint8Array {
+  return toBinary(HostMessageSchema, create(HostMessageSchema, { body }));
 }
 
 /** Returns undefined if the bytes are not a HostNotice. */

@@ -18,11 +18,11 @@ export interface HostOptions<D extends Description = Description> {
   tickRate?: number;
   /** Frames per snapshot. Default 3. */
   sendEvery?: number;
-  /** How long a seat is held after its connection is lost. Default 20,000. */
+  /** How long a seat is held after its connection is lost, up to an hour. Default 20,000. */
   graceMs?: number;
-  /** How long an empty room stays open. Default 0. */
+  /** How long an empty room stays open, up to an hour. Default 0. */
   lingerMs?: number;
-  /** How far back `World.rewind` reaches, up to 10,000. Default 500. At 0, no snapshots are copied. */
+  /** How far back `World.rewind` reaches, up to 10,000. Default 500. At 0, no history is kept. */
   maxRewindMs?: number;
   /** Called for each room that fails and each connection that is lost. By default the errors are logged. */
   onError?(error: Error): void;

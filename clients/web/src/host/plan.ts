@@ -3,10 +3,12 @@ import * as check from "../checks.js";
 import { ConnectionError } from "../closure.js";
 import { parseSchema } from "../description.js";
 import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
-import { layoutsOf } from "./layout.js";
+import { newerFeatureIn } from "./first-revision.js";
+import { revision } from "./messages.js";
 import type { HostOptions } from "./options.js";
 import type { Definition } from "./room.js";
 import { schemaToWire } from "./schema.js";
+import { layoutsOf } from "./values/layout.js";
 
 const protocolVersion = 1;
 const hourMs = 60 * 60 * 1000;
@@ -29,8 +31,9 @@ const keys = [
 export interface Plan {
   /** The token is added for each connection. */
   readonly declaration: Declaration;
-  /** The rates come later, in the server's Acceptance. */
-  readonly definition: Omit<Definition, "rates">;
+  readonly definition: Definition;
+  /** What in the schema needs revision 1 of the protocol, if anything does. */
+  readonly newerFeature: string | undefined;
   token(): Promise<string>;
 }
 
@@ -41,8 +44,9 @@ function count(value: number | undefined, what: string): number | undefined {
 }
 
 function wholeMs(value: number | undefined, what: string): number | undefined {
-  const ms = check.durationMs(value, hourMs, what);
-  return ms && Math.round(ms);
+  const isFit = value === undefined || (typeof value === "number" && value >= 0 && value <= hourMs);
+  check.expect(isFit, what, `from 0 to ${hourMs}, which is an hour`, value);
+  return value && Math.round(value);
 }
 
 /** Logs the cause's stack only if it may lead into the user's code. */
@@ -63,9 +67,11 @@ export function planOf(options: HostOptions): Plan {
     token,
   );
   const schema = parseSchema(options.schema);
+  const warnings = new Set<string>();
   return {
     declaration: create(DeclarationSchema, {
       protocolVersion,
+      revision,
       game: check.text(game, "options.game"),
       schema: schemaToWire(schema),
       capacity: count(options.capacity, "options.capacity"),
@@ -83,7 +89,12 @@ export function planOf(options: HostOptions): Plan {
       create: options.create as unknown as Definition["create"],
       // In a microtask, so that an `onError` that throws cannot interrupt a room's turn.
       onError: (error) => queueMicrotask(() => onError(error)),
+      warn(message) {
+        if (!warnings.has(message)) console.warn(`${game}: ${message}`);
+        warnings.add(message);
+      },
     },
+    newerFeature: newerFeatureIn(schema),
     token: async () =>
       typeof token === "string" ? token : check.text(await token(), "what options.token gives"),
   };

@@ -1,146 +1,192 @@
-import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
 import type { AnyGame, GameEvent } from "../game.js";
-import {
-  type Call,
-  type Call_Admit,
-  type Call_Open,
-  type Report,
-  Report_AnswerSchema,
-  ReportSchema,
-} from "../generated/tickwire/v1/host_pb.js";
-import type { Layout } from "./layout.js";
+import type { Call, Call_Admit, Call_Open } from "../generated/tickwire/v1/host_pb.js";
+import type { Rates } from "../schema.js";
+import { joinRequestOf, requestOf } from "./asks.js";
+import { Clock } from "./clock.js";
+import { limits } from "./limits.js";
 import { encode } from "./messages.js";
-import type { JoinRequest, Player, Rules, World } from "./rules.js";
-import { RoomWorld, type Setting } from "./world.js";
+import { misnamedRules } from "./mistakes.js";
+import { Outbox } from "./outbox.js";
+import { Reporter } from "./reporter.js";
+import type { Rules, World } from "./rules.js";
+import { type CanSee, Seats } from "./state/seats.js";
+import { State } from "./state/state.js";
+import { Timers } from "./timers.js";
+import type { Layout, Layouts } from "./values/layout.js";
+import { type Parts, RoomWorld } from "./world.js";
 
-/** The only thing that players are told about an exception. */
-const failureReason = "the game failed";
-
-type Seat = { -readonly [Name in keyof Player]: Player[Name] };
-
-export interface Definition extends Setting {
+/** What all the rooms of a game have in common. */
+export interface Definition {
   readonly game: string;
+  readonly layouts: Layouts;
+  readonly maxRewindMs: number;
   create(world: World): Rules;
   onError(error: Error): void;
+  /** Logs each message once. */
+  warn(message: string): void;
 }
 
-/** Runs one room's game: carries out each Turn's calls, and makes its Report. It does no I/O. */
+/** What all the rooms of a connection have in common. */
+export interface Line {
+  readonly rates: Rates;
+  readonly revision: number;
+  send(message: Uint8Array): void;
+}
+
+const callsOfAFrame = ["handleTimer", "handleEvent", "handleRequest", "applyInput", "tick"];
+const returnedAnswer =
+  "admit returned true or false, which answers nothing: call request.accept() or request.refuse(reason)";
+
+/** Runs one room's game: carries out each Turn's calls, and answers with a Report. */
 export class Room {
   readonly #definition: Definition;
+  readonly #line: Line;
   readonly #number: bigint;
-  readonly #world: RoomWorld;
-  readonly #seats = new Map<number, Seat>();
+  readonly #name: string;
+  readonly #parts: Parts;
+  readonly #reporter: Reporter;
   #rules: Rules = {};
   #hasFailed = false;
-  /** What a failed room leaves on its players' screens. */
-  #lastState: Pick<Report, "properties" | "entities"> = { entities: [] };
+  /** The room is asleep, and has not asked for a Turn. */
+  #needsWatching = false;
 
-  constructor(definition: Definition, number: bigint, { name, firstEntity }: Call_Open) {
+  constructor(definition: Definition, line: Line, number: bigint, open: Call_Open) {
     this.#definition = definition;
+    this.#line = line;
     this.#number = number;
-    this.#world = new RoomWorld(name, Math.max(1, Number(firstEntity)), definition);
-    this.#guard(() => {
-      const rules = check.object(definition.create(this.#world as unknown as World), "what create returns");
-      if (rules instanceof Promise) throw new TypeError("create must not be async");
-      this.#rules = rules;
+    this.#name = open.name;
+    const { layouts, maxRewindMs } = definition;
+    const { rates, revision } = line;
+    const outbox = new Outbox(() => this.#askForTurn());
+    const state = new State(layouts, {
+      firstId: Math.max(1, Number(open.firstEntity)),
+      maxEntities: open.maxEntities || limits.entities,
+      reachFrames: (maxRewindMs * rates.tickRate) / 1000,
     });
+    const [clock, seats, timers] = [new Clock(rates), new Seats(), new Timers(outbox, rates)];
+    this.#parts = { layouts, rates, revision, clock, state, seats, outbox, timers };
+    this.#reporter = new Reporter(Number(number), this.#parts);
+    this.#guard(() => this.#createRules());
   }
 
-  /** Returns the message that holds the Report. */
-  takeTurn(calls: readonly Call[]): Uint8Array {
+  /** Whether to call `watch` now and then. */
+  get needsWatching(): boolean {
+    return this.#needsWatching;
+  }
+
+  takeTurn(calls: readonly Call[]): void {
+    const { clock, state, seats, rates, revision } = this.#parts;
     const framesToCome = calls.flatMap(({ body }) =>
       body.case === "tick" ? [Number(body.value.frame)] : [],
     );
-    for (const { body } of calls) {
-      // A frame's Tick follows its events and inputs, which must already see its number.
-      if (body.case === "handleEvent" || body.case === "applyInput" || body.case === "tick")
-        this.#world.frame = framesToCome[0] ?? this.#world.frame;
-      this.#play(() => this.#carryOut(body));
-      if (body.case === "tick") this.#world.completedFrame = framesToCome.shift() as number;
+    if (clock.isAsleep) {
+      state.history.hold((framesToCome.at(-1) ?? 0) - rates.sendEvery);
+      clock.wake(framesToCome[0] ?? 0);
     }
-    return this.#play(() => this.#makeReport()) ?? this.#makeFarewell();
+    this.#needsWatching = false;
+
+    for (const { body } of calls) {
+      // A frame's Tick follows its other calls, which must already see its number.
+      if (body.case && callsOfAFrame.includes(body.case)) clock.advanceTo(framesToCome[0] ?? 0);
+      this.#play(() => this.#carryOut(body));
+      if (body.case === "tick") clock.completedFrame = framesToCome.shift() as number;
+    }
+    this.#line.send(this.#play(() => this.#reporter.report(this.#rules)) ?? this.#reporter.farewell());
+
+    const { tick, applyInput } = this.#rules;
+    if (revision === 0 || this.#hasFailed || tick || (applyInput && seats.size > 0)) return;
+    clock.sleep();
+    this.#needsWatching = true;
+  }
+
+  /** Asks for a Turn if the rules have changed anything from a timer or a promise of their own. */
+  watch(): void {
+    if (this.#play(() => this.#reporter.hasNews(this.#rules))) this.#askForTurn();
   }
 
   /** `error` is the server's reason, if the server closed the room for a fault. */
   end(error = ""): void {
+    this.#needsWatching = false;
     if (error && !this.#hasFailed) this.#tellOfFailure(error);
-    for (const seat of this.#seats.values()) this.#play(() => this.#rules.leave?.(seat));
+    for (const seat of this.#parts.seats.all) this.#play(() => this.#rules.leave?.(seat));
     this.#guard(() => this.#rules.dispose?.());
   }
 
-  #makeReport(): Uint8Array {
-    const report = { ...this.#world.takeReport(this.#seats.values()), room: this.#number };
-    const message = encode({ case: "report", value: report });
-    this.#lastState = { properties: report.properties, entities: report.entities };
-    return message;
+  #createRules(): void {
+    const world = new RoomWorld(this.#name, this.#parts) as unknown as World;
+    const rules: Rules = check.object(this.#definition.create(world), "what create returns");
+    if (rules instanceof Promise) throw new TypeError("create must not be async");
+    this.#rules = rules;
+    if (rules.canSee)
+      this.#parts.seats.canSee = ((...args) => rules.canSee?.(...args)) as Rules["canSee"] as CanSee;
+    for (const warning of misnamedRules(rules)) this.#definition.warn(warning);
   }
 
-  #makeFarewell(): Uint8Array {
-    const report = create(ReportSchema, { ...this.#lastState, room: this.#number, close: failureReason });
-    return encode({ case: "report", value: report });
+  #askForTurn(): void {
+    if (this.#needsWatching) this.#line.send(encode({ case: "wake", value: { room: this.#number } }));
+    this.#needsWatching = false;
   }
 
   /** Returns the result of the game's callback, which may be a promise. */
   #carryOut(body: Call["body"]): unknown {
-    const { layouts, rates } = this.#definition;
+    const { layouts, rates, clock, seats, outbox, timers } = this.#parts;
+    const rules = this.#rules;
     switch (body.case) {
-      case "admit": {
-        const request = this.#requestOf(body.value);
-        return this.#rules.admit ? this.#rules.admit(request) : request.accept();
-      }
+      case "admit":
+        return this.#admit(body.value);
       case "join": {
-        const { player: id, options, claims } = body.value;
-        const seat = { id, options, claims, avatar: 0, isConnected: true, seen: this.#world.frame };
-        this.#seats.set(id, seat);
-        return this.#rules.join?.(seat);
+        const { player: id, options, claims, groups } = body.value;
+        const seat = seats.add({ id, options, claims, groups, seen: clock.frame });
+        return rules.join?.(seat);
       }
       case "leave": {
-        const seat = this.#seatOf(body.value);
-        this.#seats.delete(seat.id);
-        return this.#rules.leave?.(seat);
+        const seat = seats.at(body.value.player);
+        seats.remove(seat.id);
+        return rules.leave?.(seat);
       }
       case "setConnected":
-        this.#seatOf(body.value).isConnected = body.value.connected;
+        seats.at(body.value.player).isConnected = body.value.connected;
         return;
       case "applyInput": {
-        const seat = this.#seatOf(body.value);
+        const seat = seats.at(body.value.player);
         seat.seen = body.value.seen;
         const input = layouts.input.read(body.value.input) as AnyGame["input"];
-        return this.#rules.applyInput?.(seat, input, { seconds: rates.tickSeconds, isReplay: false });
+        return rules.applyInput?.(seat, input, { seconds: rates.tickSeconds, isReplay: false });
       }
       case "handleEvent": {
         const layout = layouts.events[body.value.kind] as Layout;
-        const event = { kind: layout.name, ...layout.read(body.value.values) } as GameEvent;
-        return this.#rules.handleEvent?.(this.#seatOf(body.value), event);
+        const event = { kind: layout.name, ...(layout.read(body.value.values) as object) } as GameEvent;
+        return rules.handleEvent?.(seats.at(body.value.player), event);
+      }
+      case "handleRequest": {
+        const request = requestOf(body.value, layouts, outbox);
+        if (!rules.handleRequest) return request.fail("the game's rules have no handleRequest");
+        return rules.handleRequest(seats.at(body.value.player), request);
+      }
+      case "handleTimer": {
+        const timer = timers.take(body.value);
+        return timer && rules.handleTimer?.(body.value.name, timer.data);
       }
       case "tick":
-        return this.#rules.tick?.();
+        return rules.tick?.();
       default:
         return;
     }
   }
 
-  #seatOf({ player }: { player: number }): Seat {
-    return this.#seats.get(player) as Seat;
-  }
-
-  #requestOf({ request, spectator, options, claims }: Call_Admit): JoinRequest {
-    let isAnswered = false;
-    const answer = (verdict: { refusal: string } | { options: Record<string, string> }) => {
-      if (!isAnswered) this.#world.pending.answers.push(create(Report_AnswerSchema, { request, ...verdict }));
-      isAnswered = true;
+  #admit(call: Call_Admit): unknown {
+    const { request, isAnswered } = joinRequestOf(call, this.#parts.outbox);
+    const rules = this.#rules;
+    if (!rules.admit) return request.accept();
+    const checkResult = (result: unknown) => {
+      if (typeof result !== "boolean" || isAnswered()) return;
+      this.#definition.warn(returnedAnswer);
+      // A rule that has the request may yet answer it.
+      if (rules.admit?.length === 0) request.refuse(returnedAnswer);
     };
-    return {
-      options,
-      claims,
-      isSpectator: spectator,
-      accept() {
-        for (const [name, value] of Object.entries(options)) check.text(value, `request.options.${name}`);
-        answer({ options: { ...options } });
-      },
-      refuse: (reason) => answer({ refusal: check.text(reason, "the reason") }),
-    };
+    const result: unknown = rules.admit(request);
+    return result instanceof Promise ? result.then(checkResult) : checkResult(result);
   }
 
   /** A game that has failed gets no more calls. */
@@ -162,10 +208,11 @@ export class Room {
   #fail(cause: unknown): void {
     this.#hasFailed = true;
     this.#tellOfFailure(cause instanceof Error ? cause.message : check.describe(cause), { cause });
+    this.#askForTurn();
   }
 
   #tellOfFailure(reason: string, options?: ErrorOptions): void {
     const { game, onError } = this.#definition;
-    onError(new Error(`the room ${game}/${this.#world.roomName} failed: ${reason}`, options));
+    onError(new Error(`the room ${game}/${this.#name} failed: ${reason}`, options));
   }
 }

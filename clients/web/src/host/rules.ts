@@ -16,6 +16,8 @@ export interface Player {
   readonly isConnected: boolean;
   /** The time, in frames, that was on the player's screen at the latest input. See `World.rewind`. */
   readonly seen: number;
+  /** The names of the player's groups, such as a team: at most 16. The game sets them. */
+  groups: string[];
 }
 
 /** A client's request to join. Only the first answer counts, and only within 10 s of the request. */
@@ -25,10 +27,33 @@ export interface JoinRequest {
   /** The claims of the client's token, which the server has verified. Empty if the server has no secret. */
   readonly claims: Readonly<Record<string, string>>;
   readonly isSpectator: boolean;
+  /** A player's first groups, or a spectator's groups. Set them before `accept`. */
+  groups: string[];
+  /** Set it before `accept` to show a spectator all that `canSee` governs. By default a spectator sees none of it. */
+  seesAll: boolean;
   accept(): void;
   /** The client is given the reason. */
   refuse(reason: string): void;
 }
+
+type RequestsOf<G> = G extends { requests?: infer Requests } ? NonNullable<Requests> : never;
+
+/**
+ * A request from a player, whose client waits for the answer. Comparing `kind` narrows it. Answer it now or
+ * later. Only the first answer counts.
+ */
+export type Request<G extends Game = AnyGame, K extends keyof RequestsOf<G> = keyof RequestsOf<G>> = {
+  [Name in K]: RequestsOf<G>[Name] extends { args?: infer Args; reply?: infer Reply }
+    ? {
+        readonly kind: Name;
+        readonly args: Readonly<Args>;
+        /** Properties that are left out are zero or empty. If this throws, the request is still unanswered. */
+        reply(values?: Partial<Reply>): void;
+        /** The client is given the message, cut to 4,096 bytes. */
+        fail(message: string): void;
+      }
+    : never;
+}[K];
 
 /** The rules of one room. An exception, or a returned promise that rejects, closes this room and no other. */
 export interface Rules<G extends Game = AnyGame> {
@@ -46,8 +71,20 @@ export interface Rules<G extends Game = AnyGame> {
   applyInput?(player: Player, input: Readonly<G["input"]>, info: StepInfo): void;
   /** Called once for each event that a player sends, in order. It may be of any of the schema's kinds. */
   handleEvent?(player: Player, event: GameEvent<G>): void;
-  /** Simulates everything that inputs do not move. Called once for each frame, after the inputs. */
+  /** Called once for each request that a player makes, in order with the player's events. */
+  handleRequest?(player: Player, request: Request<G>): void;
+  /** Called when a timer of `World.setTimer` is due, before that frame's events and inputs. */
+  handleTimer?(name: string, data: unknown): void;
+  /**
+   * Simulates everything that inputs do not move. Called once for each frame, after the inputs. A room without
+   * it sleeps while there are no inputs to apply.
+   */
   tick?(): void;
+  /**
+   * Whether the player is sent the entity. It governs each kind that the schema's `visibleTo` leaves out, and
+   * whatever is visible to "canSee". It is asked before each snapshot, and must change nothing.
+   */
+  canSee?(player: Player, entity: Avatar<G>): boolean;
   /** The last call, however the room has ended. Clear timers here. */
   dispose?(): void;
 }
@@ -66,7 +103,8 @@ export interface World<G extends Game = AnyGame> {
 
   /**
    * Spawns an entity with a copy of `values`. Properties that are left out are zero or empty. The player
-   * `owner` also sees the entity's owner-only properties.
+   * `owner` also sees the entity's owner-only properties. Throws a TypeError for an unfit value, and a
+   * RangeError at a limit. So do the calls that send.
    */
   spawn<Name extends keyof G["entities"]>(
     kind: Name,
@@ -80,6 +118,8 @@ export interface World<G extends Game = AnyGame> {
   at(id: number): Avatar<G>;
   /** Shows an entity to everyone, however far beyond the schema's view it is. */
   setAlwaysVisible(id: number, isAlwaysVisible: boolean): void;
+  /** Names the group that sees whatever of the entity is visible to "group". The empty string names none. */
+  setGroup(id: number, group: string): void;
 
   /**
    * Copies of the entities as clients drew them at `moment`, usually `Player.seen`, interpolated linearly
@@ -91,6 +131,20 @@ export interface World<G extends Game = AnyGame> {
   broadcast<Name extends keyof G["events"]>(kind: Name, values?: Partial<G["events"][Name]>): void;
   /** Sends an event to one player, if that player has a seat. */
   send<Name extends keyof G["events"]>(player: number, kind: Name, values?: Partial<G["events"][Name]>): void;
+  /** Sends an event to the players and spectators of a group. */
+  sendToGroup<Name extends keyof G["events"]>(
+    group: string,
+    kind: Name,
+    values?: Partial<G["events"][Name]>,
+  ): void;
+
+  /**
+   * Calls `handleTimer` once, in the first frame that is at least `delayMs` after this one. Replaces any timer
+   * of the same name. `data` is copied as by `structuredClone`, and may take up to 4,096 bytes.
+   */
+  setTimer(name: string, delayMs: number, data?: unknown): void;
+  /** Does nothing if there is no such timer. */
+  cancelTimer(name: string): void;
 
   // The next three take effect with the next snapshot. Clients are given the reasons.
 

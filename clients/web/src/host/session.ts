@@ -1,6 +1,8 @@
 import WebSocket from "ws";
 import { CloseCode, type Closure } from "../closure.js";
+import type { Acceptance } from "../generated/tickwire/v1/host_pb.js";
 import { socketOptions } from "../websocket.node.js";
+import { needsNewerServer } from "./first-revision.js";
 import { decode, encode } from "./messages.js";
 import type { Plan } from "./plan.js";
 import { Rooms } from "./rooms.js";
@@ -71,13 +73,22 @@ export class Session {
     if (!body) {
       this.close({ code: CloseCode.malformedMessage, reason: "the server's message is no HostNotice" });
     } else if (body.case === "acceptance") {
-      this.#rooms ??= new Rooms(this.#plan.definition, body.value);
-      this.#onAccepted();
+      this.#handleAcceptance(body.value);
     } else if (body.case === "turn") {
-      const report = this.#rooms?.takeTurn(body.value);
-      if (report) this.#socket.send(report);
+      this.#rooms?.takeTurn(body.value);
     } else if (body.case === "roomClosed") {
       this.#rooms?.end(body.value);
     }
+  }
+
+  #handleAcceptance(acceptance: Acceptance): void {
+    const { definition, newerFeature } = this.#plan;
+    // An older server would ignore what it does not know, and so show secrets to everyone.
+    if (acceptance.revision === 0 && newerFeature) {
+      this.close({ code: CloseCode.unsupportedVersion, reason: needsNewerServer(newerFeature) });
+      return;
+    }
+    this.#rooms ??= new Rooms(definition, acceptance, (message) => this.#socket.send(message));
+    this.#onAccepted();
   }
 }

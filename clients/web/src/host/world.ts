@@ -1,163 +1,157 @@
-import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
-import {
-  type Report,
-  Report_EntitySchema,
-  Report_EventSchema,
-  Report_KickSchema,
-  ReportSchema,
-} from "../generated/tickwire/v1/host_pb.js";
 import type { Members } from "../record.js";
 import type { Rates } from "../schema.js";
-import { type AnyEntity, History } from "./history.js";
-import { type Layout, type Layouts, layoutNamed } from "./layout.js";
-import type { Player } from "./rules.js";
+import type { Clock } from "./clock.js";
+import { needsNewerServer } from "./first-revision.js";
+import { checkGroup, checkPlayer, checkReason } from "./limits.js";
+import type { Outbox } from "./outbox.js";
+import type { Seats } from "./state/seats.js";
+import type { State } from "./state/state.js";
+import type { AnyEntity, Resident } from "./state/table.js";
+import type { Timers } from "./timers.js";
+import { type Layouts, layoutNamed } from "./values/layout.js";
 
-const maxEntities = 65_536;
-
-/** What all the rooms of a game have in common. */
-export interface Setting {
+/** What a `Room` shares with its world. */
+export interface Parts {
   readonly layouts: Layouts;
   readonly rates: Rates;
-  readonly maxRewindMs: number;
+  /** Of host.proto, as agreed with the server. */
+  readonly revision: number;
+  readonly clock: Clock;
+  readonly state: State;
+  readonly seats: Seats;
+  readonly outbox: Outbox;
+  readonly timers: Timers;
 }
 
-interface Resident {
-  readonly entity: AnyEntity;
-  readonly layout: Layout;
-  readonly owner: number;
-  isAlwaysVisible: boolean;
-}
-
-function checkPlayer(id: number, what: string): number {
-  check.expect(Number.isInteger(id) && id >= 0 && id < 2 ** 32, what, "a player's id", id);
-  return id;
-}
-
-/** Implements `World` for any game, and adds the members that only `Room` uses. */
+/** Implements `World` for any game. */
 export class RoomWorld {
   readonly room: Members;
   readonly rates: Rates;
-  frame = 0;
-  /** The last frame whose tick has ended. */
-  completedFrame = 0;
-  /** Collects what the game asks for until the next report. */
-  pending: Report = create(ReportSchema);
 
-  readonly #layouts: Layouts;
-  readonly #history: History;
-  readonly #residents = new Map<number, Resident>();
+  readonly #parts: Parts;
   /** Built on demand. A change replaces the list, so that a loop over the old list is not disturbed. */
   #list: AnyEntity[] | undefined;
-  #nextId: number;
+  #isClosing = false;
 
   constructor(
     readonly roomName: string,
-    firstId: number,
-    { layouts, rates, maxRewindMs }: Setting,
+    parts: Parts,
   ) {
-    this.room = layouts.room.fill({}, {});
-    this.rates = rates;
-    this.#layouts = layouts;
-    this.#history = new History((maxRewindMs * rates.tickRate) / 1000);
-    this.#nextId = firstId;
+    this.room = parts.state.room.entity;
+    this.rates = parts.rates;
+    this.#parts = parts;
+  }
+
+  get frame(): number {
+    return this.#parts.clock.frame;
   }
 
   get entities(): readonly AnyEntity[] {
-    this.#list ??= Array.from(this.#residents.values(), ({ entity }) => entity);
+    this.#list ??= Array.from(this.#parts.state.residents.values(), ({ entity }) => entity as AnyEntity);
     return this.#list;
   }
 
   spawn(kind: string, values: object = {}, owner = 0): AnyEntity {
-    const layout = layoutNamed(kind, this.#layouts.entities, "entity");
-    if (this.#residents.size >= maxEntities)
-      throw new RangeError(`a room holds at most ${maxEntities} entities`);
-    const entity = layout.fill({ id: this.#nextId++, kind, teleports: 0 }, values);
-    this.#residents.set(entity.id, {
-      entity,
-      layout,
-      owner: checkPlayer(owner, "owner"),
-      isAlwaysVisible: false,
-    });
+    const { layouts, state, seats } = this.#parts;
+    if (seats.isAsking) throw new TypeError("canSee must not spawn");
+    const resident = state.spawn(
+      layoutNamed(kind, layouts.entities, "entity"),
+      values,
+      checkPlayer(owner, "owner"),
+    );
+    seats.handleSpawn(resident);
     this.#list = undefined;
-    return entity;
+    return resident.entity as AnyEntity;
   }
 
   despawn(id: number): void {
-    if (this.#residents.delete(check.whole(id, "the entity's id"))) this.#list = undefined;
+    const { state, seats } = this.#parts;
+    if (seats.isAsking) throw new TypeError("canSee must not despawn");
+    const resident = state.residents.get(check.whole(id, "the entity's id"));
+    if (!resident) return;
+    state.despawn(resident);
+    seats.handleDespawn(resident);
+    this.#list = undefined;
   }
 
   find(id: number): AnyEntity | undefined {
-    return this.#residents.get(id)?.entity;
+    return this.#parts.state.residents.get(id)?.entity as AnyEntity | undefined;
   }
 
   at(id: number): AnyEntity {
-    return this.#resident(id).entity;
+    return this.#resident(id).entity as AnyEntity;
   }
 
   setAlwaysVisible(id: number, isAlwaysVisible: boolean): void {
-    this.#resident(id).isAlwaysVisible = check.boolean(isAlwaysVisible, "isAlwaysVisible");
+    const resident = this.#resident(id);
+    if (resident.isAlwaysVisible === check.boolean(isAlwaysVisible, "isAlwaysVisible")) return;
+    resident.isAlwaysVisible = isAlwaysVisible;
+    this.#parts.state.restate(resident);
+  }
+
+  setGroup(id: number, group: string): void {
+    this.#requireRevision("setGroup");
+    const resident = this.#resident(id);
+    if (resident.group === group) return;
+    resident.group = group === "" ? group : checkGroup(group, "the group");
+    this.#parts.state.restate(resident);
   }
 
   rewind(moment: number): AnyEntity[] {
-    const present = { frame: this.completedFrame, population: this.#residents };
-    return this.#history.at(check.finite(moment, "the moment"), present);
+    const { state, clock } = this.#parts;
+    return state.history.at(check.finite(moment, "the moment"), clock.completedFrame);
   }
 
   broadcast(kind: string, values: object = {}): void {
-    this.#post(0, kind, values);
+    this.#post(kind, values, {});
   }
 
   send(player: number, kind: string, values: object = {}): void {
-    if (checkPlayer(player, "the recipient") !== 0) this.#post(player, kind, values);
+    if (checkPlayer(player, "the recipient") !== 0) this.#post(kind, values, { player });
+  }
+
+  sendToGroup(group: string, kind: string, values: object = {}): void {
+    this.#requireRevision("sendToGroup");
+    this.#post(kind, values, { group: checkGroup(group, "the group") });
+  }
+
+  setTimer(name: string, delayMs: number, data?: unknown): void {
+    this.#requireRevision("setTimer");
+    this.#parts.timers.set(name, this.frame, delayMs, data);
+  }
+
+  cancelTimer(name: string): void {
+    this.#parts.timers.cancel(name);
   }
 
   kick(player: number, reason: string): void {
-    const kick = { player: checkPlayer(player, "the one to kick"), reason: check.text(reason, "the reason") };
-    this.pending.kicks.push(create(Report_KickSchema, kick));
+    this.#parts.outbox.add({
+      kicks: [{ player: checkPlayer(player, "the one to kick"), reason: checkReason(reason) }],
+    });
   }
 
   setLocked(isLocked: boolean): void {
-    this.pending.locked = check.boolean(isLocked, "isLocked");
+    this.#parts.outbox.add({ locked: check.boolean(isLocked, "isLocked") });
   }
 
   close(reason: string): void {
-    this.pending.close ??= check.text(reason, "the reason");
-  }
-
-  /** The whole state, and what the game has asked for since the last call. Throws if a value is invalid. */
-  takeReport(players: Iterable<Player>): Report {
-    const steerers = new Map<number, number>();
-    for (const { id, avatar } of players) steerers.set(check.whole(avatar, "player.avatar, an id,"), id);
-
-    const report = this.pending;
-    this.pending = create(ReportSchema);
-    report.properties = this.#layouts.room.write(this.room, "the room");
-    for (const [id, { entity, layout, owner, isAlwaysVisible }] of this.#residents) {
-      const holder = `${layout.name} ${id}`;
-      const entry = create(Report_EntitySchema);
-      entry.id = BigInt(id);
-      entry.kind = layout.index;
-      entry.values = layout.write(entity, holder);
-      entry.owner = steerers.get(id) ?? owner;
-      entry.isAvatar = steerers.has(id);
-      entry.teleports = check.whole(entity.teleports, `${holder}: teleports`) % 2 ** 32;
-      entry.alwaysVisible = isAlwaysVisible;
-      report.entities.push(entry);
-    }
-    this.#history.record({ frame: this.completedFrame, population: this.#residents });
-    return report;
+    if (!this.#isClosing) this.#parts.outbox.add({ close: checkReason(reason) });
+    this.#isClosing = true;
   }
 
   #resident(id: number): Resident {
-    const resident = this.#residents.get(check.whole(id, "the entity's id"));
-    if (!resident) throw new RangeError(`there is no entity ${id}`);
+    const resident = this.#parts.state.residents.get(id);
+    if (!resident) throw new RangeError(`there is no entity ${check.whole(id, "the entity's id")}`);
     return resident;
   }
 
-  #post(recipient: number, kind: string, given: object): void {
-    const layout = layoutNamed(kind, this.#layouts.events, "event");
-    const values = layout.write(layout.fill({}, given), `the event ${kind}`);
-    this.pending.events.push(create(Report_EventSchema, { kind: layout.index, values, recipient }));
+  #post(kind: string, values: object, recipient: { player?: number; group?: string }): void {
+    const { layouts, outbox } = this.#parts;
+    outbox.addEvent(layoutNamed(kind, layouts.events, "event"), values, recipient);
+  }
+
+  #requireRevision(feature: string): void {
+    if (this.#parts.revision === 0) throw new Error(needsNewerServer(feature));
   }
 }

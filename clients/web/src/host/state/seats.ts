@@ -1,0 +1,134 @@
+import * as check from "../../checks.js";
+import { ChangesField, SeatField } from "../fields.js";
+import { checkGroups } from "../limits.js";
+import type { Player } from "../rules.js";
+import type { Layout } from "../values/layout.js";
+import type { Writer } from "../values/writer.js";
+import type { AnyEntity, Resident } from "./table.js";
+
+export type Seat = { -readonly [Name in keyof Player]: Player[Name] };
+export type CanSee = (player: Player, entity: AnyEntity) => unknown;
+
+/** A player, and what the server was last told of the player. */
+interface Entry {
+  readonly seat: Seat;
+  avatar: number;
+  groups: readonly string[];
+  readonly sight: Set<Resident>;
+}
+
+function isGoverned({ kind: { audience = "canSee", properties } }: Layout): boolean {
+  return audience === "canSee" || properties.some(({ visibleTo }) => visibleTo === "canSee");
+}
+
+function hasChanged({ seat, avatar, groups }: Entry): boolean {
+  const { length } = seat.groups;
+  return (
+    seat.avatar !== avatar || length !== groups.length || groups.some((name, i) => name !== seat.groups[i])
+  );
+}
+
+/** A room's players, with their avatars, their groups and what `canSee` shows each. */
+export class Seats {
+  /** Set if the rules have it. */
+  canSee: CanSee | undefined;
+  /** True while `canSee` runs, which must not spawn or despawn. */
+  isAsking = false;
+  readonly #entries = new Map<number, Entry>();
+  /** The entities of the kinds that `canSee` would govern. */
+  readonly #governed = new Set<Resident>();
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  get all(): Seat[] {
+    return Array.from(this.#entries.values(), ({ seat }) => seat);
+  }
+
+  at(id: number): Seat {
+    return this.#entries.get(id)?.seat as Seat;
+  }
+
+  add(player: Pick<Player, "id" | "options" | "claims" | "groups" | "seen">): Seat {
+    let groups = [...player.groups];
+    const seat = {
+      ...player,
+      avatar: 0,
+      isConnected: true,
+      // An accessor, so that a name that came from a player fails where the rules can catch the error.
+      get groups() {
+        return groups;
+      },
+      set groups(names) {
+        groups = checkGroups(names, "player.groups");
+      },
+    };
+    this.#entries.set(seat.id, { seat, avatar: 0, groups: player.groups, sight: new Set() });
+    return seat;
+  }
+
+  remove(id: number): void {
+    this.#entries.delete(id);
+  }
+
+  handleSpawn(resident: Resident): void {
+    if (isGoverned(resident.table.layout)) this.#governed.add(resident);
+  }
+
+  handleDespawn(resident: Resident): void {
+    if (!this.#governed.delete(resident) || !this.canSee) return;
+    for (const { sight } of this.#entries.values()) sight.delete(resident);
+  }
+
+  hasChanges(): boolean {
+    for (const entry of this.#entries.values())
+      if (hasChanged(entry) || this.#findChangesOfSight(entry).length > 0) return true;
+    return false;
+  }
+
+  /** Writes fields of a Report's Changes. Throws if an avatar or a group is unfit, or `canSee` throws. */
+  writeChanges(changes: Writer): void {
+    for (const entry of this.#entries.values()) {
+      const { seat, sight } = entry;
+      const flipped = this.#findChangesOfSight(entry);
+      if (flipped.length === 0 && !hasChanged(entry)) continue;
+      entry.avatar = check.whole(seat.avatar, "player.avatar, an id,");
+      entry.groups = [...checkGroups(seat.groups, "player.groups")];
+      const [shown, hidden]: [number[], number[]] = [[], []];
+      for (const resident of flipped) {
+        const wasSeen = sight.delete(resident);
+        if (!wasSeen) sight.add(resident);
+        (wasSeen ? hidden : shown).push(resident.id);
+      }
+
+      const start = changes.begin(ChangesField.seats);
+      changes.numberField(SeatField.player, seat.id);
+      changes.numberField(SeatField.avatar, entry.avatar);
+      for (const name of entry.groups) changes.textField(SeatField.groups, name);
+      changes.packedField(SeatField.shown, shown);
+      changes.packedField(SeatField.hidden, hidden);
+      changes.end(start);
+    }
+  }
+
+  /** The entities for which `canSee` now gives the other answer. A player who is away sees nothing. */
+  #findChangesOfSight({ seat, sight }: Entry): Resident[] {
+    const { canSee } = this;
+    if (!canSee || !seat.isConnected) return [...sight];
+    const flipped: Resident[] = [];
+    this.isAsking = true;
+    try {
+      for (const resident of this.#governed) {
+        const answer = canSee(seat, resident.entity as AnyEntity);
+        // A promise is truthy, so it would show every secret.
+        if (answer instanceof Promise)
+          throw new TypeError("canSee must return true or false, and not be async");
+        if (Boolean(answer) !== sight.has(resident)) flipped.push(resident);
+      }
+    } finally {
+      this.isAsking = false;
+    }
+    return flipped;
+  }
+}

@@ -1,0 +1,185 @@
+import { BlobChangeField, ChangesField, EntityField, ReportField } from "../fields.js";
+import { checkSize, limits } from "../limits.js";
+import type { Layout, Layouts } from "../values/layout.js";
+import { Writer } from "../values/writer.js";
+import { History } from "./history.js";
+import { type AnyEntity, Resident, Table } from "./table.js";
+
+/** What a Report's other parts may need beside the new entities. */
+const reportMarginBytes = 4 * 1024 * 1024;
+/** A bound on an Entity's fields other than its values. */
+const entityOverheadBytes = 32;
+
+// All rooms share these, since each use ends before another begins.
+const scratch = new Writer();
+const ids = new Writer();
+const numbers = new Writer();
+
+/** A room's entities and properties, and how they differ from those last reported. */
+export class State {
+  /** By id, in ascending order. */
+  readonly residents = new Map<number, Resident>();
+  readonly room: Resident;
+  readonly history: History;
+
+  readonly #maxEntities: number;
+  /** By kind, for the kinds that the room has had. */
+  readonly #tables = new Map<Layout, Table>();
+  /** The entities that the next Report has whole: they are new, or others may now see them. */
+  readonly #restated = new Set<Resident>();
+  readonly #despawned: number[] = [];
+  #nextId: number;
+  /** What the server counts against its limit on a room's state, or slightly more. */
+  #bytes = 0;
+  /** What the entities spawned since the last Report will add to the next. */
+  #spawnedBytes = 0;
+
+  constructor(layouts: Layouts, options: { firstId: number; maxEntities: number; reachFrames: number }) {
+    const table = new Table(layouts.room, false);
+    this.room = new Resident(0, layouts.room.fill(table.comparer.blank(), {}, "the room"), table, 0);
+    table.add(this.room);
+    this.history = new History(options.reachFrames, this.residents);
+    this.#maxEntities = options.maxEntities;
+    this.#nextId = options.firstId;
+  }
+
+  /** Throws, and changes nothing, if a value is unfit or the entity would pass a limit. */
+  spawn(layout: Layout, values: object, owner: number): Resident {
+    if (this.residents.size >= this.#maxEntities)
+      throw new RangeError(`a room holds at most ${this.#maxEntities} entities`);
+    const table = this.#tables.get(layout) ?? new Table(layout);
+    this.#tables.set(layout, table);
+    const resident = new Resident(this.#nextId, table.blank(this.#nextId, 0), table, owner);
+    const { entity, name } = resident;
+    layout.fill(entity, values, name);
+
+    scratch.length = 0;
+    const size = layout.writeField(scratch, EntityField.values, entity, name);
+    // The server counts a number as one byte, and a Record has eight.
+    resident.bytes = 2 + size - 7 * layout.numberCount;
+    resident.spawnedBytes = size + entityOverheadBytes;
+    checkSize(`with ${name}, the room's state`, this.#bytes + resident.bytes, "bytes", limits.stateBytes);
+    const reportBytes = this.#spawnedBytes + resident.spawnedBytes;
+    checkSize(
+      `with ${name}, one snapshot's spawning`,
+      reportBytes,
+      "bytes",
+      limits.messageBytes - reportMarginBytes,
+    );
+
+    this.#nextId++;
+    this.#bytes += resident.bytes;
+    this.#spawnedBytes = reportBytes;
+    table.add(resident);
+    this.residents.set(resident.id, resident);
+    this.#restated.add(resident);
+    return resident;
+  }
+
+  despawn(resident: Resident): void {
+    if (resident.isReported) {
+      this.history.save(resident);
+      resident.lastSnapshot = this.history.nextSnapshot - 1;
+      this.#despawned.push(resident.id);
+    } else {
+      this.#spawnedBytes -= resident.spawnedBytes;
+    }
+    this.#bytes -= resident.bytes;
+    resident.table.remove(resident);
+    this.residents.delete(resident.id);
+    this.#restated.delete(resident);
+  }
+
+  /** Call it when an entity's group or `isAlwaysVisible` has changed. */
+  restate(resident: Resident): void {
+    this.#restated.add(resident);
+  }
+
+  hasChanges(): boolean {
+    if (this.#restated.size > 0 || this.#despawned.length > 0 || this.room.table.nextChanged(0)) return true;
+    for (const table of this.#tables.values()) if (table.nextChanged(0)) return true;
+    return false;
+  }
+
+  /**
+   * Takes a snapshot, and writes what has changed as fields of a Report and of its Changes. Throws, naming the
+   * entity and the property, if a value is unfit.
+   */
+  writeChanges(frame: number, report: Writer, changes: Writer): void {
+    ids.length = numbers.length = 0;
+    if (!this.room.isReported) {
+      this.room.firstSnapshot = 0;
+      this.room.table.storeNumbers(this.room);
+      this.room.table.writeRecord(this.room, report, ReportField.properties);
+      this.#recount(this.room);
+    } else if (this.room.table.nextChanged(0)) {
+      this.#writeRow(this.room, report, changes);
+    }
+
+    for (const resident of this.#restated) {
+      if (resident.isReported) this.history.save(resident);
+      else resident.firstSnapshot = this.history.nextSnapshot;
+      resident.table.storeNumbers(resident);
+      this.writeEntity(resident, report);
+    }
+    for (const table of this.#tables.values()) {
+      for (let resident = table.nextChanged(0); resident; resident = table.nextChanged(resident.row + 1)) {
+        this.history.save(resident);
+        this.#writeRow(resident, report, changes);
+      }
+    }
+    checkSize("the room's state", this.#bytes, "bytes", limits.stateBytes);
+
+    if (ids.length > 0) changes.bytesField(ChangesField.ids, ids.written);
+    if (numbers.length > 0) changes.bytesField(ChangesField.numbers, numbers.written);
+    changes.packedField(ChangesField.despawned, this.#despawned);
+    this.#restated.clear();
+    this.#despawned.length = this.#spawnedBytes = 0;
+    this.history.record(frame);
+  }
+
+  /** Writes an entity whole, with the numbers of its row. `steerer` is a player whose avatar it is. */
+  writeEntity(resident: Resident, report: Writer, steerer?: number): void {
+    const { id, table, entity, owner, group, isAlwaysVisible } = resident;
+    const start = report.begin(ReportField.entities);
+    report.numberField(EntityField.id, id);
+    report.numberField(EntityField.kind, table.layout.index);
+    table.writeRecord(resident, report, EntityField.values);
+    report.numberField(EntityField.owner, steerer ?? owner);
+    report.numberField(EntityField.isAvatar, Number(steerer !== undefined));
+    report.numberField(EntityField.teleports, (entity as AnyEntity).teleports % 2 ** 32);
+    report.numberField(EntityField.alwaysVisible, Number(isAlwaysVisible));
+    if (group) report.textField(EntityField.group, group);
+    report.end(start);
+    this.#recount(resident);
+  }
+
+  #writeRow(resident: Resident, report: Writer, changes: Writer): void {
+    const { id, table, row } = resident;
+    const { layout } = table;
+    const difference = table.storeNumbers(resident);
+    if (difference === "teleports") {
+      this.writeEntity(resident, report);
+      return;
+    }
+    if (difference === "numbers") {
+      ids.varint(id);
+      numbers.doubles(table.numbers, row * table.comparer.numbersPerRow, layout.numberCount);
+    }
+    for (let index = 0; index < layout.blobs.length; index++) {
+      if (table.hasSameBlob(resident, index)) continue;
+      const start = changes.begin(ChangesField.blobs);
+      changes.numberField(BlobChangeField.id, id);
+      changes.numberField(BlobChangeField.index, index);
+      table.storeBlob(resident, index, changes, BlobChangeField.value);
+      changes.end(start);
+      this.#recount(resident);
+    }
+  }
+
+  #recount(resident: Resident): void {
+    const bytes = resident.blobSizes.reduce((sum, size) => sum + size, 2 + resident.table.layout.numberCount);
+    this.#bytes += bytes - resident.bytes;
+    resident.bytes = bytes;
+  }
+}
