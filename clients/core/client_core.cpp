@@ -127,7 +127,7 @@ std::optional<Error> ClientCore::spawn(const Record& values, const UploadOptions
 
 std::optional<Error> ClientCore::set_smoothing(const Smoothing& smoothing, std::vector<KindSmoothing> kinds) {
     if (auto error = check(smoothing)) return error;
-    if (auto error = session_ ? session_->interpolator().set_smoothing(smoothing, kinds) : check(kinds))
+    if (auto error = session_ ? session_->smoother().set_smoothing(smoothing, kinds) : check(kinds))
         return error;
     options_.smoothing = smoothing;
     options_.kind_smoothing = std::move(kinds);
@@ -142,6 +142,11 @@ const Scene& ClientCore::sample(TimePoint now) {
     if (!session_) return empty_scene_;
     if (state_ == ConnectionState::closed) return session_->draw_last(now);
     return session_->draw(prediction_, round_trip_.smoothed(), now);
+}
+
+void ClientCore::listen(Listening listening) {
+    listening_ = listening;
+    if (session_) session_->listen(listening);
 }
 
 void ClientCore::leave() {
@@ -159,7 +164,7 @@ void ClientCore::leave() {
 ClientStats ClientCore::stats() const {
     ClientStats stats = stats_;
     if (session_) {
-        static_cast<SmoothingStats&>(stats) = session_->interpolator().stats();
+        static_cast<SmoothingStats&>(stats) = session_->smoother().stats();
         const Interruptions& interruptions = session_->continuity().interruptions();
         stats.snapshots_skipped = interruptions.snapshots_skipped;
         stats.rollbacks = interruptions.rollbacks;
@@ -190,6 +195,7 @@ void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
         session_->handle_welcome(welcome);
     } else {
         session_.emplace(std::move(room), welcome, options_);
+        session_->listen(listening_);
         if (first_camera_) session_->set_camera(*first_camera_);
     }
     if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();

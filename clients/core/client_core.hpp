@@ -86,6 +86,13 @@ public:
     /// What to draw. Inputs are produced only here, so a player who is not drawing stands still.
     /// The scene changes only in this call.
     const Scene& sample(TimePoint now);
+    /// What the last `sample` wrote. Needs a room that has been joined.
+    [[nodiscard]] const SceneWrites& scene_writes() const { return session_->smoother().writes(); }
+
+    /// Says which news to keep for `take_news`. It may be called before joining.
+    void listen(Listening listening);
+    [[nodiscard]] bool has_news() const { return session_ && session_->has_news(); }
+    [[nodiscard]] News take_news() { return session_ ? session_->take_news() : News{}; }
 
     void leave();
 
@@ -129,6 +136,7 @@ private:
 
     ClientOptions options_;
     Prediction prediction_;
+    Listening listening_;
     /// Until a room has been joined.
     std::optional<Vec2> first_camera_;
     ConnectionState state_ = ConnectionState::connecting;

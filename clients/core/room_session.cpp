@@ -1,6 +1,10 @@
 #include "clients/core/room_session.hpp"
 
+#include "clients/interpolation/timeline/state_check.hpp"
+#include "proto/model/ground.hpp"
+
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace tickwire {
@@ -26,7 +30,7 @@ RoomSession::RoomSession(RoomInfo room, const wire::Welcome& welcome, const Clie
     : room_(std::move(room)),
       epoch_(welcome.epoch, room_),
       controls_(room_.schema.input),
-      interpolator_(room_.schema, room_.rates, options.smoothing, options.kind_smoothing) {
+      smoother_(room_.schema, room_.rates, options.smoothing, options.kind_smoothing) {
     handle_welcome(welcome);
 }
 
@@ -35,7 +39,7 @@ void RoomSession::handle_welcome(const wire::Welcome& welcome) {
     const bool is_new_epoch = welcome.epoch != epoch_.number;
     if (is_new_epoch) {
         epoch_ = Epoch{welcome.epoch, room_};
-        interpolator_.reset();
+        smoother_.reset();
         requests_.handle_new_epoch();
     }
     if (welcome.events_lost) requests_.handle_events_lost(epoch_.outbox.last_sent());
@@ -57,11 +61,17 @@ bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now)
     if (!epoch_.decoder.decode(snapshot)) return false;
     State state = interest_.visible_state(epoch_.decoder, snapshot.personal.avatar);
     const std::optional<Entity> avatar = reveal_owned(state, snapshot.personal);
-    if (interpolator_.push(std::move(state), now)) return false;
+    std::ranges::sort(state.entities, {}, &Entity::id);
+    StateChanges changes{state.frame, std::move(state.room), state.entities};
+    for (const Entity& old : epoch_.visible) {
+        if (!std::ranges::binary_search(state.entities, old.id(), {}, &Entity::id))
+            changes.removed.push_back({old.id(), interest_.take_despawn(old)});
+    }
+    epoch_.visible = std::move(state.entities);
+    if (!handle_changes(std::move(changes), now)) return false;
 
     avatar_ = snapshot.personal.avatar;
     epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
-    continuity_.handle_state(snapshot.frame, now);
     requests_.handle_state(snapshot.frame);
     return true;
 }
@@ -78,33 +88,65 @@ std::optional<Error> RoomSession::request(RequestId id, const Record& args, Time
 }
 
 const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip, TimePoint now) {
-    Scene& scene = interpolator_.sample(now);
-    interest_.split_despawned(scene);
+    Scene& scene = smoother_.sample(now);
     continuity_.deliver_to(scene);
-    inbox_.deliver_to(scene, false);
-    owned_.draw_over(scene, room_.player);
+    inbox_.deliver_to(scene, smoother_.drawn_time().frame);
+    owned_.draw_over(smoother_, room_.player);
     // Empty inputs would cost more than the uploads do, even at rest.
     const bool only_uploads = owned_.is_supported() && room_.schema.input.slots().empty();
     if (room_.player != 0 && !only_uploads &&
-        epoch_.player.advance(scene, {controls_, prediction, round_trip}, now)) {
+        epoch_.player.advance(smoother_, {controls_, prediction, round_trip}, now)) {
         ++corrections_;
     }
-    controls_.handle_drawn(scene.time);
+    controls_.handle_drawn(smoother_.drawn_time());
     return scene;
 }
 
 const Scene& RoomSession::draw_last(TimePoint now) {
-    Scene& scene = interpolator_.sample(now);
-    interest_.split_despawned(scene);
+    Scene& scene = smoother_.sample(now);
     continuity_.deliver_to(scene);
-    inbox_.deliver_to(scene, true);
+    inbox_.deliver_to(scene, std::numeric_limits<Frame>::max());
     return scene;
+}
+
+void RoomSession::listen(Listening listening) {
+    inbox_.listen(listening.events);
+    if (!listening.state) feed_.reset();
+    if (listening.state && !feed_) feed_.emplace(smoother_.newest());
+}
+
+News RoomSession::take_news() {
+    News news;
+    if (feed_) feed_->move_to(news);
+    inbox_.move_to(news);
+    return news;
 }
 
 void RoomSession::write(wire::Update& update) {
     epoch_.player.write(update);
     epoch_.outbox.write(update);
     interest_.write(update);
+}
+
+bool RoomSession::handle_changes(StateChanges changes, TimePoint now) {
+    const bool is_whole = keep_drawable(changes);
+    if (!std::exchange(epoch_.has_state, true)) end_previous_epoch(changes);
+    continuity_.handle_state(changes.frame, changes.is_at_rest, now);
+    if (feed_) feed_->add(changes);
+    smoother_.apply(std::move(changes), now);
+    return is_whole;
+}
+
+/// Makes an epoch's first changes replace all that came before.
+void RoomSession::end_previous_epoch(StateChanges& first) const {
+    if (!first.room) first.room.emplace(room_.schema.room);
+    const std::optional<State> previous = smoother_.newest();
+    if (!previous) return;
+    const View& view = room_.schema.view;
+    for (const Entity& entity : previous->entities) {
+        if (!std::ranges::binary_search(first.entities, entity.id(), {}, &Entity::id))
+            first.removed.push_back({entity.id(), view.radius == 0 || !ground_axes(entity.kind(), view)});
+    }
 }
 
 }  // namespace tickwire

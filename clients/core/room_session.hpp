@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/core/events/change_feed.hpp"
 #include "clients/core/events/event_inbox.hpp"
 #include "clients/core/events/event_outbox.hpp"
 #include "clients/core/events/pending_requests.hpp"
@@ -7,8 +8,7 @@
 #include "clients/core/prediction/local_player.hpp"
 #include "clients/core/snapshots/continuity.hpp"
 #include "clients/core/snapshots/interest_filter.hpp"
-
-#include <tickwire/interpolator.hpp>
+#include "clients/interpolation/smoother.hpp"
 
 #include <optional>
 
@@ -29,6 +29,11 @@ public:
     const Scene& draw(const Prediction& prediction, Duration round_trip, TimePoint now);
     /// For a connection that has ended: takes no input, and holds back no event.
     const Scene& draw_last(TimePoint now);
+
+    /// News is kept from now on. It starts with the whole state, and the events that no scene has shown.
+    void listen(Listening listening);
+    [[nodiscard]] bool has_news() const { return inbox_.has_news() || (feed_ && feed_->has_pending()); }
+    [[nodiscard]] News take_news();
 
     [[nodiscard]] Controls& controls() { return controls_; }
     void set_camera(Vec2 place) { interest_.set_camera(place); }
@@ -54,8 +59,8 @@ public:
     [[nodiscard]] wire::Resume resume(std::uint32_t attempt = 0) const {
         return {token_, epoch_.number, inbox_.last_event(), attempt};
     }
-    [[nodiscard]] Interpolator& interpolator() { return interpolator_; }
-    [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
+    [[nodiscard]] Smoother& smoother() { return smoother_; }
+    [[nodiscard]] const Smoother& smoother() const { return smoother_; }
     [[nodiscard]] const Continuity& continuity() const { return continuity_; }
     [[nodiscard]] std::uint64_t corrections() const { return corrections_ + owned_.corrections(); }
 
@@ -68,7 +73,14 @@ private:
         SnapshotDecoder decoder;
         LocalPlayer player;
         EventOutbox outbox;
+        bool has_state = false;
+        std::vector<Entity> visible;
     };
+
+    /// Every change of the state comes through here. Returns false if some values could not be drawn: those
+    /// entities, or the room, are left as they were, and the rest is taken.
+    [[nodiscard]] bool handle_changes(StateChanges changes, TimePoint now);
+    void end_previous_epoch(StateChanges& first) const;
 
     RoomInfo room_;
     std::string token_;
@@ -76,7 +88,9 @@ private:
     Controls controls_;
     EventInbox inbox_;
     PendingRequests requests_;
-    Interpolator interpolator_;
+    Smoother smoother_;
+    /// Empty while nobody listens for changes.
+    std::optional<ChangeFeed> feed_;
     Continuity continuity_{room_};
     InterestFilter interest_{room_};
     OwnedEntities owned_{room_.schema};

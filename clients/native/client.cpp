@@ -1,5 +1,6 @@
 #include <tickwire/client.hpp>
 
+#include "clients/native/dispatch.hpp"
 #include "clients/native/owned_entity_impl.hpp"
 #include "clients/native/session.hpp"
 #include "clients/native/websocket.hpp"
@@ -71,6 +72,13 @@ const Scene& Client::sample(TimePoint time) {
     if (impl_->step_failure) std::rethrow_exception(std::exchange(impl_->step_failure, nullptr));
     return impl_->unlocked_session().update(
         [time](LinkedCore& linked) -> const Scene& { return linked.sample(time); });
+}
+
+bool Client::dispatch(const Listeners& listeners, Duration timeout) {
+    const std::optional<News> news =
+        impl_->unlocked_session().wait_for_news(listening_of(listeners), timeout);
+    if (news) tell(listeners, *news);
+    return news.has_value();
 }
 
 std::optional<Error> Client::set_input(const Record& input) {

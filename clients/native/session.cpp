@@ -34,6 +34,17 @@ std::future<Record> Session::request(const Record& args, Duration timeout) {
     });
 }
 
+std::optional<News> Session::wait_for_news(Listening listening, Duration timeout) {
+    std::unique_lock lock{mutex_};
+    ClientCore& core = linked_.core();
+    core.listen(listening);
+    // A longer wait would overflow the clock's nanoseconds.
+    changed_.wait_for(lock, std::min<Duration>(timeout, std::chrono::years{1}),
+                      [&] { return core.has_news() || core.state() == ConnectionState::closed; });
+    if (!core.has_news() && core.state() == ConnectionState::closed) return std::nullopt;
+    return core.take_news();
+}
+
 void Session::handle_open() {
     const std::scoped_lock lock{mutex_};
     linked_.handle_open(Client::now());

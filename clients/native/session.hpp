@@ -48,6 +48,8 @@ public:
 
     /// Blocks, so not for the io_context's thread.
     ConnectionState wait_while_connecting(Duration timeout) const;
+    /// Blocks likewise. Empty once the client has closed and has no news left.
+    [[nodiscard]] std::optional<News> wait_for_news(Listening listening, Duration timeout);
 
 private:
     void handle_open() override;

@@ -122,6 +122,53 @@ protected:
     TrackServer server;
 };
 
+TEST_F(NativeClient, CallsListenersWithNoFrameLoop) {
+    Client client{server.url(), {.game = "track"}};
+    std::vector<std::string> heard;
+    const Listeners listeners{
+        .add = [&](const Entity& entity) { heard.push_back("a new " + entity.kind().name()); },
+        .change =
+            [&](const Entity& entity, const Listeners::Changed& changed) {
+                if (changed.contains("distance"))
+                    heard.push_back("at " + std::to_string(entity.get(distance)));
+            },
+    };
+    while (client.dispatch(listeners) && heard.empty()) {
+    }
+    ASSERT_FALSE(client.send(Record{shove}));
+    while (client.dispatch(listeners) && heard.size() < 2) {
+    }
+    EXPECT_THAT(heard, ElementsAre("a new runner", "at 1.000000"));
+}
+
+TEST_F(NativeClient, LetsListenersCallTheClientAndThrow) {
+    Client client{server.url(), {.game = "track", .reconnect_for = 0s}};
+    bool has_echo = false;
+    std::vector<int> beats;
+    const Listeners listeners{.add =
+                                  [&](const Entity&) {
+                                      EXPECT_FALSE(client.send(Record{echo}));
+                                      throw std::runtime_error("clumsy");
+                                  },
+                              .event =
+                                  [&](const Record& event) {
+                                      has_echo |= event.is(echo);
+                                      if (event.is(beat)) beats.push_back(event.get(number));
+                                  }};
+    const auto dispatch_until_echo = [&] {
+        while (!has_echo) ASSERT_TRUE(client.dispatch(listeners));
+    };
+    EXPECT_THAT(dispatch_until_echo, ThrowsMessage<std::runtime_error>("clumsy"));
+    dispatch_until_echo();
+
+    server.stop();
+    while (client.dispatch(listeners, Duration::max())) {
+    }
+    EXPECT_EQ(client.state(), ConnectionState::closed);
+    ASSERT_FALSE(beats.empty());
+    EXPECT_EQ(beats.back() - beats.front() + 1, beats.size());
+}
+
 TEST_F(NativeClient, SpawnsMovesAndDespawnsInTheGameFree) {
     Runner watcher{server.url(), {.game = "free", .spectator = true}};
     Client client{server.url(), {.game = "free", .room = "free"}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/core/events/news.hpp"
 #include "clients/core/ownership/owned_entities.hpp"
 #include "clients/core/wire/messages.hpp"
 
@@ -10,17 +11,22 @@
 namespace tickwire {
 
 /// Holds the server's events until the scene's time reaches them. If more than `limits::event_backlog` wait,
-/// as in a hidden tab, the oldest are dropped and `Scene::events_lost` is set.
+/// as in a hidden tab, the oldest are dropped and `Scene::events_lost` is set. Listeners get each event
+/// too, through a queue of their own with the same bound.
 class EventInbox {
 public:
     void handle_welcome(const wire::Welcome& welcome, bool is_new_epoch);
     /// Corrections of owned entities go straight to `owned`, without waiting.
     void handle_snapshot(const wire::Snapshot& snapshot, const Schema& schema, OwnedEntities& owned);
-    void handle_loss() { has_lost_ = true; }
+    void handle_loss() { has_lost_ = has_lost_news_ = true; }
 
-    /// Moves the events that are due into the scene. `is_final` moves all of them, for when no more states
-    /// will arrive.
-    void deliver_to(Scene& scene, bool is_final);
+    /// Moves the events up to the frame `due` into the scene.
+    void deliver_to(Scene& scene, Frame due);
+
+    /// Listeners start with the events that neither a scene nor earlier listeners have had.
+    void listen(bool is_listening);
+    [[nodiscard]] bool has_news() const { return is_listening_ && (has_lost_news_ || !news_.empty()); }
+    void move_to(News& news);
 
     /// The number of the newest event received, to send in a Resume.
     [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
@@ -29,11 +35,19 @@ private:
     struct Waiting {
         Frame frame = 0;
         Record event;
+        /// It has been queued for the listeners.
+        bool is_forwarded = false;
     };
+
+    void forward(Waiting& waiting);
 
     std::deque<Waiting> waiting_;
     std::uint64_t last_event_ = 0;
     bool has_lost_ = false;
+
+    bool is_listening_ = false;
+    std::deque<Record> news_;
+    bool has_lost_news_ = false;
 };
 
 }  // namespace tickwire

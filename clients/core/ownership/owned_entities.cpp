@@ -105,12 +105,16 @@ bool OwnedEntities::intercept(const Record& event) {
     return true;
 }
 
-void OwnedEntities::draw_over(Scene& scene, PlayerId player) {
+void OwnedEntities::draw_over(Smoother& smoother, PlayerId player) {
     if (newest_ == 0) return;
-    for (Entity& entity : scene.entities) {
+    // An entity is written when it appears, and again in each scene after one in which it was overdrawn.
+    const std::vector<std::size_t>& written = smoother.writes().entities;
+    for (std::size_t i = 0, count = written.size(); i < count; ++i) {
+        const Entity& entity = smoother.scene().entities[written[i]];
         const Kind::Slot* owner = entity.kind().find(free_game::owner.name);
         if (owner == nullptr || owner->is_blob() || entity.numbers()[owner->offset] != player) continue;
-        for (UploadSlot& slot : slots_) slot.draw_over(entity);
+        Entity& drawn = *smoother.overdraw(entity.id());
+        for (UploadSlot& slot : slots_) slot.draw_over(drawn);
     }
 }
 

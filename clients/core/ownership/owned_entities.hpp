@@ -2,8 +2,7 @@
 
 #include "clients/core/events/event_outbox.hpp"
 #include "clients/core/ownership/upload_slot.hpp"
-
-#include <tickwire/scene.hpp>
+#include "clients/interpolation/smoother.hpp"
 
 #include <optional>
 #include <vector>
@@ -43,8 +42,8 @@ public:
     bool intercept(const Record& event);
     [[nodiscard]] std::uint64_t corrections() const { return corrections_; }
 
-    /// Gives the player's entities in the scene their local values, which are newer than the server's.
-    void draw_over(Scene& scene, PlayerId player);
+    /// Gives the player's entities in the last scene their local values, which are newer than the server's.
+    void draw_over(Smoother& smoother, PlayerId player);
 
 private:
     std::vector<UploadSlot> slots_;

@@ -20,7 +20,7 @@ void LocalPlayer::handle_snapshot(const wire::Personal& personal, const Entity* 
     }
 }
 
-bool LocalPlayer::advance(Scene& scene, const Context& context, TimePoint now) {
+bool LocalPlayer::advance(Smoother& smoother, const Context& context, TimePoint now) {
     const bool was_corrected = reconcile(context.prediction);
     double ticks = clock_.advance(now);
     predictor_.decay_errors(ticks, context.prediction);
@@ -40,7 +40,7 @@ bool LocalPlayer::advance(Scene& scene, const Context& context, TimePoint now) {
     ticks_left_ -= ticks;
 
     if (const Entity* predicted = predictor_.draw()) {
-        Entity* drawn = scene.find(predicted->id());
+        Entity* drawn = smoother.overdraw(predicted->id());
         if (drawn != nullptr && drawn->is(predicted->kind())) *drawn = *predicted;
     }
     return was_corrected;

@@ -4,8 +4,7 @@
 #include "clients/core/prediction/controls.hpp"
 #include "clients/core/prediction/input_clock.hpp"
 #include "clients/core/prediction/predictor.hpp"
-
-#include <tickwire/scene.hpp>
+#include "clients/interpolation/smoother.hpp"
 
 namespace tickwire {
 
@@ -31,7 +30,7 @@ public:
 
     /// Takes the inputs that are due, and draws the predicted avatar over the smoothed avatar. Returns
     /// whether the prediction was corrected.
-    bool advance(Scene& scene, const Context& context, TimePoint now);
+    bool advance(Smoother& smoother, const Context& context, TimePoint now);
 
     [[nodiscard]] bool has_unsent() const { return inputs_.has_unsent(); }
     void write(wire::Update& update);

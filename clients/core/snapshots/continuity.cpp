@@ -14,9 +14,9 @@ void Continuity::handle_welcome(const wire::Welcome& welcome, bool is_new_epoch)
     announced_ = std::max(announced_, welcome.restarted ? Break::restart : Break::rollback);
 }
 
-void Continuity::handle_state(Frame frame, TimePoint now) {
+void Continuity::handle_state(Frame frame, bool is_at_rest, TimePoint now) {
     const Frame gap = frame - std::exchange(newest_, frame);
-    if (std::exchange(has_state_since_welcome_, true)) {
+    if (std::exchange(has_state_since_welcome_, true) && last_arrival_) {
         interruptions_.snapshots_skipped +=
             static_cast<std::uint64_t>(std::max<Frame>(gap / rates_.send_every - 1, 0));
     }
@@ -26,7 +26,7 @@ void Continuity::handle_state(Frame frame, TimePoint now) {
         interruptions_.most_rolled_back = std::max(interruptions_.most_rolled_back, undone);
     }
     interruptions_.longest_pause = std::max(interruptions_.longest_pause, silence(now));
-    last_arrival_ = now;
+    last_arrival_ = is_at_rest ? std::nullopt : std::optional{now};
     drawable_ = std::max(drawable_, std::exchange(announced_, Break::none));
 }
 

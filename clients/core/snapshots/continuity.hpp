@@ -15,7 +15,7 @@ struct Interruptions {
     std::uint64_t restarts = 0;
     /// How often a Welcome gave the client a different player id.
     std::uint64_t seats_changed = 0;
-    /// The longest time between two states.
+    /// The longest time between two states, other than at rest.
     Duration longest_pause{};
     /// The most game time that one rollback undid.
     Duration most_rolled_back{};
@@ -28,11 +28,11 @@ public:
     explicit Continuity(const RoomInfo& room) : rates_(room.rates), player_(room.player) {}
 
     void handle_welcome(const wire::Welcome& welcome, bool is_new_epoch);
-    void handle_state(Frame frame, TimePoint now);
+    void handle_state(Frame frame, bool is_at_rest, TimePoint now);
     void deliver_to(Scene& scene);
 
     [[nodiscard]] const Interruptions& interruptions() const { return interruptions_; }
-    /// The time since the newest state arrived, or zero if none has.
+    /// The time since the newest state arrived, or zero if none has or none is due.
     [[nodiscard]] Duration silence(TimePoint now) const { return now - last_arrival_.value_or(now); }
 
 private:
@@ -43,6 +43,7 @@ private:
     PlayerId player_;
     Interruptions interruptions_;
     Frame newest_ = 0;
+    /// Empty at rest.
     std::optional<TimePoint> last_arrival_;
     bool has_state_since_welcome_ = false;
     /// A break is announced by a Welcome, and can be drawn once a state has followed.

@@ -48,16 +48,9 @@ State InterestFilter::visible_state(const SnapshotDecoder& decoder, EntityId ava
     return state;
 }
 
-void InterestFilter::split_despawned(Scene& scene) {
-    scene.left_view.clear();
-    if (view_.radius == 0) return;
-    std::erase_if(scene.despawned, [&](Entity& entity) {
-        const bool has_despawned =
-            std::erase_if(despawns_, [&](Despawn despawn) { return despawn.id == entity.id(); }) > 0;
-        if (has_despawned || !ground_axes(entity.kind(), view_)) return false;
-        scene.left_view.push_back(std::move(entity));
-        return true;
-    });
+bool InterestFilter::take_despawn(const Entity& entity) {
+    return view_.radius == 0 || !ground_axes(entity.kind(), view_) ||
+           std::erase_if(despawns_, [&](Despawn despawn) { return despawn.id == entity.id(); }) > 0;
 }
 
 bool InterestFilter::has_unsent() const {

@@ -15,8 +15,8 @@ public:
 
     /// The visible part of the last decoded snapshot. `avatar` may be 0.
     [[nodiscard]] State visible_state(const SnapshotDecoder& decoder, EntityId avatar);
-    /// Moves the entities that have only left the view from the scene's `despawned` to its `left_view`.
-    void split_despawned(Scene& scene);
+    /// Whether an entity that the last visible state lacks was destroyed, and has not only left the view.
+    [[nodiscard]] bool take_despawn(const Entity& entity);
 
     /// The camera is ignored while the player has an avatar.
     void set_camera(Vec2 place) { camera_ = place; }

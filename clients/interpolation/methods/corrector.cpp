@@ -24,7 +24,7 @@ void sample_path(Record& path, const Sample& sample, DrawContext context, double
                                    context.time - FrameTime{context.newest});
     }
     const Sample& reached = *context.seek(sample);
-    path = *reached.record;
+    copy_numbers(path, *reached.record);
     follow_path(path, reached, context);
 }
 
@@ -33,33 +33,33 @@ void sample_path(Record& path, const Sample& sample, DrawContext context, double
 void Corrector::handle_arrival(const Sample& shown, const DrawContext& before, const DrawContext& after) {
     const Smoothing& smoothing = *after.smoothing;
     if (smoothing.method == Method::interpolate) return;
+    auto& [old_now, new_now, old_soon, new_soon] = paths_for(shown);
     if (is_chase(smoothing.method)) {
         // An entity that has teleported or despawned has no later sample, and is not drawn from this sample
         // again.
-        if (shown.later != nullptr) enqueue(old_ = *shown.record, shown, before);
+        if (shown.later != nullptr) enqueue(old_now, shown, before);
         return;
     }
     const Sample* sample = after.seek(shown);
     if (sample == nullptr) return;
 
     const bool is_cubic = smoothing.method == Method::spline;
-    sample_path(old_, shown, before, 0);
-    sample_path(new_, *sample, after, 0);
+    sample_path(old_now, shown, before, 0);
+    sample_path(new_now, *sample, after, 0);
     if (is_cubic) {
-        sample_path(old_soon_, shown, before, instant);
-        sample_path(new_soon_, *sample, after, instant);
+        sample_path(old_soon, shown, before, instant);
+        sample_path(new_soon, *sample, after, instant);
     }
     for (const Slot& slot : shown.slots()) {
         if (!slot.is_smoothed()) continue;
         Correction& correction = shown.track->corrections[slot.offset];
-        const Vec3 revision = displacement(new_, old_, slot);
-        if (is_negligible(revision) &&
-            (!is_cubic || is_negligible(displacement(new_soon_, old_soon_, slot)))) {
+        const Vec3 revision = displacement(new_now, old_now, slot);
+        if (is_negligible(revision) && (!is_cubic || is_negligible(displacement(new_soon, old_soon, slot)))) {
             correction.age += before.since_arrival;
             continue;
         }
-        displace(old_, slot, correction.at(before.since_arrival));
-        const Vec3 offset = displacement(new_, old_, slot);
+        displace(old_now, slot, correction.at(before.since_arrival));
+        const Vec3 offset = displacement(new_now, old_now, slot);
         if (is_cubic) {
             correction = cubic_correction(slot, revision, *sample, before, after);
             correction.offset = offset;
@@ -72,15 +72,37 @@ void Corrector::handle_arrival(const Sample& shown, const DrawContext& before, c
     }
 }
 
+bool Corrector::is_drained(const Sample& newest, const DrawContext& context) {
+    const bool chases = is_chase(context.smoothing->method);
+    Record& drawn = paths_for(newest).old_now;
+    if (chases && chase(drawn, newest, context) > 1) return false;
+    return std::ranges::all_of(newest.slots(), [&](const Slot& slot) {
+        if (!slot.is_smoothed()) return true;
+        return chases ? is_negligible(displacement(*newest.record, drawn, slot))
+                      : newest.track->corrections[slot.offset].frames_left(context.since_arrival) <= 0;
+    });
+}
+
+Corrector::Paths& Corrector::paths_for(const Sample& sample) {
+    const std::size_t kind = sample.track->kind;
+    if (kind >= paths_.size()) paths_.resize(kind + 1);
+    if (!paths_[kind]) {
+        const Record blank{sample.record->kind()};
+        paths_[kind].emplace(Paths{blank, blank, blank, blank});
+    }
+    return *paths_[kind];
+}
+
 /// The velocity and duration of a cubic that leads from the drawn path onto the new path. The caller sets the
 /// offset.
 Correction Corrector::cubic_correction(const Slot& slot, Vec3 revision, const Sample& sample,
                                        const DrawContext& before, const DrawContext& after) const {
+    const auto& [old_now, new_now, old_soon, new_soon] = *paths_[sample.track->kind];
     const Correction& current = sample.track->corrections[slot.offset];
     const Vec3 drift = current.at(before.since_arrival + instant) - current.at(before.since_arrival);
-    const Vec3 divergence = displacement(new_soon_, old_soon_, slot) - revision + drift;
+    const Vec3 divergence = displacement(new_soon, old_soon, slot) - revision + drift;
     // Keeping the drawn velocity would make an entity that has stopped overshoot even further.
-    const bool has_stopped = displacement(new_, new_soon_, slot) == Vec3{};
+    const bool has_stopped = displacement(new_now, new_soon, slot) == Vec3{};
 
     // Between two samples the cubic ends at the next sample, so that it cannot overshoot that sample. After
     // extrapolation it lasts for `blend`.

@@ -4,6 +4,8 @@
 #include "clients/interpolation/methods/reckon.hpp"
 #include "clients/interpolation/methods/spline.hpp"
 
+#include <utility>
+
 namespace tickwire {
 namespace {
 
@@ -45,6 +47,7 @@ void refresh(Entity& drawn, const Entity& source, bool is_new) {
 }  // namespace
 
 void follow_path(Record& drawn, const Sample& sample, const DrawContext& context) {
+    if (context.is_at_rest && sample.frame == context.newest) return;
     const Method method = context.smoothing->method;
     if (method == Method::reckon) {
         reckon(drawn, sample, context);
@@ -67,13 +70,23 @@ void draw(Record& drawn, const Sample& sample, const DrawContext& context) {
     if (method != Method::interpolate) apply_corrections(drawn, sample, context.since_arrival);
 }
 
-void draw_entities(std::span<Entity> entities, std::span<const SampleIndex> sources,
-                   std::span<const ShownState> shown_states) {
+void draw_entities(std::span<Entity> entities, std::span<const std::size_t> indices,
+                   std::span<const SampleIndex> sources, std::span<const ShownState> shown_states) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const ShownState& shown = shown_states[sources[i].timeline];
         const Sample& sample = shown.samples[sources[i].sample];
-        refresh(entities[i], sample.entity(), shown.is_new);
-        draw(entities[i], sample, shown.context);
+        Entity& entity = entities[indices[i]];
+        refresh(entity, sample.entity(), shown.is_new);
+        draw(entity, sample, shown.context);
+    }
+}
+
+[[gnu::flatten]] void shift_entities(std::span<Entity> entities, std::size_t start, std::size_t end,
+                                     std::size_t to) {
+    const std::size_t count = end - start;
+    for (std::size_t moved = 0; moved < count; ++moved) {
+        const std::size_t i = to < start ? moved : count - 1 - moved;
+        entities[to + i] = std::move(entities[start + i]);
     }
 }
 

@@ -38,8 +38,11 @@ void follow_path(Record& drawn, const Sample& sample, const DrawContext& context
 /// Like `follow_path`, but for every method and with corrections.
 void draw(Record& drawn, const Sample& sample, const DrawContext& context);
 
-/// Draws `entities[i]` from `sources[i]`. Blobs are copied only when the shown state is new.
-void draw_entities(std::span<Entity> entities, std::span<const SampleIndex> sources,
-                   std::span<const ShownState> shown_states);
+/// Draws `entities[indices[i]]` from `sources[i]`. Blobs are copied only when the shown state is new.
+void draw_entities(std::span<Entity> entities, std::span<const std::size_t> indices,
+                   std::span<const SampleIndex> sources, std::span<const ShownState> shown_states);
+
+/// Moves the entities from `start` up to `end` so that the first is at `to`.
+void shift_entities(std::span<Entity> entities, std::size_t start, std::size_t end, std::size_t to);
 
 }  // namespace tickwire

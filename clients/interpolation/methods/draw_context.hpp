@@ -16,6 +16,8 @@ struct DrawContext {
     /// How far past `newest` the drawn time would be if extrapolation had no limit.
     double overrun = 0;
     double since_arrival = 0;
+    /// The state at `newest` holds until further notice, so nothing is extrapolated.
+    bool is_at_rest = false;
 
     /// The track's next sample, or null if there is none up to `newest`.
     [[nodiscard]] const Sample* after(const Sample& sample) const {

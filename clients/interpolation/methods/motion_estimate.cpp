@@ -2,6 +2,8 @@
 
 #include "clients/interpolation/methods/sample.hpp"
 
+#include <tickwire/portable_math.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -45,6 +47,13 @@ void estimate_motion(MotionEstimate& estimate, const MotionEstimate& before, Vec
 }
 
 }  // namespace
+
+MotionEstimate MotionEstimate::after_standing(double frames, Rates rates) const {
+    const double weight = rates.send_every * rates.tick_seconds() / memory_seconds;
+    const double kept = portable::exp(portable::log(1 - weight) * frames / rates.send_every);
+    if (speed_squared * kept < negligible) return {};
+    return {speed_squared * kept, acceleration_squared * kept, acceleration_covariance * kept};
+}
 
 void estimate_motion(Sample& sample, Rates rates) {
     if (sample.earlier == nullptr) return;

@@ -25,6 +25,9 @@ struct MotionEstimate {
 
     /// The likely displacement after `frames`. Erratic motion is extrapolated less far than steady motion.
     [[nodiscard]] Vec3 travel(double frames) const { return velocity * (frames / (1 + damping * frames)); }
+
+    /// The estimate after the property, which has stopped, has stayed still for `frames` more.
+    [[nodiscard]] MotionEstimate after_standing(double frames, Rates rates) const;
 };
 
 /// Fills in the motion estimates of a sample that has just arrived, from the previous sample's.

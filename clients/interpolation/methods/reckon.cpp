@@ -48,4 +48,10 @@ Vec3 velocity(const Sample& sample, const Drive& drive, const DrawContext& conte
     }
 }
 
+bool is_driven(const Record& record, const Smoothing& smoothing) {
+    if (smoothing.method != Method::reckon) return false;
+    const Drive drive = find_drive(record.kind().slots(), smoothing);
+    return drive.speed != nullptr && record.numbers()[drive.speed->offset] != 0;
+}
+
 }  // namespace tickwire

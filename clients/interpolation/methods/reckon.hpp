@@ -8,4 +8,7 @@ namespace tickwire {
 /// are not extrapolated.
 void reckon(Record& drawn, const Sample& newest, const DrawContext& context);
 
+/// Whether the settings move the record along its heading, even while its values stay the same.
+[[nodiscard]] bool is_driven(const Record& record, const Smoothing& smoothing);
+
 }  // namespace tickwire

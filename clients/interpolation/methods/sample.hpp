@@ -40,6 +40,8 @@ struct Sample {
     std::shared_ptr<Track> track;
     /// Indexed by `Slot::offset`.
     std::span<MotionEstimate> motion;
+    /// The track begins here only because the entity was dormant: it had these values in the previous state.
+    bool was_still = false;
 
     /// Not for the room's sample.
     [[nodiscard]] const Entity& entity() const { return static_cast<const Entity&>(*record); }
@@ -52,6 +54,11 @@ struct Sample {
                (1 / static_cast<double>(frame - earlier->frame));
     }
 };
+
+/// Both records must be of one kind.
+inline void copy_numbers(Record& to, const Record& from) {
+    std::ranges::copy(from.numbers(), to.numbers().begin());
+}
 
 /// Plain assignment. It is out of line so that it is compiled for size, though its caller is compiled for
 /// speed.

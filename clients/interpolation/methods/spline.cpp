@@ -25,7 +25,8 @@ void follow_curve(Record& drawn, const Sample& from, const DrawContext& context)
     for (const Slot& slot : from.slots()) {
         if (!slot.is_smoothed()) continue;
         const Vec3 chord = to.velocity(slot);
-        const Vec3 start = from.earlier != nullptr ? tangent(from.velocity(slot), chord) : chord;
+        const Vec3 start =
+            from.earlier != nullptr || from.was_still ? tangent(from.velocity(slot), chord) : chord;
         const Vec3 end = next != nullptr ? tangent(chord, next->velocity(slot)) : chord;
         const Vec3 bulge = (start - chord) * (1 - t) - (end - chord) * t;
         displace(drawn, slot, (chord + bulge * (1 - t)) * (t * frames));

@@ -8,6 +8,13 @@
 
 namespace tickwire {
 
+/// The end of a rest: the state held until the frame `held`, and the state at `next` came at `arrival`.
+struct RestEnd {
+    Frame held = 0;
+    Frame next = 0;
+    TimePoint arrival;
+};
+
 /// Measures jitter: how unevenly the latest states arrived.
 class ArrivalHistory {
 public:
@@ -31,6 +38,10 @@ public:
 
     void record(Frame frame, TimePoint now);
     void clear() { arrivals_.clear(); }
+
+    /// Moves the arrivals, of which there must be one, forward to the end of a rest, so that they still count
+    /// as recent. Returns how many frames the local clock seems to have gained on the server's meanwhile.
+    double end_rest(RestEnd end);
 
     /// Covers the newest arrival, which must exist, and earlier arrivals within `window` of it, up to
     /// `max_count` in all.

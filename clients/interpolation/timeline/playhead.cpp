@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tickwire {
 namespace {
@@ -54,6 +55,20 @@ void Playhead::handle_arrival(Frame frame, TimePoint now, const Smoothing& smoot
     } else {
         clock_.set({frame}, now);
     }
+}
+
+void Playhead::end_rest(RestEnd end, const Smoothing& smoothing) {
+    const FrameTime rest_start{std::exchange(newest_, end.held)};
+    if (!started_) return;
+    const double drift = arrivals_.end_rest(end);
+    const FrameTime position = clock_.at(end.arrival);
+    // A long delay may still be showing the motion before the rest.
+    if (position < rest_start) return;
+
+    const FrameTime held{end.held};
+    const FrameTime furthest = brake_ ? held + brake_->slow_at
+                                      : std::max(held, FrameTime{end.next} - fixed_delay(smoothing, rates_));
+    clock_.set(std::min(position - drift, furthest), end.arrival);
 }
 
 FrameTime Playhead::braked(TimePoint now) const {

@@ -21,6 +21,10 @@ public:
     /// Frames must ascend. `steady_intervals` is the `Steadiness` of the entities that this playhead times.
     void handle_arrival(Frame frame, TimePoint now, const Smoothing& smoothing, double steady_intervals);
 
+    /// Call before the arrival that ends a rest. Nothing moves at rest, so the playhead can jump unseen to
+    /// make up for the clocks' drift, and to start the coming motion from its beginning.
+    void end_rest(RestEnd end, const Smoothing& smoothing);
+
     /// Valid from the first arrival on. The estimate runs past the newest state when the next state is late,
     /// and jumps forward or back when an arrival is far from where it was expected.
     [[nodiscard]] FrameTime estimate(TimePoint now) const { return clock_.at(now); }

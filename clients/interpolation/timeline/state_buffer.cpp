@@ -40,8 +40,8 @@ std::size_t StateBuffer::index_at(FrameTime time) const {
     return static_cast<std::size_t>(later - entries_.begin()) - 1;
 }
 
-void StateBuffer::append(State state, std::span<const Kind> kinds) {
-    std::size_t numbers = state.room.numbers().size();
+void StateBuffer::append(BufferedState state, std::span<const Kind> kinds) {
+    std::size_t numbers = state.room->numbers().size();
     for (const Entity& entity : state.entities) numbers += entity.numbers().size();
     std::vector<Sample> samples(state.entities.size() + 1);
     entries_.push_back({std::move(state), std::move(samples), std::vector<MotionEstimate>(numbers)});
@@ -50,7 +50,7 @@ void StateBuffer::append(State state, std::span<const Kind> kinds) {
     std::span unused{entry.motion};
     for (std::size_t i = 0; i < entry.samples.size(); ++i) {
         Sample& sample = entry.samples[i];
-        sample.record = i == 0 ? &entry.state.room : &entry.state.entities[i - 1];
+        sample.record = i == 0 ? entry.state.room.get() : &entry.state.entities[i - 1];
         sample.frame = entry.state.frame;
         sample.motion = unused.first(sample.record->numbers().size());
         unused = unused.subspan(sample.motion.size());
@@ -68,6 +68,34 @@ void StateBuffer::append(State state, std::span<const Kind> kinds) {
         has_same_tracks = false;
     }
     entry.tracks_version = has_same_tracks ? last_tracks_version_ : ++last_tracks_version_;
+}
+
+void StateBuffer::wake(std::vector<DormantEntity> entities, std::span<const Kind> kinds, Rates rates) {
+    Entry& entry = entries_.back();
+    entry.woken = std::move(entities);
+    std::vector<Sample> samples(entry.samples.size() + entry.woken.size());
+    auto old = entry.samples.begin();
+    auto woken = entry.woken.begin();
+    for (Sample& sample : samples) {
+        if (woken == entry.woken.end() || old == entry.samples.begin() ||
+            (old != entry.samples.end() && old->entity().id() < woken->entity->id())) {
+            sample = std::move(*old++);
+            if (sample.earlier != nullptr) sample.earlier->later = &sample;
+            continue;
+        }
+        DormantEntity& dormant = *woken++;
+        const Frame frames_still = entry.state.frame - dormant.frame;
+        for (MotionEstimate& estimate : dormant.motion)
+            estimate = estimate.after_standing(static_cast<double>(frames_still), rates);
+        dormant.motion.resize(dormant.entity->numbers().size());
+        sample = {.record = dormant.entity.get(),
+                  .frame = entry.state.frame,
+                  .motion = dormant.motion,
+                  .was_still = frames_still > 0};
+        start_track(sample, *index_of(sample.record->kind(), kinds));
+    }
+    entry.samples = std::move(samples);
+    entry.tracks_version = ++last_tracks_version_;
 }
 
 void StateBuffer::drop_oldest(std::size_t count) {

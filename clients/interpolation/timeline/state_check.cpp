@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace tickwire {
 namespace {
@@ -52,6 +53,20 @@ std::optional<Error> check_and_normalize(State& state, const Schema& schema) {
     if (state.room.kind() != schema.room) return Error{"room: its properties are not those of the schema"};
     if (const auto error = check_and_normalize_values(state.room)) return Error{"room: " + error->message};
     return check_and_normalize_entities(state.entities, schema.entities);
+}
+
+bool keep_drawable(StateChanges& changes) {
+    const bool is_room_drawable = !changes.room || !check_and_normalize_values(*changes.room);
+    if (!is_room_drawable) changes.room.reset();
+    std::size_t kept = 0;
+    for (Entity& entity : changes.entities) {
+        if (check_and_normalize_values(entity)) continue;
+        if (&entity != &changes.entities[kept]) changes.entities[kept] = std::move(entity);
+        ++kept;
+    }
+    const bool are_entities_drawable = kept == changes.entities.size();
+    changes.entities.resize(kept);
+    return is_room_drawable && are_entities_drawable;
 }
 
 }  // namespace tickwire

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickwire/state.hpp>
+#include "proto/model/state_changes.hpp"
 
 #include <optional>
 
@@ -10,5 +10,9 @@ namespace tickwire {
 /// library relies on: entities in ascending order of id, rotations of unit length, and no number large enough
 /// to overflow arithmetic.
 [[nodiscard]] std::optional<Error> check_and_normalize(State& state, const Schema& schema);
+
+/// Drops the entities and the room that cannot be drawn, and normalizes the others in the same way. Returns
+/// whether nothing was dropped.
+[[nodiscard]] bool keep_drawable(StateChanges& changes);
 
 }  // namespace tickwire

@@ -15,6 +15,7 @@ public:
     /// Call before the state is appended to `timelines`.
     void handle_arrival(Frame frame, TimePoint now, std::optional<Duration> round_trip,
                         const TimelineSet& timelines);
+    void end_rest(RestEnd end) { arrivals_.end_rest(end); }
     void forget_arrivals() { arrivals_.clear(); }
 
     /// Adds the time spent extrapolating since the last count. `overrun` and `horizon` are the room

@@ -26,9 +26,21 @@ void Timeline::handle_arrival(Frame frame, TimePoint now, const Steadiness& stea
     last_arrival_ = now;
 }
 
+void Timeline::end_rest(RestEnd end) {
+    playhead_.end_rest(end, smoothing_);
+    drawn_time_ = std::min(drawn_time_, FrameTime{end.held});
+}
+
 DrawContext Timeline::peek(const StateBuffer& states, TimePoint now) const {
     const FrameTime newest{states.newest()};
     const double since_arrival = std::max(rates_.frames_in(now - last_arrival_), 0.0);
+    if (states.is_at_rest()) {
+        const FrameTime time =
+            is_delayed(method())
+                ? std::max({playhead_.estimate(now), drawn_time_, FrameTime{states.oldest()}})
+                : newest;
+        return {&smoothing_, rates_, time, newest.frame, 0, since_arrival, true};
+    }
     if (!is_delayed(method()))
         return {&smoothing_, rates_, newest, newest.frame, since_arrival, since_arrival};
 

@@ -17,15 +17,19 @@ public:
     Timeline(Rates rates, Smoothing smoothing);
 
     [[nodiscard]] Method method() const { return smoothing_.method; }
+    [[nodiscard]] const Smoothing& smoothing() const { return smoothing_; }
 
     void handle_arrival(Frame frame, TimePoint now, const Steadiness& steadiness);
+    /// For a state that was not sent, and so says nothing about the network.
+    void handle_held_state(TimePoint now) { last_arrival_ = now; }
+    void end_rest(RestEnd end);
 
     /// What would be drawn at `now`. The buffer must not be empty, and the result must not outlive the
     /// timeline.
     [[nodiscard]] DrawContext peek(const StateBuffer& states, TimePoint now) const;
 
-    /// Like `peek`, but commits to the result: the drawn time never moves backwards within an epoch. If the
-    /// playhead is set back, the scene waits for it, so that nothing is shown twice.
+    /// Like `peek`, but commits to the result: the drawn time moves backwards only within a rest. If the
+    /// playhead is set back, the scene waits for it, so that no motion is shown twice.
     DrawContext advance(const StateBuffer& states, TimePoint now);
 
     /// How many frames past the newest state the scene keeps moving. Zero for a method that does not

@@ -1,5 +1,7 @@
 #include "clients/interpolation/timeline/timeline_set.hpp"
 
+#include "clients/interpolation/methods/reckon.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -8,11 +10,9 @@ namespace tickwire {
 TimelineSet::TimelineSet(Rates rates, std::size_t kind_count)
     : rates_(rates), timelines_{Timeline{rates, {}}}, timeline_of_kind_(kind_count + 1), shown_states_(1) {}
 
-void TimelineSet::append(State state, std::span<const Kind> kinds, TimePoint now) {
+void TimelineSet::append(BufferedState state, std::span<const Kind> kinds, TimePoint now) {
     const bool is_first = states_.empty();
-    for (std::size_t i = 0; i < timelines_.size() && !is_first; ++i)
-        shown_states_[i].context = timelines_[i].peek(states_, now);
-    states_.append(std::move(state), kinds);
+    buffer(std::move(state), kinds, now);
 
     std::size_t unneeded = states_.size();
     for (std::size_t i = 0; i < timelines_.size(); ++i) {
@@ -22,6 +22,28 @@ void TimelineSet::append(State state, std::span<const Kind> kinds, TimePoint now
         unneeded = std::min(unneeded, timeline.unneeded_states(states_, now));
     }
     states_.drop_oldest(unneeded);
+}
+
+void TimelineSet::append_held(BufferedState state, std::span<const Kind> kinds, TimePoint now) {
+    buffer(std::move(state), kinds, now);
+    for (std::size_t i = 0; i < timelines_.size(); ++i) {
+        estimate_newest_motion(i);
+        timelines_[i].handle_held_state(now);
+        correct_tracks(i, shown_states_[i].context, timelines_[i].peek(states_, now));
+    }
+}
+
+void TimelineSet::end_rest(RestEnd end) {
+    for (Timeline& timeline : timelines_) timeline.end_rest(end);
+}
+
+void TimelineSet::wake(std::vector<DormantEntity> entities, std::span<const Kind> kinds) {
+    states_.wake(std::move(entities), kinds, rates_);
+}
+
+bool TimelineSet::has_settled(const Sample& newest, TimePoint now) {
+    const DrawContext context = timelines_[timeline_of(newest)].peek(states_, now);
+    return !is_driven(*newest.record, *context.smoothing) && corrector_.is_drained(newest, context);
 }
 
 bool TimelineSet::advance(TimePoint now) {
@@ -38,6 +60,7 @@ bool TimelineSet::advance(TimePoint now) {
         shown.is_new = shown.frame != last.frame || shown.tracks_version != last.tracks_version;
         have_tracks_changed |= shown.tracks_version != last.tracks_version;
     }
+    is_settled_ = is_settled_ || has_everything_settled();
     return have_tracks_changed;
 }
 
@@ -57,11 +80,29 @@ void TimelineSet::set_smoothing(const Smoothing& smoothing, std::span<const Kind
     }
     timelines_ = std::move(timelines);
     shown_states_ = std::vector<ShownState>(timelines_.size());
+    is_settled_ = false;
 }
 
 void TimelineSet::reset() {
     for (Timeline& timeline : timelines_) timeline.reset();
     states_.clear();
+}
+
+/// Remembers what each timeline drew just before the state came.
+void TimelineSet::buffer(BufferedState state, std::span<const Kind> kinds, TimePoint now) {
+    for (std::size_t i = 0; i < timelines_.size() && !states_.empty(); ++i)
+        shown_states_[i].context = timelines_[i].peek(states_, now);
+    states_.append(std::move(state), kinds);
+    is_settled_ = false;
+}
+
+/// Entities fall dormant when a state arrives. This covers a rest, in which none may arrive.
+bool TimelineSet::has_everything_settled() {
+    const auto shows_newest = [&](const ShownState& shown) { return shown.frame == states_.newest(); };
+    return states_.is_at_rest() && std::ranges::all_of(shown_states_, shows_newest) &&
+           std::ranges::all_of(shown_states_.front().samples.subspan(1), [&](const Sample& sample) {
+               return corrector_.is_drained(sample, shown_states_[timeline_of(sample)].context);
+           });
 }
 
 /// Only `automatic` uses motion estimates, so the other methods skip the work.

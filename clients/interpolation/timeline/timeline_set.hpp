@@ -23,15 +23,32 @@ public:
         return timeline_of_kind_[sample.track->kind];
     }
 
+    [[nodiscard]] const Smoothing& smoothing_of(std::size_t kind) const {
+        return timelines_[timeline_of_kind_[kind]].smoothing();
+    }
+
     /// Buffers a state that meets the conditions of `StateBuffer::append`, steers the timelines by its
     /// arrival, and drops the states that no timeline needs.
-    void append(State state, std::span<const Kind> kinds, TimePoint now);
+    void append(BufferedState state, std::span<const Kind> kinds, TimePoint now);
+    /// Buffers the last state of a rest, which was not sent and steers nothing.
+    void append_held(BufferedState state, std::span<const Kind> kinds, TimePoint now);
+    void end_rest(RestEnd end);
+    /// See `StateBuffer::wake`.
+    void wake(std::vector<DormantEntity> entities, std::span<const Kind> kinds);
+
+    /// Whether a track whose values have stopped changing is drawn at exactly those values from `now` on.
+    [[nodiscard]] bool has_settled(const Sample& newest, TimePoint now);
 
     /// Moves every timeline to `now`, and returns whether any of them shows other tracks than before. There
     /// must be a state.
     [[nodiscard]] bool advance(TimePoint now);
     /// The result of `advance`, one for each timeline. Valid until the next call that changes the set.
     [[nodiscard]] std::span<const ShownState> shown_states() const { return shown_states_; }
+    [[nodiscard]] const std::shared_ptr<const Record>& shown_room() const {
+        return states_.state(states_.index_shown(shown_states_.front().context)).room;
+    }
+    /// Whether `advance` found every entity drawn at exactly its newest values, until the next arrival.
+    [[nodiscard]] bool is_settled() const { return is_settled_; }
 
     /// The settings must have passed their `check`. Each kind carries on from the time that it has reached.
     void set_smoothing(const Smoothing& smoothing, std::span<const KindSmoothing> overrides,
@@ -41,6 +58,8 @@ public:
     void reset();
 
 private:
+    void buffer(BufferedState state, std::span<const Kind> kinds, TimePoint now);
+    [[nodiscard]] bool has_everything_settled();
     Steadiness estimate_newest_motion(std::size_t timeline);
     void correct_tracks(std::size_t timeline, const DrawContext& before, const DrawContext& after);
     void clear_corrections(std::size_t kind);
@@ -52,6 +71,7 @@ private:
     /// `append` borrows their contexts to remember what was drawn just before the arrival.
     std::vector<ShownState> shown_states_;
     Corrector corrector_;
+    bool is_settled_ = false;
 };
 
 }  // namespace tickwire

@@ -3,8 +3,19 @@ import { type Closure, ConnectionError } from "./closure.js";
 import { Connection } from "./connection.js";
 import { type ClientStats, type ConnectionState, Core, type StateChange } from "./core.js";
 import { loadEngine } from "./engine.js";
-import type { AnyGame, Button, Game, RequestName, RequestPart, Scene, Vec2 } from "./game.js";
+import type {
+  AnyGame,
+  Button,
+  Entity,
+  Game,
+  GameEvent,
+  RequestName,
+  RequestPart,
+  Scene,
+  Vec2,
+} from "./game.js";
 import { routeUrl } from "./http.js";
+import { topics } from "./listeners.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
 import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
@@ -22,6 +33,34 @@ export interface ClientEvents {
   close: Closure;
   /** `client.state` has changed. */
   state: StateChange;
+}
+
+type KindName<G extends Game> = keyof G["entities"] & string;
+
+/** The names of the properties of any of the types in the union `T`. */
+type Keys<T> = T extends unknown ? keyof T & string : never;
+
+/**
+ * What `Client.on` tells of the room, as it arrives: with the newest values, and with no call to `sample`. The
+ * objects are never modified, so you may keep them.
+ */
+export interface Listeners<
+  G extends Game = AnyGame,
+  Kind extends KindName<G> = KindName<G>,
+  EventKind extends keyof G["events"] = keyof G["events"],
+> {
+  /** An entity is new, or has become visible. A new listener is first told of every entity that exists. */
+  add(entity: Entity<G, Kind>): void;
+  /** `changed` names the properties whose values differ. The others keep their identity. */
+  change(entity: Entity<G, Kind>, changed: readonly Keys<G["entities"][Kind]>[]): void;
+  /** Gets the entity's last values. One that is not destroyed is hidden or out of view, and may come back. */
+  remove(entity: Entity<G, Kind>, isDestroyed: boolean): void;
+  /** A new listener is first told of the room as it is, with all properties counted as changed. */
+  room(room: Readonly<G["room"]>, changed: readonly Keys<G["room"]>[]): void;
+  /** Comes after the changes that arrived with it. */
+  event(event: GameEvent<G, EventKind>): void;
+  /** Some events will never be delivered, because too many were waiting or the room began a new epoch. */
+  eventsLost(): void;
 }
 
 /** A seat, or a spectator's place, in one room. */
@@ -92,6 +131,26 @@ export interface Client<G extends Game = AnyGame> {
   setNetwork(network: NetworkConditions): void;
 
   /** Returns a function that removes the listener. */
+  on<Name extends keyof Listeners>(name: Name, listener: Listeners<G>[Name]): () => void;
+  /** Listens for one kind of entity. */
+  on<Name extends "add" | "change" | "remove", Kind extends KindName<G>>(
+    name: Name,
+    kind: Kind,
+    listener: Listeners<G, Kind>[Name],
+  ): () => void;
+  /** Listens for one kind of event. */
+  on<Kind extends keyof G["events"] & string>(
+    name: "event",
+    kind: Kind,
+    listener: (event: GameEvent<G, Kind>) => void,
+  ): () => void;
+  /** Listens for one of the room's properties, starting with its present value. */
+  on<Key extends keyof G["room"] & string>(
+    name: "room",
+    property: Key,
+    listener: (value: G["room"][Key]) => void,
+  ): () => void;
+  /** Listens to the connection. */
   on<Name extends keyof ClientEvents>(name: Name, listener: (event: ClientEvents[Name]) => void): () => void;
 
   leave(): void;
@@ -174,9 +233,16 @@ class RoomClient<G extends Game> implements Client<G> {
     return scene as unknown as Scene<G>;
   }
 
-  on<Name extends keyof ClientEvents>(name: Name, listener: (event: ClientEvents[Name]) => void): () => void {
-    check.oneOf(name, ["close", "state"], "the event's name");
+  on(topic: string, ...rest: unknown[]): () => void {
+    const name = check.oneOf(topic, ["close", "state", ...topics], "the event's name");
+    const takesFilter = name !== "close" && name !== "state" && name !== "eventsLost";
+    const [filter, listener] = takesFilter && typeof rest[0] === "string" ? rest : [undefined, rest[0]];
     check.expect(typeof listener === "function", "the listener", "a function", listener);
+    if (name !== "close" && name !== "state") {
+      const remove = this.#core.listeners.add(name, filter, listener as () => void, this.room.schema);
+      this.#connection.wake();
+      return remove;
+    }
     const listeners: Set<unknown> = name === "close" ? this.#closeListeners : this.#stateListeners;
     listeners.add(listener);
     if (this.#core.end) this.#announceClose();

@@ -3,6 +3,7 @@ import type { Closure } from "./closure.js";
 import type { Address, Engine } from "./engine.js";
 import type { Vec2 } from "./game.js";
 import { writeChanges } from "./input.js";
+import { Listeners } from "./listeners.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type ClientOptions, writeOptions } from "./options.js";
 import { type Prediction, Stepper, writePrediction } from "./prediction.js";
@@ -74,6 +75,10 @@ export class Core {
   avatar = 0;
   /** Set once closed. */
   end: { closure: Closure; stats: ClientStats } | undefined;
+  /** The first listener gets its news with the next report, so call `poll` after adding one. */
+  readonly listeners = new Listeners((state, events) => {
+    if (!this.end) this.#engine.exports.client_listen(this.#address, state, events);
+  });
 
   readonly #engine: Engine;
   readonly #object: Address;
@@ -291,6 +296,8 @@ export class Core {
       const room = readRoomInfo(tape);
       this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema) };
     }
+    // Listeners go first, so that they have heard of a request's effects when its promise resolves.
+    if (tape.boolean()) this.listeners.read(tape, this.room.schema);
     this.#requests.readOutcomes(tape);
     if (this.state !== "closed") return;
 

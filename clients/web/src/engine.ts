@@ -28,6 +28,7 @@ interface Exports extends ModuleExports {
   client_sample: Step;
   client_set_input: Query;
   client_set_camera(client: Address, x: number, y: number): Address;
+  client_listen(client: Address, state: boolean, events: boolean): void;
   client_set_smoothing: Query;
   client_set_network: Query;
   client_set_prediction: Query;

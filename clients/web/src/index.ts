@@ -1,4 +1,4 @@
-export { type Client, type ClientEvents, connect } from "./client.js";
+export { type Client, type ClientEvents, connect, type Listeners } from "./client.js";
 export { CloseCode, type Closure, ConnectionError } from "./closure.js";
 export type { ClientStats, ConnectionState, StateChange } from "./core.js";
 export type { Described, Description, Properties } from "./description.js";

@@ -1,4 +1,5 @@
-import { type Members, readRecord } from "./record.js";
+import { readEvents } from "./listeners.js";
+import type { Members } from "./record.js";
 import type { Kind, Schema } from "./schema.js";
 import type { OutputTape } from "./tape.js";
 import { Layout, NumberReader, View } from "./view.js";
@@ -10,6 +11,9 @@ interface Identity {
 }
 
 const noEvents: readonly Members[] = [];
+
+/** Up to this many spawns and despawns are spliced into the list of entities. For more, it is made afresh. */
+const maxSplices = 32;
 
 /** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
 export class SceneView {
@@ -27,10 +31,11 @@ export class SceneView {
 
   readonly #eventKinds: readonly Kind[];
   readonly #layouts: Layout[];
-  readonly #byId = new Map<number, Identity>();
+  readonly #byId = new Map<number, View<Identity>>();
   readonly #room: View;
   readonly #roomNumberReader: NumberReader;
-  #views: View<Identity>[] = [];
+  /** The entities whose numbers come with each scene. The others are dormant. */
+  #written: View<Identity>[] = [];
   #numberReader = new NumberReader([]);
 
   constructor(schema: Schema) {
@@ -41,7 +46,7 @@ export class SceneView {
   }
 
   find(id: number): Identity | undefined {
-    return this.#byId.get(id);
+    return this.#byId.get(id)?.object;
   }
 
   /** Clears the flags and lists that last for one drawn frame, and leaves the entities as they are. */
@@ -63,54 +68,60 @@ export class SceneView {
     this.rolledBack = tape.boolean();
     this.restarted = tape.boolean();
     this.#roomNumberReader.read(tape);
-    this.#room.readBlobs(tape);
+    if (tape.boolean()) this.#room.readBlobs(tape);
 
     if (tape.boolean()) this.#readEntityList(tape);
+    if (tape.boolean()) this.#readWritten(tape);
     this.#numberReader.read(tape);
     while (tape.boolean()) {
-      const view = this.#views[tape.number()] as View<Identity>;
+      const view = this.#written[tape.number()] as View<Identity>;
       view.object.teleports = tape.number();
       view.readBlobs(tape);
     }
     this.eventsLost = tape.boolean();
-    if (tape.boolean()) this.#readEvents(tape);
-  }
-
-  #readEvents(tape: OutputTape): void {
-    this.events = tape.list(() => {
-      const kind = this.#eventKinds[tape.number()] as Kind;
-      return readRecord(tape, kind, { kind: kind.name });
-    });
+    if (tape.boolean()) this.events = readEvents(tape, this.#eventKinds);
   }
 
   #readEntityList(tape: OutputTape): void {
-    const leaving: (View<Identity> | undefined)[] = this.#views;
-    this.#views = tape.list(() => {
-      if (!tape.boolean()) return this.#readSpawned(tape);
-      const index = tape.number();
-      const view = leaving[index] as View<Identity>;
-      leaving[index] = undefined;
-      return view;
-    });
-
-    this.#numberReader = new NumberReader(this.#views);
-
-    const outOfView = new Set(tape.list(() => tape.number()));
-    for (const view of leaving) {
-      if (!view) continue;
-      (outOfView.has(view.object.id) ? this.leftView : this.despawned).push(view.object);
-      this.#byId.delete(view.object.id);
+    const { entities, spawned, despawned, leftView } = this;
+    for (const departed of [despawned, leftView]) {
+      for (let count = tape.number(); count > 0; count--) {
+        const id = tape.number();
+        departed.push(this.find(id) as Identity);
+        this.#byId.delete(id);
+      }
     }
-    for (const entity of this.spawned) this.#byId.set(entity.id, entity);
-    this.entities.length = 0;
-    for (const view of this.#views) this.entities.push(view.object);
+    const places = tape.list(() => this.#readSpawned(tape));
+
+    const departed = despawned.concat(leftView);
+    const isIntact = entities.length - departed.length + spawned.length === this.#byId.size;
+    if (isIntact && departed.length + spawned.length <= maxSplices) {
+      for (const entity of departed) entities.splice(entities.lastIndexOf(entity), 1);
+      for (const [index, entity] of spawned.entries()) entities.splice(places[index] as number, 0, entity);
+      return;
+    }
+    entities.length = 0;
+    for (const view of this.#byId.values()) entities.push(view.object);
+    entities.sort((a, b) => a.id - b.id);
   }
 
-  #readSpawned(tape: OutputTape): View<Identity> {
+  /** Returns the entity's place in the list. */
+  #readSpawned(tape: OutputTape): number {
     const id = tape.number();
     const layout = this.#layouts[tape.number()] as Layout;
     const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });
+    this.#byId.set(id, view);
     this.spawned.push(view.object);
-    return view;
+    return tape.number();
+  }
+
+  #readWritten(tape: OutputTape): void {
+    this.#written = [];
+    for (let count = tape.number(); count > 0; count--) {
+      const view = this.#byId.get(tape.number()) as View<Identity>;
+      view.object.teleports = tape.number();
+      this.#written.push(view);
+    }
+    this.#numberReader = new NumberReader(this.#written);
   }
 }

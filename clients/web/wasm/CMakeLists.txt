@@ -16,7 +16,7 @@ function(tickwire_wasm_module target name)
 endfunction()
 
 tickwire_wasm_module(tickwire_wasm tickwire
-    client_exports.cpp foreign_step.cpp interpolator_exports.cpp link_exports.cpp scene_loops.cpp
-    scene_writer.cpp)
+    client_exports.cpp foreign_step.cpp interpolator_exports.cpp link_exports.cpp news_writer.cpp
+    scene_loops.cpp scene_writer.cpp)
 target_link_libraries(tickwire_wasm PRIVATE tickwire_client_core)
 tickwire_optimize_for_speed(scene_loops.cpp)

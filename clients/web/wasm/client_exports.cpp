@@ -4,6 +4,7 @@
 #include "clients/web/wasm/exports.hpp"
 #include "clients/web/wasm/fields.hpp"
 #include "clients/web/wasm/foreign_step.hpp"
+#include "clients/web/wasm/news_writer.hpp"
 #include "clients/web/wasm/scene_writer.hpp"
 
 #include <utility>
@@ -46,6 +47,8 @@ const double* append_report(Client& client, double now_ms) {
     if (has_closure) output.write(client.core().closure());
     output.write(client.core().avatar());
     append_room(client);
+    output.write(client.core().has_news());
+    if (client.core().has_news()) write_news(client.core().take_news(), client.core().room()->schema, output);
     output.write(client.core().take_outcomes());
     return output.data();
 }
@@ -126,7 +129,7 @@ TICKWIRE_EXPORT(client_sample)(Client* client, double now_ms) {
     // Steps use both tapes, so the answer begins only after them.
     const Scene& scene = client->linked.sample(at(now_ms));
     reply(std::exchange(client->step_error, std::nullopt));
-    client->scene.write(scene, client->core().room()->schema, output);
+    client->scene.write(scene, client->core().scene_writes(), client->core().room()->schema, output);
     return append_report(*client, now_ms);
 }
 
@@ -188,6 +191,11 @@ TICKWIRE_EXPORT(owned_despawn)(Client* client, OwnedEntities::Key key) {
 
 TICKWIRE_EXPORT(client_set_camera)(Client* client, double x, double y) {
     return reply(client->core().set_camera({x, y}));
+}
+
+TICKWIRE_EXPORT(client_listen)(Client* client, bool state, bool events) {
+    client->core().listen({state, events});
+    return nullptr;
 }
 
 TICKWIRE_EXPORT(client_set_prediction)(Client* client) {

@@ -1,5 +1,6 @@
 // Interpolator as src/interpolator.ts calls it.
 
+#include "clients/interpolation/smoother.hpp"
 #include "clients/web/wasm/exports.hpp"
 #include "clients/web/wasm/fields.hpp"
 #include "clients/web/wasm/scene_writer.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 struct Standalone {
     Schema schema;
-    Interpolator interpolator;
+    Smoother interpolator;
     SceneWriter scene;
 };
 
@@ -44,7 +45,7 @@ TICKWIRE_EXPORT(interpolator_create)() {
     for (const auto& error : {check(schema), check_rates(rates), check(smoothing), check(kinds, schema)}) {
         if (error) return reply(error);
     }
-    return reply_created(new Standalone{schema, Interpolator{schema, rates, smoothing, kinds}});
+    return reply_created(new Standalone{schema, Smoother{schema, rates, smoothing, kinds}});
 }
 
 TICKWIRE_EXPORT(interpolator_destroy)(Standalone* self) {
@@ -60,7 +61,8 @@ TICKWIRE_EXPORT(interpolator_push)(Standalone* self, double now_ms) {
 
 TICKWIRE_EXPORT(interpolator_sample)(Standalone* self, double now_ms) {
     output.clear();
-    self->scene.write(self->interpolator.sample(at(now_ms)), self->schema, output);
+    const Scene& scene = self->interpolator.sample(at(now_ms));
+    self->scene.write(scene, self->interpolator.writes(), self->schema, output);
     return output.data();
 }
 

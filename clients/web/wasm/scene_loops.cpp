@@ -2,27 +2,23 @@
 
 namespace tickwire::web {
 
-bool SceneWriter::shows(const std::vector<Entity>& entities) const {
-    const auto is_shown = [](const Mirror& mirror, const Entity& entity) {
-        // Copies of one kind share their name, so its address spares nearly all the comparing.
-        return mirror.id == entity.id() &&
-               (&mirror.kind.name() == &entity.kind().name() || mirror.shows(entity));
-    };
-    return std::ranges::equal(entities_, entities, is_shown);
+bool SceneWriter::has_same_ids(const Scene& scene, const SceneWrites& writes) const {
+    return std::ranges::equal(written_, writes.entities, [&](Written written, std::size_t index) {
+        return written.id == scene.entities[index].id();
+    });
 }
 
-/// All their numbers in one run, and then those whose teleports or blobs have changed.
-void SceneWriter::write_entities(const std::vector<Entity>& entities, OutputTape& tape) {
+/// All their numbers in one run, and then the entities whose teleports or blobs have changed.
+void SceneWriter::write_entities(const Scene& scene, const SceneWrites& writes, OutputTape& tape) {
     double* cell = tape.extend(number_count_);
-    for (const Entity& entity : entities) {
-        for (const double number : entity.numbers()) *cell++ = number;
+    for (const std::size_t index : writes.entities) {
+        for (const double number : scene.entities[index].numbers()) *cell++ = number;
     }
 
-    std::size_t place = 0;
-    for (const Entity& entity : entities) {
-        if (entity.teleports() != entities_[place].teleports || !entity.blobs().empty())
+    for (std::size_t place = writes.numbers_only; place < written_.size(); ++place) {
+        const Entity& entity = scene.entities[writes.entities[place]];
+        if (entity.teleports() != written_[place].teleports || !entity.blobs().empty())
             write_steps(entity, place, tape);
-        ++place;
     }
     tape.write(false);
 }

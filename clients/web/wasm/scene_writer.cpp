@@ -1,70 +1,79 @@
 #include "clients/web/wasm/scene_writer.hpp"
 
+#include "clients/web/wasm/news_writer.hpp"
 #include "proto/model/detail.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tickwire::web {
 
-void SceneWriter::write(const Scene& scene, const Schema& schema, OutputTape& tape) {
+void SceneWriter::write(const Scene& scene, const SceneWrites& writes, const Schema& schema,
+                        OutputTape& tape) {
     tape.write(static_cast<double>(scene.time.frame) + scene.time.fraction);
     tape.write(scene.resynced);
     tape.write(scene.rolled_back);
     tape.write(scene.restarted);
     tape.append(scene.room.numbers());
-    write_blobs(scene.room, room_, tape);
+    tape.write(writes.room_blobs);
+    if (writes.room_blobs) write_blobs(scene.room, room_, tape);
 
-    const bool roster_is_new = !shows(scene.entities);
-    tape.write(roster_is_new);
-    if (roster_is_new) {
-        write_roster(scene.entities, schema, tape);
-        tape.write(scene.left_view.size());
-        for (const Entity& entity : scene.left_view) tape.write(entity.id());
+    const bool has_new_list = !scene.spawned.empty() || !scene.despawned.empty() || !scene.left_view.empty();
+    tape.write(has_new_list);
+    if (has_new_list) {
+        write_departures(scene.despawned, tape);
+        write_departures(scene.left_view, tape);
+        write_spawns(scene, schema, tape);
     }
-    write_entities(scene.entities, tape);
+    const bool has_new_ids = has_new_list || !has_same_ids(scene, writes);
+    tape.write(has_new_ids);
+    if (has_new_ids) write_ids(scene, writes, tape);
+    write_entities(scene, writes, tape);
 
     tape.write(scene.events_lost);
     tape.write(!scene.events.empty());
-    if (scene.events.empty()) return;
-    tape.write(scene.events.size());
-    for (const Record& event : scene.events) {
-        tape.write(*index_of(event.kind(), schema.events));
-        tape.write(event);
+    if (!scene.events.empty()) write_events(scene.events, schema, tape);
+}
+
+void SceneWriter::write_departures(const std::vector<Entity>& entities, OutputTape& tape) {
+    tape.write(entities.size());
+    for (const Entity& entity : entities) {
+        tape.write(entity.id());
+        blobs_.erase(entity.id());
     }
 }
 
-/// Each entity is either its place in the previous roster, or its id and kind.
-void SceneWriter::write_roster(const std::vector<Entity>& entities, const Schema& schema, OutputTape& tape) {
-    std::vector<Mirror> previous = std::exchange(entities_, {});
-    entities_.reserve(entities.size());
-    number_count_ = 0;
-    tape.write(entities.size());
+void SceneWriter::write_spawns(const Scene& scene, const Schema& schema, OutputTape& tape) {
+    tape.write(scene.spawned.size());
+    for (const EntityId id : scene.spawned) {
+        const Entity* entity = scene.find(id);
+        tape.write(id);
+        tape.write(*index_of(entity->kind(), schema.entities));
+        tape.write(entity - scene.entities.data());
+    }
+}
 
-    auto match = previous.begin();
-    for (const Entity& entity : entities) {
+void SceneWriter::write_ids(const Scene& scene, const SceneWrites& writes, OutputTape& tape) {
+    written_.clear();
+    number_count_ = 0;
+    tape.write(writes.entities.size());
+    for (const std::size_t index : writes.entities) {
+        const Entity& entity = scene.entities[index];
+        written_.push_back({entity.id(), entity.teleports()});
         number_count_ += entity.numbers().size();
-        while (match != previous.end() && match->id < entity.id()) ++match;
-        const bool stays = match != previous.end() && match->shows(entity);
-        tape.write(stays);
-        if (stays) {
-            tape.write(match - previous.begin());
-            entities_.push_back(std::move(*match++));
-        } else {
-            tape.write(entity.id());
-            tape.write(*index_of(entity.kind(), schema.entities));
-            entities_.push_back({entity.id(), entity.kind()});
-        }
+        tape.write(entity.id());
+        tape.write(entity.teleports());
     }
 }
 
 [[gnu::noinline]] void SceneWriter::write_steps(const Entity& entity, std::size_t place, OutputTape& tape) {
-    Mirror& mirror = entities_[place];
-    if (entity.teleports() == mirror.teleports && std::ranges::equal(entity.blobs(), mirror.blobs)) return;
+    Held none;
+    Held& held = entity.blobs().empty() ? none : blobs_[entity.id()];
+    std::uint32_t& teleports = written_[place].teleports;
+    if (entity.teleports() == teleports && std::ranges::equal(entity.blobs(), held)) return;
     tape.write(true);
     tape.write(place);
-    tape.write(mirror.teleports = entity.teleports());
-    write_blobs(entity, mirror.blobs, tape);
+    tape.write(teleports = entity.teleports());
+    write_blobs(entity, held, tape);
 }
 
 void SceneWriter::write_blobs(const Record& record, Held& held, OutputTape& tape) {

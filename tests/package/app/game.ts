@@ -42,6 +42,24 @@ client.request("resign");
 // @ts-expect-error: it is a string.
 client.request("rename", { name: 1 });
 
+client.on("add", (entity) => entity.kind satisfies "ball" | "paddle");
+client.on(
+  "change",
+  "ball",
+  (ball, changed) => changed.includes("position") && (ball.position satisfies Vec2),
+);
+client.on("remove", (_, isDestroyed) => isDestroyed satisfies boolean);
+client.on("room", (room, changed) => changed.includes("score") && (room.score satisfies number[]));
+client.on("room", "score", (score) => score satisfies number[]);
+client.on("event", "goal", ({ player }) => player satisfies number);
+client.on("close", ({ code }) => code satisfies number);
+// @ts-expect-error: a ball has none.
+client.on("change", "ball", (_, changed) => changed.includes("height"));
+// @ts-expect-error: there is no such kind.
+client.on("add", "dragon", () => {});
+// @ts-expect-error: the room has no such property.
+client.on("room", "weather", () => {});
+
 const interpolator = await createInterpolator({ entities: { ball: { position: "vec2" } } });
 interpolator.push({ frame: 0, entities: [{ id: 1, position: { x: 0, y: 0 } }] });
 // @ts-expect-error: it is a vector.

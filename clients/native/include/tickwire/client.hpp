@@ -2,6 +2,7 @@
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
+#include <tickwire/listeners.hpp>
 #include <tickwire/owned_entity.hpp>
 #include <tickwire/prediction.hpp>
 #include <tickwire/request_error.hpp>
@@ -49,6 +50,14 @@ public:
     /// What to draw. Call it once for each drawn frame: inputs are produced here, so a player who is not
     /// drawing stands still. The scene is valid, and does not change, until the next call.
     const Scene& sample(TimePoint time = now());
+
+    /// For a game with no frame loop: waits up to `timeout` for something to arrive, and calls the listeners
+    /// with all that has arrived since the last call. The first call tells of all that exists. Returns false
+    /// once the client has closed and nothing is left to tell.
+    ///
+    /// The listeners run on the caller's thread, and may call the client. If one throws, the rest still run,
+    /// and the first exception is then rethrown. Call `dispatch` from one thread.
+    bool dispatch(const Listeners& listeners, Duration timeout = std::chrono::seconds{1});
 
     /// Sets the input that is sent for every tick from now on. Returns an error if the record is not of the
     /// schema's input kind, or has a value that is not finite.
