@@ -31,6 +31,19 @@ test("requests are answered at once or later, across a resume, with no call to s
   assert.equal(client.stats.resumes, 1);
 });
 
+test("listeners have heard of a request's effects when its reply comes", async (t) => {
+  const { client } = await joinAuction(t);
+  let price;
+  client.on("room", "price", (value) => {
+    price = value;
+  });
+  const first = client.request("bid", { price: 10 }, patient);
+  const second = client.request("bid", { price: 25 }, patient);
+  await first;
+  assert.equal(price, 25);
+  await second;
+});
+
 test("a request times out, and fails when the client closes", async (t) => {
   const { client, relay } = await joinAuction(t);
   relay.freeze();

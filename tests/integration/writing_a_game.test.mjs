@@ -1,47 +1,14 @@
 // Plays the TypeScript game of docs/games.md. tests/unit/match/manual_test.cpp has its C++ twin.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { connect } from "tickwire";
-import ts from "typescript";
 import { eventually } from "../support/server.mjs";
 import { serveDuring } from "./harness.mjs";
-
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const page = readFileSync(join(root, "docs/games.md"), "utf8");
-const samples = [...page.matchAll(/^```typescript\n(.*?)^```/gms)].map(([, code]) => code);
-
-/** Saves each sample under the name in its first line, and compiles them. Returns a function that imports one. */
-function compileSamples(serverUrl) {
-  const folder = join(root, "build/writing-a-game");
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  const files = samples.map((code) => {
-    const file = join(folder, /\w+\.ts/.exec(code)[0]);
-    writeFileSync(file, code.replace("ws://127.0.0.1:8080", serverUrl));
-    return file;
-  });
-  const program = ts.createProgram(files, {
-    strict: true,
-    types: [],
-    module: ts.ModuleKind.NodeNext,
-    target: ts.ScriptTarget.ES2022,
-    skipLibCheck: true,
-  });
-  const errors = ts.getPreEmitDiagnostics(program);
-  assert.deepEqual(
-    errors.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " ")),
-    [],
-  );
-  program.emit();
-  return (name) => import(pathToFileURL(join(folder, name)));
-}
+import { compileSamples } from "./samples.mjs";
 
 test("the game of tag compiles, predicts without corrections, and tags only who is near", async (t) => {
   const server = await serveDuring(t);
-  const load = compileSamples(server.wsUrl);
+  const load = compileSamples("games", server.wsUrl);
   const { tag } = await load("host.js");
   t.after(() => tag.stop());
   const { client: chaser } = await load("client.js");
