@@ -7,6 +7,6 @@ tickwire_library(client_core
         ownership/owned_entities.cpp ownership/upload_slot.cpp
         prediction/controls.cpp prediction/input_clock.cpp prediction/local_player.cpp prediction/predictor.cpp
         snapshots/continuity.cpp snapshots/interest_filter.cpp snapshots/snapshot_decoder.cpp
-        wire/messages.cpp wire/protobuf.cpp wire/schema.cpp
+        wire/client_limits.cpp wire/messages.cpp wire/schema.cpp
     PUBLIC tickwire_codec tickwire_interpolation
     PRIVATE tickwire_csv)

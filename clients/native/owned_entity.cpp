@@ -1,5 +1,6 @@
 #include "clients/native/owned_entity_impl.hpp"
 
+#include "proto/model/conversion.hpp"
 #include "proto/model/free_protocol.hpp"
 
 #include <tickwire/client.hpp>
@@ -31,14 +32,12 @@ std::optional<Error> copy_by_name(const Record& changes, Record& entity) {
             return Error{"property '" + from.name + "' of '" + entity.kind().name() + "' " + cause};
         };
         if (to == nullptr) return refusal("is not in the schema");
-        if (to->type != from.type || to->list != from.list) return refusal("has another type");
-        if (to->is_blob()) {
-            entity.blobs()[to->offset] = changes.blobs()[from.offset];
-        } else if (to->offset < free_game::declared_numbers(entity.kind())) {
-            std::copy_n(&changes.numbers()[from.offset], from.width(), &entity.numbers()[to->offset]);
-        } else {
+        if (!is_convertible(from, *to)) return refusal("has another type");
+        if (!to->is_blob() && to->offset >= free_game::declared_numbers(entity.kind()))
             return refusal("is the server's to set");
-        }
+        if (auto error =
+                convert(from, {changes.numbers(), changes.blobs()}, *to, {entity.numbers(), entity.blobs()}))
+            return error;
     }
     return std::nullopt;
 }

@@ -28,6 +28,10 @@ private:
             case Type::boolean: numbers[0] = between(0, 1) < 0.25 ? 1 : 0; break;
             case Type::angle: numbers[0] = between(-std::numbers::pi, std::numbers::pi); break;
             case Type::integer: numbers[0] = std::round(within_range(property)); break;
+            case Type::int64: numbers[1] = std::round(between(0, 1)); break;
+            case Type::enumeration:
+                numbers[0] = static_cast<double>(random_() % property.values.size());
+                break;
             case Type::quaternion: choose_rotation(numbers); break;
             default: std::ranges::generate(numbers, [&] { return within_range(property); });
         }

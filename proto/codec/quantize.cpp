@@ -1,5 +1,8 @@
 #include "proto/codec/quantize.hpp"
 
+#include "proto/model/item.hpp"
+#include "proto/model/value_check.hpp"
+
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
@@ -19,6 +22,8 @@ double steps_per_unit(const Property& property) {
 
 double clamp_to_range(const Property& property, double value) {
     if (property.type == Type::boolean) return value != 0 ? 1 : 0;
+    if (property.type == Type::enumeration)
+        return std::clamp(value, 0.0, static_cast<double>(property.values.size() - 1));
     return std::clamp(value, property.min, property.max);
 }
 
@@ -30,6 +35,43 @@ std::int64_t quantize_number(const Property& property, double value) {
     return (steps % turn + turn) % turn;
 }
 
+void quantize_numbers(const Kind& kind, std::span<const double> exact, std::span<std::int64_t> numbers) {
+    for (const Kind::Slot& slot : kind.slots()) {
+        for (std::size_t i = slot.offset, end = i + slot.width(); i < end; ++i)
+            numbers[i] = quantize_number(slot, exact[i]);
+    }
+}
+
+void dequantize_numbers(const Kind::Slot& slot, std::span<const std::int64_t> numbers,
+                        std::span<double> exact) {
+    for (std::size_t i = slot.offset, end = i + slot.width(); i < end; ++i)
+        exact[i] = dequantize_number(slot, numbers[i]);
+    if (slot.type == Type::quaternion)
+        detail::write({exact, {}}, slot, normalized(detail::Coding<Quaternion>::read({exact, {}}, slot)));
+    // Reading an Int64 clamps each half to its range.
+    if (slot.type == Type::int64)
+        detail::write({exact, {}}, slot, detail::Coding<Int64>::read({exact, {}}, slot));
+}
+
+/// Turns quantized items into exact ones, in place. False if one is malformed.
+bool dequantize_items(const Kind::Slot& slot, Blob& blob) {
+    auto* items = std::get_if<detail::Strings>(&blob);
+    if (items == nullptr) return false;
+    if (items->empty()) return true;
+    detail::ItemBuffer buffer{slot};
+    const detail::Cells cells = buffer.cells();
+    std::vector<std::int64_t> numbers(cells.numbers.size());
+    for (std::string& bytes : *items) {
+        if (!decode_item<std::int64_t>(bytes, numbers, cells.blobs)) return false;
+        for (const Kind::Slot& field : slot.inner->slots()) {
+            dequantize_numbers(field, numbers, cells.numbers);
+            if (field.has_items() && !dequantize_items(field, cells.blobs[field.offset])) return false;
+        }
+        bytes = buffer.encode();
+    }
+    return true;
+}
+
 }  // namespace
 
 std::int64_t steps_per_turn(const Property& angle) {
@@ -37,17 +79,32 @@ std::int64_t steps_per_turn(const Property& angle) {
 }
 
 void quantize(const Record& record, std::span<std::int64_t> numbers) {
-    for (const Kind::Slot& slot : record.kind().slots()) {
-        for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i) {
-            numbers[i] = quantize_number(slot, record.numbers()[i]);
+    quantize_numbers(record.kind(), record.numbers(), numbers);
+}
+
+Blob quantize(const Kind::Slot& slot, const Blob& blob) {
+    if (!slot.has_items()) return blob;
+    detail::ItemBuffer buffer{slot};
+    const detail::Cells cells = buffer.cells();
+    std::vector<std::int64_t> numbers(cells.numbers.size());
+    detail::Strings items;
+    items.reserve(std::get<detail::Strings>(blob).size());
+    for (const std::string& bytes : std::get<detail::Strings>(blob)) {
+        quantize_numbers(*slot.inner, buffer.decoded(bytes).numbers, numbers);
+        for (const Kind::Slot& field : slot.inner->slots()) {
+            if (field.has_items()) cells.blobs[field.offset] = quantize(field, cells.blobs[field.offset]);
         }
+        items.push_back(encode_item<std::int64_t>(numbers, cells.blobs));
     }
+    return items;
 }
 
 Quantized quantize(const Record& record) {
-    Quantized values{std::vector<std::int64_t>(record.numbers().size()),
-                     {record.blobs().begin(), record.blobs().end()}};
+    Quantized values{.numbers = std::vector<std::int64_t>(record.numbers().size())};
     quantize(record, values.numbers);
+    for (const Kind::Slot& slot : record.kind().slots()) {
+        if (slot.is_blob()) values.blobs.push_back(quantize(slot, record.blobs()[slot.offset]));
+    }
     return values;
 }
 
@@ -57,15 +114,17 @@ double dequantize_number(const Property& property, std::int64_t steps) {
 }
 
 void dequantize(std::span<const std::int64_t> numbers, Record& record) {
-    for (const Kind::Slot& slot : record.kind().slots()) {
-        for (std::size_t i = slot.offset; i < slot.offset + slot.width(); ++i) {
-            record.numbers()[i] = dequantize_number(slot, numbers[i]);
-        }
-        if (slot.type == Type::quaternion) {
-            const Field<Quaternion> rotation{slot.name};
-            record.set(rotation, normalized(record.get(rotation)));
-        }
-    }
+    for (const Kind::Slot& slot : record.kind().slots()) dequantize_numbers(slot, numbers, record.numbers());
+}
+
+void dequantize(const Kind::Slot& slot, std::span<const std::int64_t> numbers, Record& record) {
+    dequantize_numbers(slot, numbers, record.numbers());
+}
+
+std::optional<Blob> dequantize(const Kind::Slot& slot, const Blob& blob) {
+    std::optional<Blob> exact = blob;
+    if ((slot.has_items() && !dequantize_items(slot, *exact)) || find_flaw(slot, *exact)) exact.reset();
+    return exact;
 }
 
 std::optional<Record> dequantize(const Kind& kind, const Quantized& values) {
@@ -74,13 +133,23 @@ std::optional<Record> dequantize(const Kind& kind, const Quantized& values) {
     }
     Record record{kind};
     dequantize(values.numbers, record);
-    std::ranges::copy(values.blobs, record.blobs().begin());
-    if (check(record)) return std::nullopt;
+    for (const Kind::Slot& slot : kind.slots()) {
+        if (!slot.is_blob()) continue;
+        std::optional<Blob> blob = dequantize(slot, values.blobs[slot.offset]);
+        if (!blob) return std::nullopt;
+        record.blobs()[slot.offset] = *std::move(blob);
+    }
     return record;
 }
 
 Record as_received(Record record) {
     dequantize(quantize(record).numbers, record);
+    for (const Kind::Slot& slot : record.kind().slots()) {
+        if (!slot.has_items()) continue;
+        Blob& blob = record.blobs()[slot.offset];
+        blob = quantize(slot, blob);
+        std::ignore = dequantize_items(slot, blob);
+    }
     return record;
 }
 

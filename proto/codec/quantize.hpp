@@ -25,11 +25,21 @@ struct Quantized {
 void quantize(const Record& record, std::span<std::int64_t> numbers);
 [[nodiscard]] Quantized quantize(const Record& record);
 
+/// Quantizes the numbers in the items of a list or map, and copies any other blob. It must have passed
+/// `check`.
+[[nodiscard]] Blob quantize(const Kind::Slot& slot, const Blob& blob);
+
+/// For an untrusted blob: returns nothing unless it matches the slot and is within the limits.
+[[nodiscard]] std::optional<Blob> dequantize(const Kind::Slot& slot, const Blob& blob);
+
 /// Any input gives a finite value within the property's range.
 [[nodiscard]] double dequantize_number(const Property& property, std::int64_t steps);
 
 /// Overwrites the record's numbers. Any input gives finite values within their properties' ranges.
 void dequantize(std::span<const std::int64_t> numbers, Record& record);
+
+/// The same for one property. `numbers` holds those of the whole record.
+void dequantize(const Kind::Slot& slot, std::span<const std::int64_t> numbers, Record& record);
 
 /// For untrusted values: returns nothing unless they match the kind and are within the limits.
 [[nodiscard]] std::optional<Record> dequantize(const Kind& kind, const Quantized& values);

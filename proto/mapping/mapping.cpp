@@ -158,7 +158,9 @@ void to_proto(const Record& record, v1::Values& message) {
     auto& numbers = *message.mutable_numbers();
     numbers.Resize(static_cast<int>(record.numbers().size()), 0);
     quantize(record, {numbers.mutable_data(), record.numbers().size()});
-    write(record.blobs(), message);
+    for (const Kind::Slot& slot : record.kind().slots()) {
+        if (slot.is_blob()) to_proto(quantize(slot, record.blobs()[slot.offset]), *message.add_blobs());
+    }
 }
 
 void to_proto(const Schema& schema, const Entity& entity, v1::Entity& message) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-// What schema.cpp and record.cpp offer to the rest of the library, but not to games.
+// What schemas and records offer to the rest of the library, but not to games.
 
 namespace tickwire {
 
@@ -18,7 +18,7 @@ inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ 
 
 [[nodiscard]] std::optional<std::size_t> index_of(const Kind& kind, std::span<const Kind> kinds);
 
-/// The empty value of a string, bytes or list property.
+/// The empty value of a string, bytes, list or map property.
 [[nodiscard]] Blob empty_blob(const Property& property);
 
 /// The most items in a list or map.
@@ -30,6 +30,21 @@ inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ 
 /// The least that a blob takes on the wire.
 [[nodiscard]] std::size_t least_bytes(const Blob& blob);
 
+/// By the limits of a property that declares no `max_length`.
 [[nodiscard]] bool is_within_limits(const Blob& blob);
+
+/// The bytes in a string, or the items in a list or map.
+[[nodiscard]] std::size_t length_of(const Blob& blob);
+
+/// Fills empty vectors with a kind's initial values.
+void initialize(const Kind& kind, std::vector<double>& numbers, std::vector<Blob>& blobs);
+
+/// Lets a checkpoint keep the integers that a record's doubles have rounded.
+struct ExactIntegers {
+    /// Null unless the integer at this offset is beyond 2^53 - 1.
+    [[nodiscard]] static const detail::ExactInteger* at(const Record& record, std::size_t offset) {
+        return record.exact_.empty() ? nullptr : record.exact_at(offset);
+    }
+};
 
 }  // namespace tickwire

@@ -156,6 +156,16 @@ std::vector<Node> Node::members() const {
     return members;
 }
 
+std::vector<Node> Node::items() const {
+    expect(is_array(), "an array");
+    std::vector<Node> items;
+    for (const boost::json::value& item : value_->get_array()) {
+        const std::string path = path_ + "[" + std::to_string(items.size()) + "]";
+        items.emplace_back(item).path_ = path;
+    }
+    return items;
+}
+
 std::optional<Node> Node::find(std::string_view key) const {
     for (Node& member : members()) {
         if (member.key_ == key) return std::move(member);

@@ -26,12 +26,16 @@ public:
     /// The value's key in its parent object.
     [[nodiscard]] const std::string& key() const { return key_; }
     [[nodiscard]] bool is_object() const { return value_->is_object(); }
+    [[nodiscard]] bool is_array() const { return value_->is_array(); }
 
     // These four need an object.
     [[nodiscard]] std::vector<Node> members() const;
     [[nodiscard]] std::optional<Node> find(std::string_view key) const;
     [[nodiscard]] Node at(std::string_view key) const;
     void allow_only(std::initializer_list<std::string_view> keys) const;
+
+    /// Needs an array.
+    [[nodiscard]] std::vector<Node> items() const;
 
     [[nodiscard]] std::string_view text() const;
     [[nodiscard]] bool boolean() const;

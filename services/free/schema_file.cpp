@@ -1,12 +1,12 @@
 #include "services/free/schema_file.hpp"
 
 #include "services/free/json.hpp"
+#include "services/free/property_reader.hpp"
 #include "services/runtime/parse_file.hpp"
 
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
-#include <array>
 
 namespace tickwire::free_game {
 
@@ -17,67 +17,9 @@ namespace {
 constexpr int newest_version = 1;
 constexpr std::size_t max_file_mebibytes = 1;
 constexpr double max_capacity = 1000;
-/// The range of a bound, a speed or a radius.
-constexpr double largest = 1e15;
-constexpr double smallest = 1e-9;
 /// Each kind of entity also takes up a kind of event, for its uploads.
 constexpr std::size_t max_kinds = limits::kinds / 2;
 constexpr std::size_t max_properties = limits::properties_per_kind - added_to_upload.size();
-constexpr std::size_t max_name_length = limits::name_length - upload::prefix.size();
-
-/// In the order of `Type`.
-constexpr std::array<std::string_view, 9> type_names{"scalar",  "vec2",    "vec3",   "angle", "quaternion",
-                                                     "integer", "boolean", "string", "bytes"};
-
-std::vector<Node> named_members(const Node& node, std::size_t most) {
-    std::vector<Node> members = node.members();
-    if (members.size() > most) node.fail("there may be at most " + std::to_string(most));
-    for (const Node& member : members) {
-        const std::string& name = member.key();
-        if (!is_valid_name(name) || name.size() > max_name_length || name.starts_with('_')) {
-            member.fail("a name is 1 to " + std::to_string(max_name_length) +
-                        " of A-Z, a-z, 0-9, _ and -, and does not begin with _");
-        }
-    }
-    return members;
-}
-
-Property property_of_type(const std::string& name, const Node& spelling) {
-    std::string_view word = spelling.text();
-    const bool is_list = word.ends_with("[]");
-    if (is_list) word.remove_suffix(2);
-    const auto found = std::ranges::find(type_names, word);
-    spelling.expect(found != type_names.end(),
-                    "one of scalar, vec2, vec3, angle, quaternion, integer, boolean, string and bytes");
-    const auto type = static_cast<Type>(found - type_names.begin() + 1);
-    Property property{.name = name, .type = type, .precision = default_precision(type), .list = is_list};
-    if (is_list && property.is_smoothed())
-        spelling.fail("only integer, boolean, string and bytes can be lists");
-    return property;
-}
-
-double read_bound(const Node& bound, const Property& property) {
-    if (property.type == Type::integer && !property.list) return bound.whole_number(-largest, largest);
-    if (property.type > Type::vec3) bound.fail("only a scalar, vec2, vec3 or integer has bounds");
-    return bound.number(-largest, largest);
-}
-
-Property read_property(const Node& node) {
-    if (!node.is_object()) return property_of_type(node.key(), node);
-
-    node.allow_only({"type", "precision", "min", "max", "ownerOnly"});
-    Property property = property_of_type(node.key(), node.at("type"));
-    if (const auto precision = node.find("precision")) {
-        if (!property.is_smoothed())
-            precision->fail("only the types from scalar to quaternion have a precision");
-        property.precision = precision->number(smallest, property.type > Type::vec3 ? 1 : 1e9);
-    }
-    if (const auto min = node.find("min")) property.min = read_bound(*min, property);
-    if (const auto max = node.find("max")) property.max = read_bound(*max, property);
-    if (property.min > property.max) node.fail("min is above max");
-    if (const auto owner_only = node.find("ownerOnly")) property.owner_only = owner_only->boolean();
-    return property;
-}
 
 /// `added` names the property that the server appends, which the file may not declare.
 std::vector<Property> read_properties(const Node& node, std::string_view added) {
@@ -126,9 +68,12 @@ Kind read_event(const Node& node) {
 }
 
 View read_view(const Node& node) {
-    node.allow_only({"radius", "zUp"});
+    node.allow_only({"radius", "zUp", "strict"});
+    const auto strict = node.find("strict");
     const auto z_up = node.find("zUp");
-    return {.radius = node.at("radius").number(smallest, largest), .z_up = z_up && z_up->boolean()};
+    return {.radius = node.at("radius").number(smallest, largest),
+            .z_up = z_up && z_up->boolean(),
+            .strict = strict && strict->boolean()};
 }
 
 /// Runs first, since a newer file may have keys that this version does not know.
@@ -175,6 +120,7 @@ Rules parse_rules(std::string_view json) {
     }
     if (const auto capacity = root.find("capacity"))
         rules.capacity = static_cast<std::size_t>(capacity->whole_number(1, max_capacity));
+    if (const auto error = check(rules.schema())) root.fail(error->message);
     if (const auto view = root.find("view")) {
         rules.view = read_view(*view);
         if (const auto error = check(rules.schema())) view->fail(error->message);

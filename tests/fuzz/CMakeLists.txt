@@ -1,6 +1,6 @@
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
-    bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp main.cpp menagerie.cpp
+    bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp items.cpp main.cpp menagerie.cpp
     mutator.cpp requests.cpp schema_files.cpp script.cpp server_messages.cpp tokens.cpp traffic.cpp)
 tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
@@ -23,6 +23,7 @@ if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(tokens 2000)
     tickwire_fuzz_test(requests 2000)
     tickwire_fuzz_test(deltas 1000)
+    tickwire_fuzz_test(items 2000)
     tickwire_fuzz_test(schemas 500)
     tickwire_fuzz_test(schema_files 2000)
     tickwire_fuzz_test(leases 30)

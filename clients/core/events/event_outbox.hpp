@@ -10,8 +10,6 @@ namespace tickwire {
 /// Keeps the player's events and requests until the server confirms that the game has handled them.
 class EventOutbox {
 public:
-    static constexpr std::size_t max_event_bytes = std::size_t{16} * 1024;
-
     [[nodiscard]] std::optional<Error> add(const Record& event, const Schema& schema);
     /// `kind` is an index into the schema's requests.
     [[nodiscard]] std::optional<Error> add_request(const Record& args, std::size_t kind) {

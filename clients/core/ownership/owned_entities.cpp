@@ -112,7 +112,7 @@ void OwnedEntities::draw_over(Smoother& smoother, PlayerId player) {
     for (std::size_t i = 0, count = written.size(); i < count; ++i) {
         const Entity& entity = smoother.scene().entities[written[i]];
         const Kind::Slot* owner = entity.kind().find(free_game::owner.name);
-        if (owner == nullptr || owner->is_blob() || entity.numbers()[owner->offset] != player) continue;
+        if (owner == nullptr || owner->width() != 1 || entity.numbers()[owner->offset] != player) continue;
         Entity& drawn = *smoother.overdraw(entity.id());
         for (UploadSlot& slot : slots_) slot.draw_over(drawn);
     }

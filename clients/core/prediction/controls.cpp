@@ -1,5 +1,6 @@
 #include "clients/core/prediction/controls.hpp"
 
+#include "clients/core/wire/client_limits.hpp"
 #include "proto/codec/protocol.hpp"
 
 #include <algorithm>
@@ -12,6 +13,9 @@ Controls::Controls(const Kind& input) : held_(input), presses_(input.number_coun
 std::optional<Error> Controls::hold(const Record& input) {
     if (!input.is(held_.kind())) return Error{"the input's properties are not those of the schema"};
     if (const auto error = check(input)) return Error{"the input's " + error->message};
+    if (!input.blobs().empty()) {
+        if (auto error = check_client_limits(input.kind(), quantize(input), "an input")) return error;
+    }
     if (input != held_) changed_at_ = drawn_;
     held_ = input;
     return std::nullopt;

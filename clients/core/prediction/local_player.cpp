@@ -1,5 +1,7 @@
 #include "clients/core/prediction/local_player.hpp"
 
+#include "clients/core/wire/client_limits.hpp"
+
 #include <tickwire/limits.hpp>
 
 #include <utility>
@@ -48,8 +50,11 @@ bool LocalPlayer::advance(Smoother& smoother, const Context& context, TimePoint 
 
 void LocalPlayer::write(wire::Update& update) {
     if (inputs_.has_unsent()) update.inputs.first = inputs_.next_number();
-    while (inputs_.has_unsent() && update.inputs.items.size() < limits::inputs_per_message) {
-        update.inputs.items.push_back(inputs_.take_unsent());
+    // The inputs total at most twice `max_sent_bytes`, which leaves half of a message for events.
+    std::size_t bytes = 0;
+    while (inputs_.has_unsent() && update.inputs.items.size() < limits::inputs_per_message &&
+           bytes < max_sent_bytes) {
+        bytes += sent_bytes(update.inputs.items.emplace_back(inputs_.take_unsent()).values);
     }
 }
 

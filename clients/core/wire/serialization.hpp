@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/core/wire/fields.hpp"
-#include "clients/core/wire/protobuf.hpp"
+#include "proto/model/protobuf.hpp"
 
 #include <bit>
 #include <concepts>
@@ -33,13 +33,13 @@ template <Encoding E, Number T>
 std::uint64_t to_bits(T value) {
     if constexpr (std::same_as<T, double>) return std::bit_cast<std::uint64_t>(value);
     const auto bits = static_cast<std::uint64_t>(value);
-    return E == Encoding::sint64 ? (bits << 1U) ^ -(bits >> 63U) : bits;
+    return E == Encoding::sint64 ? to_zigzag(bits) : bits;
 }
 
 template <Encoding E, Number T>
 T from_bits(std::uint64_t bits) {
     if constexpr (std::same_as<T, double>) return std::bit_cast<double>(bits);
-    return static_cast<T>(E == Encoding::sint64 ? (bits >> 1U) ^ -(bits & 1U) : bits);
+    return static_cast<T>(E == Encoding::sint64 ? from_zigzag(bits) : bits);
 }
 
 template <class Variant>

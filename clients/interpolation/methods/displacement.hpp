@@ -14,7 +14,7 @@ using Slot = Kind::Slot;
 }
 
 [[nodiscard]] inline bool is_vector(const Slot& slot) {
-    return slot.type == Type::vec2 || slot.type == Type::vec3;
+    return (slot.type == Type::vec2 || slot.type == Type::vec3) && !slot.stepped;
 }
 
 /// For an angle or a quaternion.

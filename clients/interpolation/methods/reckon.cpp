@@ -15,6 +15,7 @@ struct Drive {
 Drive find_drive(std::span<const Slot> slots, const Smoothing& smoothing) {
     Drive drive;
     for (const Slot& slot : slots) {
+        if (!slot.is_smoothed()) continue;
         if (slot.type == Type::scalar && slot.name == smoothing.speed_property) drive.speed = &slot;
         if (slot.type == Type::angle && slot.name == smoothing.heading_property) drive.heading = &slot;
         if (is_vector(slot) && (drive.position == nullptr || slot.name == "position")) drive.position = &slot;

@@ -143,11 +143,14 @@ function parseType(spelling: unknown, what: string): [type: Type, list: boolean]
 
 /** The members of a property that its shape adds. */
 function parseParts(type: Type, form: Record<string, unknown>, what: string, depth: number) {
+  const [part] = partKeys[type] ?? [];
+  if (!part) return {};
+  if (form[part] === undefined)
+    throw new TypeError(`${what} lacks "${part}": write { type: "${type}", ${part}: ... }`);
   if (type === "enum") {
     check.expect(Array.isArray(form.values), `${what}.values`, "an array of names", form.values);
     return { values: form.values.map((value) => check.text(value, `each of ${what}.values`)) };
   }
-  if (!partKeys[type]) return {};
   if (depth === maxNesting)
     throw new TypeError(`${what}: structs, lists and maps nest at most ${maxNesting} deep`);
   if (type === "struct") return { fields: parseProperties(form.fields, `${what}.fields`, depth + 1) };

@@ -1,7 +1,7 @@
 import * as check from "./checks.js";
 import type { Engine } from "./engine.js";
 import type { AnyGame, Game } from "./game.js";
-import { fieldsOf, type Members, readRecord, writeRecord } from "./record.js";
+import { type Members, readRecord, writeRecord } from "./record.js";
 import type { Kind, Schema } from "./schema.js";
 import type { InputTape, OutputTape } from "./tape.js";
 
@@ -68,7 +68,7 @@ export class Stepper {
       this.step?.(avatar, input, { seconds: tape.number(), isReplay: tape.boolean() });
       this.engine.stage((stepped) => {
         stepped.number(check.whole(avatar.teleports, "teleports") % 2 ** 32);
-        writeRecord(stepped, fieldsOf(kind), avatar);
+        writeRecord(stepped, kind, avatar);
       });
       return true;
     } catch (error) {

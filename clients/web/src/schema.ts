@@ -185,7 +185,7 @@ export function writeSchema(tape: InputTape, schema: Schema): void {
   writeKind(tape, schema.room);
 }
 
-function readProperties(tape: OutputTape): Property[] {
+function readProperties(tape: OutputTape, isPlain = false): Property[] {
   return tape.list(() => ({
     name: tape.text(),
     ...spell(types[tape.number() - 1] as Type),
@@ -194,21 +194,26 @@ function readProperties(tape: OutputTape): Property[] {
     min: tape.number(),
     max: tape.number(),
     ownerOnly: tape.boolean(),
-    ...given({
-      visibleTo: audiences[tape.number() - 1],
-      stepped: tape.boolean(),
-      maxLength: tape.number(),
-      fields: readProperties(tape),
-      values: tape.list(() => tape.text()),
-    }),
+    ...given(
+      isPlain
+        ? {}
+        : {
+            visibleTo: audiences[tape.number() - 1],
+            stepped: tape.boolean(),
+            maxLength: tape.number(),
+            fields: readProperties(tape),
+            values: tape.list(() => tape.text()),
+          },
+    ),
   }));
 }
 
-export function readKind(tape: OutputTape): Kind {
+/** A kind that `isPlain` comes from a step of the first release, and has none of the optional members. */
+export function readKind(tape: OutputTape, isPlain = false): Kind {
   return {
     name: tape.text(),
-    properties: readProperties(tape),
-    ...given({ audience: audiences[tape.number() - 1] }),
+    properties: readProperties(tape, isPlain),
+    ...given({ audience: isPlain ? undefined : audiences[tape.number() - 1] }),
   };
 }
 

@@ -1,7 +1,7 @@
 import * as check from "./checks.js";
 import type { AnyGame, Game } from "./game.js";
-import { type Field, fieldsOf, writeRecord } from "./record.js";
-import type { Schema } from "./schema.js";
+import { writeRecord } from "./record.js";
+import type { Kind, Schema } from "./schema.js";
 import type { InputTape } from "./tape.js";
 
 /** An entity as it is pushed. Members that its kind does not declare are ignored. */
@@ -27,13 +27,13 @@ export interface State<G extends Game = AnyGame> {
 /** Checks states of one schema, and writes them as wasm/interpolator_exports.cpp reads them. */
 export class StateWriter {
   readonly #names: string[];
-  readonly #kinds: Field[][];
-  readonly #room: Field[];
+  readonly #kinds: readonly Kind[];
+  readonly #room: Kind;
 
   constructor(schema: Schema) {
     this.#names = schema.entities.map(({ name }) => name);
-    this.#kinds = schema.entities.map(fieldsOf);
-    this.#room = fieldsOf(schema.room);
+    this.#kinds = schema.entities;
+    this.#room = schema.room;
   }
 
   write(tape: InputTape, state: unknown): void {
@@ -43,7 +43,7 @@ export class StateWriter {
     // The error's path is built only on failure, to avoid making a string for every entity.
     let index = -1;
     try {
-      if (this.#room.length > 0) writeRecord(tape, this.#room, check.object(room, "it"));
+      if (this.#room.properties.length > 0) writeRecord(tape, this.#room, check.object(room, "it"));
       tape.number(entities.length);
       for (index = 0; index < entities.length; index++) this.#writeEntity(tape, entities[index]);
     } catch (error) {
@@ -60,6 +60,6 @@ export class StateWriter {
     tape.number(check.whole(entity.id, "id"));
     tape.number(kind);
     tape.number(check.whole(entity.teleports ?? 0, "teleports") % 2 ** 32);
-    writeRecord(tape, this.#kinds[kind] as Field[], entity);
+    writeRecord(tape, this.#kinds[kind] as Kind, entity);
   }
 }

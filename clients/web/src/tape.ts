@@ -8,8 +8,10 @@ export function encodeText(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
+const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  return decoder.decode(bytes);
 }
 
 /** Collects the arguments of a call. */
@@ -20,7 +22,12 @@ export class InputTape {
 
   /** Leaving the value out keeps the default of the C++ member that receives it. */
   number(value: number | boolean | undefined): void {
-    const position = this.#extend(1);
+    const position = this.extend(1);
+    this.#cells[position] = Number(value);
+  }
+
+  /** Fills a cell that `extend` has added. */
+  numberAt(position: number, value: number | boolean): void {
     this.#cells[position] = Number(value);
   }
 
@@ -60,10 +67,11 @@ export class InputTape {
   /** Writes the length, and returns where in `#bytes` the content goes. */
   #extendByBytes(length: number): number {
     this.number(length);
-    return this.#extend(Math.ceil(length / cellBytes)) * cellBytes;
+    return this.extend(Math.ceil(length / cellBytes)) * cellBytes;
   }
 
-  #extend(count: number): number {
+  /** Adds cells for the caller to fill, and returns the position of the first. */
+  extend(count: number): number {
     const position = this.#size;
     this.#size += count;
     if (this.#size > this.#cells.length) {
@@ -85,22 +93,34 @@ export class OutputTape {
     return this.cells[this.position++] as number;
   }
 
+  /** Passes over cells for `numberAt` to read, and returns the position of the first. */
+  skip(count: number): number {
+    this.position += count;
+    return this.position - count;
+  }
+
+  numberAt(position: number): number {
+    return this.cells[position] as number;
+  }
+
   boolean(): boolean {
     return this.cells[this.position++] !== 0;
   }
 
   bytes(): Uint8Array {
-    const length = this.number();
-    const bytes = new Uint8Array(this.cells.buffer, this.position * cellBytes, length).slice();
-    this.position += Math.ceil(length / cellBytes);
-    return bytes;
+    return this.#borrowBytes().slice();
   }
 
   text(): string {
-    return decodeText(this.bytes());
+    return decodeText(this.#borrowBytes());
   }
 
   list<T>(read: () => T): T[] {
     return Array.from({ length: this.number() }, read);
+  }
+
+  #borrowBytes(): Uint8Array {
+    const length = this.number();
+    return new Uint8Array(this.cells.buffer, this.skip(Math.ceil(length / cellBytes)) * cellBytes, length);
   }
 }

@@ -4,9 +4,9 @@
 // `vector.x = ...`; under a computed key they box a new one each time. So vectors are plain data, while a
 // property that is a single number is an enumerable getter over an array.
 
-import { readBlob } from "./record.js";
-import { componentsOf, isBlob, type Kind, keyOf, type Property } from "./schema.js";
+import { componentsOf, isBlob, type Kind, keyOf, type Property, typeOf } from "./schema.js";
 import type { OutputTape } from "./tape.js";
+import { type Coder, coderOf, joinInt64, type Members } from "./values.js";
 
 // Classes, because object literals share their hidden class with other code, which could deoptimize it by
 // storing values that are not numbers.
@@ -37,46 +37,89 @@ interface Stored {
 
 type Getter = (this: Stored) => unknown;
 
-// One getter is shared for each index: objects with different getters would not share a hidden class, and
-// would be slow.
-const numberGetters: Getter[] = [];
-const booleanGetters: Getter[] = [];
+// One getter is shared for each index and type: objects with different getters would not share a hidden class,
+// and would be slow.
+const getters = new Map<string, Getter>();
 
-function getterOf({ type }: Property, index: number): Getter {
-  if (type === "boolean") {
-    booleanGetters[index] ??= function () {
+function createGetter({ type, shape, values }: Property, index: number): Getter {
+  if (values)
+    return function () {
+      return values[this[storage][index] as number];
+    };
+  if (shape)
+    return function () {
+      return joinInt64(this[storage][index] as number, this[storage][index + 1] as number);
+    };
+  if (type === "boolean")
+    return function () {
       return this[storage][index] !== 0;
     };
-    return booleanGetters[index];
-  }
-  numberGetters[index] ??= function () {
+  return function () {
     return this[storage][index];
   };
-  return numberGetters[index];
 }
 
-/** What the views of one kind share. */
-export class Layout {
-  readonly fixed: { key: string; width: number; get: Getter }[];
-  readonly blobs: Property[];
-
-  constructor(readonly kind: Kind) {
-    this.blobs = kind.properties.filter(isBlob);
-    this.fixed = kind.properties
-      .filter((property) => !isBlob(property))
-      .map((property, index) => ({
-        key: keyOf(property),
-        width: componentsOf(property).length || 1,
-        get: getterOf(property, index),
-      }));
-  }
+function getterOf(property: Property, index: number): Getter {
+  const name = `${index} ${typeOf(property)} ${property.values}`;
+  const getter = getters.get(name) ?? createGetter(property, index);
+  getters.set(name, getter);
+  return getter;
 }
 
 type Vector = Vec2 | Vec3 | Quaternion;
 
+/** One member of a view's object, or of a struct within it. */
+interface Member {
+  key: string;
+  /** Which object has the member: 0 for the view's own, and then each struct in order. */
+  holder: number;
+  /** Exactly one of these four is set. */
+  get?: Getter;
+  Vector?: new () => Vector;
+  blob?: Coder;
+  isStruct?: true;
+}
+
+/** What the views of one kind share. */
+export class Layout {
+  /** Each struct comes before its fields. */
+  readonly members: Member[] = [];
+  readonly blobs: Member[] = [];
+  /** For each single number and each vector, in the record's order: the vector's index among the members. */
+  readonly places: (number | undefined)[] = [];
+  #holders = 0;
+
+  constructor(readonly kind: Kind) {
+    this.#add(kind.properties, 0);
+  }
+
+  #add(properties: readonly Property[], holder: number): void {
+    for (const property of properties) {
+      const member: Member = { key: keyOf(property, holder > 0), holder };
+      const index = this.members.push(member) - 1;
+      const Vector = vectorsByWidth[componentsOf(property).length];
+      if (property.shape === "struct") {
+        member.isStruct = true;
+        this.#add(property.fields ?? [], ++this.#holders);
+      } else if (isBlob(property)) {
+        member.blob = coderOf(property);
+        this.blobs.push(member);
+      } else if (Vector) {
+        member.Vector = Vector;
+        this.places.push(index);
+      } else {
+        member.get = getterOf(property, this.places.length);
+        this.places.length += coderOf(property).width;
+      }
+    }
+  }
+}
+
 export class View<T extends object = object> {
   readonly #layout: Layout;
-  /** `numbers` and `vectors` are indexed like the layout's `fixed`. Each property is in one of the two. */
+  /** `object`, and then its structs. */
+  readonly #holders: object[];
+  /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
 
@@ -86,27 +129,35 @@ export class View<T extends object = object> {
     readonly object: T,
   ) {
     this.#layout = layout;
-    this.numbers = new Float64Array(layout.fixed.length);
-    Object.defineProperty(object, storage, { value: this.numbers });
-    this.vectors = layout.fixed.map(({ key, width, get }) => {
-      const Vector = vectorsByWidth[width];
-      const value = Vector && new Vector();
-      Object.defineProperty(object, key, value ? { value, enumerable: true } : { get, enumerable: true });
-      return value;
-    });
+    this.numbers = new Float64Array(layout.places.length);
+    this.#holders = [Object.defineProperty(object, storage, { value: this.numbers })];
+    const values = layout.members.map((member) => this.#define(member));
+    this.vectors = Array.from(layout.places, (index) =>
+      index === undefined ? undefined : (values[index] as Vector),
+    );
   }
 
   /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
-      if (tape.boolean()) this.#readBlob(tape, blobs[index] as Property);
+      if (!tape.boolean()) continue;
+      const { key, holder, blob } = blobs[index] as Member;
+      (this.#holders[holder] as Members)[key] = blob?.read(tape, 0);
     }
   }
 
-  #readBlob(tape: OutputTape, property: Property): void {
-    const value = readBlob(tape, property);
-    Object.defineProperty(this.object, keyOf(property), { value, enumerable: true, writable: true });
+  /** Returns the member's value, if it is a vector or a struct. */
+  #define({ key, holder, get, Vector, blob, isStruct }: Member): object | undefined {
+    const value = isStruct
+      ? Object.defineProperty({}, storage, { value: this.numbers })
+      : Vector && new Vector();
+    if (isStruct) this.#holders.push(value as object);
+    const descriptor = get
+      ? { get, enumerable: true }
+      : { value, enumerable: true, writable: blob !== undefined };
+    Object.defineProperty(this.#holders[holder], key, descriptor);
+    return value;
   }
 }
 

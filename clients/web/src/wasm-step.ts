@@ -2,20 +2,22 @@ import { Module, type ModuleExports } from "./engine.js";
 import type { AnyGame, Game } from "./game.js";
 import { download } from "./http.js";
 import type { Step } from "./prediction.js";
-import { fieldsOf, readRecord, writeRecord } from "./record.js";
+import { readRecord, writeRecord } from "./record.js";
 import { readKind } from "./schema.js";
 import { decodeText } from "./tape.js";
 
 /** Defined in step/step_exports.cpp. */
 interface StepExports extends ModuleExports {
+  step_shaped_kinds?(): number;
+  /** Takes the place of `step_shaped_kinds` in a module of the first release. */
   step_kinds(): number;
   step_run(): number;
 }
 
 function stepOf(rules: Module<StepExports>, name: string): Step {
-  const kinds = rules.result(rules.exports.step_kinds());
-  const [avatarKind, inputKind] = [readKind(kinds), readKind(kinds)];
-  const [avatarFields, inputFields] = [fieldsOf(avatarKind), fieldsOf(inputKind)];
+  const { step_shaped_kinds: shapedKinds, step_kinds: plainKinds } = rules.exports;
+  const kinds = rules.result((shapedKinds ?? plainKinds)());
+  const [avatarKind, inputKind] = [readKind(kinds, !shapedKinds), readKind(kinds, !shapedKinds)];
 
   return (avatar, input, { seconds, isReplay }) => {
     try {
@@ -24,8 +26,8 @@ function stepOf(rules: Module<StepExports>, name: string): Step {
       rules.stage((tape) => {
         tape.number(avatar.id);
         tape.number(avatar.teleports);
-        writeRecord(tape, avatarFields, avatar);
-        writeRecord(tape, inputFields, input);
+        writeRecord(tape, avatarKind, avatar);
+        writeRecord(tape, inputKind, input);
         tape.number(seconds);
         tape.number(isReplay);
       });

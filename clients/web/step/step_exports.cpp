@@ -14,7 +14,8 @@ const WasmStep& rules() {
 
 }  // namespace
 
-TICKWIRE_EXPORT(step_kinds)() {
+/// A module of the first release exports `step_kinds` instead, whose kinds have no shapes.
+TICKWIRE_EXPORT(step_shaped_kinds)() {
     reply(rules().avatar);
     output.write(rules().input);
     return output.data();

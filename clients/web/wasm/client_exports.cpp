@@ -60,14 +60,8 @@ const double* report(Client& client, double now_ms) {
 
 /// Reads a list of properties, each as its index and its value.
 void read_changes(Record& record) {
-    for (auto count = input.read<std::size_t>(); count > 0; --count) {
-        const Kind::Slot& slot = record.kind().slots()[input.read<std::size_t>()];
-        if (slot.is_blob()) {
-            input.read(record.blobs()[slot.offset]);
-        } else {
-            for (double& number : record.numbers().subspan(slot.offset, slot.width())) input.read(number);
-        }
-    }
+    for (auto count = input.read<std::size_t>(); count > 0; --count)
+        input.read_property(input.read<std::size_t>(), record);
 }
 
 void read_prediction(Client& client) {

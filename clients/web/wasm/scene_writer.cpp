@@ -80,10 +80,12 @@ void SceneWriter::write_blobs(const Record& record, Held& held, OutputTape& tape
     const std::span<const Blob> blobs = record.blobs();
     const bool is_new = held.size() != blobs.size();
     if (is_new) held.resize(blobs.size());
-    for (std::size_t i = 0; i < blobs.size(); ++i) {
+    for (const Kind::Slot& slot : record.kind().slots()) {
+        if (!slot.is_blob()) continue;
+        const std::size_t i = slot.offset;
         const bool changed = is_new || held[i] != blobs[i];
         tape.write(changed);
-        if (changed) tape.write(held[i] = blobs[i]);
+        if (changed) tape.write(slot, held[i] = blobs[i]);
     }
 }
 

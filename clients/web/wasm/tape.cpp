@@ -44,8 +44,34 @@ void InputTape::read(Kind& kind) {
 }
 
 void InputTape::read(Record& record) {
-    for (double& number : record.numbers()) read(number);
-    for (Blob& blob : record.blobs()) read(blob);
+    read(record.kind(), {record.numbers(), record.blobs()});
+}
+
+void InputTape::read_property(std::size_t index, Record& record) {
+    const Kind::Slot& slot = *record.kind().find(record.kind().properties()[index].name);
+    const detail::Cells cells{record.numbers(), record.blobs()};
+    if (slot.type == Type::structure) return read(*slot.inner, cells.of_struct(slot));
+    if (slot.is_blob()) return read(slot, cells.blobs[slot.offset]);
+    for (double& number : cells.numbers.subspan(slot.offset, slot.width())) read(number);
+}
+
+void InputTape::read(const Kind& kind, detail::Cells cells) {
+    for (double& number : cells.numbers.first(kind.number_count())) read(number);
+    if (kind.blob_count() == 0) return;
+    for (const Kind::Slot& slot : kind.slots()) {
+        if (slot.is_blob()) read(slot, cells.blobs[slot.offset]);
+    }
+}
+
+void InputTape::read(const Kind::Slot& slot, Blob& blob) {
+    if (!slot.has_items()) return read(blob);
+    // The slot already says which alternative the blob has.
+    ++position_;
+    detail::ItemBuffer buffer{slot};
+    for (std::string& item : blob.emplace<detail::Strings>(read<std::size_t>())) {
+        read(*slot.inner, buffer.cells());
+        item = buffer.encode();
+    }
 }
 
 [[gnu::noinline]] double* OutputTape::extend(std::size_t count) {
@@ -64,8 +90,23 @@ void OutputTape::write(const std::string& bytes) {
 }
 
 void OutputTape::write(const Record& record) {
-    append(record.numbers());
-    for (const Blob& blob : record.blobs()) write(blob);
+    write(record.kind(), {record.numbers(), record.blobs()});
+}
+
+void OutputTape::write(const Kind& kind, detail::ConstCells cells) {
+    append(cells.numbers);
+    for (const Kind::Slot& slot : kind.slots()) {
+        if (slot.is_blob()) write(slot, cells.blobs[slot.offset]);
+    }
+}
+
+void OutputTape::write(const Kind::Slot& slot, const Blob& blob) {
+    if (!slot.has_items()) return write(blob);
+    const auto& items = std::get<detail::Strings>(blob);
+    write(blob.index());
+    write(items.size());
+    detail::ItemBuffer buffer{slot};
+    for (const std::string& item : items) write(*slot.inner, buffer.decoded(item));
 }
 
 void OutputTape::write(const Kind& kind) {

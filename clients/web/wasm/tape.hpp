@@ -24,6 +24,7 @@
 ///     vector, optional      the number of items, then the items
 ///     variant               the index of the alternative, then its value
 ///     record                its numbers, then its blobs, without their counts
+///     blob                  a variant, but each item of a list or map is a record and not its encoding
 ///     struct                the members that `fields` lists
 ///
 /// Both ends are built together, so a tape's shape is trusted. Its values may come from the network.
@@ -63,6 +64,8 @@ public:
     void read(std::string& bytes);
     void read(Kind& kind);
     void read(Record& record);
+    /// One of the kind's declared properties: its numbers, then its blobs.
+    void read_property(std::size_t index, Record& record);
 
     /// Saturates, so that a number which is too large stays too large for the checks that follow.
     template <std::integral T>
@@ -103,6 +106,9 @@ public:
     }
 
 private:
+    void read(const Kind& kind, detail::Cells cells);
+    void read(const Kind::Slot& slot, Blob& blob);
+
     std::vector<double> cells_;
     std::size_t position_ = 0;
 };
@@ -124,6 +130,7 @@ public:
     void write(const std::string& bytes);
     void write(const Kind& kind);
     void write(const Record& record);
+    void write(const Kind::Slot& slot, const Blob& blob);
 
     template <class T>
         requires std::is_arithmetic_v<T> || std::is_enum_v<T>
@@ -158,6 +165,8 @@ public:
     [[nodiscard]] double* extend(std::size_t count);
 
 private:
+    void write(const Kind& kind, detail::ConstCells cells);
+
     std::vector<double> cells_;
     std::size_t size_ = 0;
 };

@@ -13,8 +13,9 @@ namespace tickwire {
 [[nodiscard]] v1::Checkpoint::Table table_of(const Kind& kind);
 void append(v1::Checkpoint::Table& table, const Record& record, EntityId id = 0, std::uint32_t teleports = 0);
 
-/// The table's rows, converted to `kind`, which may differ from the saved kind. Properties are matched by
-/// name and type: a new property is zero, and a removed property is left out. Throws if the table is damaged.
+/// The table's rows, converted to `kind`, which may differ from the saved kind. Properties, and fields at any
+/// depth, are matched by name and type: a new one is zero, and a removed one is left out. Throws if the table
+/// is damaged.
 [[nodiscard]] std::vector<Entity> rows_of(const v1::Checkpoint::Table& table, const Kind& kind);
 /// Like `rows_of`, for a table that must have exactly one row.
 [[nodiscard]] Record only_row_of(const v1::Checkpoint::Table& table, const Kind& kind);

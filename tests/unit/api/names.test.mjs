@@ -69,7 +69,10 @@ function publicHeadersUnder(folder) {
 
 /** clang-format leaves unindented just what is declared at namespace scope. */
 function namesDeclaredIn(header) {
-  const code = read(header).replace(/^namespace detail \{.*?^\} {2}\/\/ namespace detail$/gms, "");
+  const code = read(header).replace(
+    /^namespace ((?:tickwire::)?detail) \{.*?^\} {2}\/\/ namespace \1$/gms,
+    "",
+  );
   const type = /^(?:struct|class|enum class) (\w+) /;
   const functionOrValue = /^(?!template|\s|\/)[^(=]*? (\w+)(?:\(| =)/;
   return code.split("\n").flatMap((line) => (type.exec(line) ?? functionOrValue.exec(line))?.[1] ?? []);
@@ -78,6 +81,7 @@ function namesDeclaredIn(header) {
 test("the C++ headers declare the reference's names and no others", () => {
   const declared = ["proto", "clients", "services"]
     .flatMap(publicHeadersUnder)
-    .map((header) => [basename(header), sorted(namesDeclaredIn(header))]);
+    .map((header) => [basename(header), sorted(namesDeclaredIn(header))])
+    .filter(([, names]) => names.length > 0);
   assert.deepEqual(Object.fromEntries(declared), pinnedBy("Header"));
 });

@@ -105,7 +105,7 @@ TEST(Schema, NamesThePlaceAndCauseOfAMistake) {
                 HasSubstr("between min and max"));
     EXPECT_THAT(mistake_in({.input = {Field<double>{.name = "n", .min = 1e200}}}),
                 HasSubstr("between min and max"));
-    EXPECT_THAT(mistake_in({.room = {Field<std::vector<Vec2>>{"path"}}}), HasSubstr("can be listed"));
+    EXPECT_THAT(mistake_in({.room = {Property{"path", Type::vec2, 0.01, true}}}), HasSubstr("can be listed"));
     EXPECT_THAT(mistake_in({.room = {Field<int>{"count", std::nan("")}}}), HasSubstr("not a number"));
 }
 

@@ -11,7 +11,8 @@ namespace {
 namespace pb = google::protobuf;
 using ::testing::ElementsAre;
 
-void set_every_field(pb::Message& message, int& counter);
+/// A message that can hold its own type holds it once: `is_inner` marks that inner one.
+void set_every_field(pb::Message& message, int& counter, bool is_inner = false);
 
 /// Each value differs from the last, so that two fields that are mixed up show.
 void add_value(pb::Message& message, const pb::FieldDescriptor* field, int& counter) {
@@ -33,16 +34,17 @@ void add_value(pb::Message& message, const pb::FieldDescriptor* field, int& coun
         case pb::FieldDescriptor::CPPTYPE_MESSAGE:
             return set_every_field(field->is_repeated() ? *reflection.AddMessage(&message, field)
                                                         : *reflection.MutableMessage(&message, field),
-                                   counter);
+                                   counter, field->message_type() == message.GetDescriptor());
         default: FAIL() << field->full_name() << " is of a type that the client cannot read";
     }
 }
 
 /// Of a oneof, it sets the alternative whose turn it is.
-void set_every_field(pb::Message& message, int& counter) {
+void set_every_field(pb::Message& message, int& counter, bool is_inner) {
     const int turn = counter;
     for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
         const pb::FieldDescriptor* field = message.GetDescriptor()->field(i);
+        if (is_inner && field->message_type() == message.GetDescriptor()) continue;
         const pb::OneofDescriptor* oneof = field->containing_oneof();
         if (oneof != nullptr && field->index_in_oneof() != turn % oneof->field_count()) continue;
         for (int count = field->is_repeated() ? 2 : 1; count > 0; --count) add_value(message, field, counter);
@@ -89,6 +91,17 @@ TEST(Wire, RefusesAMessageThatIsCutShortAnywhere) {
     const std::string bytes = message.SerializeAsString();
     for (std::size_t length = 1; length < bytes.size(); ++length)
         EXPECT_FALSE(wire::decode(std::string_view{bytes}.substr(0, length))) << length << " bytes";
+}
+
+TEST(Wire, RefusesMessagesNestedDeeperThanLibprotobufAllows) {
+    v1::ServerMessage message;
+    v1::Property* innermost = message.mutable_welcome()->mutable_schema()->add_room();
+    for (int depth = 4; depth < 110; ++depth) {
+        innermost = innermost->add_fields();
+        const std::string bytes = message.SerializeAsString();
+        EXPECT_EQ(wire::decode(bytes).has_value(), parse<v1::ServerMessage>(bytes).has_value()) << depth;
+    }
+    EXPECT_FALSE(wire::decode(message.SerializeAsString()));
 }
 
 TEST(Wire, SkipsTheFieldsAndMessagesOfALaterVersion) {

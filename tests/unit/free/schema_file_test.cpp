@@ -51,6 +51,47 @@ TEST(SchemaFile, OpensAStoredFileOfVersionOne) {
     EXPECT_FALSE(check(rules.schema()));
 }
 
+TEST(SchemaFile, ReadsShapesAsCppDeclaresThem) {
+    const auto read = [](const char* json) {
+        return parse_rules(with_property(json)).kinds[0].entity.properties()[0];
+    };
+    using Routes = std::map<std::string, std::vector<Vec2>>;
+
+    EXPECT_EQ(read(R"("int64")"), Field<Int64>{"fuel"});
+    EXPECT_EQ(read(R"({"type": "vec2", "stepped": true})"), (Field<Vec2>{.name = "fuel", .stepped = true}));
+    EXPECT_EQ(
+        read(R"({"type": "map", "maxLength": 4, "of": {"type": "list", "of": {"type": "vec2", "max": 9}}})"),
+        (Field<Routes>{.name = "fuel", .max = 9, .max_length = 4}));
+    EXPECT_EQ(read(R"({"type": "struct", "fields": {"id": {"type": "enum", "values": ["coal", "oil"]}}})"),
+              (Property{.name = "fuel",
+                        .type = Type::structure,
+                        .fields = {{.name = "id", .type = Type::enumeration, .values = {"coal", "oil"}}}}));
+}
+
+TEST(SchemaFile, SaysWhatToWriteForAShape) {
+    std::string deep = R"("vec2")";
+    for (int i = 0; i < 9; ++i) deep = R"({"type": "list", "of": )" + deep + "}";
+    const std::pair<std::string, std::string> cases[] = {
+        {R"({"litres": "scalar"})",
+         R"(fuel: "type" is missing. For a struct, write {"type": "struct", "fields")"},
+        {R"(["vec2"])", R"(fuel: for a list, write {"type": "list", "of": ...})"},
+        {R"("int64[]")", R"(write {"type": "list", "of": "int64"})"},
+        {R"("map")", R"(fuel: write {"type": "map", "of": ...})"},
+        {R"({"type": "list", "items": "vec2"})",
+         "fuel.items: the key is unknown; those allowed here are type, of,"},
+        {R"({"type": "struct", "fields": {}})", "fuel.fields: a struct needs a field"},
+        {R"({"type": "enum", "values": "oil"})", "fuel.values: must be an array"},
+        {R"({"type": "enum", "values": []})", "fuel.values: an enum has 1 to 1024 values"},
+        {R"({"type": "enum", "values": ["oil", "oil"]})", "fuel.values[1]: the value is used twice"},
+        {R"({"type": "enum", "values": ["crude oil"]})", "fuel.values[0]: must be 1 to 64 of"},
+        {R"({"type": "scalar", "maxLength": 3})", "fuel.maxLength: only a string, bytes, list or map"},
+        {R"({"type": "list", "of": {"type": "vec2", "ownerOnly": true}})", "fuel.of.ownerOnly: only a whole"},
+        {deep, "nest at most 8 deep"},
+    };
+    for (const auto& [json, mistake] : cases)
+        EXPECT_THAT(mistake_in(with_property(json)), HasSubstr(mistake));
+}
+
 TEST(SchemaFile, AcceptsAByteOrderMark) {
     EXPECT_EQ(parse_rules("\xEF\xBB\xBF" + std::string{default_schema}).schema(),
               parse_rules(default_schema).schema());

@@ -82,7 +82,7 @@ test("a stale state is ignored, and an unfit one is named and changes nothing", 
 test("an unfit description or setting is refused in TypeScript's terms", async () => {
   for (const [options, message] of [
     [{ entities: { ball: { position: "vector" } } }, /entities.ball.position must be one of scalar, vec2/],
-    [{ entities: { ball: { path: "vec2[]" } } }, /property 'path': only integers/],
+    [{ entities: { ball: { path: "vec2[]" } } }, /path cannot be "vec2\[]": write { type: "list"/],
     [{ entities: { ball: { id: "integer" } } }, /ball.id must be spelled "\$id"/],
     [{ sendEvery: 0 }, /sendEvery from 1 to tickRate/],
     [{ smoothing: { minDiff: 2 } }, /smoothing: minDiff must be from -100 to 1 send intervals$/],

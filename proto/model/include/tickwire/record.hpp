@@ -2,22 +2,37 @@
 
 #include <tickwire/change_tracker.hpp>
 #include <tickwire/field.hpp>
+#include <tickwire/value_coding.hpp>
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
-#include <variant>
 #include <vector>
 
 namespace tickwire {
 
-/// A value whose size varies: a string or bytes, a list of integers or bools, or a list of strings or bytes.
-using Blob = std::variant<std::string, std::vector<std::int64_t>, std::vector<std::string>>;
+namespace detail {
+
+/// An integer that a record's double may have rounded.
+struct ExactInteger {
+    /// Among the record's numbers.
+    std::size_t offset = 0;
+    /// Of an int64_t if `rounded` is negative, and otherwise of a uint64_t.
+    std::uint64_t bits = 0;
+    /// If the number differs from this, it has been overwritten through `Record::numbers`.
+    double rounded = 0;
+
+    friend bool operator==(const ExactInteger&, const ExactInteger&) = default;
+};
+
+template <class T>
+concept List = is_list<T>;
+template <class T>
+concept Map = is_map<T>;
+
+}  // namespace detail
 
 /// The values of one kind's properties. They start at zero, empty, or no rotation.
 class Record {
@@ -28,12 +43,73 @@ public:
     [[nodiscard]] const Kind& kind() const { return kind_; }
     [[nodiscard]] bool is(const Kind& other) const { return kind_ == other; }
 
-    /// Calls `misuse` if the kind lacks the field, or has it with another type. So does `set`.
+    /// Calls `misuse` if the kind lacks the field, or has it with another type. So do all that follow.
     template <class T>
     [[nodiscard]] T get(const Field<T>& field) const;
 
+    /// In a World, a value that is too large to be sent is a `misuse`, and the old value stays.
     template <class T>
     void set(const Field<T>& field, const std::type_identity_t<T>& value);
+
+    // One item of a list or map, without converting the others. An index past the end is a `misuse`.
+
+    template <class T>
+        requires detail::List<T> || detail::Map<T>
+    [[nodiscard]] std::size_t size(const Field<T>& field) const {
+        return size_of(detail::slot_of(kind_, field));
+    }
+
+    template <detail::List T>
+    [[nodiscard]] detail::Item<T> get(const Field<T>& list, std::size_t index) const {
+        const Kind::Slot& slot = detail::slot_of(kind_, list);
+        require_items(slot, index, 1);
+        return detail::Coding<T>::read_item(blobs_[slot.offset], slot, index);
+    }
+
+    template <detail::List T>
+    void set(const Field<T>& list, std::size_t index, const detail::Item<T>& item) {
+        const Kind::Slot& slot = detail::slot_of(kind_, list);
+        splice(slot, index, 1, detail::Coding<T>::to_blob(slot, T(1, item)));
+    }
+
+    template <detail::List T>
+    void append(const Field<T>& list, const detail::Item<T>& item) {
+        const Kind::Slot& slot = detail::slot_of(kind_, list);
+        splice(slot, size_of(slot), 0, detail::Coding<T>::to_blob(slot, T(1, item)));
+    }
+
+    template <detail::List T>
+    void erase(const Field<T>& list, std::size_t index) {
+        const Kind::Slot& slot = detail::slot_of(kind_, list);
+        splice(slot, index, 1, detail::Coding<T>::to_blob(slot, {}));
+    }
+
+    template <detail::Map T>
+    [[nodiscard]] std::optional<detail::Item<T>> get(const Field<T>& map, std::string_view key) const {
+        const Kind::Slot& slot = detail::slot_of(kind_, map);
+        const auto [index, is_found] = detail::find_key(slot, blobs_[slot.offset], key);
+        if (!is_found) return std::nullopt;
+        return detail::ItemCoder<detail::Item<T>>{slot}.decode(
+            std::get<detail::Strings>(blobs_[slot.offset])[index]);
+    }
+
+    /// Adds the key if the map lacks it.
+    template <detail::Map T>
+    void set(const Field<T>& map, std::string_view key, const detail::Item<T>& item) {
+        const Kind::Slot& slot = detail::slot_of(kind_, map);
+        const auto [index, is_found] = detail::find_key(slot, blobs_[slot.offset], key);
+        splice(slot, index, is_found ? 1 : 0,
+               detail::Strings{detail::ItemCoder<detail::Item<T>>{slot}.encode(std::string{key}, item)});
+    }
+
+    /// Returns whether the map had the key.
+    template <detail::Map T>
+    bool erase(const Field<T>& map, std::string_view key) {
+        const Kind::Slot& slot = detail::slot_of(kind_, map);
+        const auto [index, is_found] = detail::find_key(slot, blobs_[slot.offset], key);
+        if (is_found) splice(slot, index, 1, detail::Strings{});
+        return is_found;
+    }
 
     /// The raw storage, for code that works on any schema. `Kind::slots` gives each property's place in it.
     [[nodiscard]] std::span<double> numbers() {
@@ -54,83 +130,59 @@ protected:
 
 private:
     friend class ChangeLog;
+    friend struct ExactIntegers;
 
-    [[nodiscard]] std::size_t offset_of(std::string_view name, Type type, bool list) const;
-    void set_blob(std::size_t offset, Blob blob);
+    /// Null unless the integer at this offset is beyond 2^53 - 1.
+    [[nodiscard]] const detail::ExactInteger* exact_at(std::size_t offset) const;
+    void set_integer(const Kind::Slot& slot, std::uint64_t bits, double rounded);
+    void set_blob(const Kind::Slot& slot, Blob blob);
+    void set_struct(const Kind::Slot& slot, Record fields);
+
+    [[nodiscard]] std::size_t size_of(const Kind::Slot& slot) const;
+    void require_items(const Kind::Slot& slot, std::size_t index, std::size_t count) const;
+    /// Replaces `removed` items, from `index` on, with those in `added`.
+    void splice(const Kind::Slot& slot, std::size_t index, std::size_t removed, Blob added);
+    /// Marks the record, unless the new size would take the room past its limit.
+    void resize(const Kind::Slot& slot, std::size_t old_bytes, std::size_t new_bytes);
 
     Kind kind_;
     std::vector<double> numbers_;
     std::vector<Blob> blobs_;
+    /// In ascending order of offset, and nearly always empty.
+    std::vector<detail::ExactInteger> exact_;
     detail::ChangeTracker tracker_;
 };
 
-/// Names the first value that cannot be sent or drawn: a number that is not finite or is beyond 1e100, or a
-/// string or list that is too long.
+/// Names the first value that cannot be sent or drawn: a number that is not finite or is beyond 1e100, an
+/// integer beyond 2^53 - 1, a string, list or map that is too long, or an item that is malformed.
 [[nodiscard]] std::optional<Error> check(const Record& record);
-
-namespace detail {
-
-/// How a blob stores a T.
-template <class T>
-struct Stored : std::conditional<std::integral<T>, std::int64_t, std::string> {};
-template <class T>
-    requires is_list<T>
-struct Stored<T> : std::type_identity<std::vector<typename Stored<typename T::value_type>::type>> {};
-
-/// Converts a number, or a container element by element.
-template <class To, class From>
-To convert(const From& from) {
-    if constexpr (std::is_scalar_v<From> || std::same_as<To, From>) {
-        return static_cast<To>(from);
-    } else {
-        To to;
-        to.reserve(from.size());
-        for (const typename From::value_type& item : from)
-            to.push_back(convert<typename To::value_type>(item));
-        return to;
-    }
-}
-
-/// Clamps, because a client can send a number that the game's type cannot hold, and casting that would be
-/// undefined.
-template <std::integral T>
-T saturate(double number) {
-    using Limits = std::numeric_limits<T>;
-    constexpr double highest = std::min(static_cast<double>(Limits::max()), 0x1p62);
-    return static_cast<T>(std::clamp(number, static_cast<double>(Limits::min()), highest));
-}
-
-template <class T>
-using Components = std::array<double, sizeof(T) / sizeof(double)>;
-
-}  // namespace detail
 
 template <class T>
 T Record::get(const Field<T>& field) const {
-    const std::size_t offset = offset_of(field.name, field.type, field.list);
-    if constexpr (std::integral<T> && !std::same_as<T, bool>) {
-        return detail::saturate<T>(numbers_[offset]);
-    } else if constexpr (std::is_arithmetic_v<T>) {
-        return static_cast<T>(numbers_[offset]);
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
-        detail::Components<T> components{};
-        std::copy_n(&numbers_[offset], components.size(), components.begin());
-        return std::bit_cast<T>(components);
-    } else {
-        return detail::convert<T>(std::get<typename detail::Stored<T>::type>(blobs_[offset]));
+    const Kind::Slot& slot = detail::slot_of(kind_, field);
+    if constexpr (detail::WideInteger<T>) {
+        if (const detail::ExactInteger* exact = exact_.empty() ? nullptr : exact_at(slot.offset)) {
+            const auto integer = static_cast<T>(exact->bits);
+            if (std::cmp_less(integer, 0) == (exact->rounded < 0)) return integer;
+        }
     }
+    return detail::Coding<T>::read({numbers_, blobs_}, slot);
 }
 
 template <class T>
 void Record::set(const Field<T>& field, const std::type_identity_t<T>& value) {
-    const std::size_t offset = offset_of(field.name, field.type, field.list);
-    tracker_.mark();
-    if constexpr (std::is_arithmetic_v<T>) {
-        numbers_[offset] = static_cast<double>(value);
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
-        std::ranges::copy(std::bit_cast<detail::Components<T>>(value), &numbers_[offset]);
+    const Kind::Slot& slot = detail::slot_of(kind_, field);
+    if constexpr (detail::WideInteger<T>) {
+        set_integer(slot, static_cast<std::uint64_t>(value), static_cast<double>(value));
+    } else if constexpr (detail::BlobValue<T>) {
+        set_blob(slot, detail::Coding<T>::to_blob(slot, value));
+    } else if constexpr (detail::DeclaredStruct<T>) {
+        Record fields{*slot.inner};
+        detail::Coding<T>::write_members({fields.numbers_, fields.blobs_}, *slot.inner, value);
+        set_struct(slot, std::move(fields));
     } else {
-        set_blob(offset, detail::convert<typename detail::Stored<T>::type>(value));
+        detail::Coding<T>::write({numbers_, blobs_}, slot, value);
+        tracker_.mark();
     }
 }
 

@@ -146,13 +146,14 @@ public:
     [[nodiscard]] const Slot* find(std::string_view property) const {
         return find(property, detail::hash_of(property));
     }
+    /// For a `Field`, which knows the hash of its name.
+    [[nodiscard]] const Slot* find(std::string_view property, std::uint32_t hash) const;
 
     /// Kinds with the same name and properties are equal, whether declared here or received from a server.
     friend bool operator==(const Kind& a, const Kind& b);
 
 private:
     friend struct KindBuilder;
-    friend class Record;
 
     struct Layout {
         std::string name;
@@ -165,8 +166,6 @@ private:
         std::size_t number_count = 0;
         std::size_t blob_count = 0;
     };
-
-    [[nodiscard]] const Slot* find(std::string_view property, std::uint32_t hash) const;
 
     std::shared_ptr<const Layout> layout_;
 };

@@ -1,4 +1,4 @@
-#include "clients/core/wire/protobuf.hpp"
+#include "proto/model/protobuf.hpp"
 
 namespace tickwire::wire {
 namespace {
@@ -87,6 +87,19 @@ void Writer::length_delimited(std::uint32_t field_number, std::string_view conte
     tag({field_number, WireType::length_delimited});
     number(WireType::varint, content.size());
     bytes_ += content;
+}
+
+std::size_t Writer::open(std::uint32_t field_number) {
+    tag({field_number, WireType::length_delimited});
+    // Most lengths take one byte.
+    bytes_ += '\0';
+    return bytes_.size();
+}
+
+void Writer::close(std::size_t start) {
+    std::string length;
+    Writer{length}.number(WireType::varint, bytes_.size() - start);
+    bytes_.replace(start - 1, 1, length);
 }
 
 }  // namespace tickwire::wire

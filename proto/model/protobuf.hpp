@@ -5,8 +5,9 @@
 #include <string>
 #include <string_view>
 
-/// Protobuf's wire format. The client has its own reader and writer because it must build for WebAssembly,
-/// small and without exceptions. The fuzz target `client_codec` holds them to libprotobuf.
+/// Protobuf's wire format. The client and the items of lists have their own reader and writer because they
+/// must build for WebAssembly, small and without exceptions. The fuzz target `client_codec` holds them to
+/// libprotobuf.
 namespace tickwire::wire {
 
 /// Groups, which proto3 never writes, are left out.
@@ -16,6 +17,15 @@ struct Tag {
     std::uint32_t number = 0;
     WireType type = WireType::varint;
 };
+
+/// The bits of a `sint64`, in which small magnitudes of either sign are short.
+[[nodiscard]] constexpr std::uint64_t to_zigzag(std::uint64_t bits) {
+    return (bits << 1U) ^ -(bits >> 63U);
+}
+
+[[nodiscard]] constexpr std::uint64_t from_zigzag(std::uint64_t bits) {
+    return (bits >> 1U) ^ -(bits & 1U);
+}
 
 /// Reads values from bytes that it does not own. After a failure it is at its end and reads zeros, so a
 /// caller checks `has_failed` once, when done.
@@ -53,6 +63,10 @@ public:
     /// The bits of a value of any type but `length_delimited`.
     void number(WireType type, std::uint64_t bits);
     void length_delimited(std::uint32_t field_number, std::string_view content);
+
+    /// Begins a length-delimited field whose content is what is written until `close` gets the result.
+    [[nodiscard]] std::size_t open(std::uint32_t field_number);
+    void close(std::size_t start);
 
 private:
     std::string& bytes_;

@@ -1,0 +1,58 @@
+// The items of lists and maps from outside: exact, as from a host or a checkpoint, and quantized, as from a
+// client or a server.
+
+#include "proto/mapping/mapping.hpp"
+#include "proto/model/conversion.hpp"
+#include "tests/fuzz/target.hpp"
+#include "tests/support/caravan.hpp"
+
+namespace tickwire::fuzz {
+namespace {
+
+namespace caravan = testing::caravan;
+
+void require_usable(const Record& record) {
+    require(record.get(caravan::crates).size() == record.size(caravan::crates), "a list can be read");
+    for (const auto& [key, crates] : record.get(caravan::depots))
+        require(record.get(caravan::depots, key) == crates, "each key of a map can be found");
+    const auto again = dequantize(record.kind(), quantize(record));
+    require(again && !check(*again), "what passes its check can be sent");
+}
+
+void run_items(std::string_view input) {
+    static const Kind kind = caravan::trader();
+    const auto message = parse<v1::Values>(input);
+    if (!message) return;
+    const Quantized values = from_proto(*message);
+    if (const auto received = dequantize(kind, values)) require_usable(*received);
+
+    if (values.blobs.size() != kind.blob_count()) return;
+    Record exact{kind};
+    std::ranges::copy(values.blobs, exact.blobs().begin());
+    const bool is_sound = !check(exact);
+    if (is_sound) require_usable(exact);
+
+    Record restored{kind};
+    for (const Kind::Slot& slot : kind.slots()) {
+        const auto error =
+            convert(slot, {exact.numbers(), exact.blobs()}, slot, {restored.numbers(), restored.blobs()});
+        require(!error || !is_sound, "what passes its check can be restored");
+    }
+}
+
+Inputs item_seeds() {
+    const Record record = caravan::loaded(1);
+    Quantized values = quantize(record);
+    v1::Values quantized;
+    to_proto(values, quantized);
+    values.blobs.assign(record.blobs().begin(), record.blobs().end());
+    v1::Values exact;
+    to_proto(values, exact);
+    return {quantized.SerializeAsString(), exact.SerializeAsString()};
+}
+
+}  // namespace
+
+const Target items{"items", item_seeds, run_items};
+
+}  // namespace tickwire::fuzz
