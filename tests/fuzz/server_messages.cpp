@@ -58,6 +58,10 @@ public:
         const Scene& scene = core_.sample(now_);
         if (const RoomInfo* room = core_.room()) require_drawable(scene, room->schema);
         require_changes_told(scene);
+        core_.listen({.state = true, .events = true});
+        const News news = core_.take_news();
+        for (const News::Change& change : news.changed)
+            require(!change.properties.empty(), "a change names a property");
         flush();
     }
 

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <map>
 
 namespace tickwire::track {
 namespace {
@@ -124,21 +125,32 @@ protected:
 
 TEST_F(NativeClient, CallsListenersWithNoFrameLoop) {
     Client client{server.url(), {.game = "track"}};
-    std::vector<std::string> heard;
+    double furthest = 0;
     const Listeners listeners{
-        .add = [&](const Entity& entity) { heard.push_back("a new " + entity.kind().name()); },
+        .add = [&](const Entity& /*entity*/) { EXPECT_FALSE(client.send(Record{shove})); },
         .change =
             [&](const Entity& entity, const Listeners::Changed& changed) {
-                if (changed.contains("distance"))
-                    heard.push_back("at " + std::to_string(entity.get(distance)));
+                if (changed.contains("distance")) furthest = entity.get(distance);
             },
     };
-    while (client.dispatch(listeners) && heard.empty()) {
+    while (furthest == 0) ASSERT_TRUE(client.dispatch(listeners));
+    EXPECT_EQ(furthest, 1);
+}
+
+TEST_F(NativeClient, CallsTheListenersOfTheManual) {
+    Client client{server.url(), {.game = "track"}};
+    std::map<EntityId, int> table;
+    const Listeners listeners{
+        .add = [&](const Entity& entity) { table[entity.id()] = entity.get(jumps); },
+        .change =
+            [&](const Entity& entity, const Listeners::Changed& changed) {
+                if (changed.contains("jumps")) table[entity.id()] = entity.get(jumps);
+            },
+        .remove = [&](const Entity& entity, bool /*is_destroyed*/) { table.erase(entity.id()); },
+    };
+    while (table.empty() && client.dispatch(listeners)) {
     }
-    ASSERT_FALSE(client.send(Record{shove}));
-    while (client.dispatch(listeners) && heard.size() < 2) {
-    }
-    EXPECT_THAT(heard, ElementsAre("a new runner", "at 1.000000"));
+    EXPECT_TRUE(table.contains(client.avatar()));
 }
 
 TEST_F(NativeClient, LetsListenersCallTheClientAndThrow) {

@@ -47,7 +47,7 @@ void EventInbox::listen(bool is_listening) {
 void EventInbox::move_to(News& news) {
     if (!is_listening_) return;
     news.events_lost = std::exchange(has_lost_news_, false);
-    for (; !news_.empty(); news_.pop_front()) news.events.push_back(std::move(news_.front()));
+    for (; !news_.empty(); news_.pop_front()) news.events.push_back(std::move(news_.front().event));
 }
 
 void EventInbox::forward(Waiting& waiting) {
@@ -56,7 +56,7 @@ void EventInbox::forward(Waiting& waiting) {
         news_.pop_front();
         has_lost_news_ = true;
     }
-    news_.push_back(waiting.event);
+    news_.push_back(waiting);
 }
 
 }  // namespace tickwire

@@ -46,7 +46,7 @@ private:
     bool has_lost_ = false;
 
     bool is_listening_ = false;
-    std::deque<Record> news_;
+    std::deque<Waiting> news_;
     bool has_lost_news_ = false;
 };
 

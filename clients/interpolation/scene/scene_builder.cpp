@@ -83,7 +83,7 @@ void SceneBuilder::update_entities(const TimelineSet& timelines, const ExitQueue
 
     if (timelines.is_settled()) sources_.clear();
     writes_.entities.resize(sources_.size());
-    auto awake = std::size_t{0};
+    std::size_t awake = 0;
     for (const EntityEdit& edit : edits_) {
         if (edit.is_awake) {
             writes_.entities[awake++] = edit.index;

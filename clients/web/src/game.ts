@@ -91,8 +91,8 @@ export interface Scene<G extends Game = AnyGame> {
   /** The entities that the previous scene had and this scene lacks, as they were last drawn. */
   readonly despawned: readonly Entity<G>[];
   /**
-   * In a game with a view, entities that have left the view are listed here and not in `despawned`. So are
-   * entities that vanished while snapshots were skipped, since the client cannot tell whether they despawned.
+   * Entities that have left the view or been hidden are listed here and not in `despawned`. So are entities
+   * that vanished from a view while snapshots were skipped, since the client cannot tell whether they despawned.
    */
   readonly leftView: readonly Entity<G>[];
   /**

@@ -165,6 +165,7 @@ void Storm::play() {
 }
 
 void Storm::listen(Guest& guest, const Scene& scene) {
+    guest.hearer.hear(guest.client.core(), ledger_.complaints);
     if (scene.events_lost) {
         guest.heard = 0;
         if (++guest.losses > epochs_left(guest.client))
@@ -224,6 +225,8 @@ void Storm::compare(Guest& guest, const World& world) {
     const Scene& scene = guest.client.scene();
     if (scene.room != world.room())
         faults_.emplace_back("a client has other room properties than the server");
+    if (!guest.hearer.agrees_with(scene))
+        faults_.emplace_back("a client's listeners disagree with its scene");
     if (guest.heard != 0 && guest.heard != world.room().get(score))
         faults_.emplace_back("a client has not heard the room's last note");
 

@@ -2,6 +2,7 @@
 
 #include "tests/support/match.hpp"
 #include "tests/unit/system/asker.hpp"
+#include "tests/unit/system/hearer.hpp"
 #include "tests/unit/system/ledger.hpp"
 
 #include <list>
@@ -31,6 +32,7 @@ private:
         std::uint64_t losses = 0;
         int said = 0;
         Asker asker;
+        Hearer hearer;
     };
 
     void join();

@@ -18,9 +18,9 @@ struct Scene {
     std::vector<EntityId> spawned;
     /// The entities that the previous scene had and this scene lacks, as they were last drawn.
     std::vector<Entity> despawned;
-    /// In a game with a `View`, entities that have left the view are listed here and not in `despawned`. So
-    /// are entities that vanished while snapshots were skipped, since the client cannot tell whether they
-    /// despawned.
+    /// Entities that have left the `View` or been hidden are listed here and not in `despawned`. So are
+    /// entities that vanished from a view while snapshots were skipped, since the client cannot tell whether
+    /// they despawned.
     std::vector<Entity> left_view;
     /// True for the first scene after `time` jumped: into a new epoch, or forward by over a second.
     bool resynced = false;
