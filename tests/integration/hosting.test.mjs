@@ -32,6 +32,22 @@ for (const [where, start] of Object.entries(deployments)) {
     const offer = (t, options) => hostDuring(t, deployment.forHosts, options);
     const play = (t, hosted, options) => playDuring(t, deployment.forPlayers, hosted, options);
 
+    it("keeps still entities in the scene, in order, until they change or go", async (t) => {
+      const hosted = await offer(t);
+      const { scene } = await play(t, hosted);
+      const rocks = Array.from({ length: 50 }, (_, x) =>
+        hosted.world.spawn("rock", { position: { x, y: 0 } }),
+      );
+      const drawn = await eventually(() => scene.find(rocks[20].id));
+
+      Object.assign(rocks[20], { name: "rolled", position: { x: 20, y: 5 } });
+      hosted.world.despawn(rocks.splice(10, 1)[0].id);
+      rocks.push(hosted.world.spawn("rock", { position: { x: 50, y: 0 } }));
+      await eventually(() => drawn.name === "rolled" && drawn.position.y === 5);
+      const summary = ({ id, name, position }) => [id, name, position.x, position.y];
+      assert.deepEqual(scene.entities.slice(1).map(summary), rocks.map(summary));
+    });
+
     it("carries every type of value to the players, and back", async (t) => {
       const values = {
         scalar: 1.5,

@@ -126,6 +126,21 @@ TEST_F(Listener, HearsHowARestartedRoomDiffers) {
                                    "room score", "lost"));
 }
 
+TEST(ChangeFeeds, NameTheStructInWhichFieldsChanged) {
+    const Property stats{.name = "stats", .type = Type::structure, .fields = {health, items, number}};
+    Record room{Kind{score, stats, fire}};
+    ChangeFeed feed{State{.room = room}};
+    News news;
+    feed.move_to(news);
+    EXPECT_THAT(news.room_properties, ElementsAre(0, 1, 2));
+
+    room.set(Field<int>{"stats.health"}, 1);
+    room.set(Field<int>{"stats.number"}, 2);
+    feed.add({.room = room});
+    feed.move_to(news);
+    EXPECT_THAT(news.room_properties, ElementsAre(1));
+}
+
 TEST(RestingClients, CountNoSkippedSnapshotsAndNoPause) {
     Continuity continuity{RoomInfo{}};
     continuity.handle_state(0, true, TimePoint{});
