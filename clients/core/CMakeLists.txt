@@ -6,7 +6,8 @@ tickwire_library(client_core
         netsim/delay_trace.cpp netsim/linked_core.cpp netsim/simulated_link.cpp netsim/trace_reader.cpp
         ownership/owned_entities.cpp ownership/upload_slot.cpp
         prediction/controls.cpp prediction/input_clock.cpp prediction/local_player.cpp prediction/predictor.cpp
-        snapshots/continuity.cpp snapshots/interest_filter.cpp snapshots/snapshot_decoder.cpp
+        snapshots/camera.cpp snapshots/continuity.cpp snapshots/entity_reader.cpp snapshots/interest_filter.cpp
+        snapshots/snapshot_decoder.cpp
         wire/client_limits.cpp wire/messages.cpp wire/schema.cpp
     PUBLIC tickwire_codec tickwire_interpolation
     PRIVATE tickwire_csv)

@@ -19,6 +19,7 @@ void ClientCore::handle_open(TimePoint now) {
     wire::Join join{protocol_version, options_.game, options_.room, options_.spectator,
                     options_.join_options};
     join.token = options_.token;
+    join.capabilities = capability::all;
     if (session_) {
         join.room = session_->room().name;
         join.resume = session_->resume(++resume_attempts_);
@@ -56,6 +57,7 @@ std::optional<ClientCore::Command> ClientCore::poll(TimePoint now) {
     }
     if (state_ != ConnectionState::joined) return std::nullopt;
     session_->upload(now);
+    if (pacer_.request_keyframe_if_due(now)) ++stats_.keyframes_requested;
     if (!pacer_.is_due(session_->room().rates, session_->has_unsent(), now)) return std::nullopt;
     wire::Update update = pacer_.start_update(session_->has_unsent(), now);
     update.ping = round_trip_.take_ping(now);
@@ -73,7 +75,8 @@ std::optional<TimePoint> ClientCore::connection_deadline() const {
     if (!has_socket() || !last_heard_) return retry_at_;
     const TimePoint give_up = *last_heard_ + silence_limit;
     if (state_ != ConnectionState::joined) return give_up;
-    return std::min(give_up, session_->has_unsent() ? pacer_.next_batch() : session_->next_upload());
+    return std::min({give_up, pacer_.next_keyframe_request(),
+                     session_->has_unsent() ? pacer_.next_batch() : session_->next_upload()});
 }
 
 std::optional<Error> ClientCore::set_input(const Record& input) {
@@ -186,6 +189,12 @@ void ClientCore::handle_unreadable(TimePoint now) {
 }
 
 void ClientCore::handle(const wire::Welcome& welcome, TimePoint now) {
+    if (welcome.capabilities != capability::all) {
+        // Not final, since during an upgrade the next attempt may reach a newer gateway.
+        disconnect({CloseCode::unavailable, "the server is older than this client: upgrade the server first"},
+                   now);
+        return;
+    }
     RoomInfo room = welcome.room_info();
     if (const auto refusal = refusal_of(room)) {
         disconnect(*refusal, now);

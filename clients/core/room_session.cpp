@@ -8,23 +8,9 @@
 #include <utility>
 
 namespace tickwire {
-namespace {
-
-/// Adds the owner-only values to the state, and returns the avatar with its exact ones.
-std::optional<Entity> reveal_owned(State& state, const wire::Personal& personal) {
-    std::optional<Entity> avatar;
-    for (const Owned& owned : personal.owned) {
-        const auto entity = std::ranges::find(state.entities, owned.id, &Entity::id);
-        if (entity != state.entities.end() && reveal(*entity, owned) && owned.id == personal.avatar)
-            avatar = *entity;
-    }
-    return avatar;
-}
-
-}  // namespace
 
 RoomSession::Epoch::Epoch(std::uint64_t epoch, const RoomInfo& room)
-    : number(epoch), decoder(room.schema), player(room) {}
+    : number(epoch), decoder(room.schema), interest(room.schema.view), player(room) {}
 
 RoomSession::RoomSession(RoomInfo room, const wire::Welcome& welcome, const ClientOptions& options)
     : room_(std::move(room)),
@@ -48,7 +34,7 @@ void RoomSession::handle_welcome(const wire::Welcome& welcome) {
     inbox_.handle_welcome(welcome, is_new_epoch);
     epoch_.player.resend();
     epoch_.outbox.resend();
-    interest_.resend();
+    camera_.resend();
     owned_.resend();
 }
 
@@ -59,21 +45,23 @@ bool RoomSession::handle_snapshot(const wire::Snapshot& snapshot, TimePoint now)
     epoch_.outbox.confirm(snapshot.personal.last_event_handled);
 
     if (!epoch_.decoder.decode(snapshot)) return false;
-    State state = interest_.visible_state(epoch_.decoder, snapshot.personal.avatar);
-    const std::optional<Entity> avatar = reveal_owned(state, snapshot.personal);
-    std::ranges::sort(state.entities, {}, &Entity::id);
-    StateChanges changes{state.frame, std::move(state.room), state.entities};
-    for (const Entity& old : epoch_.visible) {
-        if (!std::ranges::binary_search(state.entities, old.id(), {}, &Entity::id))
-            changes.removed.push_back({old.id(), interest_.take_despawn(old)});
-    }
-    epoch_.visible = std::move(state.entities);
-    if (!handle_changes(std::move(changes), now)) return false;
+    const wire::Personal& personal = snapshot.personal;
+    const Vec2 center = camera_.follow(epoch_.decoder, personal.avatar, snapshot.at_rest);
+    std::optional<StateChanges> changes = epoch_.interest.update(epoch_.decoder, personal, center);
+    if (!changes) return true;
+    changes->is_at_rest = snapshot.at_rest;
+    if (!handle_changes(*std::move(changes), now)) return false;
 
-    avatar_ = snapshot.personal.avatar;
-    epoch_.player.handle_snapshot(snapshot.personal, avatar ? &*avatar : nullptr, now);
+    avatar_ = personal.avatar;
+    const std::optional<Entity>& avatar = epoch_.interest.avatar();
+    epoch_.player.handle_snapshot(personal, avatar ? &*avatar : nullptr, now);
     requests_.handle_state(snapshot.frame);
     return true;
+}
+
+void RoomSession::handle_unreadable() {
+    inbox_.handle_loss();
+    epoch_.decoder.handle_loss();
 }
 
 std::optional<Error> RoomSession::request(RequestId id, const Record& args, TimePoint deadline) {
@@ -125,7 +113,7 @@ News RoomSession::take_news() {
 void RoomSession::write(wire::Update& update) {
     epoch_.player.write(update);
     epoch_.outbox.write(update);
-    interest_.write(update);
+    camera_.write(update);
 }
 
 bool RoomSession::handle_changes(StateChanges changes, TimePoint now) {

@@ -6,6 +6,7 @@
 #include "clients/core/events/pending_requests.hpp"
 #include "clients/core/ownership/owned_entities.hpp"
 #include "clients/core/prediction/local_player.hpp"
+#include "clients/core/snapshots/camera.hpp"
 #include "clients/core/snapshots/continuity.hpp"
 #include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/interpolation/smoother.hpp"
@@ -24,7 +25,7 @@ public:
     void handle_welcome(const wire::Welcome& welcome);
     /// Returns whether the snapshot could be decoded.
     [[nodiscard]] bool handle_snapshot(const wire::Snapshot& snapshot, TimePoint now);
-    void handle_unreadable() { inbox_.handle_loss(); }
+    void handle_unreadable();
 
     const Scene& draw(const Prediction& prediction, Duration round_trip, TimePoint now);
     /// For a connection that has ended: takes no input, and holds back no event.
@@ -36,7 +37,7 @@ public:
     [[nodiscard]] News take_news();
 
     [[nodiscard]] Controls& controls() { return controls_; }
-    void set_camera(Vec2 place) { interest_.set_camera(place); }
+    void set_camera(Vec2 place) { camera_.set(place); }
     [[nodiscard]] std::optional<Error> send(const Record& event) {
         return epoch_.outbox.add(event, room_.schema);
     }
@@ -50,7 +51,7 @@ public:
     [[nodiscard]] TimePoint next_upload() const { return owned_.deadline(epoch_.outbox); }
 
     [[nodiscard]] bool has_unsent() const {
-        return epoch_.player.has_unsent() || epoch_.outbox.has_unsent() || interest_.has_unsent();
+        return epoch_.player.has_unsent() || epoch_.outbox.has_unsent() || camera_.has_unsent();
     }
     void write(wire::Update& update);
 
@@ -71,10 +72,10 @@ private:
 
         std::uint64_t number;
         SnapshotDecoder decoder;
+        InterestFilter interest;
         LocalPlayer player;
         EventOutbox outbox;
         bool has_state = false;
-        std::vector<Entity> visible;
     };
 
     /// Every change of the state comes through here. Returns false if some values could not be drawn: those
@@ -92,7 +93,7 @@ private:
     /// Empty while nobody listens for changes.
     std::optional<ChangeFeed> feed_;
     Continuity continuity_{room_};
-    InterestFilter interest_{room_};
+    Camera camera_{room_.schema.view};
     OwnedEntities owned_{room_.schema};
     /// Like the scene, this is kept from an old epoch until the new epoch's first state.
     EntityId avatar_ = 0;

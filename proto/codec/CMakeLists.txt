@@ -1,3 +1,3 @@
 tickwire_library(codec
-    SOURCES bit_stream.cpp blob_coding.cpp chunk.cpp quantize.cpp series.cpp table.cpp table_delta.cpp
+    SOURCES bit_stream.cpp blob_coding.cpp chunk.cpp quantize.cpp series.cpp shape.cpp table.cpp table_delta.cpp
     PUBLIC tickwire_model)

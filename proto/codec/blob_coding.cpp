@@ -1,6 +1,8 @@
 #include "proto/codec/blob_coding.hpp"
 
-#include <tickwire/limits.hpp>
+#include "proto/codec/list_diff.hpp"
+
+#include <algorithm>
 
 namespace tickwire {
 namespace {
@@ -9,7 +11,7 @@ void write(BitWriter& writer, std::int64_t integer) {
     writer.write_number(fold_sign(integer));
 }
 
-void write(BitWriter& writer, const std::string& text) {
+void write(BitWriter& writer, std::string_view text) {
     writer.write_number(text.size());
     for (const char byte : text) writer.write_bits(static_cast<unsigned char>(byte), 8);
 }
@@ -20,22 +22,102 @@ void write(BitWriter& writer, const std::vector<Item>& list) {
     for (const Item& item : list) write(writer, item);
 }
 
-void read(BitReader& reader, std::int64_t& integer) {
-    const std::uint64_t folded = reader.read_number();
-    if (folded > fold_sign(limits::integer)) reader.fail();
-    integer = unfold_sign(folded);
+void write_patch(BitWriter& writer, std::int64_t before, std::int64_t after) {
+    write(writer, Column{}.difference(after, before));
 }
 
-void read(BitReader& reader, std::string& text) {
-    text.resize(reader.read_count(limits::string_bytes));
-    for (char& byte : text) byte = static_cast<char>(reader.read_bits(8));
+void write_patch(BitWriter& writer, std::string_view before, std::string_view after) {
+    const auto prefix = static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+    before.remove_prefix(prefix);
+    after.remove_prefix(prefix);
+    const auto suffix = static_cast<std::size_t>(
+        std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first - before.rbegin());
+    after.remove_suffix(suffix);
+    writer.write_number(prefix);
+    writer.write_number(suffix);
+    write(writer, after);
 }
 
 template <class Item>
-void read(BitReader& reader, std::vector<Item>& list) {
-    list.resize(reader.read_count(limits::list_items));
-    for (Item& item : list) read(reader, item);
+void write_patch(BitWriter& writer, const std::vector<Item>& old_list, const std::vector<Item>& new_list) {
+    std::span<const Item> before = old_list;
+    std::span<const Item> after = new_list;
+    for (;;) {
+        const ListEdit edit = next_edit(before, after);
+        writer.write_bit(!edit.is_none());
+        if (edit.is_none()) return;
+        writer.write_number(edit.kept);
+        writer.write_number(edit.removed);
+        writer.write_number(edit.added);
+        for (std::size_t i = 0; i < edit.added; ++i) {
+            const std::size_t at = edit.kept + i;
+            i < edit.removed ? write_patch(writer, before[at], after[at]) : write(writer, after[at]);
+        }
+        before = before.subspan(edit.kept + edit.removed);
+        after = after.subspan(edit.kept + edit.added);
+    }
 }
+
+/// Each `read` mirrors a `write` above. Sizes are bounded before anything is allocated for them.
+class BlobReader {
+public:
+    BlobReader(BitReader& reader, const BlobColumn& column) : reader_(reader), column_(column) {}
+
+    void read(std::int64_t& integer) { integer = unfold_sign(reader_.read_number()); }
+
+    /// Appends.
+    void read(std::string& text) {
+        for (std::size_t left = reader_.read_count(column_.max_bytes); left > 0 && !reader_.failed(); --left)
+            text += static_cast<char>(reader_.read_bits(8));
+    }
+
+    template <class Item>
+    void read(std::vector<Item>& list) {
+        for (std::size_t left = reader_.read_count(column_.max_items); left > 0 && !reader_.failed(); --left)
+            read(list.emplace_back());
+    }
+
+    void read_patch(std::int64_t before, std::int64_t& after) {
+        read(after);
+        after = Column{}.sum(before, after);
+    }
+
+    void read_patch(const std::string& before, std::string& after) {
+        const std::size_t prefix = reader_.read_count(before.size());
+        const std::size_t suffix = reader_.read_count(before.size() - prefix);
+        after.append(before.data(), prefix);
+        read(after);
+        after.append(before.data() + before.size() - suffix, suffix);
+    }
+
+    template <class Item>
+    void read_patch(const std::vector<Item>& old_list, std::vector<Item>& after) {
+        std::span<const Item> before = old_list;
+        const auto keep = [&](std::size_t count) {
+            for (const Item& item : before.first(count)) after.emplace_back() = item;
+            before = before.subspan(count);
+        };
+        while (after.size() <= column_.max_items && reader_.read_bit()) {
+            keep(reader_.read_count(before.size()));
+            const std::size_t removed = reader_.read_count(before.size());
+            const std::size_t added = reader_.read_count(column_.max_items);
+            for (std::size_t i = 0; i < added && !reader_.failed(); ++i)
+                i < removed ? read_patch(before[i], after.emplace_back()) : read(after.emplace_back());
+            before = before.subspan(removed);
+        }
+        keep(before.size());
+    }
+
+    [[nodiscard]] SharedBlob finish(Blob blob) {
+        if (blob == *column_.empty) return column_.empty;
+        if (!column_.accepts(blob)) reader_.fail();
+        return std::make_shared<const Blob>(std::move(blob));
+    }
+
+private:
+    BitReader& reader_;
+    const BlobColumn& column_;
+};
 
 }  // namespace
 
@@ -43,8 +125,22 @@ void write_blob(BitWriter& writer, const Blob& blob) {
     std::visit([&](const auto& value) { write(writer, value); }, blob);
 }
 
-void read_blob(BitReader& reader, Blob& blob) {
-    std::visit([&](auto& value) { read(reader, value); }, blob);
+void write_blob_patch(BitWriter& writer, const Blob& before, const Blob& after) {
+    std::visit([&]<class T>(const T& value) { write_patch(writer, *std::get_if<T>(&before), value); }, after);
+}
+
+SharedBlob read_blob(BitReader& reader, const BlobColumn& column) {
+    BlobReader blobs{reader, column};
+    Blob blob = *column.empty;
+    std::visit([&](auto& value) { blobs.read(value); }, blob);
+    return blobs.finish(std::move(blob));
+}
+
+SharedBlob read_blob_patch(BitReader& reader, const BlobColumn& column, const Blob& before) {
+    BlobReader blobs{reader, column};
+    Blob blob = *column.empty;
+    std::visit([&]<class T>(T& value) { blobs.read_patch(*std::get_if<T>(&before), value); }, blob);
+    return blobs.finish(std::move(blob));
 }
 
 }  // namespace tickwire

@@ -1,27 +1,54 @@
 #include "proto/codec/chunk.hpp"
 
-#include "proto/codec/table_delta.hpp"
+#include <utility>
+
+// Every table of a public chunk is written. A restricted chunk has more tables and fewer changes, and is
+// coded for few clients, so it names the tables that it has anything to say about.
 
 namespace tickwire {
 namespace {
 
 constexpr int cell_id_order = 6;
 
-ChunkCodec::Header read_header(BitReader& reader) {
+ChunkHeader read_header(BitReader& reader) {
     const bool is_delta = reader.read_bit();
     return {reader.read_bit() ? reader.read_number(cell_id_order) + 1 : 0, is_delta};
 }
 
+std::string encode(const Chunk& chunk, bool is_delta, auto is_empty, auto write_table) {
+    BitWriter writer;
+    writer.write_bit(is_delta);
+    writer.write_bit(chunk.id != 0);
+    if (chunk.id != 0) writer.write_number(chunk.id - 1, cell_id_order);
+    std::size_t skipped = 0;
+    for (std::size_t i = 0; i < chunk.tables.size(); ++i) {
+        if (chunk.is_restricted && is_empty(i)) {
+            ++skipped;
+            continue;
+        }
+        if (chunk.is_restricted) writer.write_number(std::exchange(skipped, 0));
+        write_table(writer, i);
+    }
+    if (skipped > 0) writer.write_number(skipped);
+    return std::move(writer).finish();
+}
+
 }  // namespace
 
-std::size_t Chunk::entity_count() const {
+Chunk::Chunk(const ChunkLayout& layout, ChunkId chunk_id, bool restricted)
+    : id(chunk_id), is_restricted(restricted) {
+    for (const Shape& shape : layout.shapes().first(layout.table_count(restricted)))
+        tables.emplace_back(shape);
+}
+
+std::size_t Chunk::row_count() const {
     std::size_t count = 0;
-    for (std::size_t i = 0; i + 1 < tables.size(); ++i) count += tables[i].size();
+    for (const Table& table : tables) count += table.size();
     return count;
 }
 
 std::uint32_t checksum_of(std::string_view chunk, Frame frame, std::uint32_t base_age) {
-    // FNV-1a, which detects every change to a single byte.
+    // FNV-1a, which notices every change to a single byte.
     std::uint32_t hash = 2166136261U;
     const auto mix = [&hash](std::uint64_t bytes, int count) {
         for (; count > 0; --count, bytes >>= 8U) hash = (hash ^ static_cast<std::uint8_t>(bytes)) * 16777619U;
@@ -32,46 +59,37 @@ std::uint32_t checksum_of(std::string_view chunk, Frame frame, std::uint32_t bas
     return hash;
 }
 
-ChunkCodec::ChunkCodec(const Schema& schema) {
-    for (const Kind& kind : schema.entities) shapes_.emplace_back(kind);
-    shapes_.emplace_back(schema.room);
-    for (const Shape& shape : shapes_) empty_.tables.emplace_back(shape);
+std::string encode_keyframe(const ChunkLayout& layout, const Chunk& chunk) {
+    return encode(
+        chunk, false, [&](std::size_t i) { return chunk.tables[i].size() == 0; },
+        [&](BitWriter& writer, std::size_t i) {
+            write_keyframe(writer, layout.shapes()[i], chunk.tables[i]);
+        });
 }
 
-void ChunkCodec::derive_steps(const Chunk& previous, Chunk& next) const {
-    for (std::size_t i = 0; i < shapes_.size(); ++i)
-        next.tables[i].derive_steps(shapes_[i], previous.tables[i]);
+std::string encode_delta(const ChunkLayout& layout, const Chunk& chunk, std::span<const TableDelta> deltas,
+                         BlobDelta blob_delta) {
+    return encode(
+        chunk, true, [&](std::size_t i) { return deltas[i].is_empty(); },
+        [&](BitWriter& writer, std::size_t i) {
+            write_delta(writer, layout.shapes()[i], deltas[i], blob_delta);
+        });
 }
 
-std::string ChunkCodec::encode(ChunkId id, const Chunk* base, const Chunk& next, const Chunk& whole) const {
-    BitWriter writer;
-    writer.write_bit(base != nullptr);
-    writer.write_bit(id != 0);
-    if (id != 0) writer.write_number(id - 1, cell_id_order);
-    for (std::size_t i = 0; i < shapes_.size(); ++i)
-        write_delta(writer, shapes_[i], (base != nullptr ? *base : empty_).tables[i], next.tables[i],
-                    whole.tables[i]);
-    return std::move(writer).finish();
-}
-
-ChunkCodec::Header ChunkCodec::header_of(std::string_view data) {
+ChunkHeader header_of(std::string_view data) {
     BitReader reader{data};
     return read_header(reader);
 }
 
-std::optional<ChunkCodec::Decoded> ChunkCodec::decode(const Chunk& base, std::string_view data,
-                                                      std::size_t max_entities) const {
+bool decode(const ChunkLayout& layout, std::string_view data, Chunk& chunk, DeltaEffects& effects) {
     BitReader reader{data};
     read_header(reader);
-    Decoded next;
-    std::vector<Table>& tables = next.chunk.tables;
-    for (std::size_t i = 0; i + 1 < shapes_.size(); ++i) {
-        tables.push_back(read_delta(reader, shapes_[i], base.tables[i], max_entities, next.destroyed));
-        max_entities -= tables.back().size();
+    const std::size_t count = chunk.tables.size();
+    for (std::size_t i = 0; i < count && !reader.failed(); ++i) {
+        if (chunk.is_restricted) i += reader.read_count(count - i);
+        if (i < count) read_delta(reader, layout.shapes()[i], chunk.tables[i], effects);
     }
-    tables.push_back(read_delta(reader, shapes_.back(), base.tables.back(), 1, next.destroyed));
-    if (reader.failed() || !reader.at_end()) return std::nullopt;
-    return next;
+    return !reader.failed() && reader.at_end();
 }
 
 }  // namespace tickwire

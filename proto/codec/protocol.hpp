@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tickwire/closure.hpp>
 #include <tickwire/time.hpp>
 
 #include <cstdint>
@@ -7,6 +8,17 @@
 namespace tickwire {
 
 inline constexpr std::uint32_t protocol_version = 1;
+
+/// See `Capability` in client.proto.
+namespace capability {
+inline constexpr std::uint64_t changes = 1;
+inline constexpr std::uint64_t all = changes;
+}  // namespace capability
+
+/// For a client without `capability::changes`, in a game that needs it.
+[[nodiscard]] inline Closure refusal_of_old_client(const std::string& feature) {
+    return {CloseCode::unsupported_version, "this game needs a newer Tickwire client: it uses " + feature};
+}
 
 /// A client must send an ack once its unacknowledged snapshots span this much time.
 inline constexpr Duration acknowledgement_interval = std::chrono::milliseconds{200};

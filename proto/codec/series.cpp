@@ -23,9 +23,9 @@ public:
         std::size_t bits = std::numeric_limits<std::size_t>::max();
     };
 
-    void add(std::uint64_t number) {
+    void add(std::uint64_t number, std::size_t count = 1) {
         const auto width = static_cast<int>(std::bit_width(number));
-        ++counts_[width];
+        counts_[width] += static_cast<std::uint32_t>(count);
         widest_ = std::max(widest_, width);
     }
 
@@ -54,16 +54,12 @@ private:
     int widest_ = 0;
 };
 
-/// Calls `visit(zeros before it, folded number - 1)` for each number that is not zero.
-void for_each_nonzero(std::span<const std::int64_t> numbers, auto visit) {
-    std::size_t gap = 0;
-    for (const std::int64_t number : numbers) {
-        if (number == 0) {
-            ++gap;
-        } else {
-            visit(gap, fold_sign(number) - 1);
-            gap = 0;
-        }
+/// Calls `visit(zeros before it, folded number - 1)` for each entry.
+void for_each_gap(std::span<const Series::Entry> entries, auto visit) {
+    std::size_t next = 0;
+    for (const auto [index, value] : entries) {
+        visit(index - next, fold_sign(value) - 1);
+        next = index + 1;
     }
 }
 
@@ -73,27 +69,28 @@ int read_order(BitReader& reader) {
 
 }  // namespace
 
-Series::Series(std::span<const std::int64_t> numbers)
-    : numbers_(numbers), nonzero_count_(numbers.size() - std::ranges::count(numbers, 0)) {
-    if (is_zero()) return;
+Series::Series(std::span<const Entry> entries, std::size_t length) : entries_(entries), length_(length) {
+    if (entries.empty()) return;
 
+    const std::size_t zeros = length - entries.size();
     Widths all;
-    for (const std::int64_t number : numbers) all.add(fold_sign(number));
+    all.add(0, zeros);
+    for (const Entry& entry : entries) all.add(fold_sign(entry.value));
     const auto dense_code = all.cheapest();
     order_ = dense_code.order;
     bits_ = 2 + dense_code.bits;
-    // The sparse form spends at least a bit on each gap, so it cannot win if the zeros cost less than that.
-    if ((numbers.size() - nonzero_count_) * coded_bits(0, order_) < nonzero_count_) return;
+    // Each gap takes a bit at least, which leaving out the zeros would have to repay.
+    if (zeros * coded_bits(0, order_) < entries.size()) return;
 
     Widths gaps;
     Widths nonzero;
-    for_each_nonzero(numbers, [&](std::size_t gap, std::uint64_t number) {
+    for_each_gap(entries, [&](std::size_t gap, std::uint64_t number) {
         gaps.add(gap);
         nonzero.add(number);
     });
     const auto gap_code = gaps.cheapest();
     const auto sparse_code = nonzero.cheapest();
-    const std::size_t sparse_bits = 2 + bits_of(nonzero_count_) + gap_code.bits + sparse_code.bits;
+    const std::size_t sparse_bits = 2 + bits_of(entries.size()) + gap_code.bits + sparse_code.bits;
     if (sparse_bits >= bits_) return;
     is_sparse_ = true;
     order_ = sparse_code.order;
@@ -102,36 +99,43 @@ Series::Series(std::span<const std::int64_t> numbers)
 }
 
 void Series::write(BitWriter& writer) const {
-    writer.write_bit(!is_zero());
-    if (is_zero()) return;
+    writer.write_bit(!entries_.empty());
+    if (entries_.empty()) return;
     writer.write_bit(is_sparse_);
     writer.write_number(order_);
     if (!is_sparse_) {
-        for (const std::int64_t number : numbers_) writer.write_number(fold_sign(number), order_);
+        auto entry = entries_.begin();
+        for (std::size_t i = 0; i < length_; ++i)
+            writer.write_number(entry != entries_.end() && entry->index == i ? fold_sign(entry++->value) : 0,
+                                order_);
         return;
     }
     writer.write_number(gap_order_);
-    writer.write_number(nonzero_count_);
-    for_each_nonzero(numbers_, [&](std::size_t gap, std::uint64_t number) {
+    writer.write_number(entries_.size());
+    for_each_gap(entries_, [&](std::size_t gap, std::uint64_t number) {
         writer.write_number(gap, gap_order_);
         writer.write_number(number, order_);
     });
 }
 
-void Series::read(BitReader& reader, std::span<std::int64_t> numbers) {
-    std::ranges::fill(numbers, 0);
+void Series::read(BitReader& reader, std::size_t length, std::vector<Entry>& entries) {
+    entries.clear();
     if (!reader.read_bit()) return;
     const bool is_sparse = reader.read_bit();
     const int order = read_order(reader);
     if (!is_sparse) {
-        for (std::int64_t& number : numbers) number = unfold_sign(reader.read_number(order));
+        for (std::size_t i = 0; i < length; ++i) {
+            if (const std::uint64_t number = reader.read_number(order))
+                entries.push_back({i, unfold_sign(number)});
+        }
         return;
     }
     const int gap_order = read_order(reader);
-    for (std::size_t left = reader.read_count(numbers.size()); left > 0; --left) {
-        const std::size_t gap = reader.read_count(numbers.size() - left, gap_order);
-        numbers[gap] = unfold_sign(reader.read_number(order) + 1);
-        numbers = numbers.subspan(gap + 1);
+    std::size_t next = 0;
+    for (std::size_t left = reader.read_count(length); left > 0; --left) {
+        const std::size_t index = next + reader.read_count(length - next - left, gap_order);
+        entries.push_back({index, unfold_sign(reader.read_number(order) + 1)});
+        next = index + 1;
     }
 }
 

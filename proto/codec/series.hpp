@@ -4,26 +4,33 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace tickwire {
 
-/// Codes a sequence of signed numbers whose length the reader knows, in the shortest of three forms: all
-/// zero; dense, with a code for each number; or sparse, with only the nonzero numbers and the gaps between
-/// them.
+/// Writes a run of signed numbers, whose length the reader knows, in the shortest of three forms: all zero,
+/// dense (a code for each number), or sparse (the numbers that are not zero, with the gaps between them).
+/// The work follows the numbers that are not zero, and not the length.
 class Series {
 public:
-    /// The numbers must outlive this.
-    explicit Series(std::span<const std::int64_t> numbers);
+    /// A number that is not zero.
+    struct Entry {
+        std::size_t index = 0;
+        std::int64_t value = 0;
+    };
+
+    /// The entries are in ascending order of index, and must outlive this.
+    Series(std::span<const Entry> entries, std::size_t length);
 
     [[nodiscard]] std::size_t bits() const { return bits_; }
-    [[nodiscard]] bool is_zero() const { return nonzero_count_ == 0; }
 
     void write(BitWriter& writer) const;
-    static void read(BitReader& reader, std::span<std::int64_t> numbers);
+    /// Replaces the entries.
+    static void read(BitReader& reader, std::size_t length, std::vector<Entry>& entries);
 
 private:
-    std::span<const std::int64_t> numbers_;
-    std::size_t nonzero_count_ = 0;
+    std::span<const Entry> entries_;
+    std::size_t length_;
     std::size_t bits_ = 1;
     bool is_sparse_ = false;
     int order_ = 0;

@@ -1,109 +1,89 @@
 #include "proto/codec/table.hpp"
 
-#include "proto/model/detail.hpp"
+#include "proto/codec/quantize.hpp"
 
 #include <algorithm>
 
 namespace tickwire {
-namespace {
 
-std::int64_t wrapping_add(std::int64_t a, std::uint64_t b) {
-    return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + b);
+Table::Table(const Shape& shape, std::span<const EntityId> ids)
+    : width_(shape.columns.size()), blob_count_(shape.blobs.size()), ids_(ids.begin(), ids.end()) {
+    resize(ids.size());
 }
 
-}  // namespace
-
-std::int64_t Column::difference(std::int64_t to, std::int64_t from) const {
-    const std::int64_t plain = wrapping_add(to, 0 - static_cast<std::uint64_t>(from));
-    return modulus == 0 ? plain : sum(plain, modulus / 2) - modulus / 2;
-}
-
-std::int64_t Column::sum(std::int64_t from, std::int64_t difference) const {
-    const std::int64_t plain = wrapping_add(from, static_cast<std::uint64_t>(difference));
-    if (modulus == 0) return plain;
-    const std::int64_t remainder = plain % modulus;
-    return remainder < 0 ? remainder + modulus : remainder;
-}
-
-Shape::Shape(const Kind& of) : kind(of), columns(of.number_count() + 1) {
-    for (const Kind::Slot& slot : of.slots()) {
-        if (slot.is_blob()) blobs.push_back(empty_blob(slot));
-        if (slot.type == Type::angle) columns[slot.offset].modulus = steps_per_turn(slot);
-    }
-}
-
-std::size_t Table::append(EntityId id, std::span<const Blob> blobs) {
-    ids_.push_back(id);
-    values_.resize(values_.size() + width_);
-    steps_.resize(steps_.size() + width_);
-    blobs_.insert(blobs_.end(), blobs.begin(), blobs.end());
-    return size() - 1;
-}
-
-std::optional<std::size_t> Table::row_of(EntityId id) const {
-    const auto found = std::ranges::lower_bound(ids_, id);
+std::optional<std::size_t> Table::row_of(EntityId id, std::size_t from) const {
+    if (from < size() && ids_[from] == id) return from;
+    const auto found = std::lower_bound(ids_.begin() + static_cast<std::ptrdiff_t>(from), ids_.end(), id);
     if (found == ids_.end() || *found != id) return std::nullopt;
     return static_cast<std::size_t>(found - ids_.begin());
 }
 
-void Table::append_row_of(const Table& other, std::size_t row) {
-    const std::size_t added = append(other.ids_[row], other.blobs(row));
-    std::ranges::copy(other.values(row), values(added).begin());
-    std::ranges::copy(other.steps(row), steps(added).begin());
+std::size_t Table::next_moving(std::size_t row) const {
+    if (row < size() && is_moving_[row] != 0) return row;
+    return std::min(is_moving_.find('\1', row), size());
 }
 
-void Table::clear() {
-    ids_.clear();
-    values_.clear();
-    steps_.clear();
-    blobs_.clear();
-}
-
-bool Table::try_append(const Shape& shape, EntityId id, std::uint32_t teleports,
-                       std::span<const std::int64_t> numbers, std::span<const Blob> blobs) {
-    const auto is_like = [](const Blob& blob, const Blob& empty) {
-        return blob.index() == empty.index() && is_within_limits(blob);
-    };
-    if (numbers.size() + 1 != width_ || !std::ranges::equal(blobs, shape.blobs, is_like)) return false;
-
-    const auto row = values(append(id, blobs));
-    for (std::size_t i = 0; i < numbers.size(); ++i) row[i] = shape.columns[i].sum(numbers[i], 0);
-    row.back() = teleports;
-    return true;
-}
-
-void Table::derive_steps(const Shape& shape, const Table& previous) {
-    const RowChanges changes{previous.ids(), ids()};
-    for (const auto [before, after] : changes.kept) {
-        for (std::size_t i = 0; i < width_; ++i) {
-            steps(after)[i] = shape.columns[i].difference(values(after)[i], previous.values(before)[i]);
-        }
+void Table::append(const Shape& shape, const Row& row) {
+    ids_.push_back(row.id);
+    for (std::size_t c = 0; c < width_; ++c) {
+        const std::optional<std::int64_t>& blank = shape.columns[c].blank;
+        values_.push_back(blank.value_or(row.values[c]));
+        steps_.push_back(blank || row.steps.empty() ? 0 : row.steps[c]);
     }
+    for (std::size_t b = 0; b < blob_count_; ++b)
+        blobs_.push_back(shape.blobs[b].is_blank ? shape.blobs[b].empty : row.blobs[b]);
+    is_moving_ += static_cast<char>(has_motion(steps(size() - 1)));
 }
 
-Entity Table::entity(const Shape& shape, std::size_t row) const {
-    Entity entity{ids_[row], shape.kind, static_cast<std::uint32_t>(values(row).back())};
-    dequantize(values(row), entity);
-    std::ranges::copy(blobs(row), entity.blobs().begin());
-    return entity;
-}
-
-Vec2 Table::place(std::size_t row, const GroundAxes& axes) const {
-    return {dequantize_number(*axes.slot, values(row)[axes.x]),
-            dequantize_number(*axes.slot, values(row)[axes.y])};
-}
-
-RowChanges::RowChanges(std::span<const EntityId> before, std::span<const EntityId> after) {
-    kept.reserve(std::min(before.size(), after.size()));
-    for (std::size_t b = 0, a = 0; b < before.size() || a < after.size();) {
-        if (a == after.size() || (b < before.size() && before[b] < after[a])) {
-            removed.push_back(b++);
-        } else if (b == before.size() || after[a] < before[b]) {
-            added.push_back(a++);
+void Table::erase(std::span<const std::uint64_t> rows) {
+    if (rows.empty()) return;
+    auto kept = static_cast<std::size_t>(rows.front());
+    for (std::size_t row = kept; row < size(); ++row) {
+        if (!rows.empty() && rows.front() == row) {
+            rows = rows.subspan(1);
         } else {
-            kept.push_back({b++, a++});
+            assign(kept++, *this, row);
         }
     }
+    resize(kept);
+}
+
+void Table::merge(const Table& added) {
+    std::size_t old_rows = size();
+    resize(size() + added.size());
+    // From the end, since new entities have the highest ids and so move no row.
+    for (std::size_t new_rows = added.size(); new_rows > 0;) {
+        const std::size_t last = old_rows + new_rows - 1;
+        if (old_rows > 0 && ids_[old_rows - 1] > added.ids_[new_rows - 1]) {
+            assign(last, *this, --old_rows);
+        } else {
+            assign(last, added, --new_rows);
+        }
+    }
+}
+
+void Table::resize(std::size_t rows) {
+    ids_.resize(rows);
+    values_.resize(rows * width_);
+    steps_.resize(rows * width_);
+    blobs_.resize(rows * blob_count_);
+    is_moving_.resize(rows);
+}
+
+void Table::assign(std::size_t row, const Table& source, std::size_t source_row) {
+    ids_[row] = source.ids_[source_row];
+    std::ranges::copy(source.values(source_row), values(row).begin());
+    std::ranges::copy(source.steps(source_row), steps(row).begin());
+    std::ranges::copy(source.blobs(source_row), blobs(row).begin());
+    is_moving_[row] = source.is_moving_[source_row];
+}
+
+bool has_motion(std::span<const std::int64_t> steps) {
+    return std::ranges::any_of(steps, [](std::int64_t step) { return step != 0; });
+}
+
+Vec2 place_of(std::span<const std::int64_t> values, const GroundAxes& axes) {
+    return {dequantize_number(*axes.slot, values[axes.x]), dequantize_number(*axes.slot, values[axes.y])};
 }
 
 }  // namespace tickwire

@@ -142,18 +142,6 @@ Blob from_proto(const v1::Blob& message) {
     return message.data();
 }
 
-void to_proto(const Owned& owned, v1::Owned& message) {
-    message.set_id(owned.id);
-    message.mutable_numbers()->Add(owned.numbers.begin(), owned.numbers.end());
-    write(owned.blobs, message);
-}
-
-Owned from_proto(const v1::Owned& message) {
-    Owned owned{.id = message.id(), .numbers = {message.numbers().begin(), message.numbers().end()}};
-    for (const v1::Blob& blob : message.blobs()) owned.blobs.push_back(from_proto(blob));
-    return owned;
-}
-
 void to_proto(const Record& record, v1::Values& message) {
     auto& numbers = *message.mutable_numbers();
     numbers.Resize(static_cast<int>(record.numbers().size()), 0);
@@ -161,13 +149,6 @@ void to_proto(const Record& record, v1::Values& message) {
     for (const Kind::Slot& slot : record.kind().slots()) {
         if (slot.is_blob()) to_proto(quantize(slot, record.blobs()[slot.offset]), *message.add_blobs());
     }
-}
-
-void to_proto(const Schema& schema, const Entity& entity, v1::Entity& message) {
-    message.set_id(entity.id());
-    message.set_kind(static_cast<std::uint32_t>(index_of(entity.kind(), schema.entities).value()));
-    message.set_teleports(entity.teleports());
-    to_proto(entity, *message.mutable_values());
 }
 
 }  // namespace tickwire

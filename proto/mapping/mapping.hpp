@@ -1,7 +1,6 @@
 #pragma once
 
 #include "proto/codec/quantize.hpp"
-#include "proto/model/owned.hpp"
 
 #include <tickwire/room_info.hpp>
 
@@ -37,13 +36,7 @@ void to_proto(const Quantized& values, v1::Values& message);
 void to_proto(const Blob& blob, v1::Blob& message);
 [[nodiscard]] Blob from_proto(const v1::Blob& message);
 
-void to_proto(const Owned& owned, v1::Owned& message);
-[[nodiscard]] Owned from_proto(const v1::Owned& message);
-
 /// Quantizes. The record must have passed `check`.
 void to_proto(const Record& record, v1::Values& message);
-
-/// Quantizes. The entity must have passed `check`, and be of one of the schema's kinds.
-void to_proto(const Schema& schema, const Entity& entity, v1::Entity& message);
 
 }  // namespace tickwire

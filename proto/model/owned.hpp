@@ -6,23 +6,23 @@
 
 namespace tickwire {
 
-/// What an entity's owner knows beyond the public state. See `Owned` in state.proto.
+/// An entity's exact values, for its owner to predict from. See `Owned` in state.proto.
 struct Owned {
     EntityId id = 0;
     std::vector<double> numbers;
-    std::vector<Blob> blobs;
+
+    friend bool operator==(const Owned&, const Owned&) = default;
 };
 
-[[nodiscard]] Owned owned_part(const Entity& entity);
+/// Whether `Owned` has the property. The others are exact in the chunks, or may be hidden from the owner.
+[[nodiscard]] inline bool is_exact_for_owner(const Property& property) {
+    const Audience audience = property.audience();
+    return property.is_continuous() && !property.is_blob() &&
+           (audience == Audience::everyone || audience == Audience::owner);
+}
 
-/// Writes the owner's values over an entity from the public state. Returns false, and changes nothing, if the
-/// values do not fit the entity's kind or fail their `check`.
+/// Writes the exact values over the entity's rounded ones. Returns false, and changes nothing, if the values
+/// do not fit the entity's kind, or are not finite.
 [[nodiscard]] bool reveal(Entity& entity, const Owned& owned);
-
-/// Whether the kind has an owner-only property.
-[[nodiscard]] bool has_secrets(const Kind& kind);
-
-/// A copy with its owner-only properties reset to their initial values.
-[[nodiscard]] Entity without_secrets(Entity entity);
 
 }  // namespace tickwire

@@ -42,6 +42,8 @@ public:
     void write_ack(v1::Parcel& packet);
 
     [[nodiscard]] bool is_settled() const { return unacked_.empty(); }
+    /// Whether it has nothing to send, now or later.
+    [[nodiscard]] bool is_idle() const { return is_settled() && !ack_due_; }
     [[nodiscard]] bool has_been_acked() const { return acked_ > 0; }
     /// Whether `max_unacked_bytes` or `ack_timeout` has been exceeded. The session must then be replaced.
     [[nodiscard]] bool is_broken(TimePoint now) const;

@@ -5,7 +5,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace tickwire {
 
@@ -18,12 +21,19 @@ class EventRun;
 /// oldest are dropped.
 class EventLog {
 public:
-    /// Half of what NATS carries by default, so that the whole log fits in one message.
-    static constexpr std::size_t max_bytes = std::size_t{512} * 1024;
+    static constexpr std::size_t max_bytes = limits::event_bytes;
+    /// The `recipient` of an event for a group.
+    static constexpr PlayerId a_group = UINT32_MAX;
+
+    /// A player, or else a spectator who is in these groups.
+    struct Reader {
+        PlayerId player = 0;
+        std::span<const std::string> groups;
+    };
 
     /// Adds the run's new events. Returns false, and adds none, if earlier events are missing that the room
-    /// can still supply. A smaller `backlog` drops old events sooner, but never those of this run, which
-    /// nobody has read yet.
+    /// can still supply. A smaller `backlog` drops old events sooner. Those of this run, which nobody has
+    /// read yet, are never dropped.
     bool append(const v1::EventRun& run, std::size_t backlog = limits::event_backlog);
 
     /// Empties the log. The next event is number `last` + 1.
@@ -36,9 +46,15 @@ public:
         return number <= last_ && last_ - number <= entries_.size();
     }
 
-    /// Appends the messages of the events after `number` that are for this player or for all. The log must
-    /// cover `number`.
-    void read_after(std::uint64_t number, PlayerId player, std::string& messages) const;
+    // For these two, the log must cover `number`.
+
+    [[nodiscard]] bool has_any_after(std::uint64_t number, const Reader& reader) const;
+    /// Appends the messages of the reader's events after `number`. Returns how many of them the reader
+    /// numbers, which are all but a spectator's group events.
+    std::uint64_t read_after(std::uint64_t number, const Reader& reader, std::string& messages) const;
+
+    /// The number after which come a player's last `count` events. Empty if the log has lost some of them.
+    [[nodiscard]] std::optional<std::uint64_t> before_last(std::uint64_t count, PlayerId player) const;
 
     /// Writes the events after `number` that the log still has.
     void write_after(std::uint64_t number, v1::EventRun& run) const;
@@ -47,6 +63,10 @@ private:
     struct Entry {
         PlayerId recipient = 0;
         std::string message;
+        std::string group;
+        std::vector<PlayerId> members;
+
+        [[nodiscard]] bool is_for(const Reader& reader) const;
     };
 
     std::deque<Entry> entries_;

@@ -17,6 +17,9 @@ struct RoomAddress {
 /// Where each message of bus.proto is published.
 namespace subjects {
 
+/// See `Heartbeat.bus_version`. It is in the subjects of rooms, so that other versions do not hear them.
+inline constexpr std::uint32_t bus_version = 2;
+
 /// Heartbeat.
 inline constexpr const char* heartbeat = "tickwire.heartbeat";
 
@@ -33,12 +36,12 @@ inline constexpr const char* roll_call = "tickwire.roll-call";
 
 /// GatewayMessage.
 [[nodiscard]] inline std::string to_room(const RoomAddress& address) {
-    return "tickwire.to." + address.game + "." + address.room;
+    return "tickwire.to2." + address.game + "." + address.room;
 }
 
 /// RoomMessage.
 [[nodiscard]] inline std::string from_room(const RoomAddress& address) {
-    return "tickwire.from." + address.game + "." + address.room;
+    return "tickwire.from2." + address.game + "." + address.room;
 }
 
 }  // namespace subjects

@@ -5,8 +5,11 @@ tickwire_library(gateway HEADERS protobuf
     SOURCES
         authorization.cpp gateway.cpp scratch_arena.cpp
         limits/client_limits.cpp
-        rooms/directory.cpp rooms/room_feed.cpp rooms/room_link.cpp
-        snapshots/chunked_state.cpp snapshots/grid.cpp snapshots/send_window.cpp snapshots/snapshot_coder.cpp
+        replica/chunk_editor.cpp replica/grid.cpp replica/private_index.cpp replica/replica.cpp
+        replica/shared_chunks.cpp replica/visibility.cpp
+        rooms/directory.cpp rooms/fan_out.cpp rooms/room_feed.cpp rooms/room_link.cpp
+        snapshots/first_release.cpp snapshots/own_chunk.cpp snapshots/plain_state.cpp snapshots/send_window.cpp
+        snapshots/snapshot_coder.cpp snapshots/viewer.cpp
     PUBLIC tickwire_bus
     PRIVATE tickwire_messages)
 

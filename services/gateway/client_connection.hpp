@@ -1,8 +1,9 @@
 #pragma once
 
+#include "services/bus/activity.hpp"
 #include "services/gateway/peer.hpp"
 #include "services/gateway/snapshots/send_window.hpp"
-#include "services/gateway/snapshots/snapshot_coder.hpp"
+#include "services/gateway/snapshots/viewer.hpp"
 #include "services/runtime/token_bucket.hpp"
 #include "services/tokens/verified_token.hpp"
 
@@ -23,7 +24,7 @@ struct ClientConnection {
     ConnectionId id = 0;
     Peer* peer = nullptr;
     Phase phase = Phase::awaiting_join;
-    /// When the phase began, or the last snapshot was sent. The time limits count from here.
+    /// When the phase began, or the client was last known to be up to date. The time limits count from here.
     TimePoint last_progress{};
 
     // Set by the Join.
@@ -41,7 +42,13 @@ struct ClientConnection {
     TokenBucket keyframe_requests;
     Viewer viewer;
     SendWindow window;
-    /// The room's events up to this number have been sent, or are in `missed_events`.
+    Activity activity;
+    /// Of the last message, and of the last snapshot.
+    TimePoint last_sent{};
+    std::uint64_t last_input = 0;
+    /// The client's events up to this number in the room's log have been sent, or are in `missed_events`.
+    std::uint64_t event_cursor = 0;
+    /// The client's own number for the last of them.
     std::uint64_t last_event = 0;
     /// Events from before a resume, to be sent with the next snapshot.
     std::string missed_events;

@@ -91,6 +91,7 @@ void Hosting::handle_heartbeat(std::string_view payload, TimePoint now) {
     const auto beat = parse<v1::Heartbeat>(payload);
     if (!beat || beat->is_host()) return;
     for (const std::string& game : beat->games()) built_in_games_[game] = now;
+    for (const std::string& game : beat->offered_games()) built_in_games_[game] = now;
 }
 
 std::optional<Closure> Hosting::declare(Connection& connection, const v1::Declaration& declaration,

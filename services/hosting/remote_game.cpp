@@ -1,7 +1,5 @@
 #include "services/hosting/remote_game.hpp"
 
-#include "services/simulation/world/state_writer.hpp"
-
 #include <stdexcept>
 #include <utility>
 
@@ -13,7 +11,8 @@ RemoteGame::RemoteGame(const HostedGame& game, DriverOptions options, HostLink& 
       link_(link),
       number_(++link.last_room),
       writer_(schema_, options_.rates, game.admits),
-      snapshots_(schema_, options_.first_id, options_.max_entities) {
+      state_(schema_, options_, {}),
+      snapshots_(state_, options_.max_entities) {
     writer_.open(options_.room_name, options_.first_id);
     link_.rooms.emplace(number_, this);
 }
@@ -46,6 +45,12 @@ void RemoteGame::handle_connection_change(const Player& player) {
     writer_.set_connected(player.id, player.is_connected);
 }
 
+void RemoteGame::skip_to(Frame frame) {
+    frame_ = frame;
+    writer_.begin_frame(frame);
+    next_turn_ = snapshot_after(frame, options_.rates);
+}
+
 bool RemoteGame::begin_frame(Frame frame) {
     frame_ = frame;
     writer_.begin_frame(frame);
@@ -60,6 +65,11 @@ void RemoteGame::end_frame(Players& players) {
     next_turn_ = snapshot_after(frame_, options_.rates);
     snapshots_.handle_turn(frame_, players);
     send_turn();
+}
+
+void RemoteGame::take_snapshot(Players& players, const std::function<void(const ChangeLog::Changes&)>& read) {
+    snapshots_.finish(players);
+    state_.take_snapshot(read);
 }
 
 void RemoteGame::restore(const v1::Checkpoint& /*checkpoint*/, std::span<Player* const> /*players*/) {

@@ -47,11 +47,19 @@ public:
     [[nodiscard]] std::vector<command::Any>& commands() override { return commands_; }
     void handle_connection_change(const Player& player) override;
 
+    [[nodiscard]] WorldState& state() override { return state_; }
+    [[nodiscard]] Rules rules() const override { return {}; }
+
+    void skip_to(Frame frame) override;
     [[nodiscard]] bool begin_frame(Frame frame) override;
     void end_frame(Players& players) override;
 
-    [[nodiscard]] SnapshotSource& snapshots() override { return snapshots_; }
-    [[nodiscard]] EntityId next_id() const override { return snapshots_.next_id(); }
+    [[nodiscard]] bool is_snapshot_due() const override { return snapshots_.is_due(); }
+    [[nodiscard]] Frame next_snapshot() const override { return snapshots_.frame(); }
+    void take_snapshot(Players& players, const std::function<void(const ChangeLog::Changes&)>& read) override;
+    void write_progress(Players::Entry& entry, v1::Personal& personal) override {
+        snapshots_.write_progress(entry.player.id, personal);
+    }
 
     [[nodiscard]] std::optional<v1::Checkpoint> save() const override { return std::nullopt; }
     void restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) override;
@@ -65,6 +73,8 @@ private:
     HostLink& link_;
     std::uint64_t number_;
     TurnWriter writer_;
+    /// It keeps no history, since a host rewinds by itself.
+    WorldState state_;
     ReportSnapshots snapshots_;
     std::vector<command::Any> commands_;
     Frame frame_ = 0;

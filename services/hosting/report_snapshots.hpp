@@ -1,7 +1,8 @@
 #pragma once
 
 #include "services/hosting/report.hpp"
-#include "services/simulation/driver/snapshot_source.hpp"
+#include "services/simulation/players/players.hpp"
+#include "services/simulation/world/world_state.hpp"
 
 #include <deque>
 #include <map>
@@ -9,13 +10,13 @@
 
 namespace tickwire {
 
-/// Pairs each of a host's Reports with the Turn that it answers, and makes a snapshot of the two. The Turn
-/// gives the frame and the players' progress, and the Report gives the state.
-class ReportSnapshots final : public SnapshotSource {
+/// Pairs each of a host's Reports with the Turn that it answers, and writes it into the room's state. The
+/// Turn gives the frame and the players' progress.
+class ReportSnapshots {
 public:
-    /// The schema must outlive this.
-    ReportSnapshots(const Schema& schema, EntityId first_id, std::size_t max_entities)
-        : schema_(schema), max_entities_(max_entities), next_id_(first_id) {}
+    /// The state must outlive this.
+    ReportSnapshots(WorldState& state, std::size_t max_entities)
+        : state_(state), max_entities_(max_entities) {}
 
     /// Notes a Turn that is being sent, whose last frame is given.
     void handle_turn(Frame frame, Players& players);
@@ -25,29 +26,29 @@ public:
 
     /// The frame of the oldest Turn that has no Report yet.
     [[nodiscard]] std::optional<Frame> oldest_unanswered() const;
-    /// Above every entity id in the snapshots so far.
-    [[nodiscard]] EntityId next_id() const { return next_id_; }
 
-    [[nodiscard]] bool is_due() const override { return reported_.has_value(); }
-    [[nodiscard]] Frame next_frame() const override { return answered_.frame; }
-    void take_state(v1::State& state) override;
-    void write_personal(Players::Entry& entry, v1::Personal& personal) override;
+    [[nodiscard]] bool is_due() const { return is_due_; }
+    [[nodiscard]] Frame frame() const { return answered_.frame; }
+    /// Gives the players their avatars. The state is then ready for the snapshot that is due.
+    void finish(Players& players);
+    void write_progress(PlayerId player, v1::Personal& personal) const;
 
 private:
     struct SentTurn {
         Frame frame = 0;
-        std::map<PlayerId, v1::Personal> personals;
+        std::map<PlayerId, v1::Personal> progress;
     };
 
-    const Schema& schema_;
+    void replace_state(ReportedState reported);
+
+    WorldState& state_;
     std::size_t max_entities_;
-    EntityId next_id_;
     /// Bounded by `RemoteGame::window`.
     std::deque<SentTurn> unanswered_;
-    /// The Turn of the latest Report.
+    /// The Turn of the latest Report, and the avatars that the Report has named.
     SentTurn answered_;
-    /// Set from a Report's arrival until its snapshot is taken.
-    std::optional<ReportedState> reported_;
+    std::map<PlayerId, EntityId> avatars_;
+    bool is_due_ = false;
 };
 
 }  // namespace tickwire

@@ -7,11 +7,12 @@ tickwire_library(simulation HEADERS protobuf
         checkpoint/membership_coding.cpp checkpoint/seal.cpp checkpoint/table_coding.cpp checkpoint/timer_coding.cpp
         checkpoint/world_coding.cpp
         cluster/failure_detector.cpp cluster/lease.cpp cluster/room_owner.cpp cluster/version_router.cpp
-        driver/local_game.cpp driver/world_snapshots.cpp
+        driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
         players/input_queue.cpp players/player_inbox.cpp players/players.cpp
-        room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp room/publisher.cpp
-        room/room.cpp room/roster.cpp
-        world/history.cpp world/state_writer.cpp world/world.cpp world/world_state.cpp
+        room/event_publisher.cpp room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp
+        room/publisher.cpp room/room.cpp room/roster.cpp room/seat_writer.cpp room/state_writer.cpp
+        world/change_log.cpp world/event_budget.cpp world/game.cpp world/history.cpp world/world.cpp
+        world/world_state.cpp
         simulation.cpp
     PUBLIC tickwire_bus
     PRIVATE Boost::headers OpenSSL::Crypto)

@@ -87,7 +87,10 @@ void Simulation::run_in_room(const RoomAddress& address, const std::function<voi
 void Simulation::drain(TimePoint now) {
     if (std::exchange(is_draining_, true)) return;
     publish_heartbeat(now);
-    for (auto& [address, entry] : rooms_) entry.owner->hand_over(now);
+    for (auto& [address, entry] : rooms_) {
+        entry.owner->hand_over(now);
+        reschedule(*entry.owner);
+    }
 }
 
 SimulationStats Simulation::stats() const {
@@ -152,7 +155,8 @@ void Simulation::publish_heartbeat(TimePoint now) {
     v1::Heartbeat beat;
     beat.set_simulation(options_.id);
     beat.set_sent_at(now.time_since_epoch().count());
-    for (const GameDefinition& game : games_) beat.add_games(game.name);
+    for (const GameDefinition& game : games_) beat.add_offered_games(game.name);
+    beat.set_bus_version(subjects::bus_version);
     // Among simulations that share a limit, this steers the next room to the simulation with the fewest.
     beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
     beat.set_draining(is_draining_);

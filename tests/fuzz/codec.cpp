@@ -1,5 +1,6 @@
 // Chunks and schemas from outside, straight into the codec.
 
+#include "clients/core/snapshots/entity_reader.hpp"
 #include "examples/arena/schema.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "tests/fuzz/menagerie.hpp"
@@ -11,39 +12,47 @@
 namespace tickwire::fuzz {
 namespace {
 
-constexpr std::size_t max_entities = 100;
+constexpr std::size_t max_rows = 100;
 
-void require_whole(const ChunkCodec& codec, const Chunk& chunk) {
-    require(chunk.entity_count() <= max_entities, "a chunk keeps to its limit");
+void require_whole(const SnapshotDecoder& decoder, const Chunk& chunk) {
+    const ChunkLayout& layout = decoder.layout();
+    require(chunk.row_count() <= max_rows, "a chunk keeps to its limit");
     for (std::size_t i = 0; i < chunk.tables.size(); ++i) {
         const Table& table = chunk.tables[i];
         require(std::ranges::adjacent_find(table.ids(), std::greater_equal{}) == table.ids().end(),
                 "a table's ids ascend");
-        for (std::size_t row = 0; row < table.size(); ++row)
-            require_sound(table.entity(codec.shapes()[i], row));
+        for (std::size_t row = 0; i <= layout.room_table() && row < table.size(); ++row) {
+            if (const auto entity = read_entity(decoder, i, table.row(row))) require_sound(*entity);
+        }
     }
-    const auto again = codec.decode(codec.empty(), codec.encode(0, nullptr, chunk, chunk), max_entities);
-    require(again && again->chunk == chunk, "a chunk comes through a keyframe unchanged");
+    Chunk again{layout, chunk.id, chunk.is_restricted};
+    DeltaEffects effects{.spare_rows = max_rows};
+    const std::string keyframe = encode_keyframe(layout, chunk);
+    require(decode(layout, keyframe, again, effects) && encode_keyframe(layout, again) == keyframe,
+            "a chunk comes through a keyframe unchanged");
 }
 
-/// Each message is a chunk, which builds on the last that could be decoded.
+/// Each message is a chunk, which builds on the last that could be decoded. The variant picks their audience.
 void run_deltas(std::string_view input) {
-    static const ChunkCodec codec{menagerie(false).schema};
-    Chunk held = codec.empty();
-    for (const Script::Step& step : read_script(input).steps) {
+    static const SnapshotDecoder decoder{menagerie(false).schema};
+    const Script script = read_script(input);
+    const Chunk empty{decoder.layout(), 0, script.variant % 2 == 1};
+    Chunk held = empty;
+    for (const Script::Step& step : script.steps) {
         const auto* bytes = std::get_if<std::string>(&step);
         if (bytes == nullptr) continue;
-        auto decoded =
-            codec.decode(ChunkCodec::header_of(*bytes).is_delta ? held : codec.empty(), *bytes, max_entities);
-        if (!decoded) continue;
-        held = std::move(decoded->chunk);
-        require_whole(codec, held);
+        Chunk next = header_of(*bytes).is_delta ? held : empty;
+        DeltaEffects effects{.spare_rows = max_rows - next.row_count()};
+        if (!decode(decoder.layout(), *bytes, next, effects)) continue;
+        held = std::move(next);
+        require_whole(decoder, held);
     }
 }
 
 Inputs delta_seeds() {
     testing::Match match = brief_match(menagerie(false));
     Script chunks;
+    Script restricted{.variant = 1};
     Inputs inputs;
     for (const Script::Step& step : record_traffic(match, {.game = "menagerie"}).from_server.steps) {
         const auto* bytes = std::get_if<std::string>(&step);
@@ -52,6 +61,10 @@ Inputs delta_seeds() {
         for (const std::string& chunk : message.snapshot().chunks()) {
             chunks.steps.emplace_back(chunk);
             inputs.push_back(write_script(chunks));
+        }
+        for (const v1::RestrictedChunk& chunk : message.snapshot().restricted_chunks()) {
+            restricted.steps.emplace_back(chunk.data());
+            inputs.push_back(write_script(restricted));
         }
     }
     return inputs;
@@ -83,16 +96,21 @@ void run_schemas(std::string_view input) {
     require(!check(again.schema) && written(again) == written(room), "a schema can be passed on");
     require(again.schema.entities == room.schema.entities, "a client that resumes knows its kinds again");
 
-    const ChunkCodec codec{room.schema};
-    Chunk chunk = codec.empty();
+    const SnapshotDecoder decoder{room.schema};
+    Chunk chunk{decoder.layout(), 0, false};
     for (std::size_t i = 0; i < chunk.tables.size(); ++i) {
-        const Shape& shape = codec.shapes()[i];
-        const Quantized values = quantize(filled(Record{shape.kind}, 7));
-        require(chunk.tables[i].try_append(shape, i + 1, 0, values.numbers, values.blobs),
-                "a kind's record fits its table");
+        const Shape& shape = decoder.layout().shapes()[i];
+        Quantized values = quantize(filled(Record{shape.kind}, 7));
+        values.numbers.push_back(0);
+        std::vector<SharedBlob> blobs;
+        for (const Blob& blob : values.blobs) {
+            require(shape.blobs[blobs.size()].accepts(blob), "a kind's record fits its table");
+            blobs.push_back(std::make_shared<const Blob>(blob));
+        }
+        chunk.tables[i].append(shape, {i + 1, values.numbers, {}, blobs});
         require_extremes_fit(shape.kind);
     }
-    require_whole(codec, chunk);
+    require_whole(decoder, chunk);
     require_extremes_fit(room.schema.input);
     for (const Kind& event : room.schema.events) require_extremes_fit(event);
 }

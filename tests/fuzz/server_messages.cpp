@@ -26,10 +26,12 @@ ClientOptions options_of(std::uint64_t variant) {
 /// No change to a chunk would get past the checksum otherwise.
 void mend_checksum(wire::Snapshot& snapshot) {
     snapshot.checksum = 0;
-    for (const std::string& chunk : snapshot.chunks) {
-        const bool is_delta = ChunkCodec::header_of(chunk).is_delta;
-        snapshot.checksum += checksum_of(chunk, snapshot.frame, is_delta ? snapshot.base_age : 0);
-    }
+    const auto add = [&](const std::string& chunk) {
+        snapshot.checksum +=
+            checksum_of(chunk, snapshot.frame, header_of(chunk).is_delta ? snapshot.base_age : 0);
+    };
+    for (const std::string& chunk : snapshot.chunks) add(chunk);
+    for (const wire::RestrictedChunk& chunk : snapshot.restricted_chunks) add(chunk.data);
 }
 
 void step_any_avatar(Entity& avatar, const Record& input, StepInfo step) {

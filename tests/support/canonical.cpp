@@ -43,13 +43,15 @@ void drop_what_is_not_kept(pb::Message& message) {
     for (const pb::FieldDescriptor* field : fields_set_in(message)) {
         const std::string& name = field->name();
         const bool is_for_plain_states = name == "state" || name == "plain_states";
+        const bool is_for_first_release = field->full_name() == "tickwire.v1.Owned.blobs";
         // A Blob without a value is empty data.
         const bool is_empty_data = name == "data" && reflection.GetString(message, field).empty();
         const bool is_empty_part = field->message_type() != nullptr && !field->is_repeated() &&
                                    field->containing_oneof() == nullptr && name != "view" &&
                                    name != "resume" &&
                                    reflection.GetMessage(message, field).ByteSizeLong() == 0;
-        if (is_for_plain_states || is_empty_data || is_empty_part) reflection.ClearField(&message, field);
+        if (is_for_plain_states || is_for_first_release || is_empty_data || is_empty_part)
+            reflection.ClearField(&message, field);
     }
 }
 

@@ -101,7 +101,7 @@ void Match::crash_hosting() {
 
 void Match::lose_next_publication() {
     bus_.loses = [is_spent = false](std::string_view subject, const std::string& /*payload*/) mutable {
-        return subject.starts_with("tickwire.from.") && !std::exchange(is_spent, true);
+        return subject.starts_with("tickwire.from") && !std::exchange(is_spent, true);
     };
 }
 

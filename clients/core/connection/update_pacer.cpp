@@ -19,7 +19,12 @@ UpdatePacer::UpdatePacer(Duration batch_interval)
 bool UpdatePacer::handle_snapshot(bool was_decoded, TimePoint now) {
     ++received_;
     if (was_decoded) keyframe_due_.reset();
-    if (was_decoded || (keyframe_due_ && now < *keyframe_due_)) return false;
+    if (!was_decoded && !keyframe_due_) keyframe_due_ = now;
+    return request_keyframe_if_due(now);
+}
+
+bool UpdatePacer::request_keyframe_if_due(TimePoint now) {
+    if (now < next_keyframe_request()) return false;
     keyframe_due_ = now + keyframe_timeout;
     wants_keyframe_ = true;
     return true;

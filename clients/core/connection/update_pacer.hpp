@@ -14,8 +14,11 @@ public:
     explicit UpdatePacer(Duration batch_interval);
 
     void handle_later_welcome() { ++later_welcomes_; }
-    /// Returns whether it will now ask for a keyframe.
+    // Both return whether it will now ask for a keyframe.
     bool handle_snapshot(bool was_decoded, TimePoint now);
+    /// A stream at rest has no further snapshot by which to notice that the keyframe has not come.
+    bool request_keyframe_if_due(TimePoint now);
+    [[nodiscard]] TimePoint next_keyframe_request() const { return keyframe_due_.value_or(TimePoint::max()); }
 
     [[nodiscard]] bool is_due(Rates rates, bool has_batch, TimePoint now) const;
     [[nodiscard]] TimePoint next_batch() const { return next_batch_; }

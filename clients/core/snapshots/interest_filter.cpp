@@ -1,86 +1,135 @@
 #include "clients/core/snapshots/interest_filter.hpp"
 
+#include "clients/core/snapshots/entity_reader.hpp"
+
+#include <tickwire/limits.hpp>
+
 #include <algorithm>
+#include <utility>
 
 namespace tickwire {
 namespace {
 
-/// A camera move of this many view radii is sent promptly. It is a small part of the margin that
-/// `view_hysteresis` leaves.
-constexpr double urgent_move_in_radii = 0.03;
-/// Longer than any kind is drawn behind the newest state.
-constexpr Duration despawn_memory = std::chrono::seconds{10};
+void sort_unique(std::vector<EntityId>& ids) {
+    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+}
 
 }  // namespace
 
-State InterestFilter::visible_state(const SnapshotDecoder& decoder, EntityId avatar) {
-    State state{.frame = decoder.frame(), .room = Record{room_}};
-    const std::span<const Shape> shapes = decoder.shapes();
-    if (view_.radius > 0) update_center(avatar, decoder);
-    for (const SnapshotDecoder::DecodedChunk& entry : decoder.chunks()) {
-        for (std::size_t kind = 0; kind + 1 < shapes.size(); ++kind) {
-            const Table& table = entry.chunk.tables[kind];
-            const auto axes = entry.id == 0 ? std::nullopt : ground_axes(shapes[kind].kind, view_);
-            for (std::size_t row = 0; row < table.size(); ++row) {
-                const double distance = axes ? length(table.place(row, *axes) - center_) : 0;
-                if (distance <= view_.radius ||
-                    (distance <= view_.radius * view_hysteresis && was_visible(table.ids()[row]))) {
-                    state.entities.push_back(table.entity(shapes[kind], row));
-                }
+std::optional<StateChanges> InterestFilter::update(const SnapshotDecoder& decoder,
+                                                   const wire::Personal& personal, Vec2 center) {
+    const bool is_rescan = std::exchange(needs_rescan_, true) || decoder.is_keyframe();
+    if (decoder.frame() <= frame_) return std::nullopt;
+    Pass pass{decoder, is_rescan, std::exchange(center_, center) != center, decoder.effects().touched};
+    if (personal.owned != owned_ || personal.avatar != (avatar_ ? avatar_->id() : 0)) {
+        for (const Owned& owned : std::exchange(owned_, personal.owned)) pass.touched.push_back(owned.id);
+        for (const Owned& owned : owned_) pass.touched.push_back(owned.id);
+    }
+    sort_unique(pass.touched);
+
+    for (const Chunk& chunk : decoder.chunks()) {
+        for (std::size_t table = 0; table <= decoder.layout().room_table(); ++table) scan(pass, chunk, table);
+    }
+    std::vector<Entity>& entities = pass.changes.entities;
+    if (!std::ranges::is_sorted(entities, {}, &Entity::id)) std::ranges::sort(entities, {}, &Entity::id);
+    if (!pass.is_sound || std::ranges::adjacent_find(entities, {}, &Entity::id) != entities.end() ||
+        entities.size() > limits::entities) {
+        return std::nullopt;
+    }
+
+    settle(pass);
+    reveal_owned(pass.changes, personal);
+    needs_rescan_ = false;
+    frame_ = pass.changes.frame = decoder.frame();
+    return std::move(pass.changes);
+}
+
+void InterestFilter::scan(Pass& pass, const Chunk& chunk, std::size_t index) const {
+    const Table& table = chunk.tables[index];
+    const bool is_room = index == pass.decoder.layout().room_table();
+    const auto axes = is_room ? std::nullopt : ground_axes(pass.decoder.layout().shapes()[index].kind, view_);
+    const bool is_cut = axes && chunk.id != 0;
+    const auto visit = [&](std::size_t row, bool is_touched) {
+        const EntityId id = table.ids()[row];
+        if (is_cut) {
+            const bool was_visible = is_visible(id);
+            const double reach = view_.radius * (was_visible ? view_hysteresis : 1);
+            if (length(place_of(table.values(row), *axes) - center_) > reach) {
+                if (was_visible) pass.out_of_view.push_back(id);
+                return;
             }
+            is_touched = is_touched || !was_visible;
         }
-        if (const Table& room = entry.chunk.tables.back(); room.size() == 1)
-            state.room = room.entity(shapes.back(), 0);
-        for (const EntityId id : entry.destroyed) {
-            if (was_visible(id)) despawns_.push_back({id, state.frame});
+        if (!is_touched) return;
+        std::optional<Entity> entity = read_entity(pass.decoder, index, table.row(row));
+        if (!entity || is_room != (id == 0)) {
+            pass.is_sound = false;
+        } else if (is_room) {
+            pass.changes.room = *std::move(entity);
+        } else {
+            pass.changes.entities.push_back(*std::move(entity));
+            if (!is_visible(id)) pass.shown.push_back({id, !chunk.is_restricted && !axes});
         }
+    };
+
+    if (pass.is_rescan || (is_cut && pass.has_moved) || table.size() <= pass.touched.size()) {
+        for (std::size_t row = 0; row < table.size(); ++row)
+            visit(row, pass.is_rescan || std::ranges::binary_search(pass.touched, table.ids()[row]));
+        return;
     }
-    if (view_.radius == 0) return state;
-
-    // The interpolator would sort the entities anyway, and a separate sort of ids would make the WebAssembly
-    // larger.
-    std::ranges::sort(state.entities, {}, &Entity::id);
-    visible_.clear();
-    for (const Entity& entity : state.entities) visible_.push_back(entity.id());
-    const Frame oldest = state.frame - rates_.whole_frames_in(despawn_memory);
-    std::erase_if(despawns_,
-                  [&](Despawn despawn) { return despawn.frame < oldest || despawn.frame > state.frame; });
-    return state;
-}
-
-bool InterestFilter::take_despawn(const Entity& entity) {
-    return view_.radius == 0 || !ground_axes(entity.kind(), view_) ||
-           std::erase_if(despawns_, [&](Despawn despawn) { return despawn.id == entity.id(); }) > 0;
-}
-
-bool InterestFilter::has_unsent() const {
-    return view_.radius > 0 && camera_ &&
-           (!sent_camera_ || length(*camera_ - *sent_camera_) > view_.radius * urgent_move_in_radii);
-}
-
-void InterestFilter::write(wire::Update& update) {
-    if (view_.radius == 0 || !camera_ || camera_ == sent_camera_) return;
-    update.camera = {camera_->x, camera_->y};
-    sent_camera_ = camera_;
-}
-
-void InterestFilter::update_center(EntityId avatar, const SnapshotDecoder& decoder) {
-    center_ = camera_.value_or(center_);
-    for (std::size_t kind = 0; avatar != 0 && kind + 1 < decoder.shapes().size(); ++kind) {
-        const auto axes = ground_axes(decoder.shapes()[kind].kind, view_);
-        for (const SnapshotDecoder::DecodedChunk& entry : decoder.chunks()) {
-            const Table& table = entry.chunk.tables[kind];
-            const auto row = table.row_of(avatar);
-            if (!axes || !row) continue;
-            center_ = table.place(*row, *axes);
-            // The gateway forgets the camera in the same way.
-            camera_ = sent_camera_ = std::nullopt;
-        }
+    for (const EntityId id : pass.touched) {
+        if (const auto row = table.row_of(id)) visit(*row, true);
     }
 }
 
-bool InterestFilter::was_visible(EntityId id) const {
-    return std::ranges::binary_search(visible_, id);
+/// Works out which entities have gone, and brings the list of visible ones up to date.
+void InterestFilter::settle(Pass& pass) {
+    std::vector<EntityId>& candidates = pass.touched;
+    for (const EntityId id : pass.out_of_view) candidates.push_back(id);
+    for (std::size_t i = 0; pass.is_rescan && i < visible_.size(); ++i) candidates.push_back(visible_[i].id);
+    sort_unique(candidates);
+    std::vector<EntityId> destroyed = pass.decoder.effects().destroyed;
+    sort_unique(destroyed);
+
+    std::vector<StateChanges::Removal>& removed = pass.changes.removed;
+    for (const EntityId id : candidates) {
+        if (std::ranges::binary_search(pass.changes.entities, id, {}, &Entity::id)) continue;
+        const auto known = std::ranges::lower_bound(visible_, id, {}, &Visible::id);
+        if (known != visible_.end() && known->id == id)
+            removed.push_back({id, known->is_permanent || std::ranges::binary_search(destroyed, id)});
+    }
+
+    // Short-lived entities have the highest ids, so both edits usually stay near the end of the list.
+    if (!removed.empty()) {
+        const auto first = std::ranges::lower_bound(visible_, removed.front().id, {}, &Visible::id);
+        const auto is_removed = [&](Visible entity) {
+            return std::ranges::binary_search(removed, entity.id, {}, &StateChanges::Removal::id);
+        };
+        visible_.erase(std::remove_if(first, visible_.end(), is_removed), visible_.end());
+    }
+    std::ranges::sort(pass.shown, {}, &Visible::id);
+    std::size_t old_count = visible_.size();
+    visible_.resize(old_count + pass.shown.size());
+    for (std::size_t new_count = pass.shown.size(); new_count > 0;) {
+        Visible& last = visible_[old_count + new_count - 1];
+        const bool takes_old = old_count > 0 && visible_[old_count - 1].id > pass.shown[new_count - 1].id;
+        last = takes_old ? visible_[--old_count] : pass.shown[--new_count];
+    }
+}
+
+void InterestFilter::reveal_owned(StateChanges& changes, const wire::Personal& personal) {
+    if (avatar_ && (avatar_->id() != personal.avatar || !is_visible(personal.avatar))) avatar_.reset();
+    for (const Owned& owned : personal.owned) {
+        const auto entity = std::ranges::lower_bound(changes.entities, owned.id, {}, &Entity::id);
+        if (entity == changes.entities.end() || entity->id() != owned.id) continue;
+        const bool is_exact = reveal(*entity, owned);
+        if (owned.id == personal.avatar) avatar_ = is_exact ? std::optional{*entity} : std::nullopt;
+    }
+}
+
+bool InterestFilter::is_visible(EntityId id) const {
+    return std::ranges::binary_search(visible_, id, {}, &Visible::id);
 }
 
 }  // namespace tickwire

@@ -1,49 +1,63 @@
 #pragma once
 
 #include "clients/core/snapshots/snapshot_decoder.hpp"
+#include "proto/model/state_changes.hpp"
 
-#include <tickwire/scene.hpp>
+#include <optional>
+#include <vector>
 
 namespace tickwire {
 
-/// Decides which of the received entities are in the client's view. The server sends whole cells of a grid,
-/// and this filter cuts them down to the view's circle, so that the cells' edges never show.
+/// Turns decoded snapshots into changes to the entities that the client sees. The server sends whole cells
+/// of a grid, and this filter cuts them down to the view's circle, so that the cells' edges never show.
 class InterestFilter {
 public:
-    explicit InterestFilter(const RoomInfo& room)
-        : view_(room.schema.view), room_(room.schema.room), rates_(room.rates) {}
+    explicit InterestFilter(View view) : view_(std::move(view)) {}
 
-    /// The visible part of the last decoded snapshot. `avatar` may be 0.
-    [[nodiscard]] State visible_state(const SnapshotDecoder& decoder, EntityId avatar);
-    /// Whether an entity that the last visible state lacks was destroyed, and has not only left the view.
-    [[nodiscard]] bool take_despawn(const Entity& entity);
+    /// Call it for each snapshot that was decoded. Empty for a snapshot that is no newer than the last, as
+    /// the first from another gateway can be, or whose values are malformed.
+    [[nodiscard]] std::optional<StateChanges> update(const SnapshotDecoder& decoder,
+                                                     const wire::Personal& personal, Vec2 center);
 
-    /// The camera is ignored while the player has an avatar.
-    void set_camera(Vec2 place) { camera_ = place; }
-    /// Whether the camera has moved so far that the server should hear of it soon.
-    [[nodiscard]] bool has_unsent() const;
-    void write(wire::Update& update);
-    void resend() { sent_camera_.reset(); }
+    [[nodiscard]] std::size_t visible_count() const { return visible_.size(); }
+    /// The avatar with its exact values, if it is seen.
+    [[nodiscard]] const std::optional<Entity>& avatar() const { return avatar_; }
 
 private:
-    struct Despawn {
+    struct Visible {
         EntityId id = 0;
-        Frame frame = 0;
+        /// It can go only by being destroyed.
+        bool is_permanent = false;
     };
 
-    void update_center(EntityId avatar, const SnapshotDecoder& decoder);
-    [[nodiscard]] bool was_visible(EntityId id) const;
+    /// One call of `update`.
+    struct Pass {
+        const SnapshotDecoder& decoder;
+        bool is_rescan = false;
+        bool has_moved = false;
+        /// The entities whose rows may have changed, in ascending order.
+        std::vector<EntityId> touched;
+        /// The entities that have come into view, and those that have left it though their cells are held.
+        std::vector<Visible> shown;
+        std::vector<EntityId> out_of_view;
+        StateChanges changes;
+        bool is_sound = true;
+    };
+
+    void scan(Pass& pass, const Chunk& chunk, std::size_t table) const;
+    void reveal_owned(StateChanges& changes, const wire::Personal& personal);
+    void settle(Pass& pass);
+    [[nodiscard]] bool is_visible(EntityId id) const;
 
     View view_;
-    Kind room_;
-    Rates rates_;
-    std::optional<Vec2> camera_;
-    std::optional<Vec2> sent_camera_;
+    Frame frame_ = -1;
+    /// A snapshot was passed over, so the next one's effects do not tell all that has changed.
+    bool needs_rescan_ = true;
     Vec2 center_;
-    /// The entities of the last visible state, in ascending order.
-    std::vector<EntityId> visible_;
-    /// Recent despawns of visible entities, oldest first, kept until the scene shows them.
-    std::vector<Despawn> despawns_;
+    /// In ascending order of id.
+    std::vector<Visible> visible_;
+    std::vector<Owned> owned_;
+    std::optional<Entity> avatar_;
 };
 
 }  // namespace tickwire

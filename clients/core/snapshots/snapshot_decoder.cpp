@@ -6,38 +6,80 @@
 #include <utility>
 
 namespace tickwire {
+namespace {
+
+bool precedes(const SnapshotDecoder::HeldChunk& chunk, std::uint32_t audience, ChunkId id) {
+    return chunk.audience != audience ? chunk.audience < audience : chunk.id < id;
+}
+
+}  // namespace
 
 bool is_intact(const wire::Snapshot& snapshot) {
     std::uint32_t checksum = 0;
-    for (const std::string& data : snapshot.chunks)
-        checksum +=
-            checksum_of(data, snapshot.frame, ChunkCodec::header_of(data).is_delta ? snapshot.base_age : 0);
-    return !snapshot.chunks.empty() && snapshot.chunks.size() <= limits::chunks &&
+    const auto add = [&](const std::string& data) {
+        checksum += checksum_of(data, snapshot.frame, header_of(data).is_delta ? snapshot.base_age : 0);
+    };
+    for (const std::string& data : snapshot.chunks) add(data);
+    for (const wire::RestrictedChunk& chunk : snapshot.restricted_chunks) add(chunk.data);
+    return !snapshot.chunks.empty() &&
+           snapshot.chunks.size() + snapshot.restricted_chunks.size() <= limits::chunks &&
            checksum == snapshot.checksum && snapshot.frame >= 0 && snapshot.frame <= limits::integer;
 }
 
 bool SnapshotDecoder::decode(const wire::Snapshot& snapshot) {
+    const bool has_base = std::exchange(is_at_rest_, false) || snapshot.frame == frame_ + snapshot.base_age;
     if (!is_intact(snapshot)) return false;
-    std::vector<DecodedChunk> chunks;
-    std::size_t entities_left = limits::entities;
-    for (const std::string& data : snapshot.chunks) {
-        const ChunkCodec::Header header = ChunkCodec::header_of(data);
-        const Chunk* base = base_of(header, snapshot.frame - snapshot.base_age);
-        if (base == nullptr || (!chunks.empty() && header.id <= chunks.back().id)) return false;
-        std::optional<ChunkCodec::Decoded> decoded = codec_.decode(*base, data, entities_left);
-        if (!decoded) return false;
-        entities_left -= decoded->chunk.entity_count();
-        chunks.push_back({*std::move(decoded), header.id});
+    is_keyframe_ = !header_of(snapshot.chunks.front()).is_delta;
+    if (!is_keyframe_ && !has_base) return false;
+    std::vector<HeldChunk> held = std::exchange(chunks_, {});
+    if (is_keyframe_) held.clear();
+
+    effects_.touched.clear();
+    effects_.destroyed.clear();
+    // An entity can have a row and three overlays, and be added to one chunk before it leaves another.
+    effects_.spare_rows =
+        (layout_.table_count(true) > layout_.table_count(false) ? 8 : 2) * (limits::entities + 1);
+    for (const HeldChunk& chunk : held) effects_.spare_rows -= chunk.row_count();
+
+    std::span previous{held};
+    bool is_sound = true;
+    for (const std::string& data : snapshot.chunks) is_sound = is_sound && add(0, data, previous);
+    for (const auto& [audience, data] : snapshot.restricted_chunks)
+        is_sound = is_sound && audience != 0 && add(audience, data, previous);
+    for (const HeldChunk& chunk : previous) drop(chunk);
+    if (!is_sound) {
+        chunks_.clear();
+        return false;
     }
     frame_ = snapshot.frame;
-    chunks_ = std::move(chunks);
+    is_at_rest_ = snapshot.at_rest;
     return true;
 }
 
-const Chunk* SnapshotDecoder::base_of(ChunkCodec::Header header, Frame base_frame) const {
-    if (!header.is_delta) return &codec_.empty();
-    const auto entry = std::ranges::find(chunks_, header.id, &DecodedChunk::id);
-    return entry != chunks_.end() && base_frame == frame_ ? &entry->chunk : nullptr;
+bool SnapshotDecoder::add(std::uint32_t audience, std::string_view data, std::span<HeldChunk>& previous) {
+    const ChunkHeader header = header_of(data);
+    if (!chunks_.empty() && !precedes(chunks_.back(), audience, header.id)) return false;
+    for (; !previous.empty() && precedes(previous.front(), audience, header.id);
+         previous = previous.subspan(1))
+        drop(previous.front());
+
+    if (!header.is_delta) {
+        chunks_.push_back({{layout_, header.id, audience != 0}, audience});
+    } else if (!previous.empty() && previous.front().audience == audience &&
+               previous.front().id == header.id) {
+        chunks_.push_back(std::move(previous.front()));
+        previous = previous.subspan(1);
+    } else {
+        return false;
+    }
+    return tickwire::decode(layout_, data, chunks_.back(), effects_);
+}
+
+void SnapshotDecoder::drop(const HeldChunk& chunk) {
+    for (const Table& table : chunk.tables) {
+        for (const EntityId id : table.ids()) effects_.touched.push_back(id);
+    }
+    effects_.spare_rows += chunk.row_count();
 }
 
 }  // namespace tickwire

@@ -2,7 +2,6 @@
 
 #include "clients/core/wire/messages.hpp"
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,31 +10,45 @@ namespace tickwire {
 /// Whether the snapshot's chunks match its checksum, and the snapshot is within the limits.
 [[nodiscard]] bool is_intact(const wire::Snapshot& snapshot);
 
-/// Rebuilds a snapshot's chunks from keyframes and deltas.
+/// Keeps a client's chunks up to date from keyframes and deltas.
 class SnapshotDecoder {
 public:
-    struct DecodedChunk : ChunkCodec::Decoded {
-        ChunkId id = 0;
+    struct HeldChunk : Chunk {
+        /// As in `RestrictedChunk`, or 0 for everyone.
+        std::uint32_t audience = 0;
     };
 
-    explicit SnapshotDecoder(const Schema& schema) : codec_(schema) {}
+    explicit SnapshotDecoder(const Schema& schema) : layout_(schema) {}
 
-    /// Returns false, and changes nothing, if the snapshot is damaged or its baseline is not the last decoded
-    /// snapshot.
+    /// Returns false if the snapshot is damaged or builds on one that was not decoded. A keyframe must
+    /// follow.
     [[nodiscard]] bool decode(const wire::Snapshot& snapshot);
 
-    /// The chunks of the last decoded snapshot, in ascending order of id.
-    [[nodiscard]] std::span<const DecodedChunk> chunks() const { return chunks_; }
+    /// A message could not be read, and may have been the snapshot that ended a rest.
+    void handle_loss() { is_at_rest_ = false; }
+
+    // Of the last snapshot that was decoded.
+
     [[nodiscard]] Frame frame() const { return frame_; }
-    [[nodiscard]] std::span<const Shape> shapes() const { return codec_.shapes(); }
+    /// In ascending order of audience, then id.
+    [[nodiscard]] std::span<const HeldChunk> chunks() const { return chunks_; }
+    [[nodiscard]] const DeltaEffects& effects() const { return effects_; }
+    /// It had only keyframes, so any row may differ from before, whatever the effects list.
+    [[nodiscard]] bool is_keyframe() const { return is_keyframe_; }
+
+    [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
 
 private:
-    /// Null if the decoder does not have the chunk's baseline.
-    [[nodiscard]] const Chunk* base_of(ChunkCodec::Header header, Frame base_frame) const;
+    /// Takes the chunk from `previous`, unless the data is a keyframe.
+    [[nodiscard]] bool add(std::uint32_t audience, std::string_view data, std::span<HeldChunk>& previous);
+    void drop(const HeldChunk& chunk);
 
-    ChunkCodec codec_;
+    ChunkLayout layout_;
     Frame frame_ = 0;
-    std::vector<DecodedChunk> chunks_;
+    bool is_at_rest_ = false;
+    bool is_keyframe_ = false;
+    std::vector<HeldChunk> chunks_;
+    DeltaEffects effects_;
 };
 
 }  // namespace tickwire

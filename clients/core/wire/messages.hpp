@@ -2,6 +2,7 @@
 
 #include "clients/core/wire/schema.hpp"
 #include "proto/codec/chunk.hpp"
+#include "proto/codec/quantize.hpp"
 #include "proto/model/owned.hpp"
 
 #include <tickwire/client_options.hpp>
@@ -23,8 +24,7 @@ inline constexpr auto fields<Quantized> =
     std::tuple{field<Encoding::sint64>(1, &Quantized::numbers), field(2, &Quantized::blobs)};
 
 template <>
-inline constexpr auto fields<Owned> =
-    std::tuple{field(1, &Owned::id), field(2, &Owned::numbers), field(3, &Owned::blobs)};
+inline constexpr auto fields<Owned> = std::tuple{field(1, &Owned::id), field(2, &Owned::numbers)};
 
 /// An entry of a protobuf map is a message of its key and its value.
 template <>
@@ -49,6 +49,7 @@ struct Join {
     std::vector<JoinOption> options;
     std::optional<Resume> resume;
     std::string token;
+    std::uint64_t capabilities = 0;
 };
 template <>
 inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version),
@@ -57,7 +58,8 @@ inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version
                                                 field(4, &Join::spectator),
                                                 field(6, &Join::options),
                                                 field(7, &Join::resume),
-                                                field(8, &Join::token)};
+                                                field(8, &Join::token),
+                                                field(9, &Join::capabilities)};
 
 struct Input {
     Quantized values;
@@ -126,6 +128,7 @@ struct Welcome {
     std::uint64_t last_event = 0;
     bool events_lost = false;
     bool restarted = false;
+    std::uint64_t capabilities = 0;
 
     /// The result has not been checked.
     [[nodiscard]] RoomInfo room_info() const {
@@ -134,10 +137,10 @@ struct Welcome {
 };
 template <>
 inline constexpr auto fields<Welcome> = std::tuple{
-    field(1, &Welcome::schema),       field(2, &Welcome::tick_rate),  field(3, &Welcome::send_every),
-    field(4, &Welcome::room),         field(5, &Welcome::player),     field(6, &Welcome::epoch),
-    field(7, &Welcome::resume_token), field(8, &Welcome::last_event), field(9, &Welcome::events_lost),
-    field(10, &Welcome::restarted)};
+    field(1, &Welcome::schema),       field(2, &Welcome::tick_rate),    field(3, &Welcome::send_every),
+    field(4, &Welcome::room),         field(5, &Welcome::player),       field(6, &Welcome::epoch),
+    field(7, &Welcome::resume_token), field(8, &Welcome::last_event),   field(9, &Welcome::events_lost),
+    field(10, &Welcome::restarted),   field(11, &Welcome::capabilities)};
 
 struct Personal {
     EntityId avatar = 0;
@@ -151,6 +154,14 @@ inline constexpr auto fields<Personal> = std::tuple{
     field(1, &Personal::avatar), field(2, &Personal::last_input), field(3, &Personal::spare_inputs),
     field(4, &Personal::last_event_handled), field(5, &Personal::owned)};
 
+struct RestrictedChunk {
+    std::uint32_t audience = 0;
+    std::string data;
+};
+template <>
+inline constexpr auto fields<RestrictedChunk> =
+    std::tuple{field(1, &RestrictedChunk::audience), field(2, &RestrictedChunk::data)};
+
 struct Snapshot {
     Frame frame = 0;
     std::vector<std::string> chunks;
@@ -159,6 +170,8 @@ struct Snapshot {
     std::vector<Event> events;
     std::uint64_t last_event = 0;
     std::uint32_t base_age = 0;
+    std::vector<RestrictedChunk> restricted_chunks;
+    bool at_rest = false;
 };
 template <>
 inline constexpr auto fields<Snapshot> = std::tuple{field(1, &Snapshot::frame),
@@ -167,7 +180,9 @@ inline constexpr auto fields<Snapshot> = std::tuple{field(1, &Snapshot::frame),
                                                     field(5, &Snapshot::personal),
                                                     field(6, &Snapshot::events),
                                                     field(7, &Snapshot::last_event),
-                                                    field(8, &Snapshot::base_age)};
+                                                    field(8, &Snapshot::base_age),
+                                                    field(9, &Snapshot::restricted_chunks),
+                                                    field(10, &Snapshot::at_rest)};
 
 struct Pong {
     std::uint32_t ping = 0;

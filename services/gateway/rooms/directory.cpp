@@ -30,9 +30,15 @@ void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     if (!beat) return;
     if (games_.size() > max_remembered_games) games_.clear();
     games_.insert(beat->games().begin(), beat->games().end());
-    SimulationInfo& simulation = simulations_[beat->simulation()] = {
-        .last_heard = now, .is_draining = beat->draining(), .spare_rooms = beat->spare_rooms()};
-    if (!beat->draining()) simulation.games.insert(beat->games().begin(), beat->games().end());
+    games_.insert(beat->offered_games().begin(), beat->offered_games().end());
+    const bool is_reachable = beat->bus_version() == subjects::bus_version;
+    SimulationInfo& simulation =
+        simulations_[beat->simulation()] = {.last_heard = now,
+                                            .is_active = is_reachable && !beat->draining(),
+                                            .is_reachable = is_reachable,
+                                            .spare_rooms = beat->spare_rooms()};
+    if (simulation.is_active)
+        simulation.games.insert(beat->offered_games().begin(), beat->offered_games().end());
 }
 
 void Directory::handle_catalog(std::string_view payload) {
@@ -61,7 +67,7 @@ bool Directory::serves(std::string_view game) const {
 }
 
 bool Directory::has_active_simulation() const {
-    return std::ranges::any_of(simulations_, [](const auto& entry) { return !entry.second.is_draining; });
+    return std::ranges::any_of(simulations_, [](const auto& entry) { return entry.second.is_active; });
 }
 
 std::vector<RoomListing> Directory::rooms() const {
@@ -100,7 +106,8 @@ bool Directory::has_free_seat(const RoomAddress& address) const {
     const auto found = rooms_.find(address);
     if (found == rooms_.end() || avoided_.contains(address)) return false;
     const RoomListing& room = found->second.listing;
-    return !room.locked && room.players < room.capacity;
+    return simulations_.at(found->second.simulation).is_reachable && !room.locked &&
+           room.players < room.capacity;
 }
 
 void Directory::forget_rooms_of(std::uint64_t simulation) {

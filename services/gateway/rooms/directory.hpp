@@ -42,7 +42,10 @@ public:
 private:
     struct SimulationInfo {
         TimePoint last_heard{};
-        bool is_draining = false;
+        /// It takes rooms from this gateway: it is reachable, and not draining.
+        bool is_active = false;
+        /// It has this gateway's version of the bus.
+        bool is_reachable = false;
         /// Empty while the simulation is draining.
         std::set<std::string, std::less<>> games;
         std::uint64_t spare_rooms = 0;

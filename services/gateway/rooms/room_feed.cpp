@@ -1,9 +1,8 @@
 #include "services/gateway/rooms/room_feed.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "services/bus/member.hpp"
+#include "services/gateway/snapshots/first_release.hpp"
 
-#include <array>
 #include <vector>
 
 namespace tickwire {
@@ -11,10 +10,6 @@ namespace {
 
 /// While the room is silent, clients get a pong this often, so that they do not time out and reconnect.
 constexpr Duration client_keepalive_interval = std::chrono::seconds{3};
-
-MemberKey key_of(const v1::Publication::Seat& seat) {
-    return {seat.gateway(), seat.connection()};
-}
 
 v1::Request request_of(const ClientConnection& client) {
     v1::Request request;
@@ -35,8 +30,10 @@ void RoomFeed::add(ClientConnection& client, TimePoint now) {
     advance(now);
 }
 
-void RoomFeed::remove(const ClientConnection& client, bool keeps_seat, TimePoint now) {
+void RoomFeed::remove(ClientConnection& client, bool keeps_seat, TimePoint now) {
     clients_.erase(client.id);
+    client.viewer = {};
+    if (is_empty()) link_.set_wants_snapshots(false);
     v1::Request request = request_of(client);
     request.mutable_leave()->set_keeps_seat(keeps_seat);
     link_.send(request);
@@ -46,8 +43,12 @@ void RoomFeed::remove(const ClientConnection& client, bool keeps_seat, TimePoint
 void RoomFeed::handle_update(ClientConnection& client, v1::Update& update, TimePoint now) {
     client.window.handle_acknowledgement(update.snapshots_received(), now);
     if (update.wants_keyframe()) handle_keyframe_request(client, now);
-    if (update.camera_size() == 2) client.viewer.place = {update.camera(0), update.camera(1)};
-    if (update.ping() != 0) send_pong(client, update.ping());
+    if (update.camera_size() == 2) client.viewer.set_camera({update.camera(0), update.camera(1)});
+    if (update.ping() != 0) send_pong(client, update.ping(), now);
+    if ((client.needs_keyframe || update.camera_size() == 2) && client.activity.is_at_rest()) {
+        link_.set_wants_snapshots(true);
+        context_.unflushed.push_back(this);
+    }
 
     // An update from before the latest Welcome is dropped: the client resends its contents after that
     // Welcome.
@@ -65,20 +66,18 @@ void RoomFeed::handle_update(ClientConnection& client, v1::Update& update, TimeP
 
 void RoomFeed::advance(TimePoint now) {
     link_.flush(now);
-    if (!link_.is_silent(now) || is_empty()) {
-        next_client_keepalive_ = now + client_keepalive_interval;
-        return;
-    }
-    link_.request_owner(now);
-    if (now < next_client_keepalive_) return;
-    next_client_keepalive_ = now + client_keepalive_interval;
+    const bool is_silent = link_.is_silent(now) && !is_empty();
+    if (is_silent) link_.request_owner(now);
     for (const auto& [id, client] : clients_) {
-        if (client->welcomes > 0) send_pong(*client, 0);
+        const bool gets_no_snapshots = client->welcomes > 0 && (is_silent || client->activity.is_at_rest());
+        if (gets_no_snapshots && now - client->last_sent >= client_keepalive_interval)
+            send_pong(*client, 0, now);
     }
 }
 
 void RoomFeed::handle_new_session(TimePoint now) {
-    coder_.reset();
+    for (const auto& [id, client] : clients_) client->viewer.forget_chunks();
+    fan_out_.reset();
     for (const auto& [id, client] : clients_) send_enter(*client);
     if (!is_empty() && link_.is_silent(now)) link_.request_owner(now);
 }
@@ -94,10 +93,15 @@ void RoomFeed::handle_reply(const v1::Reply& reply, TimePoint now) {
 }
 
 void RoomFeed::handle_room_update(v1::RoomMessage& message, TimePoint now) {
-    if (!coder_) return;
-    if (!events_.append(message.events(), context_.limits.event_backlog))
-        link_.ask_for_events_after(events_.last());
-    if (message.has_publication()) fan_out(*message.mutable_publication(), now);
+    if (!fan_out_) return;
+    EventLog& events = fan_out_->events();
+    const std::uint64_t last_event = events.last();
+    if (!events.append(message.events(), context_.limits.event_backlog))
+        link_.ask_for_events_after(events.last());
+    // Events reach a client only with a snapshot.
+    if (events.last() != last_event && !message.has_publication()) link_.set_wants_snapshots(true);
+    if (message.has_publication()) publish(*message.mutable_publication(), now);
+    if (message.has_rest()) handle_rest(message.rest(), now);
 }
 
 void RoomFeed::handle_unavailable(const std::string& reason, TimePoint now) {
@@ -129,13 +133,12 @@ void RoomFeed::send_enter(ClientConnection& client) {
 
 void RoomFeed::admit(ClientConnection& client, const v1::Admission& admission, TimePoint now) {
     const v1::Welcome& welcome = admission.welcome();
-    if (!coder_) {
+    if (!fan_out_) {
         const RoomInfo room = from_proto(welcome);
         if (check(room.schema) || !room.rates.is_valid()) return;
-        coder_.emplace(room.schema, context_.counters);
-        send_interval_ = room.rates.send_interval();
-        link_.set_send_interval(send_interval_);
-        events_.restart(admission.last_event());
+        fan_out_.emplace(room, context_.gateway_id, context_.counters);
+        fan_out_->events().restart(admission.last_event());
+        link_.set_send_interval(room.rates.send_interval());
     }
     client.phase = ClientConnection::Phase::admitted;
     client.last_progress = now;
@@ -143,97 +146,49 @@ void RoomFeed::admit(ClientConnection& client, const v1::Admission& admission, T
     client.player = welcome.player();
     client.token = welcome.resume_token();
     client.needs_keyframe = true;
-    client.last_event = admission.last_event();
+    client.event_cursor = admission.last_event();
+    client.last_event = admission.event_count();
     client.missed_events = admission.missed_events();
     // Any later Enter for this client resumes its seat.
     client.join.mutable_resume()->set_epoch(welcome.epoch());
     client.join.mutable_resume()->set_last_event(welcome.last_event());
     v1::ServerMessage message;
     *message.mutable_welcome() = welcome;
-    send(client, message.SerializeAsString());
+    send_to(client, {message.SerializeAsString()}, context_.counters, now);
+    link_.set_wants_snapshots(true);
 }
 
-void RoomFeed::fan_out(v1::Publication& publication, TimePoint now) {
-    if (!coder_->advance(publication.state())) return;
+void RoomFeed::publish(v1::Publication& publication, TimePoint now) {
+    if (std::cmp_less_equal(publication.frame(), fan_out_->frame())) return;
+    if (!fan_out_->advance(publication, clients_)) return link_.ask_for_whole_state(now);
 
-    // The seats are sorted by gateway and connection, so one pass matches them with `clients_`.
-    auto seat = publication.mutable_seats()->begin();
-    const auto end = publication.mutable_seats()->end();
-    std::vector<ClientConnection*> lagging;
+    const FanOut::Outcome outcome = fan_out_->send(publication, clients_, now);
+    link_.set_wants_snapshots(outcome.wants_snapshots);
+    // These will resume, and the room will then supply the events or say that they are lost.
+    if (!outcome.lagging.empty())
+        dismiss(outcome.lagging, {CloseCode::too_slow, "the client has missed too many events"}, now);
+    // These were let in before their room's host had said that it has `can_see`.
+    if (!outcome.outdated.empty()) dismiss(outcome.outdated, refusal_of_old_client("can_see"), now);
+}
+
+void RoomFeed::handle_rest(const v1::Rest& rest, TimePoint now) {
+    if (std::cmp_greater(rest.published(), fan_out_->frame())) return link_.ask_for_whole_state(now);
     for (const auto& [id, client] : clients_) {
-        const MemberKey key{context_.gateway_id, id};
-        while (seat != end && key_of(*seat) < key) ++seat;
-        const bool is_seated = seat != end && key_of(*seat) == key;
-        // A publication that is older than a player's admission has no seat for it.
-        if (client->phase != ClientConnection::Phase::admitted || is_seated != (client->player != 0)) {
-            client->needs_keyframe = true;
-        } else if (client->last_event > events_.last() || events_.covers(client->last_event)) {
-            send_snapshot(*client, publication.state(), is_seated ? seat->mutable_personal() : nullptr, now);
-        } else {
-            lagging.push_back(client);
-        }
+        const bool is_up_to_date =
+            client->phase == ClientConnection::Phase::admitted && !client->needs_keyframe;
+        if (is_up_to_date) client->last_progress = now;
     }
-    // These clients will resume, and the room will then supply the events or say that they are lost.
-    if (!lagging.empty())
-        dismiss(lagging, {CloseCode::too_slow, "the client has missed too many events"}, now);
 }
 
 void RoomFeed::dismiss(const std::vector<ClientConnection*>& clients, const Closure& closure, TimePoint now) {
     for (ClientConnection* client : clients) context_.dismiss(*client, closure, now);
 }
 
-void RoomFeed::send_snapshot(ClientConnection& client, const v1::State& state, v1::Personal* personal,
-                             TimePoint now) {
-    // A client that gets plain states need not ack. Without acks, only a full socket makes it skip.
-    const bool is_plain = client.join.plain_states();
-    const bool is_paced = !is_plain || client.window.has_acknowledgements();
-    if (client.peer->is_backed_up() || (is_paced && !client.window.is_open(send_interval_))) {
-        client.needs_keyframe = true;
-        ++context_.counters.snapshots_skipped;
-        return;
-    }
-    if (personal != nullptr) coder_->follow(personal->avatar(), client.viewer);
-    write_personal(client, personal);
-    const std::string_view shared =
-        is_plain ? coder_->plain(state) : coder_->snapshot_for(client.viewer, !client.needs_keyframe);
-    // Protobuf merges concatenated messages, so the two parts parse as one.
-    send(client, shared, personal_bytes_);
-    client.needs_keyframe = false;
-    client.window.handle_sent(now);
-    client.last_progress = now;
-    ++context_.counters.snapshots_sent;
-}
-
-void RoomFeed::write_personal(ClientConnection& client, v1::Personal* personal) {
-    personal_bytes_.clear();
-    personal_bytes_ += std::exchange(client.missed_events, {});
-    const bool has_events = client.last_event < events_.last();
-    if (has_events) {
-        events_.read_after(std::exchange(client.last_event, events_.last()), client.player, personal_bytes_);
-    }
-
-    // A keyframe may be the first snapshot since a resume, when the client's last event number is out of
-    // date.
-    const bool sends_last_event = has_events || client.needs_keyframe;
-    if (personal == nullptr && !sends_last_event) return;
-    v1::Snapshot& snapshot = *personal_message_.mutable_snapshot();
-    snapshot.set_last_event(sends_last_event ? client.last_event : 0);
-    // Borrows `personal`, since moving it out of the publication's arena would copy it.
-    snapshot.unsafe_arena_set_allocated_personal(personal);
-    personal_message_.AppendToString(&personal_bytes_);
-    snapshot.unsafe_arena_release_personal();
-}
-
-void RoomFeed::send_pong(const ClientConnection& client, std::uint32_t ping) {
+void RoomFeed::send_pong(ClientConnection& client, std::uint32_t ping, TimePoint now) {
     if (client.peer->is_backed_up()) return;
     v1::ServerMessage message;
     message.mutable_pong()->set_ping(ping);
-    send(client, message.SerializeAsString());
-}
-
-void RoomFeed::send(const ClientConnection& client, std::string_view shared, std::string_view personal) {
-    client.peer->send(std::array{shared, personal});
-    context_.counters.bytes_sent += shared.size() + personal.size();
+    send_to(client, {message.SerializeAsString()}, context_.counters, now);
 }
 
 }  // namespace tickwire

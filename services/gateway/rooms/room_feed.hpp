@@ -1,10 +1,9 @@
 #pragma once
 
-#include "services/bus/event_log.hpp"
 #include "services/gateway/client_connection.hpp"
 #include "services/gateway/limits/client_limits.hpp"
+#include "services/gateway/rooms/fan_out.hpp"
 #include "services/gateway/rooms/room_link.hpp"
-#include "services/gateway/snapshots/snapshot_coder.hpp"
 
 #include <functional>
 #include <map>
@@ -30,7 +29,7 @@ public:
 
     /// Asks the room to admit the client, which must live until `remove`.
     void add(ClientConnection& client, TimePoint now);
-    void remove(const ClientConnection& client, bool keeps_seat, TimePoint now);
+    void remove(ClientConnection& client, bool keeps_seat, TimePoint now);
 
     /// The update must be in an arena. Its inputs and events are moved out, and sent by the next `flush`.
     void handle_update(ClientConnection& client, v1::Update& update, TimePoint now);
@@ -53,26 +52,15 @@ private:
     void handle_keyframe_request(ClientConnection& client, TimePoint now);
     void send_enter(ClientConnection& client);
     void admit(ClientConnection& client, const v1::Admission& admission, TimePoint now);
-    void fan_out(v1::Publication& publication, TimePoint now);
+    void publish(v1::Publication& publication, TimePoint now);
+    void handle_rest(const v1::Rest& rest, TimePoint now);
     void dismiss(const std::vector<ClientConnection*>& clients, const Closure& closure, TimePoint now);
-
-    void send_snapshot(ClientConnection& client, const v1::State& state, v1::Personal* personal,
-                       TimePoint now);
-    /// Fills `personal_bytes_`.
-    void write_personal(ClientConnection& client, v1::Personal* personal);
-    void send_pong(const ClientConnection& client, std::uint32_t ping);
-    void send(const ClientConnection& client, std::string_view shared, std::string_view personal = {});
+    void send_pong(ClientConnection& client, std::uint32_t ping, TimePoint now);
 
     FeedContext& context_;
     std::map<ConnectionId, ClientConnection*> clients_;
-    // Set by the session's first Admission.
-    std::optional<SnapshotCoder> coder_;
-    Duration send_interval_{};
-    EventLog events_;
-    TimePoint next_client_keepalive_{};
-    // Reused, so that writing a client's personal part of a snapshot allocates nothing.
-    v1::ServerMessage personal_message_;
-    std::string personal_bytes_;
+    /// Made by the session's first Admission.
+    std::optional<FanOut> fan_out_;
     RoomLink link_;
 };
 

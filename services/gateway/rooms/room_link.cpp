@@ -1,6 +1,7 @@
 #include "services/gateway/rooms/room_link.hpp"
 
 #include "proto/mapping/mapping.hpp"
+#include "services/bus/activity.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,6 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration keepalive_interval = 500ms;
+constexpr Duration state_request_interval = 100ms;
 constexpr Duration owner_request_interval = 200ms;
 /// How long past its send interval a room may send nothing before it counts as silent.
 constexpr Duration max_silence = 500ms;
@@ -32,10 +34,23 @@ void RoomLink::send(const v1::Request& request) {
     channel_.send(context_.request_bytes);
 }
 
+void RoomLink::ask_for_whole_state(TimePoint now) {
+    if (now < next_state_request_) return;
+    next_state_request_ = now + send_interval_ + state_request_interval;
+    wants_whole_state_ = true;
+    next_keepalive_ = {};
+}
+
+void RoomLink::set_wants_snapshots(bool wants_snapshots) {
+    // A few publications too many do no harm, so the end of the wish waits for a message that goes anyway.
+    if (!std::exchange(wants_snapshots_, wants_snapshots) && wants_snapshots) next_keepalive_ = {};
+}
+
 void RoomLink::flush(TimePoint now) {
     if (channel_.is_broken(now)) start_session(now);
     while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
-        next_keepalive_ = now + keepalive_interval;
+        next_keepalive_ =
+            now + (is_at_rest_ && !wants_snapshots_ ? rest_heartbeat_interval : keepalive_interval);
         publish_packet(now);
     }
 }
@@ -43,6 +58,8 @@ void RoomLink::flush(TimePoint now) {
 void RoomLink::publish_packet(TimePoint now) {
     v1::GatewayMessage& message = context_.outgoing;
     message.set_epoch(has_owner_ ? epoch_ : 0);
+    message.set_wants_whole_state(std::exchange(wants_whole_state_, false));
+    message.set_wants_snapshots(wants_snapshots_);
     channel_.write(*message.mutable_parcel(), now);
     if (const auto number = std::exchange(wants_events_after_, {})) message.set_wants_events_after(*number);
     context_.bus.publish(subject_, message.SerializeAsString());
@@ -55,7 +72,8 @@ void RoomLink::publish_packet(TimePoint now) {
 }
 
 bool RoomLink::is_silent(TimePoint now) const {
-    return !has_owner_ || now - last_heard_ > send_interval_ + max_silence;
+    return !has_owner_ ||
+           now - last_heard_ > (is_at_rest_ ? rest_heartbeat_interval : send_interval_) + max_silence;
 }
 
 void RoomLink::request_owner(TimePoint now) {
@@ -72,6 +90,10 @@ void RoomLink::request_owner(TimePoint now) {
 
 void RoomLink::handle_message(std::string_view payload, TimePoint now) {
     auto* message = context_.from_rooms.parse<v1::RoomMessage>(payload);
+    if (message != nullptr && message->has_fragment()) {
+        const std::optional<std::string> joined = fragments_.add(message->fragment());
+        message = joined ? context_.from_rooms.parse<v1::RoomMessage>(*joined) : nullptr;
+    }
     if (message == nullptr) return;
     if (message->needs_newer_simulation() && is_silent(now)) {
         listener_.handle_unavailable("the room was saved by a newer version of the server", now);
@@ -92,6 +114,8 @@ void RoomLink::handle_message(std::string_view payload, TimePoint now) {
         channel_.resend();
     }
     for (const v1::Parcel& packet : message->parcels()) handle_packet(packet, now);
+    if (message->has_publication() || message->has_rest())
+        is_at_rest_ = message->has_rest() || message->publication().is_last();
     if (message->has_events()) listener_.handle_room_update(*message, now);
     flush(now);
 }
@@ -111,6 +135,7 @@ void RoomLink::handle_packet(const v1::Parcel& packet, TimePoint now) {
 void RoomLink::start_session(TimePoint now) {
     channel_ = Channel{context_.gateway_id, ++context_.last_session};
     wants_events_after_.reset();
+    is_at_rest_ = false;
     listener_.handle_new_session(now);
 }
 

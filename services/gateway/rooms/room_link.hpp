@@ -2,6 +2,7 @@
 
 #include "services/bus/bus.hpp"
 #include "services/bus/channel.hpp"
+#include "services/bus/fragments.hpp"
 #include "services/bus/subjects.hpp"
 #include "services/gateway/rooms/directory.hpp"
 #include "services/gateway/scratch_arena.hpp"
@@ -31,7 +32,7 @@ public:
         /// The room has forgotten this gateway's clients, and unacked requests have been dropped.
         virtual void handle_new_session(TimePoint now) = 0;
         virtual void handle_reply(const v1::Reply& reply, TimePoint now) = 0;
-        /// For a message that has a publication or events.
+        /// For a message that has a publication, a Rest or events.
         virtual void handle_room_update(v1::RoomMessage& message, TimePoint now) = 0;
         /// No simulation can take the room.
         virtual void handle_unavailable(const std::string& reason, TimePoint now) = 0;
@@ -41,9 +42,14 @@ public:
     RoomLink(const RoomLink&) = delete;
     RoomLink& operator=(const RoomLink&) = delete;
 
-    /// Both are sent by the next `flush`.
+    // These are sent by the next `flush`.
+
     void send(const v1::Request& request);
     void ask_for_events_after(std::uint64_t number) { wants_events_after_ = number; }
+    /// Does nothing if it has asked a moment ago.
+    void ask_for_whole_state(TimePoint now);
+    /// Whether the room must go on publishing, though nothing changes.
+    void set_wants_snapshots(bool wants_snapshots);
 
     /// Publishes whatever is due. Call it at least ten times a second.
     void flush(TimePoint now);
@@ -79,7 +85,13 @@ private:
     TimePoint last_heard_{};
     TimePoint next_owner_request_{};
     TimePoint next_keepalive_{};
+    TimePoint next_state_request_{};
+    /// The room has said that it will send only heartbeats.
+    bool is_at_rest_ = false;
     std::optional<std::uint64_t> wants_events_after_;
+    bool wants_whole_state_ = false;
+    bool wants_snapshots_ = false;
+    FragmentJoiner fragments_;
     std::unique_ptr<Bus::Subscription> subscription_;
 };
 

@@ -1,6 +1,6 @@
 #include "services/gateway/snapshots/snapshot_coder.hpp"
 
-#include <tickwire/limits.hpp>
+#include "services/gateway/snapshots/plain_state.hpp"
 
 #include <tickwire/v1/client.pb.h>
 
@@ -38,76 +38,86 @@ void append_bytes(std::string& bytes, int field, std::string_view value) {
     bytes += value;
 }
 
+void append_restricted(std::string& bytes, std::uint32_t audience, std::string_view data) {
+    const std::size_t length =
+        2 + Stream::VarintSize32(audience) + Stream::VarintSize64(data.size()) + data.size();
+    append_field(bytes, v1::Snapshot::kRestrictedChunksFieldNumber, WireType::length_delimited, length);
+    append_number(bytes, v1::RestrictedChunk::kAudienceFieldNumber, audience);
+    append_bytes(bytes, v1::RestrictedChunk::kDataFieldNumber, data);
+}
+
+std::size_t index_of_form(std::optional<BlobDelta> form) {
+    return form ? 1 + static_cast<std::size_t>(*form) : 0;
+}
+
 }  // namespace
 
-bool SnapshotCoder::advance(const v1::State& state) {
-    if (std::cmp_greater(state.frame(), limits::integer) || std::cmp_less_equal(state.frame(), frame_) ||
-        !state_.advance(state)) {
-        return false;
-    }
-    const Frame age = static_cast<Frame>(state.frame()) - frame_;
-    base_age_ = frame_ >= 0 && std::in_range<std::uint32_t>(age) ? static_cast<std::uint32_t>(age) : 0;
-    frame_ += age;
-    std::erase_if(chunks_, [this](const auto& entry) { return state_.find(entry.first) == nullptr; });
+bool SnapshotCoder::advance(const v1::Publication& publication, bool is_after_rest) {
+    const Frame before = room_.state.frame();
+    if (!room_.apply(publication)) return false;
+    // The length of a room's silence would tell a client at rest when something last happened for others.
+    const Frame age = is_after_rest ? rates_.send_every : room_.state.frame() - before;
+    base_age_ = before >= 0 && std::in_range<std::uint32_t>(age) ? static_cast<std::uint32_t>(age) : 0;
     return true;
 }
 
-void SnapshotCoder::follow(EntityId avatar, Viewer& viewer) const {
-    if (state_.grid()) viewer.place = state_.place_of(avatar).value_or(viewer.place);
-}
-
-std::string_view SnapshotCoder::snapshot_for(Viewer& viewer, bool has_previous) {
-    has_previous = has_previous && base_age_ != 0;
-    const auto& grid = state_.grid();
-    if (!grid) {
-        Coded& shared = shared_.at(has_previous ? 1 : 0);
-        if (std::exchange(shared.frame, frame_) != frame_) assemble({}, {}, has_previous, shared.bytes);
-        return shared.bytes;
+std::string_view SnapshotCoder::snapshot_for(const Viewer& viewer, bool has_previous, BlobDelta blob_delta) {
+    const Form form = has_previous && base_age_ != 0 ? Form{blob_delta} : std::nullopt;
+    if (viewer.chunks().size() > 1 || (form && !viewer.chunks().front().was_held)) {
+        assemble(viewer, form, message_);
+        return message_;
     }
-    nearby_.clear();
-    grid->find_cells_near(viewer.place, viewer.cells, nearby_);
-    std::erase_if(nearby_, [this](ChunkId id) { return state_.find(id) == nullptr; });
-    std::ranges::sort(nearby_);
-    assemble(nearby_, viewer.cells, has_previous, message_);
-    viewer.cells = nearby_;
-    return message_;
+    Coded& common = common_.at(index_of_form(form));
+    if (std::exchange(common.frame, room_.state.frame()) != room_.state.frame())
+        assemble(viewer, form, common.bytes);
+    return common.bytes;
 }
 
-std::string_view SnapshotCoder::plain(const v1::State& state) {
-    if (std::exchange(plain_.frame, frame_) != frame_) {
-        body_.clear();
-        append_number(body_, v1::Snapshot::kFrameFieldNumber, state.frame());
-        append_bytes(body_, v1::Snapshot::kStateFieldNumber, state.SerializeAsString());
-        plain_.bytes.clear();
-        append_bytes(plain_.bytes, v1::ServerMessage::kSnapshotFieldNumber, body_);
+std::string_view SnapshotCoder::plain() {
+    if (std::exchange(plain_.frame, room_.state.frame()) != room_.state.frame()) {
+        v1::ServerMessage message;
+        message.mutable_snapshot()->set_frame(static_cast<std::uint64_t>(plain_.frame));
+        write_plain_state(room_.state, *message.mutable_snapshot()->mutable_state());
+        message.SerializeToString(&plain_.bytes);
         ++counters_.snapshots_coded;
     }
     return plain_.bytes;
 }
 
-const SnapshotCoder::Coded& SnapshotCoder::coded(ChunkId id, const ChunkedState::Pair& pair, bool is_delta) {
-    Coded& form = chunks_[id].at(is_delta ? 1 : 0);
-    if (std::exchange(form.frame, frame_) != frame_) {
-        form.bytes = state_.codec().encode(id, is_delta ? &pair.before : nullptr, pair.after, state_.whole());
-        form.checksum = checksum_of(form.bytes, frame_, is_delta ? base_age_ : 0);
-        ++counters_.snapshots_coded;
-    }
-    return form;
+void SnapshotCoder::code(const ChunkEditor& editor, Form form, Coded& coded) const {
+    const ChunkLayout& layout = room_.state.layout();
+    coded.frame = room_.state.frame();
+    coded.bytes = form ? encode_delta(layout, editor.chunk(), editor.deltas(), *form)
+                       : encode_keyframe(layout, editor.chunk());
+    coded.checksum = checksum_of(coded.bytes, coded.frame, form ? base_age_ : 0);
 }
 
-void SnapshotCoder::assemble(std::span<const ChunkId> cells, std::span<const ChunkId> held, bool has_previous,
-                             std::string& bytes) {
-    std::uint32_t checksum = 0;
-    const auto add = [&](ChunkId id, bool is_delta) {
-        const Coded& chunk = coded(id, *state_.find(id), is_delta);
-        append_bytes(body_, v1::Snapshot::kChunksFieldNumber, chunk.bytes);
-        checksum += chunk.checksum;
-    };
+const SnapshotCoder::Coded& SnapshotCoder::coded(const Viewer& viewer, const Viewer::Listed& chunk,
+                                                 Form form) {
+    if (chunk.shared == nullptr) {
+        code(viewer.own_chunk(), form, own_);
+        return own_;
+    }
+    Coded& shared = chunk.shared->forms.at(index_of_form(form));
+    if (shared.frame != room_.state.frame()) {
+        code(chunk.shared->editor, form, shared);
+        ++counters_.snapshots_coded;
+    }
+    return shared;
+}
+
+void SnapshotCoder::assemble(const Viewer& viewer, Form form, std::string& bytes) {
     body_.clear();
-    append_number(body_, v1::Snapshot::kFrameFieldNumber, static_cast<std::uint64_t>(frame_));
-    if (has_previous) append_number(body_, v1::Snapshot::kBaseAgeFieldNumber, base_age_);
-    add(0, has_previous);
-    for (const ChunkId id : cells) add(id, has_previous && std::ranges::binary_search(held, id));
+    append_number(body_, v1::Snapshot::kFrameFieldNumber, static_cast<std::uint64_t>(room_.state.frame()));
+    if (form) append_number(body_, v1::Snapshot::kBaseAgeFieldNumber, base_age_);
+    std::uint32_t checksum = 0;
+    for (const Viewer::Listed& listed : viewer.chunks()) {
+        const Coded& chunk = coded(viewer, listed, listed.was_held ? form : std::nullopt);
+        checksum += chunk.checksum;
+        listed.audience == Viewer::everyone
+            ? append_bytes(body_, v1::Snapshot::kChunksFieldNumber, chunk.bytes)
+            : append_restricted(body_, listed.audience, chunk.bytes);
+    }
     append_field(body_, v1::Snapshot::kChecksumFieldNumber, WireType::fixed32, checksum);
     bytes.clear();
     append_bytes(bytes, v1::ServerMessage::kSnapshotFieldNumber, body_);

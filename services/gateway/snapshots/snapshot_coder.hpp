@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/gateway/snapshots/chunked_state.hpp"
+#include "services/gateway/snapshots/viewer.hpp"
 #include "services/gateway/stats.hpp"
 
 #include <string>
@@ -8,62 +8,45 @@
 
 namespace tickwire {
 
-/// What one client sees of a room that has a view.
-struct Viewer {
-    /// The last position of the client's avatar, or else of its camera.
-    Vec2 place;
-    /// The cells in the client's last snapshot, in ascending order.
-    std::vector<ChunkId> cells;
-};
-
-/// Turns a room's states into the bytes that its clients share. Each chunk is coded once, when the first
-/// client needs it.
+/// Turns a room's publications into snapshots. Each shared chunk is coded when the first client needs it, and
+/// once however many do.
 class SnapshotCoder {
 public:
     /// The schema must have passed `check`, and the counters must outlive this.
-    SnapshotCoder(const Schema& schema, GatewayStats& counters) : state_(schema), counters_(counters) {}
+    SnapshotCoder(const Schema& schema, Rates rates, bool is_governed, GatewayStats& counters)
+        : room_(schema, is_governed), rates_(rates), counters_(counters) {}
 
-    /// Moves on to the next state. Returns false, and changes nothing, if the state is not newer or does not
-    /// fit the schema.
-    [[nodiscard]] bool advance(const v1::State& state);
+    /// See `Replica::apply`. `is_after_rest` if every client is at rest, and so needs no true base age.
+    [[nodiscard]] bool advance(const v1::Publication& publication, bool is_after_rest);
+    [[nodiscard]] const RoomReplica& room() const { return room_; }
 
-    /// Moves the viewer to its avatar, if the avatar has a position.
-    void follow(EntityId avatar, Viewer& viewer) const;
+    // Each returns a serialized ServerMessage, which is valid until the next call.
 
-    // The next two return a serialized ServerMessage, valid until the next call.
-
-    /// `has_previous` if the client was sent the previous snapshot, and can be sent deltas.
-    [[nodiscard]] std::string_view snapshot_for(Viewer& viewer, bool has_previous);
-    /// `state` must be the last state that `advance` accepted.
-    [[nodiscard]] std::string_view plain(const v1::State& state);
+    /// The viewer must have been updated. `has_previous` if the client holds what the viewer listed before.
+    [[nodiscard]] std::string_view snapshot_for(const Viewer& viewer, bool has_previous,
+                                                BlobDelta blob_delta);
+    /// A whole `State` of what everyone may see.
+    [[nodiscard]] std::string_view plain();
 
 private:
-    struct Coded {
-        /// The frame that `bytes` was coded for.
-        Frame frame = -1;
-        std::string bytes;
-        std::uint32_t checksum = 0;
-    };
+    using Coded = SharedChunks::Coded;
+    /// Empty for a keyframe.
+    using Form = std::optional<BlobDelta>;
 
-    /// A keyframe and a delta.
-    using Forms = std::array<Coded, 2>;
+    void code(const ChunkEditor& editor, Form form, Coded& coded) const;
+    [[nodiscard]] const Coded& coded(const Viewer& viewer, const Viewer::Listed& chunk, Form form);
+    void assemble(const Viewer& viewer, Form form, std::string& bytes);
 
-    [[nodiscard]] const Coded& coded(ChunkId id, const ChunkedState::Pair& pair, bool is_delta);
-    /// Chunk 0, and those of the viewer's cells that are not empty.
-    void assemble(std::span<const ChunkId> cells, std::span<const ChunkId> held, bool has_previous,
-                  std::string& bytes);
-
-    ChunkedState state_;
+    RoomReplica room_;
+    Rates rates_;
     GatewayStats& counters_;
-    Frame frame_ = -1;
-    /// 0 if there is no previous state to build on.
+    /// 0 if there is no previous publication to build on.
     std::uint32_t base_age_ = 0;
-    std::unordered_map<ChunkId, Forms> chunks_;
-    /// Whole messages for a room without a view, where all clients get the same bytes.
-    Forms shared_;
+    /// Whole messages in each form, for the clients who get only everyone's chunk 0.
+    std::array<Coded, 3> common_;
     Coded plain_;
     // Kept for their capacity.
-    std::vector<ChunkId> nearby_;
+    Coded own_;
     std::string body_;
     std::string message_;
 };

@@ -1,7 +1,7 @@
 #include "services/simulation/calls/open_requests.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "services/simulation/room/publisher.hpp"
+#include "services/simulation/room/event_publisher.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -90,14 +90,14 @@ void OpenRequests::handle_leave(PlayerId player) {
     std::erase_if(waiting_, [player](const Waiting& waiting) { return waiting.player == player; });
 }
 
-void OpenRequests::send_answers(Publisher& publisher, Frame frame) {
+void OpenRequests::send_answers(EventPublisher& events, Frame frame) {
     for (std::size_t sent = 0; !waiting_.empty(); waiting_.pop_front()) {
         Waiting& next = waiting_.front();
-        if (sent >= bytes_per_publication || !publisher.has_space_for(next.bytes)) return;
+        if (sent >= bytes_per_publication || !events.has_space_for(next.bytes)) return;
         sent += next.bytes;
         waiting_bytes_ -= next.bytes;
         next.answer.set_frame(static_cast<std::uint64_t>(frame));
-        publisher.add_event(next.player, std::move(next.answer));
+        events.add(next.player, std::move(next.answer));
     }
 }
 

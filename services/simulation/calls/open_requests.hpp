@@ -11,7 +11,7 @@
 
 namespace tickwire {
 
-class Publisher;
+class EventPublisher;
 
 /// The requests that a room's game has yet to answer, and the answers that have yet to be published. A
 /// request is named by its player and its number among that player's events.
@@ -36,7 +36,7 @@ public:
 
     /// Call it just before each publication. Answers that do not fit wait for a later one, so that players
     /// cannot overfill a publication by asking for large replies.
-    void send_answers(Publisher& publisher, Frame frame);
+    void send_answers(EventPublisher& events, Frame frame);
     [[nodiscard]] bool has_waiting_answers() const { return !waiting_.empty(); }
 
     /// The player's requests that are open, or whose answers are waiting.

@@ -29,6 +29,9 @@ void save_seat(const SavedSeat& seat, v1::Checkpoint::Seat& saved) {
     save_texts(seat.player.claims, *saved.mutable_claims());
     saved.set_avatar(seat.player.avatar);
     saved.set_connected(seat.player.is_connected);
+    for (const std::string& group : seat.player.groups) {
+        if (is_valid_name(group)) saved.add_groups(group);
+    }
     saved.set_token(seat.token);
     saved.set_last_input(seat.last_input);
     saved.set_last_event_handled(seat.last_event_handled);
@@ -41,7 +44,8 @@ SavedSeat read_seat(const v1::Checkpoint::Seat& saved) {
                        .options = read_texts(saved.options()),
                        .claims = read_texts(saved.claims()),
                        .avatar = saved.avatar(),
-                       .is_connected = saved.connected()},
+                       .is_connected = saved.connected(),
+                       .groups = {saved.groups().begin(), saved.groups().end()}},
             .token = saved.token(),
             .last_input = saved.last_input(),
             .last_event_handled = saved.last_event_handled(),

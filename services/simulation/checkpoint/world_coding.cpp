@@ -18,29 +18,49 @@ void require_valid_values(const Record& record) {
     if (const auto error = check(record)) throw_damaged(error->message);
 }
 
-World::Entities read_entities(const v1::Checkpoint& checkpoint, const Schema& schema, EntityId next_id) {
-    World::Entities entities;
+void restore_entities(const v1::Checkpoint& checkpoint, WorldState& state) {
+    const Schema& schema = state.schema();
     for (const v1::Checkpoint::Table& table : checkpoint.entities()) {
         const auto kind = std::ranges::find(schema.entities, table.kind().name(), &Kind::name);
         if (kind == schema.entities.end()) continue;
         for (Entity& entity : rows_of(table, *kind)) {
             require_valid_values(entity);
             const EntityId id = entity.id();
-            require_intact(
-                id != 0 && id < next_id && !entities.contains(id) && entities.size() < limits::entities,
-                "an entity's id is wrong");
-            entities.emplace(id, std::move(entity));
+            require_intact(id != 0 && id < state.next_id() && state.world().find(id) == nullptr,
+                           "an entity's id is wrong");
+            state.put(std::move(entity));
         }
     }
-    return entities;
 }
 
-Visibility read_visibility(const v1::Checkpoint& checkpoint) {
-    Visibility visibility;
-    for (const auto& ownership : checkpoint.ownerships())
-        visibility.ownerships.emplace(ownership.player(), ownership.entity());
-    visibility.always_visible.insert(checkpoint.always_visible().begin(), checkpoint.always_visible().end());
-    return visibility;
+void save_access(EntityId id, const Access& access, v1::Checkpoint& checkpoint) {
+    if (access.owner != 0) {
+        v1::Checkpoint::Ownership& ownership = *checkpoint.add_ownerships();
+        ownership.set_player(access.owner);
+        ownership.set_entity(id);
+    }
+    if (!access.group.empty()) {
+        v1::Checkpoint::Membership& membership = *checkpoint.add_groups();
+        membership.set_group(access.group);
+        membership.set_entity(id);
+    }
+    if (access.is_always_visible) checkpoint.add_always_visible(id);
+}
+
+/// An entity that is listed may be gone, with its kind.
+void restore_access(const v1::Checkpoint& checkpoint, WorldState& state) {
+    World& world = state.world();
+    for (const auto& ownership : checkpoint.ownerships()) {
+        if (world.find(ownership.entity()) != nullptr)
+            state.set_access(ownership.entity(), {ownership.player()});
+    }
+    for (const auto& membership : checkpoint.groups()) {
+        if (world.find(membership.entity()) != nullptr)
+            world.set_group(membership.entity(), membership.group());
+    }
+    for (const EntityId id : checkpoint.always_visible()) {
+        if (world.find(id) != nullptr) world.set_always_visible(id, true);
+    }
 }
 
 }  // namespace
@@ -54,20 +74,17 @@ void save_world(const WorldState& state, v1::Checkpoint& checkpoint) {
     for (const auto& [id, entity] : world.entities()) {
         const auto kind = static_cast<int>(index_of(entity.kind(), schema.entities).value());
         append(*checkpoint.mutable_entities(kind), entity, id, entity.teleports());
+        save_access(id, state.log().access(id), checkpoint);
     }
-    for (const auto& [player, entity] : state.visibility().ownerships) {
-        v1::Checkpoint::Ownership& ownership = *checkpoint.add_ownerships();
-        ownership.set_player(player);
-        ownership.set_entity(entity);
-    }
-    for (const EntityId id : state.visibility().always_visible) checkpoint.add_always_visible(id);
 }
 
 void restore_world(const v1::Checkpoint& checkpoint, WorldState& state) {
     Record room = only_row_of(checkpoint.room(), state.schema().room);
     require_valid_values(room);
-    state.reset(static_cast<Frame>(checkpoint.frame()), std::move(room),
-                read_entities(checkpoint, state.schema(), state.next_id()), read_visibility(checkpoint));
+    state.reset(static_cast<Frame>(checkpoint.frame()));
+    state.world().room() = std::move(room);
+    restore_entities(checkpoint, state);
+    restore_access(checkpoint, state);
 }
 
 void save_game_record(const Record& record, v1::Checkpoint& checkpoint) {

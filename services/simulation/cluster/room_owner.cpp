@@ -165,7 +165,7 @@ void RoomOwner::start_job(command::Job job) {
     };
     const auto done = [this, continuation, lifetime = std::weak_ptr{lifetime_}](TimePoint now) {
         if (lifetime.expired() || !room_) return;
-        room_->finish_job(*continuation);
+        room_->finish_job(*continuation, now);
         if (may_run(now)) flush(now);
         context_.reschedule(*this);
     };

@@ -34,7 +34,8 @@ v1::Heartbeat* VersionRouter::choose_peer(const std::string& game, std::uint32_t
     for (auto& [id, peer] : newer_peers_) {
         v1::Heartbeat& heartbeat = peer.heartbeat;
         const bool can_take_room = heartbeat.checkpoint_version() >= version && !heartbeat.draining() &&
-                                   std::ranges::count(heartbeat.games(), game) > 0;
+                                   heartbeat.bus_version() == subjects::bus_version &&
+                                   std::ranges::count(heartbeat.offered_games(), game) > 0;
         if (can_take_room && (best == nullptr || heartbeat.spare_rooms() > best->spare_rooms()))
             best = &heartbeat;
     }

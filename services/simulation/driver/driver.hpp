@@ -1,11 +1,12 @@
 #pragma once
 
 #include "services/simulation/driver/driver_options.hpp"
-#include "services/simulation/driver/snapshot_source.hpp"
+#include "services/simulation/driver/rules.hpp"
 #include "services/simulation/players/players.hpp"
 
 #include <tickwire/v1/checkpoint.pb.h>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,13 +21,26 @@ public:
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;
 
+    [[nodiscard]] virtual WorldState& state() = 0;
+    [[nodiscard]] virtual Rules rules() const = 0;
+    /// Whether the game has calls or a snapshot under way, so that the room must not sleep.
+    [[nodiscard]] virtual bool is_busy() const { return false; }
+
+    /// Passes over the frames up to this one, through which the room has slept.
+    virtual void skip_to(Frame frame) = 0;
     /// Precedes `Players::step`. Returns false if the frame must be dropped: then nothing follows.
     [[nodiscard]] virtual bool begin_frame(Frame frame) = 0;
     virtual void end_frame(Players& players) = 0;
 
-    [[nodiscard]] virtual SnapshotSource& snapshots() = 0;
-    /// Above every entity id that the game is known to have used.
-    [[nodiscard]] virtual EntityId next_id() const = 0;
+    [[nodiscard]] virtual bool is_snapshot_due() const = 0;
+    /// The frame of the snapshot that will carry an event sent now.
+    [[nodiscard]] virtual Frame next_snapshot() const = 0;
+    /// Takes the snapshot that is due: see `WorldState::take_snapshot`. It also brings the players' avatars,
+    /// groups and sight up to date.
+    virtual void take_snapshot(Players& players,
+                               const std::function<void(const ChangeLog::Changes&)>& read) = 0;
+    /// Writes how far the game had come with a player's inputs and events in the snapshot just taken.
+    virtual void write_progress(Players::Entry& entry, v1::Personal& personal) = 0;
 
     /// The game's part of a checkpoint. Empty if the game saves nothing.
     [[nodiscard]] virtual std::optional<v1::Checkpoint> save() const = 0;

@@ -5,15 +5,27 @@
 namespace tickwire {
 
 LocalGame::LocalGame(const GameDefinition& definition, const DriverOptions& options)
-    : state_(definition, options.room_name, options.rates, options.first_id, options.max_entities) {
-    state_.use_timers(options.timers);
-    game_ = definition.create(state_.world());
+    : state_(definition.schema, options, definition.max_rewind), game_(definition.create(state_.world())) {
     if (!game_) misuse("create returned no Game");
+    rules_ = rules_of(*game_);
+}
+
+void LocalGame::skip_to(Frame frame) {
+    state_.skip_to(frame);
+    schedule_snapshot();
 }
 
 bool LocalGame::begin_frame(Frame frame) {
     state_.begin_frame(frame);
     return true;
+}
+
+void LocalGame::take_snapshot(Players& players, const std::function<void(const ChangeLog::Changes&)>& read) {
+    schedule_snapshot();
+    state_.take_snapshot([&](const ChangeLog::Changes& changes) {
+        read(changes);
+        if (rules_.has_can_see) line_of_sight_.update(*game_, state_, changes, players);
+    });
 }
 
 std::optional<v1::Checkpoint> LocalGame::save() const {
@@ -27,7 +39,7 @@ std::optional<v1::Checkpoint> LocalGame::save() const {
 
 void LocalGame::restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) {
     restore_world(checkpoint, state_);
-    snapshots_.schedule_next();
+    schedule_snapshot();
     // The events that the Game's constructor has just sent were already sent when the room first opened.
     std::erase_if(commands(),
                   [](const command::Any& command) { return std::holds_alternative<command::Send>(command); });

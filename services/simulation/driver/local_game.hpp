@@ -1,7 +1,7 @@
 #pragma once
 
 #include "services/simulation/driver/driver.hpp"
-#include "services/simulation/driver/world_snapshots.hpp"
+#include "services/simulation/driver/line_of_sight.hpp"
 #include "services/simulation/world/world_state.hpp"
 
 #include <memory>
@@ -17,18 +17,33 @@ public:
     [[nodiscard]] Game& game() override { return *game_; }
     [[nodiscard]] std::vector<command::Any>& commands() override { return state_.commands(); }
 
+    [[nodiscard]] WorldState& state() override { return state_; }
+    [[nodiscard]] Rules rules() const override { return rules_; }
+
+    void skip_to(Frame frame) override;
     [[nodiscard]] bool begin_frame(Frame frame) override;
     void end_frame(Players& /*players*/) override { state_.end_frame(); }
 
-    [[nodiscard]] SnapshotSource& snapshots() override { return snapshots_; }
-    [[nodiscard]] EntityId next_id() const override { return state_.next_id(); }
+    [[nodiscard]] bool is_snapshot_due() const override { return state_.world().frame() >= next_snapshot_; }
+    [[nodiscard]] Frame next_snapshot() const override { return next_snapshot_; }
+    void take_snapshot(Players& players, const std::function<void(const ChangeLog::Changes&)>& read) override;
+    void write_progress(Players::Entry& entry, v1::Personal& personal) override {
+        entry.inbox.write_progress(personal);
+    }
 
     [[nodiscard]] std::optional<v1::Checkpoint> save() const override;
     void restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) override;
 
 private:
+    void schedule_snapshot() {
+        next_snapshot_ = snapshot_after(state_.world().frame(), state_.world().rates());
+    }
+
     WorldState state_;
-    WorldSnapshots snapshots_{state_};
+    Rules rules_;
+    LineOfSight line_of_sight_{state_.schema()};
+    /// The first snapshot is due at once.
+    Frame next_snapshot_ = 0;
     /// Last, since the Game refers to the world until it is destroyed.
     std::unique_ptr<Game> game_;
 };

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] InputQueue& inputs() { return inputs_; }
     [[nodiscard]] std::uint64_t last_input() const { return inputs_.last_consumed(); }
 
+    [[nodiscard]] bool is_empty() const { return inputs_.depth() == 0 && events_.empty(); }
     [[nodiscard]] bool has_event() const { return !events_.empty(); }
     /// Counts the oldest event as handled.
     [[nodiscard]] Event pop_event();

@@ -20,15 +20,18 @@ void Players::admit(MemberKey member, const v1::Join& join, const TextMap& claim
     for (const auto& option : join.options()) request.options.emplace(option.first, option.second);
     request.claims = claims;
     request.is_spectator = join.spectator();
-    request.answer_ = [this, member, claims](const TextMap& options, std::optional<std::string> refusal) {
-        target_->commands().emplace_back(command::Answer{member, options, claims, std::move(refusal)});
+    request.answer_ = [this, member, claims](const JoinRequest& answered,
+                                             std::optional<std::string> refusal) {
+        target_->commands().emplace_back(command::Answer{member, answered.options, claims, std::move(refusal),
+                                                         answered.groups, answered.sees_all});
     };
     target_->game().admit(std::move(request));
 }
 
-void Players::join(PlayerId id, TextMap options, TextMap claims) {
-    Entry entry{{.id = id, .options = std::move(options), .claims = std::move(claims)},
-                PlayerInbox{InputQueue{rates_}}};
+void Players::join(PlayerId id, TextMap options, TextMap claims, std::vector<std::string> groups) {
+    Entry entry{
+        {.id = id, .options = std::move(options), .claims = std::move(claims), .groups = std::move(groups)},
+        PlayerInbox{InputQueue{rates_}}};
     target_->game().join(entries_.emplace(id, std::move(entry)).first->second.player);
 }
 
@@ -71,6 +74,16 @@ void Players::step(Frame frame) {
         if (plan.is_idle) apply(entry.player, neutral_input_, frame);
     }
     target_->game().tick();
+}
+
+bool Players::has_waiting() const {
+    return requests_->has_waiting_answers() ||
+           std::ranges::any_of(entries_, [](const auto& item) { return !item.second.inbox.is_empty(); });
+}
+
+Players::Entry* Players::find(PlayerId id) {
+    const auto found = entries_.find(id);
+    return found == entries_.end() ? nullptr : &found->second;
 }
 
 void Players::deliver_events(Entry& entry, std::size_t max_count) {

@@ -20,6 +20,8 @@ public:
     struct Entry {
         Player player;
         PlayerInbox inbox;
+        /// The entities that `can_see` has granted, in ascending order. The driver keeps this.
+        std::vector<EntityId> sight;
     };
 
     /// What Players needs of the room's driver.
@@ -42,7 +44,7 @@ public:
 
     /// Asks the Game whether a member may enter. The answer comes as a `command::Answer`.
     void admit(MemberKey member, const v1::Join& join, const TextMap& claims);
-    void join(PlayerId id, TextMap options, TextMap claims);
+    void join(PlayerId id, TextMap options, TextMap claims, std::vector<std::string> groups);
     /// Adds a player from a checkpoint, with no call to `Game::join`.
     void restore(Player player, std::uint64_t last_input, std::uint64_t last_event_handled);
     void set_connected(PlayerId id, bool is_connected);
@@ -55,10 +57,18 @@ public:
     void step(Frame frame);
 
     [[nodiscard]] OpenRequests& requests() { return *requests_; }
+    [[nodiscard]] bool is_empty() const { return entries_.empty(); }
+    /// Whether any input, event or answer waits for a frame.
+    [[nodiscard]] bool has_waiting() const;
+
+    /// Null if the player has left.
+    [[nodiscard]] Entry* find(PlayerId id);
     [[nodiscard]] Entry& at(PlayerId id) { return entries_.at(id); }
     /// In ascending order of id.
     [[nodiscard]] auto begin() { return entries_.begin(); }
     [[nodiscard]] auto end() { return entries_.end(); }
+    [[nodiscard]] auto begin() const { return entries_.begin(); }
+    [[nodiscard]] auto end() const { return entries_.end(); }
 
 private:
     void deliver_events(Entry& entry, std::size_t max_count);

@@ -15,4 +15,9 @@ FixedStep::Due FixedStep::advance(TimePoint now) {
     return due;
 }
 
+Frame FixedStep::skip(TimePoint now, Frame limit) {
+    next_ = std::max(next_, std::min(rates_.whole_frames_in(now.time_since_epoch()) - origin_, limit) + 1);
+    return frame();
+}
+
 }  // namespace tickwire

@@ -23,7 +23,15 @@ public:
     FixedStep(Rates rates, TimePoint now, Frame frame = 0);
 
     [[nodiscard]] Due advance(TimePoint now);
-    [[nodiscard]] TimePoint deadline() const { return TimePoint{rates_.duration_of(origin_ + next_)}; }
+    /// Passes over the frames that are due, up to `limit`. Returns the last frame that has passed.
+    Frame skip(TimePoint now, Frame limit);
+
+    [[nodiscard]] TimePoint time_of(Frame frame) const {
+        return TimePoint{rates_.duration_of(origin_ + frame)};
+    }
+    [[nodiscard]] TimePoint deadline() const { return time_of(next_); }
+    /// The last frame that has been simulated, dropped or skipped.
+    [[nodiscard]] Frame frame() const { return next_ - 1; }
 
 private:
     Rates rates_;

@@ -1,16 +1,21 @@
 #include "services/simulation/room/gateway_sessions.hpp"
 
+#include "services/bus/fragments.hpp"
+
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace tickwire {
 
-GatewaySessions::GatewaySessions(std::uint64_t epoch) : epoch_(epoch) {
+GatewaySessions::GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes)
+    : epoch_(epoch), max_message_bytes_(max_message_bytes) {
     v1::RoomMessage announcement;
     post(announcement);
 }
 
-GatewaySessions::Delivery GatewaySessions::receive(const v1::Parcel& parcel, TimePoint now) {
+GatewaySessions::Delivery GatewaySessions::receive(const v1::GatewayMessage& received, TimePoint now) {
+    const v1::Parcel& parcel = received.parcel();
     auto session = sessions_.find(parcel.gateway());
     const std::uint64_t current = session == sessions_.end() ? 0 : session->second.channel.session();
     if (parcel.session() == 0 || parcel.session() < current) return {};
@@ -28,6 +33,7 @@ GatewaySessions::Delivery GatewaySessions::receive(const v1::Parcel& parcel, Tim
             sessions_.insert_or_assign(parcel.gateway(), Session{{parcel.gateway(), parcel.session()}}).first;
     }
     session->second.last_heard = now;
+    session->second.wants_snapshots = received.wants_snapshots();
     return {is_new, session->second.channel.receive(parcel, now)};
 }
 
@@ -51,13 +57,10 @@ void GatewaySessions::reply(MemberKey member, v1::Reply reply) {
     sessions_.at(member.gateway).channel.send(reply.SerializeAsString());
 }
 
-std::size_t GatewaySessions::broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes) {
+void GatewaySessions::broadcast(v1::RoomMessage& message, TimePoint now) {
     for (auto& [gateway, session] : sessions_) session.channel.write_ack(*message.add_parcels());
     write_parcels(now);
     post(message);
-    const std::size_t size = outbox_.back().size();
-    if (size > max_bytes) outbox_.pop_back();
-    return size;
 }
 
 std::vector<std::string> GatewaySessions::take_messages(TimePoint now) {
@@ -68,6 +71,14 @@ std::vector<std::string> GatewaySessions::take_messages(TimePoint now) {
 bool GatewaySessions::is_settled() const {
     return std::ranges::all_of(sessions_,
                                [](const auto& entry) { return entry.second.channel.is_settled(); });
+}
+
+bool GatewaySessions::is_idle() const {
+    return std::ranges::all_of(sessions_, [](const auto& entry) { return entry.second.channel.is_idle(); });
+}
+
+bool GatewaySessions::wants_snapshots() const {
+    return std::ranges::any_of(sessions_, [](const auto& entry) { return entry.second.wants_snapshots; });
 }
 
 void GatewaySessions::write_parcels(TimePoint now) {
@@ -82,7 +93,14 @@ void GatewaySessions::write_parcels(TimePoint now) {
 
 void GatewaySessions::post(v1::RoomMessage& message) {
     message.set_epoch(epoch_);
-    outbox_.push_back(message.SerializeAsString());
+    std::string bytes = message.SerializeAsString();
+    if (bytes.size() > max_room_message_bytes) {
+        throw std::runtime_error("its state takes " + std::to_string(bytes.size()) +
+                                 " bytes, and the limit is " + std::to_string(max_room_message_bytes));
+    }
+    if (bytes.size() <= max_message_bytes_) return outbox_.push_back(std::move(bytes));
+    // Epochs count microseconds, so no two owners come to the same serial.
+    add_fragments(bytes, epoch_ + ++messages_split_, max_message_bytes_, outbox_);
 }
 
 }  // namespace tickwire

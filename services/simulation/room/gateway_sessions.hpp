@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace tickwire {
@@ -23,9 +24,9 @@ public:
     };
 
     /// Queues a message that announces the room's new epoch to the gateways.
-    explicit GatewaySessions(std::uint64_t epoch);
+    GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes);
 
-    [[nodiscard]] Delivery receive(const v1::Parcel& parcel, TimePoint now);
+    [[nodiscard]] Delivery receive(const v1::GatewayMessage& received, TimePoint now);
     /// Ends the session of a gateway that is silent or acks nothing, and returns its id. Empty if there is
     /// none.
     [[nodiscard]] std::optional<std::uint64_t> drop_lost_gateway(TimePoint now);
@@ -33,25 +34,36 @@ public:
     void reset_timeouts(TimePoint now);
 
     void reply(MemberKey member, v1::Reply reply);
-    /// Queues the message after the replies so far, unless it is over `max_bytes`. Returns its size either
-    /// way.
-    std::size_t broadcast(v1::RoomMessage& message, TimePoint now, std::size_t max_bytes = SIZE_MAX);
+    /// Returns whether this is the first admission of the gateway's session.
+    bool note_admission(std::uint64_t gateway) {
+        return !std::exchange(sessions_.at(gateway).has_admitted, true);
+    }
+    /// Queues the message after the replies so far. Throws if it is over `max_room_message_bytes`.
+    void broadcast(v1::RoomMessage& message, TimePoint now);
 
     /// Serialized RoomMessages.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now);
     /// Whether the gateways have acked every reply.
     [[nodiscard]] bool is_settled() const;
+    /// Whether it is settled, and owes no ack either.
+    [[nodiscard]] bool is_idle() const;
+    /// Whether any gateway has asked the room not to come to rest.
+    [[nodiscard]] bool wants_snapshots() const;
 
 private:
     struct Session {
         Channel channel;
         TimePoint last_heard;
+        bool wants_snapshots = false;
+        bool has_admitted = false;
     };
 
     void write_parcels(TimePoint now);
     void post(v1::RoomMessage& message);
 
     std::uint64_t epoch_;
+    std::size_t max_message_bytes_;
+    std::uint64_t messages_split_ = 0;
     std::map<std::uint64_t, Session> sessions_;
     std::vector<std::string> outbox_;
 };

@@ -1,5 +1,7 @@
 #include "services/simulation/room/membership.hpp"
 
+#include "proto/codec/protocol.hpp"
+#include "proto/model/audience.hpp"
 #include "services/simulation/checkpoint/damage.hpp"
 
 #include <algorithm>
@@ -45,6 +47,12 @@ bool Membership::enter(MemberKey key, const v1::Request::Enter& request, bool op
         return false;
     }
     if (opens_room) announcement_deadline_.reset();
+    if (const auto feature = (join.capabilities() & capability::changes) == 0
+                                 ? newer_feature_in(definition_.schema)
+                                 : std::nullopt) {
+        publisher_.dismiss(key, refusal_of_old_client(*feature));
+        return false;
+    }
 
     const bool is_newcomer = join.spectator() ? screen_spectator(key) : screen_player(key, request);
     // Added before the game exists, so that the member is told if creating the game fails.
@@ -62,12 +70,21 @@ bool Membership::ask_game(MemberKey key, const v1::Request::Enter& request, bool
     return true;
 }
 
-void Membership::handle_answer(command::Answer answer) {
-    const Roster::Member* member = roster_.find(answer.member);
+void Membership::handle_answer(command::Answer answer, Rules rules) {
+    Roster::Member* member = roster_.find(answer.member);
     if (member == nullptr || member->is_admitted) return;
     if (answer.refusal) return dismiss(answer.member, {CloseCode::refused, *answer.refusal});
-    if (!member->is_spectator)
-        players_.join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims));
+    // A host says only with its first answer whether it has `can_see`.
+    if (rules.has_can_see && (member->capabilities & capability::changes) == 0)
+        return dismiss(answer.member, refusal_of_old_client("can_see"));
+    check_groups(answer.groups);
+    if (member->is_spectator) {
+        member->groups = std::move(answer.groups);
+        member->sees_all = answer.sees_all;
+    } else {
+        players_.join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims),
+                      std::move(answer.groups));
+    }
     welcome(answer.member);
 }
 
@@ -105,6 +122,12 @@ void Membership::advance(TimePoint now) {
             players_.set_connected(player, seat.holder.has_value());
     }
     while (const PlayerId player = roster_.expired_player(now)) unseat(player);
+}
+
+bool Membership::is_settled() const {
+    return !announcement_deadline_ && std::ranges::all_of(roster_.seats(), [](const auto& seat) {
+        return seat.second.holder.has_value();
+    });
 }
 
 SavedMembership Membership::save() const {
@@ -198,7 +221,8 @@ void Membership::add(MemberKey key, const v1::Request::Enter& request) {
                           .attempt = join.resume().attempt(),
                           .has_missed_restart = join.has_resume() && join.resume().epoch() < first_epoch_,
                           .token = request.token(),
-                          .former_player = request.player()});
+                          .former_player = request.player(),
+                          .capabilities = join.capabilities()});
     if (join.resume().epoch() == client_epoch_) member.last_event = join.resume().last_event();
 }
 
@@ -209,7 +233,7 @@ void Membership::welcome(MemberKey key) {
     welcome.set_epoch(client_epoch_);
     welcome.set_restarted(member.has_missed_restart);
     if (const Roster::Seat* seat = roster_.seat_of(member.player)) welcome.set_resume_token(seat->token);
-    publisher_.admit(key, member, std::move(welcome));
+    publisher_.admit(key, roster_, std::move(welcome));
 }
 
 void Membership::dismiss(MemberKey key, const Closure& closure) {

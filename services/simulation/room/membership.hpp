@@ -37,8 +37,8 @@ public:
     [[nodiscard]] bool enter(MemberKey key, const v1::Request::Enter& request, bool opens_room);
     /// Passes the newcomer to `Game::admit`. Returns false if the room is full or locked, and has refused.
     [[nodiscard]] bool ask_game(MemberKey key, const v1::Request::Enter& request, bool opens_room);
-    /// Ignores an answer that is repeated, or whose member has gone.
-    void handle_answer(command::Answer answer);
+    /// Ignores an answer that is repeated, or whose member has gone. `rules` are the game's.
+    void handle_answer(command::Answer answer, Rules rules);
 
     void leave(MemberKey key, bool keeps_seat, TimePoint now);
     /// The gateway's members leave, and their seats are held.
@@ -54,7 +54,10 @@ public:
     [[nodiscard]] std::size_t capacity() const { return definition_.capacity; }
     /// Nobody is here, no seat is held, and no gateway is still expected to announce a member.
     [[nodiscard]] bool is_empty() const { return roster_.is_empty() && !announcement_deadline_; }
+    /// No seat is held and no announcement is awaited, so `advance` has nothing to do.
+    [[nodiscard]] bool is_settled() const;
     [[nodiscard]] const Roster& roster() const { return roster_; }
+    [[nodiscard]] Roster& roster() { return roster_; }
 
     [[nodiscard]] SavedMembership save() const;
     /// Holds the saved seats for their players. Without a handover this is a rollback: the clients are told a

@@ -1,27 +1,27 @@
 #include "services/simulation/room/publisher.hpp"
 
+#include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
+#include "proto/mapping/transient.hpp"
 #include "proto/model/detail.hpp"
+#include "services/simulation/room/state_writer.hpp"
 
-#include <tickwire/limits.hpp>
-
-#include <stdexcept>
+#include <algorithm>
 
 namespace tickwire {
 
-void Publisher::admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome) {
-    const std::uint64_t last_event = member.last_event.value_or(published_.last());
-    const bool events_lost = !published_.covers(last_event);
+void Publisher::admit(MemberKey key, const Roster& roster, v1::Welcome welcome) {
+    const Roster::Member& member = roster.members().at(key);
     to_proto(room_, welcome);
     welcome.set_player(member.player);
-    welcome.set_last_event(events_lost ? published_.last() : last_event);
-    welcome.set_events_lost(events_lost);
+    welcome.set_capabilities(member.capabilities & capability::all);
 
     v1::Reply reply;
     v1::Admission& admission = *reply.mutable_admission();
     *admission.mutable_welcome() = std::move(welcome);
-    admission.set_last_event(published_.last());
-    if (!events_lost) published_.read_after(last_event, member.player, *admission.mutable_missed_events());
+    events_.admit(member, roster.seat_of(member.player), admission);
+    // The gateway would ask for the whole state, but its first client would wait a round trip longer.
+    if (sessions_.note_admission(key.gateway)) wants_whole_ = true;
     sessions_.reply(key, std::move(reply));
 }
 
@@ -34,57 +34,101 @@ void Publisher::dismiss(MemberKey key, const Closure& closure) {
     sessions_.reply(key, std::move(reply));
 }
 
-void Publisher::add_event(PlayerId recipient, const Record& event, Frame frame) {
-    v1::Event added;
-    added.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), room_.schema.events).value()));
-    added.set_frame(static_cast<std::uint64_t>(frame));
-    to_proto(event, *added.mutable_values());
-    add_event(recipient, std::move(added));
-}
+void Publisher::add_event(const command::Send& send, const Players& players, Frame frame) {
+    v1::Event event;
+    event.set_kind(static_cast<std::uint32_t>(index_of(send.event.kind(), room_.schema.events).value()));
+    event.set_frame(static_cast<std::uint64_t>(frame));
+    to_proto(send.event, *event.mutable_values());
 
-void Publisher::add_event(PlayerId recipient, v1::Event event) {
-    v1::ServerMessage message;
-    *message.mutable_snapshot()->add_events() = std::move(event);
-    v1::LoggedEvent& logged = *unpublished_.add_items();
-    logged.set_recipient(recipient);
-    message.SerializeToString(logged.mutable_message());
-    unpublished_bytes_ += logged.message().size();
-    if (std::cmp_greater(unpublished_.items_size(), limits::event_backlog) ||
-        unpublished_bytes_ > EventLog::max_bytes) {
-        throw std::runtime_error("one snapshot can carry at most " + std::to_string(limits::event_backlog) +
-                                 " events, of " + std::to_string(EventLog::max_bytes) + " bytes in all");
+    v1::LoggedEvent& logged =
+        events_.add(send.group.empty() ? send.recipient : EventLog::a_group, std::move(event));
+    if (send.group.empty()) return;
+    logged.set_group(send.group);
+    for (const auto& [id, entry] : players) {
+        if (std::ranges::count(entry.player.groups, send.group) > 0) logged.add_members(id);
     }
 }
 
-bool Publisher::has_space_for(std::size_t bytes) const {
-    return std::cmp_less(unpublished_.items_size(), limits::event_backlog) &&
-           unpublished_bytes_ + bytes <= EventLog::max_bytes;
+void Publisher::handle(const v1::GatewayMessage& message, TimePoint now) {
+    if (message.wants_whole_state()) wants_whole_ = true;
+    if (!message.has_wants_events_after()) return;
+    v1::RoomMessage repeated;
+    events_.log().write_after(message.wants_events_after(), *repeated.mutable_events());
+    sessions_.broadcast(repeated, now);
 }
 
-void Publisher::repeat_events_after(std::uint64_t number, TimePoint now) {
+void Publisher::publish(Driver& driver, Players& players, Roster& roster, TimePoint now) {
+    Transient<v1::RoomMessage> message;
+    v1::Publication& publication = *message->mutable_publication();
+    const WorldState& state = driver.state();
+    bool has_news = wants_whole_ || events_.has_unpublished() || sessions_.wants_snapshots();
+    driver.take_snapshot(players, [&](const ChangeLog::Changes& changes) {
+        has_news = has_news || !changes.is_empty();
+        wants_whole_ ? write_whole(room_.schema, state.log(), publication)
+                     : write_changes(room_.schema, state.log(), changes, publication);
+    });
+    has_news = write_seats(driver, players, roster, publication) || has_news;
+
+    const Frame frame = state.world().frame();
+    if (has_news) activity_.handle_change(frame, room_.rates);
+    const bool confirms = has_unconfirmed_input_ && confirms_inputs(frame, room_.rates);
+    if (activity_.is_at_rest() && !confirms) return;
+    activity_.handle_snapshot(frame);
+    if (confirms) {
+        for (auto& [key, member] : roster.members()) member.writer.handle_confirmation();
+        has_unconfirmed_input_ = false;
+    }
+
+    wants_whole_ = false;
+    publication.set_frame(static_cast<std::uint64_t>(frame));
+    if (const auto base = std::exchange(published_, frame))
+        publication.set_base(static_cast<std::uint64_t>(*base));
+    publication.set_is_governed(driver.rules().has_can_see);
+    publication.set_is_last(activity_.is_at_rest());
+    events_.publish(roster, *message->mutable_events());
+    broadcast(*message, now);
+}
+
+bool Publisher::is_at_rest() const {
+    return activity_.is_at_rest() && !wants_whole_ && !has_unconfirmed_input_ && !events_.has_unpublished() &&
+           !sessions_.wants_snapshots();
+}
+
+void Publisher::advance(Frame frame, TimePoint now) {
+    if (now < next_heartbeat_) return;
     v1::RoomMessage message;
-    published_.write_after(number, *message.mutable_events());
-    sessions_.broadcast(message, now);
+    message.mutable_rest()->set_published(static_cast<std::uint64_t>(published_.value_or(0)));
+    message.mutable_rest()->set_frame(static_cast<std::uint64_t>(frame));
+    message.mutable_events()->set_after(events_.log().last());
+    broadcast(message, now);
 }
 
-void Publisher::publish(v1::RoomMessage& message, TimePoint now) {
-    unpublished_.set_after(published_.last());
-    published_.append(unpublished_);
-    *message.mutable_events() = unpublished_;
-    unpublished_.Clear();
-    unpublished_bytes_ = 0;
-
-    const std::size_t max_bytes = std::min(max_message_bytes_, limits::state_bytes);
-    if (const std::size_t size = sessions_.broadcast(message, now, max_bytes); size > max_bytes) {
-        throw std::runtime_error("its state takes " + std::to_string(size) + " bytes, and the limit is " +
-                                 std::to_string(max_bytes) +
-                                 (max_bytes < limits::state_bytes ? ", which is NATS's max_payload" : ""));
+bool Publisher::write_seats(Driver& driver, Players& players, Roster& roster, v1::Publication& publication) {
+    bool has_news = false;
+    has_unconfirmed_input_ = false;
+    for (auto& [key, member] : roster.members()) {
+        if (member.player == 0 && member.groups.empty() && !member.sees_all) continue;
+        v1::Publication::Seat& seat = *publication.add_seats();
+        seat.set_gateway(key.gateway);
+        seat.set_connection(key.connection);
+        if (member.player == 0) {
+            add_groups(member.groups, seat);
+            seat.set_sees_all(member.sees_all);
+            continue;
+        }
+        Players::Entry& entry = players.at(member.player);
+        driver.write_progress(entry, *seat.mutable_personal());
+        has_news |=
+            member.writer.write(entry, driver.state(), driver.rules().has_can_see, wants_whole_, seat);
+        has_unconfirmed_input_ |= member.writer.has_unconfirmed_input();
     }
+    return has_news;
 }
 
-void Publisher::continue_from(const v1::EventRun& events) {
-    published_.restart(events.after());
-    published_.append(events);
+void Publisher::broadcast(v1::RoomMessage& message, TimePoint now) {
+    sessions_.broadcast(message, now);
+    // A room that owes a snapshot and sends none has stalled, and must not seem to be at rest.
+    next_heartbeat_ = activity_.is_at_rest() ? now + rest_heartbeat_interval : TimePoint::max();
 }
 
 }  // namespace tickwire

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "services/bus/event_log.hpp"
+#include "services/bus/activity.hpp"
+#include "services/simulation/driver/driver.hpp"
+#include "services/simulation/room/event_publisher.hpp"
 #include "services/simulation/room/gateway_sessions.hpp"
-#include "services/simulation/room/roster.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/room_info.hpp>
@@ -12,39 +13,48 @@
 
 namespace tickwire {
 
-/// Builds every message from a room to its gateways, and keeps recent events for members who missed them.
+/// Builds every message from a room to its gateways, and decides when the room has nothing to say.
 class Publisher {
 public:
     /// The sessions must outlive this.
-    Publisher(RoomInfo room, GatewaySessions& sessions, std::size_t max_message_bytes)
-        : room_(std::move(room)), sessions_(sessions), max_message_bytes_(max_message_bytes) {}
+    Publisher(RoomInfo room, GatewaySessions& sessions) : room_(std::move(room)), sessions_(sessions) {}
 
     /// Completes the Welcome, and sends it with the events that a resuming member has missed.
-    void admit(MemberKey key, const Roster::Member& member, v1::Welcome welcome);
+    void admit(MemberKey key, const Roster& roster, v1::Welcome welcome);
     void dismiss(MemberKey key, const Closure& closure);
 
     /// Queues an event for the next publication, whose frame is given. Throws if too many events are queued.
-    void add_event(PlayerId recipient, const Record& event, Frame frame);
-    void add_event(PlayerId recipient, v1::Event event);
-    /// Whether the next publication can carry another event of this size.
-    [[nodiscard]] bool has_space_for(std::size_t bytes) const;
-    /// Resends events for a gateway that has missed a publication.
-    void repeat_events_after(std::uint64_t number, TimePoint now);
+    void add_event(const command::Send& send, const Players& players, Frame frame);
+    /// Answers what a gateway asks for beside its parcel.
+    void handle(const v1::GatewayMessage& message, TimePoint now);
 
-    /// Adds the queued events to a message that holds a publication, and sends it. Throws if it is too large.
-    void publish(v1::RoomMessage& message, TimePoint now);
+    /// Takes the snapshot that is due, and publishes it unless the room is at rest. Throws if it cannot be
+    /// sent.
+    void publish(Driver& driver, Players& players, Roster& roster, TimePoint now);
 
-    [[nodiscard]] const EventLog& events() const { return published_; }
-    /// Continues the event log of the room's previous owner.
-    void continue_from(const v1::EventRun& events);
+    /// Nothing will be published until something changes.
+    [[nodiscard]] bool is_at_rest() const;
+    /// Sends a resting room's heartbeat, if it is due.
+    void advance(Frame frame, TimePoint now);
+    [[nodiscard]] TimePoint next_heartbeat() const { return next_heartbeat_; }
+
+    [[nodiscard]] EventPublisher& events() { return events_; }
 
 private:
+    /// Returns whether any member has news.
+    bool write_seats(Driver& driver, Players& players, Roster& roster, v1::Publication& publication);
+    void broadcast(v1::RoomMessage& message, TimePoint now);
+
     RoomInfo room_;
     GatewaySessions& sessions_;
-    std::size_t max_message_bytes_;
-    v1::EventRun unpublished_;
-    std::size_t unpublished_bytes_ = 0;
-    EventLog published_;
+    EventPublisher events_;
+    Activity activity_;
+    /// Of the last publication.
+    std::optional<Frame> published_;
+    /// A gateway lacks the state that the next publication would build on.
+    bool wants_whole_ = true;
+    bool has_unconfirmed_input_ = false;
+    TimePoint next_heartbeat_ = TimePoint::max();
 };
 
 }  // namespace tickwire

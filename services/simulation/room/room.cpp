@@ -23,8 +23,8 @@ Room::Room(const GameDefinition& definition, Options options, SimulationStats& c
       options_(std::move(options)),
       counters_(counters),
       step_(options_.rates, now),
-      sessions_(options_.epoch),
-      publisher_({options_.name, definition.schema, options_.rates}, sessions_, options_.max_message_bytes),
+      sessions_(options_.epoch, options_.max_message_bytes),
+      publisher_({options_.name, definition.schema, options_.rates}, sessions_),
       players_(definition, options_.rates, counters),
       membership_(definition,
                   {.room_name = options_.name,
@@ -48,7 +48,7 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     const SavedMembership saved = read_membership(checkpoint, options_.ids.player);
     membership_.restore(saved, was_handed_over, now);
     step_ = FixedStep{options_.rates, now, static_cast<Frame>(checkpoint.frame())};
-    publisher_.continue_from(checkpoint.events());
+    publisher_.events().restore(checkpoint, membership_.roster());
 
     start_driver();
     restore_timers(checkpoint, *timers_);
@@ -67,38 +67,51 @@ std::optional<v1::Checkpoint> Room::save() {
     if (!checkpoint) return std::nullopt;
     save_membership(membership_.save(), *checkpoint);
     save_timers(*timers_, *checkpoint);
-    if (is_handover) publisher_.events().write_after(0, *checkpoint->mutable_events());
+    if (is_handover) publisher_.events().save(membership_.roster(), *checkpoint);
     return checkpoint;
 }
 
 void Room::handle(const v1::GatewayMessage& message, TimePoint now) {
     if (message.epoch() != 0 && message.epoch() != options_.epoch) return;
+    catch_up(now);
     const std::uint64_t gateway = message.parcel().gateway();
-    const GatewaySessions::Delivery delivery = sessions_.receive(message.parcel(), now);
+    const GatewaySessions::Delivery delivery = sessions_.receive(message, now);
+    if (delivery.is_new_session || !delivery.requests.empty()) owes_snapshot_ = true;
     if (delivery.is_new_session) membership_.lose_gateway(gateway, now);
     for (const std::string* item : delivery.requests) {
         Transient<v1::Request> request;
         if (request.parse(*item)) guarded([&] { handle_request(gateway, *request, now); });
     }
-    if (message.has_wants_events_after()) publisher_.repeat_events_after(message.wants_events_after(), now);
+    publisher_.handle(message, now);
     check_occupancy(now);
+    is_asleep_ = may_sleep();
 }
 
-void Room::finish_job(const std::function<void()>& continuation) {
+void Room::finish_job(const std::function<void()>& continuation, TimePoint now) {
+    catch_up(now);
+    owes_snapshot_ = true;
+    is_asleep_ = false;
     jobs_.finish_one();
     if (!lifecycle_.has_ended()) guarded(continuation);
 }
 
 void Room::drive(const std::function<void()>& action, TimePoint now) {
     if (lifecycle_.has_ended()) return;
+    catch_up(now);
+    owes_snapshot_ = true;
     guarded([&] {
         action();
         publish_if_due(now);
     });
+    is_asleep_ = may_sleep();
 }
 
 void Room::advance(TimePoint now) {
-    while (const auto gateway = sessions_.drop_lost_gateway(now)) membership_.lose_gateway(*gateway, now);
+    catch_up(now);
+    while (const auto gateway = sessions_.drop_lost_gateway(now)) {
+        membership_.lose_gateway(*gateway, now);
+        owes_snapshot_ = true;
+    }
     const FixedStep::Due due = step_.advance(now);
     if (lifecycle_.has_ended()) return;
     counters_.ticks_dropped += static_cast<std::uint64_t>(due.dropped);
@@ -108,12 +121,25 @@ void Room::advance(TimePoint now) {
             tick(frame);
             publish_if_due(now);
         }
+        if (lifecycle_.is_ticking()) publisher_.advance(step_.frame(), now);
     });
     check_occupancy(now);
+    is_asleep_ = may_sleep();
+}
+
+TimePoint Room::deadline() const {
+    if (!is_asleep_) return step_.deadline();
+    return std::min(publisher_.next_heartbeat(), step_.time_of(next_timer()));
+}
+
+void Room::request_stop(TimePoint now) {
+    catch_up(now);
+    lifecycle_.request_stop(now);
+    is_asleep_ = false;
 }
 
 NextIds Room::next_ids() const {
-    return {driver_ ? driver_->next_id() : options_.ids.entity, membership_.roster().next_player()};
+    return {driver_ ? driver_->state().next_id() : options_.ids.entity, membership_.roster().next_player()};
 }
 
 void Room::run_commands() {
@@ -124,11 +150,13 @@ void Room::run_commands() {
 
 void Room::run_command(command::Any& command) {
     std::visit(CommandHandlers{
-                   [this](command::Answer& answer) { membership_.handle_answer(std::move(answer)); },
+                   [this](command::Answer& answer) {
+                       membership_.handle_answer(std::move(answer), driver_->rules());
+                   },
                    [this](const command::Kick& kick) { membership_.kick(kick.player, kick.reason); },
                    [this](const command::Lock& lock) { membership_.set_locked(lock.is_locked); },
                    [this](const command::Send& send) {
-                       publisher_.add_event(send.recipient, send.event, driver_->snapshots().next_frame());
+                       publisher_.add_event(send, players_, driver_->next_snapshot());
                    },
                    [this](const command::Reply& reply) {
                        OpenRequests& requests = players_.requests();
@@ -165,7 +193,7 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
     }
     if (lifecycle_.has_ended() || !membership_.ask_game(key, request, opens_room)) return;
     run_commands();
-    if (opens_room && driver_->snapshots().is_due()) publish(now);
+    if (opens_room && driver_->is_snapshot_due()) publish(now);
 }
 
 void Room::start_driver() {
@@ -177,6 +205,7 @@ void Room::start_driver() {
 }
 
 void Room::tick(Frame frame) {
+    owes_snapshot_ = true;
     if (driver_->begin_frame(frame)) {
         while (const auto timer = timers_->pop_due(frame))
             driver_->game().handle_timer(timer->name, timer->data);
@@ -190,7 +219,7 @@ void Room::tick(Frame frame) {
 
 void Room::publish_if_due(TimePoint now) {
     run_commands();
-    if (lifecycle_.has_ended() || !driver_->snapshots().is_due()) return;
+    if (lifecycle_.has_ended() || !driver_->is_snapshot_due()) return;
     publish(now);
     lifecycle_.handle_snapshot(jobs_.has_unfinished(), now);
     dismiss_all_if_ended();
@@ -198,24 +227,29 @@ void Room::publish_if_due(TimePoint now) {
 }
 
 void Room::publish(TimePoint now) {
-    SnapshotSource& snapshots = driver_->snapshots();
-    players_.requests().send_answers(publisher_, snapshots.next_frame());
-    Transient<v1::RoomMessage> message;
-    v1::Publication& publication = *message->mutable_publication();
-    snapshots.take_state(*publication.mutable_state());
-    for (const auto& [key, member] : membership_.roster().members()) {
-        if (member.player == 0) continue;
-        v1::Publication::Seat& seat = *publication.add_seats();
-        seat.set_gateway(key.gateway);
-        seat.set_connection(key.connection);
-        snapshots.write_personal(players_.at(member.player), *seat.mutable_personal());
-    }
-    publisher_.publish(*message, now);
+    owes_snapshot_ = false;
+    players_.requests().send_answers(publisher_.events(), driver_->next_snapshot());
+    publisher_.publish(*driver_, players_, membership_.roster(), now);
 }
 
 void Room::check_occupancy(TimePoint now) {
     // A room that never had a game has nothing to linger for.
     lifecycle_.handle_occupancy(membership_.is_empty(), driver_ ? definition_.linger : Duration{}, now);
+}
+
+void Room::catch_up(TimePoint now) {
+    if (!is_asleep_) return;
+    const Frame before = step_.frame();
+    if (const Frame frame = step_.skip(now, next_timer() - 1); frame != before) driver_->skip_to(frame);
+}
+
+bool Room::may_sleep() const {
+    if (!driver_ || owes_snapshot_ || !publisher_.is_at_rest()) return false;
+    const Rules rules = driver_->rules();
+    const bool needs_frames = rules.has_tick || (rules.has_apply_input && !players_.is_empty());
+    return !needs_frames && !driver_->is_busy() && !players_.has_waiting() &&
+           lifecycle_.phase() == Lifecycle::Phase::open && !membership_.is_empty() &&
+           membership_.is_settled() && sessions_.is_idle();
 }
 
 void Room::dismiss_all_if_ended() {

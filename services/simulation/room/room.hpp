@@ -15,8 +15,8 @@
 namespace tickwire {
 
 /// One match. It passes the gateways' requests and the game's commands to its parts, runs the frames that are
-/// due, and publishes the snapshots. An exception from the game closes the room, and escapes only from
-/// `restore`.
+/// due, and publishes the snapshots. A room with nothing to do sleeps through its frames. An exception from
+/// the game closes the room, and escapes only from `restore`.
 class Room {
 public:
     struct Options {
@@ -42,7 +42,7 @@ public:
 
     void handle(const v1::GatewayMessage& message, TimePoint now);
     /// Runs the continuation that a background job has returned.
-    void finish_job(const std::function<void()>& continuation);
+    void finish_job(const std::function<void()>& continuation, TimePoint now);
     /// Runs an action that calls the driver, and publishes a snapshot if that has made one due.
     void drive(const std::function<void()>& action, TimePoint now);
     void advance(TimePoint now);
@@ -52,12 +52,12 @@ public:
         return sessions_.take_messages(now);
     }
     [[nodiscard]] std::vector<command::Job> take_jobs() { return jobs_.take_waiting(); }
-    [[nodiscard]] TimePoint deadline() const { return step_.deadline(); }
+    [[nodiscard]] TimePoint deadline() const;
 
     /// Call it after a pause, during which the room did not listen to its gateways.
     void reset_gateway_timeouts(TimePoint now) { sessions_.reset_timeouts(now); }
     /// Starts a handover. See `Lifecycle::Phase::stopping`.
-    void request_stop(TimePoint now) { lifecycle_.request_stop(now); }
+    void request_stop(TimePoint now);
 
     /// The room has ended, and the gateways have confirmed every dismissal.
     [[nodiscard]] bool is_over() const { return lifecycle_.has_ended() && sessions_.is_settled(); }
@@ -78,6 +78,11 @@ private:
     void publish_if_due(TimePoint now);
     void publish(TimePoint now);
     void check_occupancy(TimePoint now);
+    /// Precedes anything that reaches the game. If the room is asleep, this brings its frame up to date.
+    void catch_up(TimePoint now);
+    /// Whether frames would change nothing and publish nothing, until a message, a job or a timer comes.
+    [[nodiscard]] bool may_sleep() const;
+    [[nodiscard]] Frame next_timer() const { return timers_->next_frame().value_or(TimerQueue::max_frame); }
     void dismiss_all_if_ended();
 
     const GameDefinition& definition_;
@@ -92,6 +97,9 @@ private:
     Publisher publisher_;
     Players players_;
     Membership membership_;
+    /// The game may have been called since the last snapshot.
+    bool owes_snapshot_ = true;
+    bool is_asleep_ = false;
     /// Null until the first member enters or a checkpoint is restored. Last, since a Game refers to its
     /// Players until it is destroyed.
     std::unique_ptr<Driver> driver_;

@@ -52,6 +52,10 @@ void Roster::reseat(MemberKey key, PlayerId player) {
     members_.at(key).player = player;
 }
 
+void Roster::count_private_events(PlayerId player, std::uint64_t count) {
+    if (const auto found = seats_.find(player); found != seats_.end()) found->second.private_events += count;
+}
+
 Roster::Member* Roster::find(MemberKey key) {
     const auto found = members_.find(key);
     return found == members_.end() ? nullptr : &found->second;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/bus/member.hpp"
+#include "services/simulation/room/seat_writer.hpp"
 
 #include <tickwire/state.hpp>
 
@@ -30,6 +31,12 @@ public:
         /// moved, or 0.
         std::string token;
         PlayerId former_player = 0;
+        /// As in `Join` of client.proto.
+        std::uint64_t capabilities = 0;
+        /// What the Game has granted a spectator. A player's groups are in its `Player`.
+        std::vector<std::string> groups;
+        bool sees_all = false;
+        SeatWriter writer;
     };
 
     struct Seat {
@@ -37,6 +44,8 @@ public:
         /// The member who is in the seat. With no holder, the seat is held until it expires.
         std::optional<MemberKey> holder;
         TimePoint expires{};
+        /// See `EventPublisher`.
+        std::uint64_t private_events = 0;
     };
 
     /// Ids below `first_player` were given out by the room's earlier owners.
@@ -56,6 +65,9 @@ public:
     /// Adds a seat from a checkpoint.
     void hold(PlayerId player, std::string token, TimePoint expires);
 
+    /// Does nothing if the player has no seat.
+    void count_private_events(PlayerId player, std::uint64_t count);
+
     /// Each of these returns null, or 0, if nothing is found.
     [[nodiscard]] Member* find(MemberKey key);
     [[nodiscard]] const Seat* seat_of(PlayerId player) const;
@@ -64,6 +76,7 @@ public:
     [[nodiscard]] PlayerId expired_player(TimePoint now) const;
 
     [[nodiscard]] const std::map<MemberKey, Member>& members() const { return members_; }
+    [[nodiscard]] std::map<MemberKey, Member>& members() { return members_; }
     [[nodiscard]] const std::map<PlayerId, Seat>& seats() const { return seats_; }
     [[nodiscard]] PlayerId next_player() const { return next_player_; }
     /// How often a seat has been given or taken away.

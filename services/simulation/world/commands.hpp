@@ -20,12 +20,16 @@ struct Answer {
     TextMap options;
     TextMap claims;
     std::optional<std::string> refusal;
+    std::vector<std::string> groups;
+    bool sees_all = false;
 };
 
 struct Send {
     /// 0 for every member.
     PlayerId recipient = 0;
     Record event;
+    /// If not empty, the event is for this group.
+    std::string group;
 };
 
 /// A host's answer to a Request. A local Game's answer needs no command.

@@ -7,32 +7,62 @@
 #include <utility>
 
 namespace tickwire {
+namespace {
+
+void require_group_name(const std::string& group) {
+    if (!is_valid_name(group)) misuse(std::string{"bad group name: "} + name_rule);
+}
+
+}  // namespace
 
 World::World(Schema schema, Rates rates, Duration max_rewind)
     : schema_(std::move(schema)),
       rates_(rates),
       room_(schema_.room),
-      internals_(std::make_unique<Internals>(Internals{History{rates.frames_in(max_rewind)}})) {}
+      internals_(std::make_unique<Internals>(schema_, room_, rates.frames_in(max_rewind))) {}
 
 World::~World() = default;
 
 Entity& World::spawn(const Kind& kind, PlayerId owner) {
     if (!index_of(kind, schema_.entities))
         misuse("the schema has no kind of entity like '" + kind.name() + "'");
-    if (entities_.size() >= internals_->max_entities) {
+    Entity& entity = add({next_id_, kind});
+    ++next_id_;
+    internals_->log.set_access(entity.id(), {.owner = owner});
+    return entity;
+}
+
+Entity& World::add(Entity entity) {
+    if (internals_->is_read_only) misuse("can_see must not spawn");
+    if (entities_.size() >= internals_->max_entities)
         misuse("a room holds at most " + std::to_string(internals_->max_entities) + " entities");
+    const EntityId id = entity.id();
+    const auto added = entities_.try_emplace(entities_.end(), id, std::move(entity));
+    if (!internals_->log.track(added->second)) {
+        entities_.erase(added);
+        misuse("another entity would take the room's state past " + std::to_string(limits::state_bytes) +
+               " bytes");
     }
-    const EntityId id = next_id_++;
-    if (owner != 0) internals_->visibility.ownerships.emplace(owner, id);
-    return entities_.try_emplace(entities_.end(), id, id, kind)->second;
+    return added->second;
+}
+
+void World::despawn(EntityId id) {
+    if (internals_->is_read_only) misuse("can_see must not despawn");
+    if (entities_.erase(id) > 0) internals_->log.untrack(id);
 }
 
 void World::set_always_visible(EntityId id, bool is_always_visible) {
-    if (is_always_visible) {
-        internals_->visibility.always_visible.insert(at(id).id());
-    } else {
-        internals_->visibility.always_visible.erase(id);
-    }
+    if (!is_always_visible && find(id) == nullptr) return;
+    Access access = internals_->log.access(at(id).id());
+    access.is_always_visible = is_always_visible;
+    internals_->log.set_access(id, std::move(access));
+}
+
+void World::set_group(EntityId id, std::string group) {
+    if (!group.empty()) require_group_name(group);
+    Access access = internals_->log.access(at(id).id());
+    access.group = std::move(group);
+    internals_->log.set_access(id, std::move(access));
 }
 
 Entity* World::find(EntityId id) {
@@ -47,15 +77,21 @@ Entity& World::at(EntityId id) {
 }
 
 std::vector<Entity> World::rewind(FrameTime moment) const {
-    return internals_->history.at(moment, internals_->completed_frame, entities_);
+    return internals_->history.at(moment, internals_->completed_frame, entities_, internals_->log);
 }
 
-void World::post(PlayerId recipient, const Record& event) {
+void World::send_to_group(std::string group, const Record& event) {
+    require_group_name(group);
+    post(0, event, std::move(group));
+}
+
+void World::post(PlayerId recipient, const Record& event, std::string group) {
     if (!index_of(event.kind(), schema_.events)) {
         misuse("the schema has no kind of event like '" + event.kind().name() + "'");
     }
     if (const auto error = check(event)) misuse(error->message);
-    internals_->commands.emplace_back(command::Send{recipient, event});
+    if (const auto error = internals_->events.spend(event)) misuse(error->message);
+    internals_->commands.emplace_back(command::Send{recipient, event, std::move(group)});
 }
 
 void World::set_timer(std::string name, Duration delay, Record data) {

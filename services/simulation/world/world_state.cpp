@@ -1,30 +1,35 @@
 #include "services/simulation/world/world_state.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire {
 
-WorldState::WorldState(const GameDefinition& definition, std::string room_name, Rates rates,
-                       EntityId first_id, std::size_t max_entities)
-    : world_(definition.schema, rates, definition.max_rewind) {
-    world_.room_name_ = std::move(room_name);
-    world_.next_id_ = first_id;
-    world_.internals_->max_entities = max_entities;
+WorldState::WorldState(Schema schema, const Options& options, Duration max_rewind)
+    : world_(std::move(schema), options.rates, max_rewind) {
+    world_.room_name_ = options.room_name;
+    world_.next_id_ = options.first_id;
+    world_.internals_->max_entities = options.max_entities;
+    world_.internals_->timers = options.timers;
 }
 
-void WorldState::handle_snapshot() {
-    world_.internals_->history.record(world_.frame(), world_.entities());
-    const auto is_despawned = [this](EntityId id) { return world_.find(id) == nullptr; };
-    Visibility& listed = world_.internals_->visibility;
-    std::erase_if(listed.always_visible, is_despawned);
-    std::erase_if(listed.ownerships, [&](auto ownership) { return is_despawned(ownership.second); });
+Entity& WorldState::put(Entity entity) {
+    if (Entity* known = world_.find(entity.id())) return *known = std::move(entity);
+    world_.next_id_ = std::max(world_.next_id_, entity.id() + 1);
+    return world_.add(std::move(entity));
 }
 
-void WorldState::reset(Frame frame, Record room, World::Entities entities, Visibility visibility) {
-    world_.frame_ = world_.internals_->completed_frame = frame;
-    world_.room_ = std::move(room);
-    world_.entities_ = std::move(entities);
-    world_.internals_->visibility = std::move(visibility);
+void WorldState::skip_to(Frame frame) {
+    const Frame last_snapshot = frame - frame % world_.rates().send_every;
+    if (Undo none; last_snapshot > world_.frame()) world_.internals_->history.record(last_snapshot, none);
+    begin_frame(frame);
+    end_frame();
+}
+
+void WorldState::reset(Frame frame) {
+    while (!world_.entities().empty()) world_.despawn(world_.entities().begin()->first);
+    begin_frame(frame);
+    end_frame();
 }
 
 }  // namespace tickwire

@@ -9,32 +9,63 @@
 
 namespace tickwire {
 
-/// Owns a World, and offers the server the operations on it that a Game must not have.
+/// A room's one state. A local Game or a host's Reports write into its World. Snapshots, rewinding and
+/// checkpoints read from it, through the operations here, which a Game must not have.
 class WorldState {
 public:
-    WorldState(const GameDefinition& definition, std::string room_name, Rates rates, EntityId first_id,
-               std::size_t max_entities);
+    struct Options {
+        std::string room_name;
+        Rates rates;
+        EntityId first_id = 1;
+        std::size_t max_entities = limits::entities;
+        std::shared_ptr<TimerQueue> timers = std::make_shared<TimerQueue>();
+    };
+
+    WorldState(Schema schema, const Options& options, Duration max_rewind);
 
     [[nodiscard]] World& world() { return world_; }
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const Schema& schema() const { return world_.schema_; }
-    [[nodiscard]] const Visibility& visibility() const { return world_.internals_->visibility; }
+    [[nodiscard]] const ChangeLog& log() const { return world_.internals_->log; }
+    /// Above every id that has been used.
     [[nodiscard]] EntityId next_id() const { return world_.next_id_; }
-    /// What the Game has asked of the room, and the room has yet to carry out.
+    /// Rises with each snapshot in which anything has changed.
+    [[nodiscard]] std::uint64_t version() const { return version_; }
+    /// What the game has asked of the room, and the room has yet to carry out.
     [[nodiscard]] std::vector<command::Any>& commands() { return world_.internals_->commands; }
 
-    void use_timers(std::shared_ptr<TimerQueue> timers) { world_.internals_->timers = std::move(timers); }
+    /// Adds an entity under its own id, or assigns it to the entity that has the id. Throws at a limit.
+    Entity& put(Entity entity);
+    void set_access(EntityId id, Access access) { world_.internals_->log.set_access(id, std::move(access)); }
+    /// While this is set, spawning and despawning are a `misuse`.
+    void set_read_only(bool is_read_only) { world_.internals_->is_read_only = is_read_only; }
 
     void begin_frame(Frame frame) { world_.frame_ = frame; }
     void end_frame() { world_.internals_->completed_frame = world_.frame_; }
-    /// Records the entities for rewinding, and forgets the visibility of those that were despawned.
-    void handle_snapshot();
+    /// Passes over frames in which nothing has happened, and the snapshots among them.
+    void skip_to(Frame frame);
 
-    /// Replaces the world's contents, as when a checkpoint is restored.
-    void reset(Frame frame, Record room, World::Entities entities, Visibility visibility);
+    /// Takes a snapshot of the present frame, and lends `read` its changes. Throws, naming the entity and the
+    /// property, if a value cannot be sent.
+    void take_snapshot(const auto& read) {
+        ChangeLog::Changes& changes = world_.internals_->log.collect();
+        if (!changes.is_empty()) ++version_;
+        world_.internals_->events = {};
+        read(std::as_const(changes));
+        world_.internals_->history.record(world_.frame(), changes.undo);
+    }
+
+    /// Despawns every entity and goes to the frame, for a checkpoint to be restored.
+    void reset(Frame frame);
 
 private:
     World world_;
+    std::uint64_t version_ = 0;
 };
+
+/// The first frame after this one that has a snapshot.
+[[nodiscard]] constexpr Frame snapshot_after(Frame frame, Rates rates) {
+    return frame - frame % rates.send_every + rates.send_every;
+}
 
 }  // namespace tickwire

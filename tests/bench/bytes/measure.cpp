@@ -43,16 +43,24 @@ Number read() {
     return number;
 }
 
-v1::State read_state(std::uint64_t frame, std::size_t entities) {
-    v1::State state;
-    state.set_frame(frame);
+/// Every entity is in it, as if all had been written to.
+v1::Publication read_publication(std::uint64_t frame, std::size_t entities) {
+    v1::Publication publication;
+    publication.set_frame(frame);
+    frame == 0 ? publication.set_is_whole(true) : publication.set_base(frame - frames_per_snapshot);
+    v1::Publication::Rows& rows = *publication.add_rows();
     for (EntityId id = 1; id <= entities; ++id) {
-        v1::Entity& entity = *state.add_entities();
-        entity.set_id(id);
-        for (int i = 0; i < numbers_per_entity; ++i)
-            entity.mutable_values()->add_numbers(read<std::int64_t>());
+        rows.add_ids(id);
+        for (int i = 0; i < numbers_per_entity; ++i) rows.add_numbers(read<std::int64_t>());
+        // It never teleports.
+        rows.add_numbers(0);
     }
-    return state;
+    if (frame > 0) return publication;
+    v1::Publication::Rows& room = *publication.add_rows();
+    room.set_kind(1);
+    room.add_ids(0);
+    room.add_numbers(0);
+    return publication;
 }
 
 /// Of a frame from a server, which has no mask (RFC 6455, section 5.2).
@@ -61,15 +69,16 @@ std::size_t websocket_header_size(std::size_t message_size) {
     return message_size < 65536 ? 4 : 10;
 }
 
-/// Throws if any differs from the state.
-std::size_t count_faithful_entities(const SnapshotDecoder& decoder, const v1::State& state) {
+/// Throws if any differs from the rows.
+std::size_t count_faithful_entities(const SnapshotDecoder& decoder, const v1::Publication::Rows& rows) {
     std::size_t count = 0;
-    for (const SnapshotDecoder::DecodedChunk& entry : decoder.chunks()) {
-        const Table& table = entry.chunk.tables.front();
+    for (const Chunk& chunk : decoder.chunks()) {
+        const Table& table = chunk.tables.front();
         for (std::size_t row = 0; row < table.size(); ++row, ++count) {
-            const auto& sent = state.entities().at(static_cast<int>(table.ids()[row] - 1)).values().numbers();
-            if (!std::ranges::equal(table.values(row).first(numbers_per_entity), sent))
-                throw std::runtime_error{"an entity arrived changed"};
+            const std::span values = table.values(row);
+            const std::span sent{rows.numbers().data() + (table.ids()[row] - 1) * values.size(),
+                                 values.size()};
+            if (!std::ranges::equal(values, sent)) throw std::runtime_error{"an entity arrived changed"};
         }
     }
     return count;
@@ -82,21 +91,23 @@ Totals measure() {
         .entities = {{"mover", {Field<Vec2>{"position"}, Field<Angle>{"heading", full_turn / 256}}}},
         .view = {.radius = read<double>()}};
     GatewayStats counters;
-    SnapshotCoder coder{schema, counters};
+    SnapshotCoder coder{schema, {}, false, counters};
     SnapshotDecoder decoder{schema};
     Viewer viewer;
+    std::vector<EntityId> scratch;
     Totals totals;
     for (std::size_t i = 0; i < snapshots; ++i) {
-        const v1::State state = read_state(i * frames_per_snapshot, entities);
+        const v1::Publication publication = read_publication(i * frames_per_snapshot, entities);
         const auto start = Stopwatch::now();
-        if (!coder.advance(state)) throw std::runtime_error{"the coder refused a state"};
-        const std::string_view bytes = coder.snapshot_for(viewer, i > 0);
+        if (!coder.advance(publication, false)) throw std::runtime_error{"the coder refused a state"};
+        viewer.update(coder.room(), true, scratch);
+        const std::string_view bytes = coder.snapshot_for(viewer, i > 0, BlobDelta::patch);
         const auto encoded = Stopwatch::now();
         const auto snapshot = std::get<wire::Snapshot>(wire::decode(bytes).value());
         if (!decoder.decode(snapshot)) throw std::runtime_error{"the decoder refused a snapshot"};
         const auto decoded = Stopwatch::now();
 
-        const std::size_t received = count_faithful_entities(decoder, state);
+        const std::size_t received = count_faithful_entities(decoder, publication.rows(0));
         if (schema.view.radius == 0 && received != entities) throw std::runtime_error{"an entity is missing"};
         if (i == 0) continue;
         totals.entities += received;

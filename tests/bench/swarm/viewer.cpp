@@ -29,8 +29,10 @@ Viewer::~Viewer() {
 }
 
 void Viewer::handle_open() {
-    transport_->send(
-        wire::encode(wire::Join{.protocol_version = protocol_version, .game = "swarm", .spectator = true}));
+    transport_->send(wire::encode(wire::Join{.protocol_version = protocol_version,
+                                             .game = "swarm",
+                                             .spectator = true,
+                                             .capabilities = capability::all}));
 }
 
 void Viewer::handle_message(std::string_view bytes) {
@@ -38,7 +40,8 @@ void Viewer::handle_message(std::string_view bytes) {
     const wire::ServerMessage message = wire::decode(bytes).value_or(std::monostate{});
     if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
         const RoomInfo room = welcome->room_info();
-        room_.emplace(Room{room.rates, SnapshotDecoder{room.schema}, InterestFilter{room}});
+        room_.emplace(Room{room.rates, SnapshotDecoder{room.schema}, InterestFilter{room.schema.view},
+                           Camera{room.schema.view}});
     } else if (const auto* snapshot = std::get_if<wire::Snapshot>(&message); snapshot != nullptr && room_) {
         watch(*room_, *snapshot);
     } else if (!std::holds_alternative<wire::Pong>(message)) {
@@ -53,7 +56,7 @@ void Viewer::handle_close(Closure closure) {
 void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
     if (!is_intact(snapshot)) throw std::runtime_error("a viewer got a snapshot with a wrong checksum");
     const TimePoint now = Client::now();
-    room.interest.set_camera(flight_.at(now));
+    room.camera.set(flight_.at(now));
 
     ++tally_.snapshots;
     tally_.chunks += snapshot.chunks.size();
@@ -61,19 +64,21 @@ void Viewer::watch(Room& room, const wire::Snapshot& snapshot) {
     if (decodes_) decode(room, snapshot);
 
     pacer_.handle_snapshot(true, now);
-    if (!pacer_.is_due(room.rates, room.interest.has_unsent(), now)) return;
-    wire::Update update = pacer_.start_update(room.interest.has_unsent(), now);
-    room.interest.write(update);
+    if (!pacer_.is_due(room.rates, room.camera.has_unsent(), now)) return;
+    wire::Update update = pacer_.start_update(room.camera.has_unsent(), now);
+    room.camera.write(update);
     transport_->send(wire::encode(update));
 }
 
 void Viewer::decode(Room& room, const wire::Snapshot& snapshot) {
     if (!room.decoder.decode(snapshot)) throw std::runtime_error("a viewer could not decode a snapshot");
+    const Vec2 center = room.camera.follow(room.decoder, 0, snapshot.at_rest);
+    if (!room.interest.update(room.decoder, {}, center))
+        throw std::runtime_error("a viewer got a stale snapshot");
     if (snapshots_ % snapshots_per_look != 0) return;
     ++tally_.looks;
-    tally_.seen += room.interest.visible_state(room.decoder, 0).entities.size();
-    for (const SnapshotDecoder::DecodedChunk& entry : room.decoder.chunks())
-        tally_.rows += entry.chunk.entity_count();
+    tally_.seen += room.interest.visible_count();
+    for (const Chunk& chunk : room.decoder.chunks()) tally_.rows += chunk.row_count();
 }
 
 }  // namespace tickwire::bench

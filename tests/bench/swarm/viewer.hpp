@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/core/connection/update_pacer.hpp"
+#include "clients/core/snapshots/camera.hpp"
 #include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/native/transport.hpp"
 #include "tests/bench/swarm/flight.hpp"
@@ -37,6 +38,7 @@ private:
         Rates rates;
         SnapshotDecoder decoder;
         InterestFilter interest;
+        Camera camera;
     };
 
     void handle_open() override;

@@ -1,7 +1,10 @@
+#include "clients/core/snapshots/entity_reader.hpp"
 #include "clients/core/snapshots/interest_filter.hpp"
 #include "clients/core/wire/messages.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/snapshots/snapshot_coder.hpp"
+#include "services/simulation/room/state_writer.hpp"
+#include "services/simulation/world/world_state.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -52,7 +55,7 @@ public:
 private:
     void change(Record& record) {
         for (double& number : record.numbers()) {
-            const double leap = std::ldexp(below(2) == 0 ? 1 : -1, static_cast<int>(below(70)) - 8);
+            const double leap = std::ldexp(below(2) == 0 ? 1 : -1, static_cast<int>(below(60)) - 8);
             number = below(15) == 0 ? leap : number + 0.25;
         }
         for (Blob& blob : record.blobs()) {
@@ -72,33 +75,64 @@ private:
     EntityId last_id_ = 0;
 };
 
-/// The gateway's side.
+/// A room and its gateway.
 class Sender {
 public:
     Sender& send(const State& state) {
-        v1::State message;
-        message.set_frame(static_cast<std::uint64_t>(state.frame));
-        to_proto(state.room, *message.mutable_room());
-        for (const Entity& entity : state.entities) to_proto(schema, entity, *message.add_entities());
-        EXPECT_TRUE(coder_.advance(message));
+        World& world = state_.world();
+        for (auto next = world.entities().begin(); next != world.entities().end();) {
+            if (const EntityId id = next++->first;
+                !std::ranges::binary_search(state.entities, id, {}, &Entity::id))
+                world.despawn(id);
+        }
+        for (const Entity& entity : state.entities) state_.put(entity);
+        world.room() = state.room;
+
+        v1::Publication publication;
+        publication.set_frame(static_cast<std::uint64_t>(state.frame));
+        const std::optional<Frame> base = std::exchange(last_frame_, state.frame);
+        if (base) publication.set_base(static_cast<std::uint64_t>(*base));
+        state_.take_snapshot([&](const ChangeLog::Changes& changes) {
+            base ? write_changes(schema, state_.log(), changes, publication)
+                 : write_whole(schema, state_.log(), publication);
+        });
+        EXPECT_TRUE(coder_.advance(publication, false));
+        viewer_.update(coder_.room(), true, scratch_);
         return *this;
     }
 
-    std::string_view delta() { return coder_.snapshot_for(viewer_, true); }
-    std::string_view keyframe() { return coder_.snapshot_for(viewer_, false); }
+    std::string_view delta() { return coder_.snapshot_for(viewer_, true, BlobDelta::patch); }
+    std::string_view keyframe() { return coder_.snapshot_for(viewer_, false, BlobDelta::patch); }
 
 private:
-    Viewer viewer_;
+    WorldState state_{schema, {}, {}};
+    std::optional<Frame> last_frame_;
     GatewayStats counters_;
-    SnapshotCoder coder_{schema, counters_};
+    SnapshotCoder coder_{schema, {}, false, counters_};
+    Viewer viewer_;
+    std::vector<EntityId> scratch_;
 };
 
-std::optional<State> receive(SnapshotDecoder& decoder, std::string_view bytes) {
+/// A client, which knows its state only from the changes that it has been told.
+struct Receiver {
+    SnapshotDecoder decoder{schema};
+    InterestFilter filter{schema.view};
+    Record room;
+    std::map<EntityId, Entity> entities;
+};
+
+std::optional<State> receive(Receiver& receiver, std::string_view bytes) {
     const auto message = wire::decode(bytes);
     if (!message || !std::holds_alternative<wire::Snapshot>(*message)) return std::nullopt;
-    if (!decoder.decode(std::get<wire::Snapshot>(*message))) return std::nullopt;
-    State state = InterestFilter{{.schema = schema}}.visible_state(decoder, 0);
-    std::ranges::sort(state.entities, {}, &Entity::id);
+    if (!receiver.decoder.decode(std::get<wire::Snapshot>(*message))) return std::nullopt;
+    const StateChanges changes = receiver.filter.update(receiver.decoder, {}, {}).value();
+    receiver.room = changes.room.value_or(receiver.room);
+    for (const auto [id, is_destroyed] : changes.removed)
+        EXPECT_TRUE(receiver.entities.erase(id) && is_destroyed);
+    for (const Entity& entity : changes.entities) receiver.entities[entity.id()] = entity;
+
+    State state{changes.frame, receiver.room};
+    for (const auto& [id, entity] : receiver.entities) state.entities.push_back(entity);
     return state;
 }
 
@@ -113,7 +147,7 @@ TEST(Codec, AnySequenceOfStatesSurvivesWithSkipsAndLateJoins) {
         RandomStates states{seed};
         Sender sender;
         // Receiver i joins at step 10 * i, and all but the first skip now and then.
-        std::vector<SnapshotDecoder> decoders(4, SnapshotDecoder{schema});
+        std::vector<Receiver> decoders(4);
         std::vector<bool> is_current(decoders.size());
         for (std::size_t step = 0; step < 60; ++step) {
             const State& state = states.next();
@@ -136,7 +170,7 @@ TEST(Codec, AnySequenceOfStatesSurvivesWithSkipsAndLateJoins) {
 TEST(Codec, ADamagedDeltaNeverGivesAWrongStateOrSpoilsTheBase) {
     RandomStates states{1};
     Sender sender;
-    SnapshotDecoder decoder{schema};
+    Receiver decoder;
     ASSERT_TRUE(receive(decoder, sender.send(states.next()).keyframe()));
     for (int step = 0; step < 12; ++step) {
         const State& state = states.next();
@@ -154,31 +188,37 @@ TEST(Codec, ADamagedDeltaNeverGivesAWrongStateOrSpoilsTheBase) {
 TEST(Codec, RefusesADeltaWhoseBaseItDoesNotHold) {
     RandomStates states{2};
     Sender sender;
-    SnapshotDecoder decoder{schema};
+    Receiver decoder;
     ASSERT_TRUE(receive(decoder, sender.send(states.next()).keyframe()));
     sender.send(states.next());
     EXPECT_FALSE(receive(decoder, sender.send(states.next()).delta()));
 }
 
 TEST(Codec, ArbitraryBytesDecodeToSomethingDrawableOrToNothing) {
-    const ChunkCodec codec{schema};
+    const SnapshotDecoder decoder{schema};
+    const ChunkLayout& layout = decoder.layout();
     RandomStates states{3};
     Sender sender;
     int refused = 0;
     for (int round = 0; round < 400; ++round) {
-        const auto message = parse<v1::ServerMessage>(sender.send(states.next()).keyframe());
-        std::string data = message->snapshot().chunks(0);
-        const Chunk base = codec.decode(codec.empty(), data, limits::entities).value().chunk;
+        Chunk chunk{layout, 0, false};
+        DeltaEffects effects{.spare_rows = 100};
+        // In odd rounds, the damaged chunk is a delta.
+        std::string data =
+            parse<v1::ServerMessage>(sender.send(states.next()).keyframe())->snapshot().chunks(0);
+        if (round % 2 == 1) {
+            ASSERT_TRUE(decode(layout, data, chunk, effects));
+            data = parse<v1::ServerMessage>(sender.send(states.next()).delta())->snapshot().chunks(0);
+        }
         data[states.below(data.size())] = static_cast<char>(states.below(256));
 
-        const auto chunk = codec.decode(round % 2 == 0 ? base : codec.empty(), data, 100);
-        refused += chunk ? 0 : 1;
-        if (!chunk) continue;
-        EXPECT_LE(chunk->chunk.entity_count(), 100U);
-        for (std::size_t i = 0; const Table& table : chunk->chunk.tables) {
-            const Shape& shape = codec.shapes()[i++];
-            for (std::size_t row = 0; row < table.size(); ++row)
-                EXPECT_FALSE(check(table.entity(shape, row)));
+        const bool is_decoded = decode(layout, data, chunk, effects);
+        refused += is_decoded ? 0 : 1;
+        if (!is_decoded) continue;
+        EXPECT_LE(chunk.row_count(), 100U);
+        for (std::size_t i = 0; i < chunk.tables.size(); ++i) {
+            for (std::size_t row = 0; row < chunk.tables[i].size(); ++row)
+                EXPECT_FALSE(check(read_entity(decoder, i, chunk.tables[i].row(row)).value()));
         }
     }
     EXPECT_GT(refused, 0);

@@ -69,7 +69,11 @@ TEST(Series, TakesTheBitsThatItSaysAndNoMoreThanAnyOrderWould) {
         for (std::int64_t& number : numbers)
             number = random() % 8 < zeros_in_eight ? 0 : static_cast<std::int64_t>(random()) >> shift;
 
-        const Series series{numbers};
+        std::vector<Series::Entry> entries;
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (numbers[i] != 0) entries.push_back({i, numbers[i]});
+        }
+        const Series series{entries, numbers.size()};
         BitWriter writer;
         series.write(writer);
         const std::string bytes = std::move(writer).finish();
@@ -77,8 +81,9 @@ TEST(Series, TakesTheBitsThatItSaysAndNoMoreThanAnyOrderWould) {
         ASSERT_LE(series.bits(), shortest_dense_bits(numbers));
 
         BitReader reader{bytes};
-        std::vector<std::int64_t> received(numbers.size(), -1);
-        Series::read(reader, received);
+        std::vector<std::int64_t> received(numbers.size());
+        Series::read(reader, numbers.size(), entries);
+        for (const auto [index, value] : entries) received.at(index) = value;
         ASSERT_EQ(received, numbers);
     }
 }

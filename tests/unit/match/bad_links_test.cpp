@@ -24,6 +24,7 @@ TEST_F(BadLinks, OneThatIsNotReadCostsTheOtherPlayersNothing) {
 
 TEST_F(BadLinks, OneThatStallsHidesNeitherADespawnNorAnEvent) {
     const auto doomed = joined().core().avatar();
+    spawn_jogger();
     auto& client = joined({}, {.latency = 20ms});
     Heard heard{client};
     ASSERT_NE(client.scene().find(doomed), nullptr);
@@ -45,6 +46,8 @@ TEST_F(BadLinks, OneThatStallsHidesNeitherADespawnNorAnEvent) {
 
 TEST_F(BadLinks, OneThatGoesSilentIsGivenUpByBothEndsWithOneLeave) {
     auto& client = joined({.reconnect_for = 0s});
+    // At rest no ack is missed, and it takes the WebSocket's pings to notice.
+    spawn_jogger();
     client.socket().is_severed = true;
 
     match.run_for(ClientCore::silence_limit + 1s);

@@ -183,7 +183,12 @@ TEST_F(Events, AndOwnerOnlyValuesNeverReachAnotherClientsSocket) {
     // Chunks are bit-packed, so their text would not show here. The scene above covers them.
     EXPECT_THAT(other.socket().received, ::testing::Each(::testing::Not(HasSubstr("ace of"))));
     EXPECT_THAT(watcher.received, ::testing::Each(::testing::Not(HasSubstr("ace of"))));
-    EXPECT_THAT(owner.socket().received, ::testing::Contains(HasSubstr("ace of")));
+
+    auto& old = raw_player();
+    game.world->spawn(runner, 4).set(secret, "ace of clubs");
+    match.run_for(100ms);
+    EXPECT_THAT(old.received, ::testing::Contains(HasSubstr("ace of clubs")));
+    EXPECT_THAT(old.received, ::testing::Each(::testing::Not(HasSubstr("ace of hearts"))));
 }
 
 }  // namespace

@@ -313,16 +313,23 @@ TEST_F(Failover, KeepsAValueThatIsNoLeaseAtAll) {
 
 TEST_F(Failover, SaysOnceThatACheckpointIsTooLargeAndPlaysOn) {
     match.bus().max_payload_bytes = 20'000;
-    for (int i = 0; i < 10; ++i) game.world->spawn(runner).set(secret, std::string(4000, 's'));
+    for (int i = 0; i < 10; ++i) {
+        game.world->spawn(runner).set(secret, std::string(4000, 's'));
+        match.run_for(50ms);
+    }
     expect_play_goes_on();
     EXPECT_THAT(match.notices(), Contains(HasSubstr("max_payload leaves room for 19872")).Times(1));
 }
 
-TEST_F(Failover, ClosesARoomWhoseStateIsTooLargeForTheBus) {
+TEST_F(Failover, AStateThatIsTooLargeForTheBusTravelsInFragments) {
     for (int i = 0; i < 300; ++i) game.world->spawn(runner).set(items, {std::string(4000, 'i')});
     match.run_for(1s);
-    EXPECT_THAT(match.notices().back(), HasSubstr("the limit is 1048576, which is NATS's max_payload"));
-    EXPECT_THAT(clients[0]->core().closure(), IsClosure(CloseCode::room_closed, "the game failed"));
+    match.add_gateway();
+    VirtualClient& latecomer = match.join();
+    VirtualClient& another = match.join();
+    match.run_for(1s);
+    for (const VirtualClient* client : {clients[0], &latecomer, &another})
+        EXPECT_EQ(client->scene().entities.size(), game.world->entities().size());
 }
 
 TEST_F(Failover, DoesNotBringBackARoomThatHasClosed) {

@@ -14,6 +14,8 @@ bool is_keyframe(const std::string& bytes) {
 
 TEST_F(Gateways, CodeEachSnapshotOnceHoweverManyWatch) {
     for (int i = 0; i < 20; ++i) match.join({.spectator = i % 2 == 0});
+    match.run_for(100ms);
+    spawn_jogger();
     match.run_for(1s);
     const GatewayStats before = match.gateway().stats();
     match.run_for(1s);
@@ -68,6 +70,7 @@ TEST_F(Gateways, SkipForAStalledClientAndResumeWithAKeyframe) {
 
 TEST_F(Gateways, DoNotTakeADistantClientForASlowOne) {
     auto& distant = joined({.spectator = true}, {.latency = 600ms, .jitter = 50ms});
+    spawn_jogger();
     match.run_for(2s);
     const auto skipped_while_measuring = match.gateway().stats().snapshots_skipped;
     match.run_for(30s);
@@ -134,7 +137,8 @@ TEST_F(Gateways, DropWhatAnEarlierEpochOfTheRoomSays) {
     v1::RoomMessage stale;
     stale.set_epoch(1);
     stale.mutable_events();
-    stale.mutable_publication()->mutable_state()->set_frame(1000);
+    stale.mutable_publication()->set_frame(1000);
+    stale.mutable_publication()->set_is_whole(true);
     match.bus().publish(subjects::from_room({"runners", "runners"}), stale.SerializeAsString());
     match.run_for(100ms);
     EXPECT_LT(read_message(client.socket().received.back()).snapshot().frame(), 1000U);

@@ -28,6 +28,7 @@ TEST(FixedStep, RunsNothingBeforeItsDeadline) {
 
 TEST_F(Rooms, CatchUpAtMostFiveTicksAfterAStallAndCountTheRest) {
     auto& client = joined({.smoothing = {.method = Method::interpolate, .delay = 100ms}});
+    spawn_jogger();
     const auto before = match.simulation().stats();
     match.stall_simulation(2s);
     match.run_for(2s);

@@ -11,8 +11,8 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-const std::string welcome =
-    wire::serialize(wire::ServerMessage{wire::Welcome{.tick_rate = 60, .send_every = 3, .room = "hall"}});
+const std::string welcome = wire::serialize(
+    wire::ServerMessage{wire::Welcome{.tick_rate = 60, .send_every = 3, .room = "hall", .capabilities = 1}});
 const std::string unreadable = "\xFF";
 
 /// Stands in for the socket and the timer, and logs commands as "send at 40", in milliseconds.

@@ -29,7 +29,15 @@ const input = [
 ];
 
 /** For a game whose input has a property of every type. */
-export const welcome = { schema: { input }, tickRate: 60, sendEvery: 3, room: "hall", player: 7, epoch: 1n };
+export const welcome = {
+  schema: { input },
+  tickRate: 60,
+  sendEvery: 3,
+  room: "hall",
+  player: 7,
+  epoch: 1n,
+  capabilities: 1n,
+};
 
 /**
  * A server that lasts as long as test `t`, answers each Join with the bytes `greeting`, and records the rest.

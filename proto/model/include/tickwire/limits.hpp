@@ -19,7 +19,7 @@ inline constexpr std::size_t nesting = 8;
 inline constexpr std::size_t enum_values = 1024;
 inline constexpr std::size_t entities = 65'536;
 /// Chunks in one snapshot.
-inline constexpr std::size_t chunks = 256;
+inline constexpr std::size_t chunks = 1024;
 /// Bytes in one string or bytes value, unless it is nested or declares a `max_length`.
 inline constexpr std::size_t string_bytes = 4096;
 /// Items in a plain list, unless it is nested or declares a `max_length`.
@@ -46,6 +46,10 @@ inline constexpr std::size_t timer_bytes = 4096;
 inline constexpr std::size_t join_options = 32;
 /// Events waiting for one client. The server and the client each apply this limit.
 inline constexpr std::size_t event_backlog = 4096;
+/// The values of the events between two snapshots, encoded as protobuf.
+inline constexpr std::size_t event_bytes = std::size_t{512} * 1024;
+/// The groups that one player or spectator is in.
+inline constexpr std::size_t groups = 16;
 /// The size of a whole state, encoded as protobuf.
 inline constexpr std::size_t state_bytes = std::size_t{4} * 1024 * 1024;
 inline constexpr std::size_t client_message_bytes = std::size_t{64} * 1024;

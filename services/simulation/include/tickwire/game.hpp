@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace tickwire {
 
@@ -26,6 +27,9 @@ struct Player {
     bool is_connected = true;
     /// The moment that the player was looking at when making the latest input. See `World::rewind`.
     FrameTime seen;
+    /// The groups, such as teams, whose entities, properties and events the player gets. The Game sets them:
+    /// at most `limits::groups` names.
+    std::vector<std::string> groups;
 };
 
 /// The rules of one room. All calls come from one thread, but other rooms run on other threads at the same
@@ -47,7 +51,7 @@ public:
     /// Moves a player by one tick. Called once for each input, in order, and on average no more often than
     /// the tick rate. The values are finite and within their properties' ranges. A player who has sent no
     /// input for half a second gets inputs of zeros.
-    virtual void apply_input(Player& /*player*/, const Record& /*input*/) {}
+    virtual void apply_input(Player& player, const Record& input);
 
     /// Called once for each event that a player sends, in order, and at most `events_per_tick` times a tick
     /// for each player. The event may be of any of the schema's event kinds.
@@ -65,7 +69,13 @@ public:
     virtual void handle_timer(const std::string& /*name*/, const Record& /*data*/) {}
 
     /// Moves everything else. Called once for each frame, after the inputs.
-    virtual void tick() {}
+    /// A Game without it, and without `apply_input`, costs nothing until a player or a timer calls for it.
+    virtual void tick();
+
+    /// Override it to decide who is sent what, as by line of sight. It then governs every kind that names no
+    /// audience, and whatever names `Audience::can_see`. It is asked for each connected player and each such
+    /// entity before a snapshot, and must not change the world.
+    [[nodiscard]] virtual bool can_see(const Player& player, const Entity& entity);
 
     /// Lets the room outlive its server. Tickwire saves the entities, the room's properties, the frame,
     /// the timers and the players; return whatever else the Game must remember, in a record of any kind, or

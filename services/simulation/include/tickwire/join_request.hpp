@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace tickwire {
 
@@ -29,15 +30,19 @@ public:
     /// is not a string is given as JSON. Empty if the server has no secret.
     TextMap claims;
     bool is_spectator = false;
+    /// For the Game to set before `accept`: a player's first `Player::groups`, or a spectator's groups.
+    std::vector<std::string> groups;
+    /// Likewise: a spectator sees all that `Game::can_see` governs, and can look anywhere in a strict view.
+    bool sees_all = false;
 
-    void accept() const { answer_(options, std::nullopt); }
+    void accept() const { answer_(*this, std::nullopt); }
     /// The client is given the reason.
-    void refuse(std::string reason) const { answer_(options, std::move(reason)); }
+    void refuse(std::string reason) const { answer_(*this, std::move(reason)); }
 
 private:
     friend class Players;
 
-    std::function<void(const TextMap&, std::optional<std::string> refusal)> answer_;
+    std::function<void(const JoinRequest&, std::optional<std::string> refusal)> answer_;
 };
 
 }  // namespace tickwire

@@ -19,16 +19,21 @@ public:
     using Entities = std::map<EntityId, Entity>;
 
     World(Schema schema, Rates rates, Duration max_rewind = {});
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
     ~World();
 
     /// The owner, if any, also sees the entity's owner-only properties. Spawning a kind that the schema
     /// lacks, or more than `limits::entities` entities, is a `misuse`.
     Entity& spawn(const Kind& kind, PlayerId owner = 0);
     /// Does nothing if the entity is gone.
-    void despawn(EntityId id) { entities_.erase(id); }
+    void despawn(EntityId id);
 
     /// Shows an entity to everyone, however far beyond `Schema::view` it is.
     void set_always_visible(EntityId id, bool is_always_visible);
+    /// Puts an entity in a group, whose members see whatever of it has `Audience::group`. The empty name
+    /// takes it out. A name that fails `is_valid_name` is a `misuse`.
+    void set_group(EntityId id, std::string group);
 
     /// Null if the entity is gone.
     [[nodiscard]] Entity* find(EntityId id);
@@ -51,13 +56,15 @@ public:
     /// between two snapshots. The moment is clamped to `GameDefinition::max_rewind`.
     [[nodiscard]] std::vector<Entity> rewind(FrameTime moment) const;
 
-    /// Sends an event to every player and spectator. An event whose kind the schema lacks, or that fails
-    /// `check`, is a `misuse`.
+    /// Sends an event to every player and spectator. An event whose kind the schema lacks, that fails
+    /// `check`, or that is more than one snapshot can carry, is a `misuse`.
     void broadcast(const Record& event) { post(0, event); }
     /// Sends an event to one player alone, if that player has a seat.
     void send(PlayerId player, const Record& event) {
         if (player != 0) post(player, event);
     }
+    /// Sends an event to the players and spectators who are in the group when the Game's call returns.
+    void send_to_group(std::string group, const Record& event);
 
     /// Calls `Game::handle_timer` once, in the first frame that is at least `delay` after this one, and never
     /// in this frame. Replaces any timer of the same name, which is any text of 1 to 64 bytes. `data` may be
@@ -95,7 +102,8 @@ private:
     struct Internals;
 
     /// Recipient 0 is everyone.
-    void post(PlayerId recipient, const Record& event);
+    void post(PlayerId recipient, const Record& event, std::string group = {});
+    Entity& add(Entity entity);
     /// The job returns a continuation to run on the room's thread.
     void start(std::function<std::function<void()>()> job);
 

@@ -1,4 +1,4 @@
-#include "services/gateway/snapshots/grid.hpp"
+#include "services/gateway/replica/grid.hpp"
 
 #include "proto/codec/bit_stream.hpp"
 

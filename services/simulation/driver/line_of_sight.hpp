@@ -1,0 +1,25 @@
+#pragma once
+
+#include "services/simulation/players/players.hpp"
+#include "services/simulation/world/world_state.hpp"
+
+#include <map>
+#include <vector>
+
+namespace tickwire {
+
+/// Asks a local Game's `can_see` about each player and each entity that it governs.
+class LineOfSight {
+public:
+    explicit LineOfSight(const Schema& schema);
+
+    /// Renews the players' `sight`. Call it with the changes of every snapshot.
+    void update(Game& game, WorldState& state, const ChangeLog::Changes& changes, Players& players);
+
+private:
+    /// By kind.
+    std::vector<bool> is_governed_;
+    std::map<EntityId, const Entity*> governed_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,88 @@
+#include "services/simulation/room/state_writer.hpp"
+
+#include "proto/mapping/mapping.hpp"
+
+#include <algorithm>
+
+namespace tickwire {
+namespace {
+
+/// Adds rows to a publication. Those of one kind must come together.
+class RowWriter {
+public:
+    explicit RowWriter(v1::Publication& publication) : publication_(publication) {}
+
+    void add(const ChangeLog::Entry& entry, const Record* earlier) {
+        const std::uint32_t row =
+            add(entry.kind, entry.id, entry.published, entry.published.teleports(), earlier);
+        if (entry.access == Access{}) return;
+        v1::Publication::Rows::Access& access = *rows_->add_accesses();
+        access.set_row(row);
+        access.set_owner(entry.access.owner);
+        if (!entry.access.group.empty()) access.set_group(entry.access.group);
+        access.set_always_visible(entry.access.is_always_visible);
+    }
+
+    /// Returns the row's index.
+    std::uint32_t add(std::size_t kind, EntityId id, const Record& record, std::uint32_t teleports,
+                      const Record* earlier) {
+        if (rows_ == nullptr || rows_->kind() != kind) {
+            rows_ = publication_.add_rows();
+            rows_->set_kind(static_cast<std::uint32_t>(kind));
+        }
+        const auto row = static_cast<std::uint32_t>(rows_->ids_size());
+        rows_->add_ids(id);
+
+        auto& numbers = *rows_->mutable_numbers();
+        const int start = numbers.size();
+        numbers.Resize(start + static_cast<int>(record.numbers().size()), 0);
+        quantize(record, {numbers.mutable_data() + start, record.numbers().size()});
+        numbers.Add(teleports);
+
+        if (!record.blobs().empty()) add_blobs(row, record, earlier);
+        return row;
+    }
+
+private:
+    void add_blobs(std::uint32_t row, const Record& record, const Record* earlier) {
+        for (const Kind::Slot& slot : record.kind().slots()) {
+            if (!slot.is_blob()) continue;
+            const Blob& blob = record.blobs()[slot.offset];
+            const auto is_empty = [](const auto& value) { return value.empty(); };
+            if (earlier != nullptr ? blob == earlier->blobs()[slot.offset] : std::visit(is_empty, blob))
+                continue;
+            v1::Publication::Rows::Cell& cell = *rows_->add_blobs();
+            cell.set_row(row);
+            cell.set_column(static_cast<std::uint32_t>(slot.offset));
+            to_proto(quantize(slot, blob), *cell.mutable_blob());
+        }
+    }
+
+    v1::Publication& publication_;
+    v1::Publication::Rows* rows_ = nullptr;
+};
+
+}  // namespace
+
+void write_changes(const Schema& schema, const ChangeLog& log, const ChangeLog::Changes& changes,
+                   v1::Publication& publication) {
+    publication.mutable_removed()->Add(changes.despawned.begin(), changes.despawned.end());
+    RowWriter writer{publication};
+    for (const auto& [entry, earlier] : changes.entities)
+        writer.add(*entry, earlier ? &changes.undo.entities[*earlier] : nullptr);
+    if (changes.earlier_room)
+        writer.add(schema.entities.size(), 0, log.published_room(), 0, &*changes.earlier_room);
+}
+
+void write_whole(const Schema& schema, const ChangeLog& log, v1::Publication& publication) {
+    std::vector<const ChangeLog::Entry*> entries;
+    log.for_each_published([&](const ChangeLog::Entry& entry) { entries.push_back(&entry); });
+    std::ranges::sort(entries, {}, [](const auto* entry) { return std::pair{entry->kind, entry->id}; });
+
+    publication.set_is_whole(true);
+    RowWriter writer{publication};
+    for (const ChangeLog::Entry* entry : entries) writer.add(*entry, nullptr);
+    writer.add(schema.entities.size(), 0, log.published_room(), 0, nullptr);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "services/simulation/world/change_log.hpp"
+
+#include <tickwire/v1/bus.pb.h>
+
+// Both quantize, and write secrets too: it is the gateway that keeps them from clients.
+
+namespace tickwire {
+
+/// Writes the rows that have changed, and of their blobs only those that have.
+void write_changes(const Schema& schema, const ChangeLog& log, const ChangeLog::Changes& changes,
+                   v1::Publication& publication);
+
+/// Writes every row of the last snapshot.
+void write_whole(const Schema& schema, const ChangeLog& log, v1::Publication& publication);
+
+}  // namespace tickwire
