@@ -74,6 +74,24 @@ TEST_F(Timers, FireBeforeTheEventsOfTheirFrame) {
     EXPECT_THAT(desk.handled, ElementsAre(1, 2, 0, 3, 4));
 }
 
+TEST_F(Timers, WakeASleepingRoomOnTheirFrameAndCanAnswerARestingClient) {
+    client.is_hidden = true;
+    Frame start = 0;
+    desk.on_request = [&](const Request& /*request*/) {
+        start = desk.world->frame();
+        desk.world->set_timer("later", 60s);
+    };
+    desk.on_timer = [&](const std::string& /*name*/, const Record& /*data*/) { desk.requests[0].reply(); };
+    match.run_for(10s);
+    make_request(match, client, 1, 2min);
+    match.run_for(60s);
+    EXPECT_THAT(outcomes_of(client), IsEmpty());
+    match.run_for(200ms);
+    EXPECT_THAT(outcomes_of(client), ElementsAre("1: 0"));
+    EXPECT_THAT(desk.fired, ElementsAre(Pair("later", start + 3600)));
+    EXPECT_LT(match.simulation().stats().ticks, 600U);
+}
+
 TEST_F(Timers, FireLateAndInOrderAfterAStall) {
     const Frame start = set([](World& world) {
         world.set_timer("second", 600ms);
