@@ -92,6 +92,32 @@ test("rooms measures growth in rooms and in entities", async () => {
   );
 });
 
+async function stateFigures(...flags) {
+  const { figures } = JSON.parse(
+    await bench("state", "--warm-up", "0", "--seconds", "1", "--json", ...flags),
+  );
+  for (const { value, ...row } of figures) assert.ok(value > 0, JSON.stringify(row));
+  return figures.map(({ rules, figure }) => `${rules}: ${figure}`);
+}
+
+test("state plays by line of sight in both languages", async () => {
+  assert.deepEqual(await stateFigures("--only", "sight", "--on", "serve"), [
+    "C++: bytes, by sight ÷ public",
+    "TypeScript: bytes, by sight ÷ public",
+  ]);
+});
+
+test("state reads the bus while rooms are idle", async () => {
+  assert.deepEqual(await stateFigures("--only", "idle", "--rooms", "3", "--on", "nats", "--rules", "C++"), [
+    "C++: percent of a core",
+    "C++: messages a second on the bus",
+  ]);
+});
+
+test("state names the studies that it has", async () => {
+  await assert.rejects(bench("state", "--only", "fog"), { stderr: /some of still,bus,idle,sight,movers/ });
+});
+
 test("bytes counts every motion, with and without framing, and plots it", async (t) => {
   const plot = join(scratchFolder(t), "plot.svg");
   const rows = JSON.parse(await bench("bytes", "--seconds", "5", "--json", "--plot", plot));

@@ -24,16 +24,20 @@ export function rounded(value) {
   return Number(value.toFixed(2));
 }
 
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 function text(result) {
   if (Array.isArray(result)) return table(result);
   const { rows, ...figures } = result;
-  const lines = Object.entries(figures).map(([name, value]) => `${name}: ${value ?? "not measured"}`);
+  const lines = Object.entries(figures).map(([name, value]) =>
+    Array.isArray(value) ? table(value) : `${name}: ${value ?? "not measured"}`,
+  );
   return [table(rows), "", ...lines].join("\n");
 }
 
 /**
  * Prints what `measure(flags)` gives, as a table or as JSON: either rows, or an object with `rows` and overall
- * figures. `options` are those of `parseArgs`.
+ * figures, which may be rows too. `options` are those of `parseArgs`.
  */
 export async function runBenchmark(options, measure) {
   const known = { ...options, json: { type: "boolean" }, "no-rivals": { type: "boolean" } };

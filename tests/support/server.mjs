@@ -4,7 +4,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 /** `BUILD_TREE` names another tree to take the programs from, such as build-sanitizers. */
-const built = (path) =>
+export const built = (path) =>
   fileURLToPath(new URL(`../../${process.env.BUILD_TREE ?? "build"}/${path}`, import.meta.url));
 
 /** The path of the built `tickwire` program. */

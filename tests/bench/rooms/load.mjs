@@ -2,19 +2,12 @@
 //
 // A contender's `start()` gives `{pid, fill(room, count), stop()}`. `fill` gives clients, each with `play(input)`, to be
 // called once a batch, `leave()`, and `view()`: the `snapshots`, `shots` and `hits` so far, and the `positions` now.
-import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
+import { cpuMs } from "../cpu.mjs";
 
 /** Each holds two ticks of input. */
 const batchesPerSecond = 30;
 const goldenRatio = (1 + Math.sqrt(5)) / 2;
-
-/** In user space and the kernel, over all the process's threads. */
-function cpuMs(pid) {
-  const threads = `/proc/${pid}/task`;
-  const nanoseconds = (id) => Number.parseInt(readFileSync(`${threads}/${id}/schedstat`, "utf8"), 10);
-  return readdirSync(threads).reduce((sum, id) => sum + nanoseconds(id) / 1e6, 0);
-}
 
 /** Runs in circles, sweeps its aim round the field's middle, and holds the trigger a quarter of the time. */
 function inputOf(player, batch) {

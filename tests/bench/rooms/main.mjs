@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { median, rounded, runBenchmark, wholeNumber } from "../command.mjs";
 import { measure } from "./load.mjs";
 import { loadColyseus } from "./rival.mjs";
 import { arena, playback } from "./tickwire.mjs";
@@ -10,8 +10,6 @@ import { arena, playback } from "./tickwire.mjs";
 const playersPerRoom = 16;
 /** Of the 20 a second that are due. */
 const leastSnapshots = 19;
-
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 function arenaLoad(contender, rooms) {
   return { contender, rooms, clientsPerRoom: playersPerRoom, entities: playersPerRoom };

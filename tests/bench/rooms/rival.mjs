@@ -44,9 +44,14 @@ function installPackages() {
   writeFileSync(stamp, lock);
 }
 
-/** `node` is the user's choice of a program for its server, if any. */
-export async function loadColyseus(node) {
+/** `node` is the user's choice of a program for its server, if any. Returns the program to use. */
+export function prepareColyseus(node) {
   const program = findNode(node);
   installPackages();
+  return program;
+}
+
+export async function loadColyseus(node) {
+  const program = prepareColyseus(node);
   return (await import("./colyseus/contender.mjs")).colyseus(program);
 }

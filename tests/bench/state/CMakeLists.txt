@@ -1,0 +1,5 @@
+add_executable(state_game game.cpp)
+target_link_libraries(state_game PRIVATE tickwire_cli)
+tickwire_configure(state_game HEADERS protobuf)
+set_target_properties(state_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_custom_target(bench_state DEPENDS state_game)
