@@ -17,10 +17,10 @@ Store::Result read(LocalStore::Contents& contents, const Store::Key& key) {
 }
 
 void sweep(LocalStore::Contents& contents, TimePoint now) {
-    contents.next_sweep = now + LocalStore::retention;
+    contents.next_sweep = now + LocalStore::room_lifetime;
     std::erase_if(contents.entries, [](const auto& entry) {
         return entry.first.bucket == Store::Bucket::rooms &&
-               entry.second.clock->elapsed - entry.second.written > LocalStore::retention;
+               entry.second.clock->elapsed - entry.second.written > LocalStore::room_lifetime;
     });
 }
 
@@ -34,6 +34,14 @@ Store::Result write(LocalStore::Contents& contents, const std::shared_ptr<LocalS
     contents.entries[key] = {++contents.last_revision, std::move(value), clock, clock->elapsed};
     if (now >= contents.next_sweep) sweep(contents, now);
     return {.revision = contents.last_revision};
+}
+
+void erase_children(LocalStore::Contents& contents, const Store::Key& parent, Store::Revision before) {
+    const std::scoped_lock lock{contents.mutex};
+    // '/' is the character after '.'.
+    const auto end = contents.entries.lower_bound({parent.bucket, parent.name + "/"});
+    for (auto entry = contents.entries.lower_bound({parent.bucket, parent.name + "."}); entry != end;)
+        entry = entry->second.revision < before ? contents.entries.erase(entry) : std::next(entry);
 }
 
 }  // namespace
@@ -53,6 +61,14 @@ void LocalStore::put(Key key, Revision expected, MakeValue make_value, Done done
                                  : write(contents, clock, key, expected, std::move(value), now),
              now);
     });
+}
+
+void LocalStore::erase_under(Key parent, Revision before, Done done) {
+    defer_(
+        [&contents = contents_, parent = std::move(parent), before, done = std::move(done)](TimePoint now) {
+            erase_children(contents, parent, before);
+            done({}, now);
+        });
 }
 
 }  // namespace tickwire

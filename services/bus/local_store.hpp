@@ -11,8 +11,7 @@ namespace tickwire {
 /// The store within one process. Each thread has its own LocalStore, and all share one `Contents`.
 class LocalStore final : public Store {
 public:
-    /// How long a value in `Bucket::rooms` lasts at least.
-    static constexpr Duration retention = std::chrono::minutes{1};
+    static constexpr Duration room_lifetime = std::chrono::minutes{1};
 
     /// Counts only the time in which a store has kept writing. A value ages by its writer's clock, so the
     /// leases of a stalled thread do not expire.
@@ -33,6 +32,8 @@ public:
         std::map<Key, Entry> entries;
         Revision last_revision = 0;
         TimePoint next_sweep{};
+        /// Tests raise it when they empty the store.
+        std::uint64_t incarnation = 0;
     };
 
     /// Arranges for an action to run soon on the store's thread.
@@ -43,7 +44,10 @@ public:
 
     void get(Key key, Done done) override;
     void put(Key key, Revision expected, MakeValue make_value, Done done) override;
+    void erase_under(Key parent, Revision before, Done done) override;
     [[nodiscard]] std::size_t max_value_bytes() const override { return std::size_t{64} * 1024 * 1024; }
+    [[nodiscard]] Duration retention() const override { return room_lifetime; }
+    [[nodiscard]] std::uint64_t incarnation() const override { return contents_.incarnation; }
 
 private:
     Contents& contents_;

@@ -12,11 +12,11 @@ namespace tickwire {
 /// A key-value store that outlives a simulation. A value is replaced only by compare-and-swap.
 class Store {
 public:
-    /// Rises with each write to a key. 0 stands for a key that is not there.
+    /// Rises with each write to any key of a bucket. 0 stands for a key that is not there.
     using Revision = std::uint64_t;
 
     enum class Bucket {
-        /// Leases with their checkpoints. A value expires if it is not rewritten for a long time.
+        /// Leases with their checkpoints. A value expires if it is not rewritten. See `retention`.
         rooms,
         /// Checkpoints that could not be restored. They stay until an operator removes them.
         unreadable,
@@ -57,9 +57,15 @@ public:
     virtual void get(Key key, Done done) = 0;
     /// The value may be empty. The caller bounds how many requests are in flight.
     virtual void put(Key key, Revision expected, MakeValue make_value, Done done) = 0;
+    /// Removes the keys that begin with the parent's name and a dot, and whose revision is below `before`.
+    virtual void erase_under(Key parent, Revision before, Done done) = 0;
 
     /// A longer value fails.
     [[nodiscard]] virtual std::size_t max_value_bytes() const = 0;
+    /// How long a value in `Bucket::rooms` lasts at least.
+    [[nodiscard]] virtual Duration retention() const = 0;
+    /// Changes within a few seconds when `Bucket::rooms` has been lost and made anew.
+    [[nodiscard]] virtual std::uint64_t incarnation() const = 0;
 };
 
 }  // namespace tickwire

@@ -5,8 +5,9 @@ tickwire_library(simulation HEADERS protobuf
     SOURCES
         calls/open_requests.cpp calls/timer_queue.cpp
         checkpoint/membership_coding.cpp checkpoint/seal.cpp checkpoint/table_coding.cpp checkpoint/timer_coding.cpp
-        checkpoint/world_coding.cpp
-        cluster/failure_detector.cpp cluster/lease.cpp cluster/room_owner.cpp cluster/version_router.cpp
+        checkpoint/version.cpp checkpoint/world_coding.cpp
+        cluster/checkpoint_schedule.cpp cluster/failure_detector.cpp cluster/lease.cpp cluster/parts.cpp
+        cluster/room_owner.cpp cluster/version_router.cpp
         driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
         players/input_queue.cpp players/player_inbox.cpp players/players.cpp
         room/event_publisher.cpp room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp

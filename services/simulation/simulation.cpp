@@ -62,6 +62,7 @@ Simulation::~Simulation() = default;
 void Simulation::advance(TimePoint now) {
     if (now >= next_heartbeat_) publish_heartbeat(now);
     if (now >= next_catalog_) publish_catalog(now);
+    rewrite_leases_if_lost(now);
     while (!schedule_.empty() && schedule_.begin()->first <= now) {
         RoomOwner& owner = *schedule_.begin()->second;
         owner.advance(now);
@@ -133,6 +134,15 @@ void Simulation::handle_placement(std::string_view payload, TimePoint now) {
     const std::uint64_t min_epoch = std::max(options_.first_epoch + uptime, request->epoch() + 1);
     const bool has_space = room_count_++ < options_.max_rooms || request->is_forwarded();
     rooms_[address].owner = std::make_unique<RoomOwner>(*context_, *game, *request, min_epoch, has_space);
+}
+
+void Simulation::rewrite_leases_if_lost(TimePoint now) {
+    const std::uint64_t incarnation = context_->store.incarnation();
+    if (std::exchange(store_incarnation_, incarnation) == incarnation) return;
+    for (auto& [address, entry] : rooms_) {
+        entry.owner->rewrite_lease(now);
+        reschedule(*entry.owner);
+    }
 }
 
 void Simulation::reschedule(RoomOwner& owner) {

@@ -56,6 +56,8 @@ private:
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
     void handle_placement(std::string_view payload, TimePoint now);
+    /// Unchanged rooms write nothing, so they would not notice by themselves that their leases are gone.
+    void rewrite_leases_if_lost(TimePoint now);
     void reschedule(RoomOwner& owner);
     void remove(const RoomAddress& address);
     void publish_heartbeat(TimePoint now);
@@ -69,6 +71,8 @@ private:
     std::unique_ptr<VersionRouter> version_router_;
     std::unique_ptr<RoomOwnerContext> context_;
     bool is_draining_ = false;
+    /// The last `Store::incarnation` seen.
+    std::uint64_t store_incarnation_ = 0;
     std::optional<TimePoint> start_;
     TimePoint next_heartbeat_{};
     TimePoint next_catalog_{};

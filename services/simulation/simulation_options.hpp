@@ -38,7 +38,7 @@ struct SimulationOptions {
     bool replaces_silent_peers = true;
     /// Off where the store dies with the process, and checkpoints would serve nobody.
     bool saves_rooms = true;
-    /// The version that is written, and the newest that is read. Tests raise it to stand for a later release.
+    /// The newest version that is read. Tests raise it to stand for a later release, which always writes it.
     std::uint32_t checkpoint_version = tickwire::checkpoint_version;
     std::function<void(const Notice&)> notify;
     /// The lowest epoch for a room that opens when the simulation starts. The simulation adds its uptime, so

@@ -47,9 +47,31 @@ void require_left_alone(Match& match, std::string_view value) {
     require(match.store().entries.at(key).value == value, "a newer room is not written over");
 }
 
-void run_leases(std::string_view input) {
+/// Three parts, which a lease may name rightly or wrongly.
+void store_parts(Match& match, std::string_view sealed) {
+    const std::size_t size = sealed.size() / 3 + 1;
+    for (const char* suffix : {"", ".1", ".2"}) {
+        match.store().entries[{.name = key.name + ".parts.1.1" + suffix}] = {
+            ++match.store().last_revision, std::string{sealed.substr(0, size)}};
+        sealed.remove_prefix(std::min(size, sealed.size()));
+    }
+}
+
+/// The lease, with the parts of `store_parts` in place of its checkpoint.
+std::string naming_parts(v1::Lease lease) {
+    v1::SealedCheckpoint reference;
+    reference.set_version(2);
+    reference.mutable_parts()->set_epoch(1);
+    reference.mutable_parts()->set_serial(1);
+    reference.mutable_parts()->set_count(3);
+    lease.set_checkpoint(reference.SerializeAsString());
+    return lease.SerializeAsString();
+}
+
+void open_stored(std::string_view input, std::string_view in_parts) {
     const GameDefinition game = arena::definition();
     Match match = brief_match(game);
+    store_parts(match, in_parts);
     match.store().entries[key] = {++match.store().last_revision, std::string{input}};
     if (holds_newer_checkpoint(input)) return require_left_alone(match, input);
 
@@ -67,7 +89,7 @@ void run_leases(std::string_view input) {
             "nothing in the store keeps a room shut for good");
 }
 
-/// The input is a Checkpoint, which gets a valid seal and lease.
+/// The input is a Checkpoint, which gets a valid seal and lease. An input of odd length is stored in parts.
 void run_checkpoints(std::string_view input) {
     const auto checkpoint = parse<v1::Checkpoint>(input);
     if (!checkpoint) return;
@@ -78,11 +100,11 @@ void run_checkpoints(std::string_view input) {
     // Only a room that was handed over has events. Any other is this simulation's own, after a failed claim.
     lease.set_owner(checkpoint->has_events() ? 0 : 1);
     lease.set_checkpoint(seal(*checkpoint));
-    run_leases(lease.SerializeAsString());
+    open_stored(input.size() % 2 == 0 ? lease.SerializeAsString() : naming_parts(lease), lease.checkpoint());
 }
 
 /// As a crash leaves it, and as a handover does.
-Inputs lease_seeds() {
+Inputs played_leases() {
     Inputs inputs;
     for (const char* bots : {"0", "1"}) {
         Match match = brief_match(arena::definition());
@@ -96,6 +118,17 @@ Inputs lease_seeds() {
         inputs.push_back(match.store().entries.at(key).value);
     }
     return inputs;
+}
+
+Inputs lease_seeds() {
+    Inputs inputs = played_leases();
+    inputs.push_back(naming_parts(parse<v1::Lease>(inputs.front()).value()));
+    return inputs;
+}
+
+void run_leases(std::string_view input) {
+    static const std::string in_parts = parse<v1::Lease>(played_leases().front()).value().checkpoint();
+    open_stored(input, in_parts);
 }
 
 /// Only UBSan can tell whether the arena's arithmetic stands these.
@@ -125,7 +158,7 @@ v1::Checkpoint with_calls(v1::Checkpoint checkpoint) {
 Inputs checkpoint_seeds() {
     Inputs inputs;
     v1::Checkpoint checkpoint;
-    for (const std::string& lease : lease_seeds()) {
+    for (const std::string& lease : played_leases()) {
         checkpoint = unseal(parse<v1::Lease>(lease).value().checkpoint());
         inputs.push_back(checkpoint.SerializeAsString());
     }

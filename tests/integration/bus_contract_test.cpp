@@ -138,6 +138,27 @@ TEST_P(Contract, AnEmptiedKeyCanBeWrittenAgain) {
     EXPECT_GT(put(key, emptied.revision, "again").revision, first);
 }
 
+TEST_P(Contract, ErasesOnlyOlderKeysUnderTheParent) {
+    const Store::Key parent{.name = "arena.main.parts"};
+    const Store::Revision first = put({.name = "arena.main.parts.1"}, 0, "old").revision;
+    const std::array kept{"arena.main", "arena.main.parts", "arena.main.parts-2.1", "arena.other.parts.1"};
+    for (const char* name : kept) ASSERT_EQ(put({.name = name}, 0, "kept").status, Status::done);
+    ASSERT_EQ(put({.name = "arena.main.parts.1.1"}, 0, "old").status, Status::done);
+    const Store::Revision newer = put({.name = "arena.main.parts.2"}, 0, "new").revision;
+    ASSERT_EQ(put({.name = "arena.main.parts.2.1"}, 0, "new").status, Status::done);
+
+    for (const Store::Revision before : {Store::Revision{0}, first}) {
+        EXPECT_EQ(erase_under(parent, before).error, "");
+        EXPECT_EQ(get({.name = "arena.main.parts.1"}).value, "old");
+    }
+    EXPECT_EQ(erase_under(parent, newer).error, "");
+    for (const char* name : {"arena.main.parts.1", "arena.main.parts.1.1"})
+        EXPECT_EQ(get({.name = name}).revision, 0);
+    for (const char* name : {"arena.main.parts.2", "arena.main.parts.2.1"})
+        EXPECT_EQ(get({.name = name}).value, "new");
+    for (const char* name : kept) EXPECT_EQ(get({.name = name}).value, "kept");
+}
+
 TEST_P(Contract, OneOfManyClaimsOnEachKeyWins) {
     std::map<Status, int> outcomes;
     int answers = 0;

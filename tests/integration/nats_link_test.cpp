@@ -160,6 +160,17 @@ TEST_F(Nats, CreatesAgainWhatAnOperatorRemoved) {
     expect_missing();
 }
 
+TEST_F(Nats, TellsHowLongRoomsLastAndThatTheirBucketWasLost) {
+    server.start();
+    open_with_store();
+    await([this] { return store().incarnation() != 0; });
+    EXPECT_EQ(store().retention(), std::chrono::hours{24});
+
+    const std::uint64_t first = store().incarnation();
+    operate([](jsCtx* context, kvStore*) { return js_DeleteKeyValue(context, "tickwire-rooms"); });
+    await([&] { return store().incarnation() != first; });
+}
+
 TEST_F(Nats, NoticesAFrozenServerWhileIdle) {
     server.start();
     open({.url = server.url()});

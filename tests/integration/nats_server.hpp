@@ -116,6 +116,10 @@ protected:
             [&](Store::Done done) { store().put(at, expected, [value] { return value; }, std::move(done)); });
     }
 
+    Store::Result erase_under(const Store::Key& parent, Store::Revision before) {
+        return answer_to([&](Store::Done done) { store().erase_under(parent, before, std::move(done)); });
+    }
+
     const Store::Key key{.name = "arena.main"};
     EventLoop loop;
     std::vector<std::string> heard;

@@ -157,6 +157,11 @@ void Match::Process::put(Key key, Revision expected, MakeValue make_value, Done 
     store.put(std::move(key), expected, std::move(make_value), answering(std::move(done)));
 }
 
+void Match::Process::erase_under(Key parent, Revision before, Done done) {
+    if (match.bus_.fails_request(port)) return answering(std::move(done))({Status::failed}, {});
+    store.erase_under(std::move(parent), before, answering(std::move(done)));
+}
+
 void Match::Process::later(Duration delay, std::function<void(TimePoint)> action) {
     match.agenda_.at(match.now() + delay, [this, action = std::move(action)] {
         if (match.now() < stalled_until) return later(stalled_until - match.now(), action);

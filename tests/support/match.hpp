@@ -79,7 +79,10 @@ private:
 
         void get(Key key, Done done) override;
         void put(Key key, Revision expected, MakeValue make_value, Done done) override;
+        void erase_under(Key parent, Revision before, Done done) override;
         [[nodiscard]] std::size_t max_value_bytes() const override { return port.max_payload_bytes(); }
+        [[nodiscard]] Duration retention() const override { return store.retention(); }
+        [[nodiscard]] std::uint64_t incarnation() const override { return store.incarnation(); }
 
         /// Runs the action after the delay, or once the process is no longer stalled, and never if it is
         /// dead.

@@ -41,12 +41,14 @@ public:
     }
 
     [[nodiscard]] std::optional<Record> save() const override {
-        return handle_.saves ? std::optional{note_of(static_cast<int>(world_.frame()))} : std::nullopt;
+        if (!handle_.saves) return std::nullopt;
+        return handle_.memory ? *handle_.memory : note_of(static_cast<int>(world_.frame()));
     }
 
     void restore(const Record& saved, std::span<Player* const> players) override {
         if (handle_.on_restore) handle_.on_restore();
         handle_.restored_at = saved.get(number);
+        handle_.restored_memory = saved;
         std::string& call = handle_.calls.emplace_back("restore");
         for (const Player* player : players) call += " " + std::to_string(player->id);
         if (players.empty()) return;

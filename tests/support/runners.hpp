@@ -38,9 +38,13 @@ struct Runners {
     std::function<void(Player&)> on_join;
     std::function<void(Player&)> on_fire;
     bool saves = false;
+    /// What `save` returns. Without it, a note of the frame.
+    std::optional<Record> memory;
     std::function<void()> on_restore;
-    /// The frame of the last checkpoint that was restored, and the options and claims of its last player.
+    /// The note and the record of the last checkpoint that was restored, and the options and claims of its
+    /// last player.
     Frame restored_at = 0;
+    Record restored_memory;
     TextMap restored_options;
     TextMap restored_claims;
     /// The numbers of the notes that players have sent.

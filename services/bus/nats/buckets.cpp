@@ -73,6 +73,23 @@ Store::Result Buckets::put(const Store::Key& key, Store::Revision expected, cons
     return latest.is_tombstone ? write(key, latest.result.revision, value, deadline) : result;
 }
 
+Store::Result Buckets::erase_under(const Store::Key& parent, Store::Revision before, TimePoint deadline) {
+    // No write precedes the first, and JetStream would take a sequence of 0 or 1 for no limit.
+    const Store::Revision origin = origin_of(parent.bucket);
+    if (before <= origin + 1) return {};
+
+    const std::string subjects = subject_of(parent) + ".>";
+    jsOptions options;
+    jsOptions_Init(&options);
+    options.Wait = timeout_ms(deadline - monotonic_now());
+    options.Stream.Purge.Subject = subjects.c_str();
+    options.Stream.Purge.Sequence = before - origin;
+    jsErrCode code{};
+    const natsStatus status =
+        js_PurgeStream(context_.get(), stream_of(parent.bucket).c_str(), &options, &code);
+    return status == NATS_OK ? Store::Result{} : failure(status, code);
+}
+
 natsStatus Buckets::create(Store::Bucket bucket, int replicas) {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     const std::string description = std::string{origin_label} + std::to_string(now / 1us);
@@ -104,6 +121,11 @@ natsStatus Buckets::read_origin(Store::Bucket bucket) {
     if (text.starts_with(origin_label))
         std::from_chars(text.data() + origin_label.size(), text.data() + text.size(), origin);
     origin_of(bucket) = origin;
+    if (bucket == Store::Bucket::rooms) {
+        const std::chrono::nanoseconds max_age{info->Config->MaxAge};
+        retention_ = max_age > 0ns ? std::chrono::floor<Duration>(max_age) : Duration::max();
+        incarnation_ = origin != 0 ? origin : static_cast<std::uint64_t>(info->Created);
+    }
     return NATS_OK;
 }
 

@@ -50,6 +50,13 @@ void NatsStore::put(Key key, Revision expected, MakeValue make_value, Done done)
     submit(std::move(key), std::move(write), std::move(done));
 }
 
+void NatsStore::erase_under(Key parent, Revision before, Done done) {
+    const auto erase = [before](Buckets& buckets, const Key& at, TimePoint deadline) {
+        return buckets.erase_under(at, before, deadline);
+    };
+    submit(std::move(parent), erase, std::move(done));
+}
+
 std::optional<std::string> NatsStore::why_unready() const {
     if (auto reason = connection_.why_disconnected()) return reason;
     if (usable_buckets()) return std::nullopt;
@@ -97,6 +104,8 @@ void NatsStore::maintain_buckets() {
     // are read again regularly.
     if (const auto buckets = usable_buckets(); buckets && monotonic_now() >= next_refresh_) {
         std::ignore = buckets->prepare(replicas_);
+        retention_ = buckets->retention();
+        incarnation_ = buckets->incarnation();
         next_refresh_ = monotonic_now() + refresh_interval;
     }
 

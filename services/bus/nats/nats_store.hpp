@@ -22,7 +22,10 @@ public:
 
     void get(Key key, Done done) override;
     void put(Key key, Revision expected, MakeValue make_value, Done done) override;
+    void erase_under(Key parent, Revision before, Done done) override;
     [[nodiscard]] std::size_t max_value_bytes() const override { return connection_.max_payload_bytes(); }
+    [[nodiscard]] Duration retention() const override { return retention_; }
+    [[nodiscard]] std::uint64_t incarnation() const override { return incarnation_; }
 
     [[nodiscard]] std::optional<std::string> why_unready() const;
     [[nodiscard]] std::uint64_t failures() const { return failures_; }
@@ -42,6 +45,9 @@ private:
     int replicas_;
     TimePoint next_refresh_;
     std::atomic<std::uint64_t> failures_ = 0;
+    /// As the buckets were last seen, on any session.
+    std::atomic<Duration> retention_ = Duration::max();
+    std::atomic<std::uint64_t> incarnation_ = 0;
 
     mutable std::mutex mutex_;
     std::shared_ptr<Buckets> buckets_;

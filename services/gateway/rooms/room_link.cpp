@@ -85,6 +85,7 @@ void RoomLink::request_owner(TimePoint now) {
     summons.set_game(address_.game);
     summons.set_room(address_.room);
     summons.set_epoch(epoch_);
+    summons.set_saved_frame(saved_frame_);
     context_.bus.publish(subjects::summons(*simulation), summons.SerializeAsString());
 }
 
@@ -103,6 +104,7 @@ void RoomLink::handle_message(std::string_view payload, TimePoint now) {
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return;
 
     last_heard_ = now;
+    saved_frame_ = message->saved_frame();
     const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
     const bool had_owner = std::exchange(has_owner_, !message->vacated());
     if (message->vacated()) {

@@ -79,6 +79,8 @@ private:
     Channel channel_;
     /// The highest epoch seen.
     std::uint64_t epoch_ = 0;
+    /// See `RoomMessage.saved_frame`.
+    std::uint64_t saved_frame_ = 0;
     /// False until the room's first message, and again once its owner has vacated it.
     bool has_owner_ = false;
     Duration send_interval_{};

@@ -5,14 +5,12 @@
 
 #include <boost/crc.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 namespace tickwire {
 namespace {
-
-/// Thirty years at the highest tick rate, and far too small to overflow when converted to microseconds.
-constexpr std::uint64_t max_frame = std::uint64_t{1} << 40U;
 
 std::uint32_t checksum_of(std::string_view bytes) {
     boost::crc_32_type crc;
@@ -22,9 +20,9 @@ std::uint32_t checksum_of(std::string_view bytes) {
 
 }  // namespace
 
-std::string seal(const v1::Checkpoint& checkpoint, std::uint32_t version) {
+std::string seal(const v1::Checkpoint& checkpoint, std::uint32_t min_version) {
     v1::SealedCheckpoint sealed;
-    sealed.set_version(version);
+    sealed.set_version(std::max(min_version, version_needed_by(checkpoint)));
     sealed.set_body(checkpoint.SerializeAsString());
     sealed.set_checksum(checksum_of(sealed.body()));
     return sealed.SerializeAsString();
@@ -40,7 +38,7 @@ v1::Checkpoint unseal(std::string_view bytes, std::uint32_t max_version) {
     require_intact(sealed->checksum() == checksum_of(sealed->body()), "its checksum is wrong");
     auto checkpoint = parse<v1::Checkpoint>(sealed->body());
     require_intact(checkpoint.has_value(), "its body cannot be parsed");
-    require_intact(checkpoint->frame() < max_frame, "its frame is out of range");
+    require_intact(checkpoint->frame() < max_checkpoint_frame, "its frame is out of range");
     return *std::move(checkpoint);
 }
 

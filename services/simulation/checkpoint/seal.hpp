@@ -10,8 +10,12 @@
 
 namespace tickwire {
 
-/// Adds the version and a checksum. Returns a serialized SealedCheckpoint.
-[[nodiscard]] std::string seal(const v1::Checkpoint& checkpoint, std::uint32_t version = checkpoint_version);
+/// Thirty years at the highest tick rate, and far too small to overflow when converted to microseconds.
+inline constexpr std::uint64_t max_checkpoint_frame = std::uint64_t{1} << 40U;
+
+/// Adds a checksum, and the version that the checkpoint needs or else `min_version`. Returns a serialized
+/// SealedCheckpoint.
+[[nodiscard]] std::string seal(const v1::Checkpoint& checkpoint, std::uint32_t min_version = 1);
 /// Throws if the bytes are damaged, or of a version above `max_version`.
 [[nodiscard]] v1::Checkpoint unseal(std::string_view bytes, std::uint32_t max_version = checkpoint_version);
 

@@ -1,6 +1,7 @@
 #include "services/simulation/cluster/room_owner.hpp"
 
 #include "proto/mapping/transient.hpp"
+#include "services/simulation/checkpoint/damage.hpp"
 #include "services/simulation/checkpoint/seal.hpp"
 #include "services/simulation/room/failure.hpp"
 
@@ -10,15 +11,7 @@
 namespace tickwire {
 namespace {
 
-using namespace std::chrono_literals;
 using Intent = Lease::Contents::Intent;
-
-constexpr Duration checkpoint_interval = 1s;
-/// A checkpoint follows this soon after a change of seats, since a rollback would seat players who have left.
-constexpr Duration seat_change_delay = 100ms;
-constexpr Duration retry_interval = 250ms;
-/// The space in a stored value that the lease and the seal may take.
-constexpr std::size_t envelope_bytes = 128;
 
 }  // namespace
 
@@ -44,19 +37,21 @@ void RoomOwner::advance(TimePoint now) {
         const bool was_paused = std::exchange(is_paused_, !may_run(now));
         if (is_paused_ && context_.detector.is_connected(now) &&
             asked_generation_ != context_.detector.generation())
-            next_write_ = now;
+            schedule_.force_write(now);
         if (!is_paused_ && was_paused) room_->reset_gateway_timeouts(now);
         if (!is_paused_) {
+            // First, so that the heartbeat of a sleeping room carries the result.
+            write_lease_if_due(now);
             room_->advance(now);
             flush(now);
         }
     }
-    if (phase_ != Phase::over && now >= next_write_ && !lease_.is_busy()) write_lease(now);
+    write_lease_if_due(now);
 }
 
 TimePoint RoomOwner::deadline() const {
     if (phase_ == Phase::over) return {};
-    const TimePoint write = lease_.is_busy() ? TimePoint::max() : next_write_;
+    const TimePoint write = lease_.is_busy() ? TimePoint::max() : schedule_.deadline();
     return room_ && !is_paused_ ? std::min(write, room_->deadline()) : write;
 }
 
@@ -99,12 +94,7 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
                                 .limits = context_.options.room_limits,
                                 .make_driver = context_.options.make_driver};
     if (!stored.checkpoint.empty()) {
-        const auto failure = failure_of([&] {
-            room_.emplace(game_, options, context_.counters, now);
-            room_->restore(unseal(stored.checkpoint, context_.options.checkpoint_version),
-                           stored.was_handed_over, now);
-        });
-        if (failure) {
+        if (const auto failure = failure_of([&] { restore(stored, options, now); })) {
             room_.reset();
             ++context_.counters.checkpoints_unreadable;
             notify("has a checkpoint that cannot be restored, and is kept as " +
@@ -123,15 +113,28 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now) {
     if (handover_start_) room_->request_stop(*handover_start_);
 
     phase_ = Phase::running;
-    next_write_ = now + checkpoint_interval;
+    schedule_.postpone(now);
     inbox_ = context_.bus.subscribe(subjects::to_room(address_),
                                     std::bind_front(&RoomOwner::handle_message, this));
     advance(now);
 }
 
+void RoomOwner::restore(const Lease::StoredRoom& stored, Room::Options options, TimePoint now) {
+    require_intact(!stored.lacks_parts, "a part of it is missing");
+    v1::Checkpoint checkpoint = unseal(stored.checkpoint, context_.options.checkpoint_version);
+    // A frame from before the last rollback or restart belongs to another timeline.
+    if (request_.epoch() >= checkpoint.client_epoch() && request_.saved_frame() < max_checkpoint_frame)
+        checkpoint.set_frame(std::max(checkpoint.frame(), request_.saved_frame()));
+    options.saved_frame = static_cast<Frame>(checkpoint.frame());
+    room_.emplace(game_, std::move(options), context_.counters, now);
+    room_->restore(checkpoint, stored.was_handed_over, now);
+}
+
 void RoomOwner::handle_message(std::string_view payload, TimePoint now) {
     Transient<v1::GatewayMessage> message;
     if (!message.parse(payload) || is_paused_ || !may_run(now)) return;
+    // The store has lost the lease, and another simulation has claimed the room.
+    if (message->epoch() > lease_.epoch() && !lease_.is_busy()) schedule_.force_write(now);
     room_->handle(*message, now);
     flush(now);
     context_.reschedule(*this);
@@ -141,8 +144,7 @@ void RoomOwner::flush(TimePoint now) {
     for (std::string& message : room_->take_messages(now)) context_.bus.publish(subject_, std::move(message));
     for (command::Job& job : room_->take_jobs()) start_job(std::move(job));
     const std::uint64_t seat_changes = room_->membership().roster().change_count();
-    if (std::exchange(seat_changes_seen_, seat_changes) != seat_changes)
-        next_write_ = std::min(next_write_, now + seat_change_delay);
+    if (std::exchange(seat_changes_seen_, seat_changes) != seat_changes) schedule_.handle_seat_change(now);
 
     const Lifecycle& lifecycle = room_->lifecycle();
     if (room_->is_over()) {
@@ -176,43 +178,61 @@ Lease::Contents RoomOwner::contents(Intent intent) {
     Lease::Contents contents{.ids = room_->next_ids(), .intent = intent};
     if (intent == Intent::close || !context_.options.saves_rooms) return contents;
     auto checkpoint = room_->save();
-    if (!checkpoint) return contents;
-
-    const std::size_t max_bytes = context_.store.max_value_bytes() - envelope_bytes;
-    if (const std::size_t size = checkpoint->ByteSizeLong(); size > max_bytes) {
-        report_checkpoint_failure("it takes " + std::to_string(size) +
-                                  " bytes, and NATS's max_payload leaves room for " +
-                                  std::to_string(max_bytes) + ". The room would start afresh after a crash");
-    } else {
+    const std::size_t size = checkpoint ? checkpoint->ByteSizeLong() : 0;
+    is_too_large_ = size > lease_.max_checkpoint_bytes();
+    if (is_too_large_) {
+        report_checkpoint_failure("it takes " + std::to_string(size) + " bytes, and the limit is " +
+                                  std::to_string(lease_.max_checkpoint_bytes()) +
+                                  ". The room would start afresh after a crash");
+    } else if (checkpoint) {
         contents.checkpoint = std::make_shared<const v1::Checkpoint>(*std::move(checkpoint));
+        contents.checkpoint_bytes = size;
     }
     return contents;
 }
 
 void RoomOwner::release(Intent intent, TimePoint now) {
-    final_contents_ = contents(intent);
+    unwritten_ = contents(intent);
     phase_ = Phase::releasing;
     inbox_.reset();
     room_.reset();
-    next_write_ = now;
+    schedule_.force_write(now);
 }
 
-void RoomOwner::write_lease(TimePoint now) {
-    next_write_ = now + checkpoint_interval;
+void RoomOwner::write_lease_if_due(TimePoint now) {
+    if (phase_ == Phase::over || !schedule_.is_due(now) || lease_.is_busy()) return;
+    schedule_.postpone(now);
     if (!context_.detector.is_connected(now)) return;
-    asked_generation_ = context_.detector.generation();
     const bool is_release = phase_ == Phase::releasing;
-    const Lease::Contents written = is_release ? final_contents_ : contents(Intent::keep);
-    lease_.write(written, [this, is_release, has_checkpoint = written.checkpoint != nullptr](
-                              Lease::Outcome outcome, const std::string& error, TimePoint then) {
-        if (outcome == Lease::Outcome::written && has_checkpoint) {
+    if (!is_release && !lease_.has_unfinished_upload() && !check_room(now)) return;
+
+    asked_generation_ = context_.detector.generation();
+    const auto written = [this, is_release, bytes = unwritten_.checkpoint_bytes](
+                             Lease::Outcome outcome, const std::string& error, TimePoint then) {
+        if (outcome == Lease::Outcome::written) schedule_.handle_written(bytes);
+        if (outcome == Lease::Outcome::written && bytes > 0) {
             ++context_.counters.checkpoints;
             has_logged_checkpoint_failure_ = false;
         }
         if (!error.empty() && outcome != Lease::Outcome::lost) report_checkpoint_failure(error);
         handle_written(outcome, is_release, then);
         context_.reschedule(*this);
-    });
+    };
+    lease_.write(unwritten_, written, now);
+}
+
+bool RoomOwner::check_room(TimePoint now) {
+    Fingerprint present =
+        context_.options.saves_rooms ? room_->fingerprint(now) : Fingerprint{room_->next_ids()};
+    const bool is_saved = !present.rest.empty();
+    if (schedule_.check(std::move(present), context_.store.retention(), now)) {
+        unwritten_ = contents(Intent::keep);
+        return true;
+    }
+    // Counted at every check, so that the alert lasts as long as the room has no checkpoint.
+    if (is_too_large_) ++context_.counters.checkpoint_failures;
+    if (is_saved) room_->handle_unchanged();
+    return false;
 }
 
 void RoomOwner::handle_written(Lease::Outcome outcome, bool is_release, TimePoint now) {
@@ -220,7 +240,8 @@ void RoomOwner::handle_written(Lease::Outcome outcome, bool is_release, TimePoin
         return finish(is_release);
     }
     if (outcome != Lease::Outcome::unknown) confirmed_generation_ = asked_generation_;
-    if (outcome != Lease::Outcome::written) next_write_ = now + retry_interval;
+    if (outcome != Lease::Outcome::written) schedule_.force_write(now + CheckpointSchedule::retry_interval);
+    if (phase_ == Phase::running && !lease_.has_unfinished_upload()) unwritten_ = {};
     advance(now);
 }
 
@@ -232,7 +253,7 @@ void RoomOwner::finish(bool was_released) {
         ++context_.counters.rooms_lost;
         return notify("given up: another simulation has taken it over");
     }
-    if (final_contents_.intent == Intent::hand_over) {
+    if (unwritten_.intent == Intent::hand_over) {
         ++context_.counters.rooms_handed_over;
         notify("handed over");
     }

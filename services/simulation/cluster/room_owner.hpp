@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/bus/bus.hpp"
+#include "services/simulation/cluster/checkpoint_schedule.hpp"
 #include "services/simulation/cluster/lease.hpp"
 #include "services/simulation/cluster/version_router.hpp"
 #include "services/simulation/room/room.hpp"
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] TimePoint deadline() const;
     /// Releases the room after its next snapshot, for another simulation to continue from there.
     void hand_over(TimePoint now);
+    /// Writes the lease soon, even if the room is unchanged.
+    void rewrite_lease(TimePoint now) { schedule_.force_write(now); }
     /// As `Room::drive`.
     void drive(const std::function<void()>& action, TimePoint now);
 
@@ -47,6 +50,8 @@ private:
 
     void handle_claim(Lease::Claim claim, TimePoint now);
     void open(Lease::StoredRoom stored, TimePoint now);
+    /// Throws if the checkpoint cannot be restored.
+    void restore(const Lease::StoredRoom& stored, Room::Options options, TimePoint now);
     void handle_message(std::string_view payload, TimePoint now);
     /// Follows each call into the room: publishes its messages, starts its jobs, and releases the lease if
     /// the room has ended or stopped.
@@ -55,7 +60,9 @@ private:
 
     [[nodiscard]] Lease::Contents contents(Lease::Contents::Intent intent);
     void release(Lease::Contents::Intent intent, TimePoint now);
-    void write_lease(TimePoint now);
+    void write_lease_if_due(TimePoint now);
+    /// Returns whether the room must be written, and if so puts it into `unwritten_`.
+    [[nodiscard]] bool check_room(TimePoint now);
     void handle_written(Lease::Outcome outcome, bool is_release, TimePoint now);
     void finish(bool was_released);
 
@@ -77,12 +84,14 @@ private:
     std::uint64_t asked_generation_;
     std::uint64_t confirmed_generation_;
     bool is_paused_ = false;
-    TimePoint next_write_{};
+    CheckpointSchedule schedule_;
     std::uint64_t seat_changes_seen_ = 0;
     bool has_logged_checkpoint_failure_ = false;
+    /// The room's last checkpoint was left out of the lease.
+    bool is_too_large_ = false;
     std::optional<TimePoint> handover_start_;
-    /// What the write that releases the lease stores.
-    Lease::Contents final_contents_;
+    /// What the write in flight stores, or the next write once the room is being released.
+    Lease::Contents unwritten_;
     std::optional<Room> room_;
     std::unique_ptr<Bus::Subscription> inbox_;
     std::shared_ptr<bool> lifetime_ = std::make_shared<bool>();

@@ -33,7 +33,6 @@ std::optional<v1::Checkpoint> LocalGame::save() const {
     if (!record) return std::nullopt;
     v1::Checkpoint checkpoint;
     save_game_record(*record, checkpoint);
-    save_world(state_, checkpoint);
     return checkpoint;
 }
 

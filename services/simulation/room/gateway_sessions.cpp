@@ -8,8 +8,8 @@
 
 namespace tickwire {
 
-GatewaySessions::GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes)
-    : epoch_(epoch), max_message_bytes_(max_message_bytes) {
+GatewaySessions::GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes, Frame saved_frame)
+    : epoch_(epoch), max_message_bytes_(max_message_bytes), saved_frame_(saved_frame) {
     v1::RoomMessage announcement;
     post(announcement);
 }
@@ -93,6 +93,7 @@ void GatewaySessions::write_parcels(TimePoint now) {
 
 void GatewaySessions::post(v1::RoomMessage& message) {
     message.set_epoch(epoch_);
+    message.set_saved_frame(static_cast<std::uint64_t>(saved_frame_));
     std::string bytes = message.SerializeAsString();
     if (bytes.size() > max_room_message_bytes) {
         throw std::runtime_error("its state takes " + std::to_string(bytes.size()) +

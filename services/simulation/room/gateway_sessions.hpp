@@ -24,7 +24,10 @@ public:
     };
 
     /// Queues a message that announces the room's new epoch to the gateways.
-    GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes);
+    GatewaySessions(std::uint64_t epoch, std::size_t max_message_bytes, Frame saved_frame);
+
+    /// Every later message carries it. See `RoomMessage.saved_frame`.
+    void set_saved_frame(Frame frame) { saved_frame_ = frame; }
 
     [[nodiscard]] Delivery receive(const v1::GatewayMessage& received, TimePoint now);
     /// Ends the session of a gateway that is silent or acks nothing, and returns its id. Empty if there is
@@ -64,6 +67,7 @@ private:
     std::uint64_t epoch_;
     std::size_t max_message_bytes_;
     std::uint64_t messages_split_ = 0;
+    Frame saved_frame_;
     std::map<std::uint64_t, Session> sessions_;
     std::vector<std::string> outbox_;
 };

@@ -8,6 +8,8 @@ namespace tickwire {
 struct NextIds {
     EntityId entity = 1;
     PlayerId player = 1;
+
+    friend bool operator==(NextIds, NextIds) = default;
 };
 
 }  // namespace tickwire

@@ -2,9 +2,11 @@
 
 #include "proto/mapping/transient.hpp"
 #include "services/simulation/checkpoint/timer_coding.hpp"
+#include "services/simulation/checkpoint/world_coding.hpp"
 #include "services/simulation/driver/local_game.hpp"
 #include "services/simulation/room/failure.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <variant>
 
@@ -23,7 +25,7 @@ Room::Room(const GameDefinition& definition, Options options, SimulationStats& c
       options_(std::move(options)),
       counters_(counters),
       step_(options_.rates, now),
-      sessions_(options_.epoch, options_.max_message_bytes),
+      sessions_(options_.epoch, options_.max_message_bytes, options_.saved_frame),
       publisher_({options_.name, definition.schema, options_.rates}, sessions_),
       players_(definition, options_.rates, counters),
       membership_(definition,
@@ -61,6 +63,29 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
 }
 
 std::optional<v1::Checkpoint> Room::save() {
+    std::optional<v1::Checkpoint> checkpoint = save_without_world();
+    if (checkpoint) save_world(driver_->state(), *checkpoint);
+    return checkpoint;
+}
+
+Fingerprint Room::fingerprint(TimePoint now) {
+    catch_up(now);
+    std::optional<v1::Checkpoint> rest = save_without_world();
+    if (!rest) return {.ids = next_ids()};
+    // Only a handover restores these, and a handover is always written.
+    for (v1::Checkpoint::Seat& seat : *rest->mutable_seats()) {
+        seat.clear_last_input();
+        seat.clear_last_event_handled();
+    }
+    return {next_ids(), driver_->state().version(), rest->SerializeAsString()};
+}
+
+void Room::handle_unchanged() {
+    // The world's version knows nothing of the frames since the last snapshot.
+    sessions_.set_saved_frame(std::max(step_.frame() - options_.rates.send_every, options_.saved_frame));
+}
+
+std::optional<v1::Checkpoint> Room::save_without_world() {
     std::optional<v1::Checkpoint> checkpoint;
     const bool is_handover = lifecycle_.phase() == Lifecycle::Phase::stopped;
     if (driver_ && !lifecycle_.has_ended()) guarded([&] { checkpoint = driver_->save(); });

@@ -2,6 +2,7 @@
 
 #include "services/simulation/calls/timer_queue.hpp"
 #include "services/simulation/driver/driver.hpp"
+#include "services/simulation/room/fingerprint.hpp"
 #include "services/simulation/room/fixed_step.hpp"
 #include "services/simulation/room/job_queue.hpp"
 #include "services/simulation/room/membership.hpp"
@@ -24,6 +25,8 @@ public:
         Rates rates;
         std::uint64_t epoch = 1;
         NextIds ids;
+        /// The frame of the checkpoint that the room is about to be restored from, if any.
+        Frame saved_frame = 0;
         std::size_t max_message_bytes = SIZE_MAX;
         RoomLimits limits;
         /// If empty, the room runs its definition's Game.
@@ -39,6 +42,10 @@ public:
     void restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimePoint now);
     /// Empty if the room has no game yet or has ended, or if the game saves nothing.
     [[nodiscard]] std::optional<v1::Checkpoint> save();
+    /// Calls `Game::save`, but does not read the world.
+    [[nodiscard]] Fingerprint fingerprint(TimePoint now);
+    /// The stored checkpoint has the room's present fingerprint. The gateways learn the frame.
+    void handle_unchanged();
 
     void handle(const v1::GatewayMessage& message, TimePoint now);
     /// Runs the continuation that a background job has returned.
@@ -68,6 +75,7 @@ public:
 private:
     /// Runs an action that may call the game, and then the game's commands. An exception fails the room.
     void guarded(const auto& action);
+    [[nodiscard]] std::optional<v1::Checkpoint> save_without_world();
     void run_commands();
     void run_command(command::Any& command);
 

@@ -262,7 +262,7 @@ TEST_F(Failover, KeepsADamagedCheckpoint) {
 TEST_F(Failover, KeepsAValueThatIsNoLeaseButLooksLikeANewerCheckpoint) {
     match.crash_simulation(0);
     const std::string value = stored() = seal({}, checkpoint_version + 1);
-    expect_restart_keeping(value, "it is of version 2, and this build reads up to 1");
+    expect_restart_keeping(value, "it is of version 3, and this build reads up to 2");
 }
 
 TEST_F(Failover, KeepsACheckpointThatTheGameRefuses) {
@@ -309,16 +309,6 @@ TEST_F(Failover, KeepsAValueThatIsNoLeaseAtAll) {
     match.crash_simulation(0);
     stored() = "\xff garbage";
     expect_restart_keeping("\xff garbage", "it is no checkpoint at all");
-}
-
-TEST_F(Failover, SaysOnceThatACheckpointIsTooLargeAndPlaysOn) {
-    match.bus().max_payload_bytes = 20'000;
-    for (int i = 0; i < 10; ++i) {
-        game.world->spawn(runner).set(secret, std::string(4000, 's'));
-        match.run_for(50ms);
-    }
-    expect_play_goes_on();
-    EXPECT_THAT(match.notices(), Contains(HasSubstr("max_payload leaves room for 19872")).Times(1));
 }
 
 TEST_F(Failover, AStateThatIsTooLargeForTheBusTravelsInFragments) {

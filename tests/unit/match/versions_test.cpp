@@ -83,7 +83,7 @@ TEST_F(MixedVersions, ARoomWaitsUntouchedForANewerSimulationAndRefusesNewcomersM
     EXPECT_THAT(match.notices(),
                 ElementsAre("room runners/runners opened",
                             "room runners/runners is left to a newer simulation: its checkpoint is of "
-                            "version 2, and this build reads up to 1"));
+                            "version 3, and this build reads up to 2"));
 
     match.add_simulation({}, next_version);
     match.run_for(3s);

@@ -4,6 +4,7 @@ namespace tickwire::testing {
 namespace {
 
 const Kind thing{"thing", {position, health}};
+const Kind ballast{"ballast", {items}};
 /// When the room's timer "pulse" is due.
 constexpr Field<int> next_pulse{"next_pulse"};
 
@@ -87,14 +88,23 @@ public:
     }
 
     [[nodiscard]] std::optional<Record> save() const override {
-        return ledger_.saves ? std::optional{Record{}} : std::nullopt;
+        return ledger_.saves ? std::optional{present_ballast()} : std::nullopt;
     }
 
-    void restore(const Record& /*saved*/, std::span<Player* const> players) override {
+    void restore(const Record& saved, std::span<Player* const> players) override {
+        if (saved.get(items) != present_ballast().get(items))
+            ledger_.complaints.emplace_back("a checkpoint mixes two moments");
         for (const Player* player : players) room_.players.insert(player->id);
     }
 
 private:
+    [[nodiscard]] Record present_ballast() const {
+        Record record{ballast};
+        record.set(items,
+                   {std::string(ledger_.ballast_bytes, static_cast<char>(room_.world.room().get(score)))});
+        return record;
+    }
+
     static void reply_to(const Request& request) {
         Record reply{request.kind.reply};
         reply.set(number, request.args.get(number));

@@ -23,6 +23,8 @@ struct Ledger {
     [[nodiscard]] GameDefinition definition();
 
     bool saves = true;
+    /// The size of a string that `save` returns, and `restore` checks.
+    std::size_t ballast_bytes = 0;
     double view_radius = 0;
     /// Nothing changes by itself any more.
     bool is_still = false;

@@ -29,6 +29,11 @@ Storm::Storm(std::uint32_t seed)
       ledger_{.saves = below(5) != 0, .view_radius = below(2) == 0 ? 0 : 10.0},
       match_(ledger_.definition(), {.seed = seed}),
       start_(match_.now()) {
+    // A third of the storms have checkpoints of several parts.
+    if (seed % 3 == 0) {
+        match_.bus().max_payload_bytes = 16'000;
+        ledger_.ballast_bytes = 40'000;
+    }
     match_.add_simulation();
     simulations_.push_back(simulations_made_++);
     match_.add_gateway();
@@ -65,6 +70,9 @@ std::vector<std::string> Storm::run() {
     tell("all leave");
     for (Guest& guest : guests_) guest.client.core().leave();
     expect_eventually([this] { look_for_leaks(); });
+    for (const std::string& notice : match_.notices()) {
+        if (notice.find("cannot be restored") != std::string::npos) ledger_.complaints.push_back(notice);
+    }
     return ledger_.complaints;
 }
 
