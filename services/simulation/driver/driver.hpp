@@ -42,7 +42,8 @@ public:
     /// Writes how far the game had come with a player's inputs and events in the snapshot just taken.
     virtual void write_progress(Players::Entry& entry, v1::Personal& personal) = 0;
 
-    /// Begins a checkpoint with what the rules remember apart from the world. Empty if the game saves nothing.
+    /// Begins a checkpoint with what the rules remember apart from the world. Empty if the game saves
+    /// nothing.
     [[nodiscard]] virtual std::optional<v1::Checkpoint> save() const = 0;
     /// Only for a driver that has just been made.
     virtual void restore(const v1::Checkpoint& checkpoint, std::span<Player* const> players) = 0;

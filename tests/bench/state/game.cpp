@@ -112,7 +112,7 @@ class Sight final : public Open {
 public:
     using Open::Open;
 
-    bool can_see(const Player& player, const Entity& entity) override {
+    [[nodiscard]] bool can_see(const Player& player, const Entity& entity) override {
         return is_in_sight(place_of(player.avatar), entity.get(position));
     }
 };

@@ -3,6 +3,8 @@
 #include "services/simulation/checkpoint/seal.hpp"
 #include "tests/unit/match/fixture.hpp"
 
+#include <tickwire/limits.hpp>
+
 namespace tickwire::testing {
 namespace {
 
@@ -68,6 +70,23 @@ TEST(LargeCheckpoint, IsHandedOverWhole) {
     room.match.run_for(1s);
     EXPECT_EQ(room.match.simulation(1).stats().takeovers.at("continued"), 1U);
     EXPECT_EQ(room.restored(), std::string(18'000, 'b'));
+}
+
+TEST(LargeCheckpoint, HoldsAsManyEntitiesAsARoomMayHave) {
+    Runners game{.saves = true};
+    game.on_join = [&](Player& /*player*/) {
+        while (game.world->entities().size() < limits::entities) game.world->spawn(runner).set(health, 9);
+    };
+    Match match{game.definition()};
+    match.connect().write(join_message());
+    match.run_for(10ms);
+    match.add_simulation();
+    match.drain_simulation(0);
+    match.run_for(300ms);
+
+    EXPECT_EQ(match.simulation(1).stats().takeovers.at("continued"), 1U);
+    EXPECT_EQ(game.world->entities().size(), limits::entities);
+    EXPECT_EQ(game.world->at(limits::entities).get(health), 9);
 }
 
 TEST(LargeCheckpoint, IsTheOldOrTheNewAfterACrashBetweenAnyTwoWrites) {

@@ -55,6 +55,7 @@ TEST_F(UnchangedRoom, WritesOnceForEachKindOfChange) {
         {"an id", [&] { world.despawn(world.spawn(runner).id()); }},
         {"the game's record", [&] { game.memory = note_of(2); }},
         {"a timer", [&] { world.set_timer("turn", 10min); }},
+        {"a group", [&] { world.set_group(1, "red"); }},
         {"the lock", [&] { world.set_locked(true); }},
         {"the owner's connection", [&] { client->cut(10s); }},
     };

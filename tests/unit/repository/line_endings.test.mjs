@@ -9,7 +9,12 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const scripts = [".ci/run", "docker/install", "scripts/lib/common.sh", "scripts/packages/build.txt"];
-const fixtures = ["docs/images/arena.png", "proto/baseline.binpb", "tests/unit/match/stored/room-v1.bin"];
+const fixtures = [
+  "docs/images/arena.png",
+  "proto/baseline.binpb",
+  "tests/unit/match/stored/room-v1.bin",
+  "tests/unit/match/stored/room-v2.bin",
+];
 const settings = [
   "core.autocrlf=true",
   "user.name=test",
