@@ -33,7 +33,8 @@ int rate_or(std::uint32_t declared, int by_default) {
 
 HostedGame game_in(const v1::Declaration& declaration) {
     HostedGame game{.definition = {.name = declaration.game(), .schema = from_proto(declaration.schema())},
-                    .admits = declaration.admits()};
+                    .admits = declaration.admits(),
+                    .revision = std::min(declaration.revision(), host_revision)};
     game.rates = {rate_or(declaration.tick_rate(), game.rates.tick_rate),
                   rate_or(declaration.send_every(), game.rates.send_every)};
     if (declaration.capacity() != 0) game.definition.capacity = declaration.capacity();
@@ -62,7 +63,8 @@ std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declar
                                                          ", and send_every at most the tick_rate"};
     }
     if (std::max(game.definition.grace, game.definition.linger) > max_grace_or_linger)
-        return Closure{CloseCode::malformed_message, "grace_ms and linger_ms may be at most an hour"};
+        return Closure{CloseCode::malformed_message,
+                       "grace_ms and linger_ms may be at most an hour, which is 3600000"};
     return game;
 }
 

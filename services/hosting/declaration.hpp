@@ -11,12 +11,17 @@
 
 namespace tickwire {
 
+/// The newest revision of host.proto that this server knows.
+inline constexpr std::uint32_t host_revision = 1;
+
 /// The game that a host has declared. The definition has no `create`.
 struct HostedGame {
     GameDefinition definition;
     Rates rates;
     /// The host accepts or refuses each join.
     bool admits = false;
+    /// The lower of the server's and the host's.
+    std::uint32_t revision = 0;
 };
 
 /// The game, or the reason to refuse the declaration. With an empty `verify`, only a local host is accepted.

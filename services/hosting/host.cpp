@@ -21,13 +21,19 @@ void Host::handle_report(const v1::Report& report, TimePoint now) {
     run_in_room(report.room(), [&](RemoteGame& game) { game.handle_report(report); }, now);
 }
 
+void Host::handle_wake(const v1::Wake& wake, TimePoint now) {
+    run_in_room(wake.room(), &RemoteGame::handle_wake, now);
+}
+
 void Host::advance(TimePoint now) {
     simulation_.advance(now);
+    check_for_hang(now);
     if (!is_acceptance_due()) return;
     is_accepted_ = true;
     v1::HostNotice notice;
     notice.mutable_acceptance()->set_tick_rate(static_cast<std::uint32_t>(game_.rates.tick_rate));
     notice.mutable_acceptance()->set_send_every(static_cast<std::uint32_t>(game_.rates.send_every));
+    notice.mutable_acceptance()->set_revision(game_.revision);
     send(notice);
 }
 
@@ -44,11 +50,6 @@ void Host::leave(const std::string& reason, TimePoint now) {
         run_in_room(number, [&](RemoteGame& game) { game.abandon(reason); }, now);
 }
 
-bool Host::is_hung() const {
-    return std::ranges::any_of(
-        link_.rooms, [](const auto& entry) { return entry.second->unanswered_time() >= answer_timeout; });
-}
-
 Simulation::Options Host::configure(Simulation::Options options) {
     options.rates = game_.rates;
     options.saves_rooms = false;
@@ -58,6 +59,15 @@ Simulation::Options Host::configure(Simulation::Options options) {
         return game;
     };
     return options;
+}
+
+void Host::check_for_hang(TimePoint now) {
+    // This visits every room, and `advance` is called whenever any room is due.
+    constexpr Duration interval = std::chrono::milliseconds{250};
+    if (now < next_hang_check_) return;
+    next_hang_check_ = now + interval;
+    is_hung_ = std::ranges::any_of(
+        link_.rooms, [](const auto& entry) { return entry.second->unanswered_time() >= answer_timeout; });
 }
 
 void Host::send(const v1::HostNotice& notice) {

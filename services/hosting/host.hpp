@@ -18,6 +18,7 @@ public:
     ~Host();
 
     void handle_report(const v1::Report& report, TimePoint now);
+    void handle_wake(const v1::Wake& wake, TimePoint now);
     void advance(TimePoint now);
     [[nodiscard]] TimePoint deadline() const;
 
@@ -28,7 +29,7 @@ public:
 
     /// Whether the host has been told that players can join.
     [[nodiscard]] bool is_accepted() const { return is_accepted_; }
-    [[nodiscard]] bool is_hung() const;
+    [[nodiscard]] bool is_hung() const { return is_hung_; }
     [[nodiscard]] const std::string& game_name() const { return game_.definition.name; }
     [[nodiscard]] SimulationStats stats() const { return simulation_.stats(); }
 
@@ -36,6 +37,7 @@ private:
     [[nodiscard]] Simulation::Options configure(Simulation::Options options);
     /// Once the simulation's heartbeat has returned, the gateways have heard of the game too.
     [[nodiscard]] bool is_acceptance_due() const { return !is_accepted_ && simulation_.has_connected(); }
+    void check_for_hang(TimePoint now);
     void send(const v1::HostNotice& notice);
     /// Does nothing if the room has closed.
     void run_in_room(std::uint64_t room, const std::function<void(RemoteGame&)>& action, TimePoint now);
@@ -46,6 +48,8 @@ private:
     HostedGame game_;
     HostLink link_;
     bool is_accepted_ = false;
+    bool is_hung_ = false;
+    TimePoint next_hang_check_{};
     Simulation simulation_;
 };
 

@@ -33,8 +33,11 @@ void Hosting::handle_message(ConnectionId id, std::string_view message, TimePoin
         close(id, {CloseCode::malformed_message, "the message is not a tickwire.v1.HostMessage with a body"},
               now);
     } else if (parsed->has_declaration() != (connection.host == nullptr)) {
-        close(id, {CloseCode::out_of_turn, "a host sends one Declaration, and then only Reports"}, now);
-    } else if (connection.host != nullptr) {
+        close(id, {CloseCode::out_of_turn, "a host sends one Declaration, and then only Reports and Wakes"},
+              now);
+    } else if (parsed->has_wake()) {
+        connection.host->handle_wake(parsed->wake(), now);
+    } else if (parsed->has_report()) {
         connection.host->handle_report(parsed->report(), now);
     } else if (const auto refusal = declare(connection, parsed->declaration(), now)) {
         close(id, *refusal, now);

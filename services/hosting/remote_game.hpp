@@ -21,7 +21,7 @@ struct HostLink {
 };
 
 /// Drives a room whose game runs in a host. For each snapshot it sends the host a Turn with the Game's calls,
-/// which the host answers with a Report.
+/// which the host answers with a Report. If the rules have no use for any call, the snapshot needs no Turn.
 class RemoteGame final : public Driver {
 public:
     /// Ticks are dropped while a Turn is overdue by more than this, so that a slow host builds up no lag.
@@ -33,9 +33,11 @@ public:
     RemoteGame(const HostedGame& game, DriverOptions options, HostLink& link);
     ~RemoteGame() override;
 
-    // Call these two through `Simulation::run_in_room`, so that the room carries out their commands.
+    // Call these three through `Simulation::run_in_room`, so that the room carries out their commands.
     /// Throws, naming the cause, for a Report that cannot be used.
     void handle_report(const v1::Report& report);
+    /// The next snapshot then has a Turn, even if there is no call to make.
+    void handle_wake() { is_woken_ = true; }
     /// Closes the room with no last snapshot.
     void abandon(const std::string& reason);
 
@@ -48,7 +50,8 @@ public:
     void handle_connection_change(const Player& player) override;
 
     [[nodiscard]] WorldState& state() override { return state_; }
-    [[nodiscard]] Rules rules() const override { return {}; }
+    [[nodiscard]] Rules rules() const override { return writer_.rules(); }
+    [[nodiscard]] bool is_busy() const override;
 
     void skip_to(Frame frame) override;
     [[nodiscard]] bool begin_frame(Frame frame) override;
@@ -66,9 +69,10 @@ public:
     void handle_failure(const std::string& cause) override { error_ = cause; }
 
 private:
+    void read_rules(const v1::Report& report);
     void send_turn();
 
-    const Schema& schema_;
+    const HostedGame& game_;
     DriverOptions options_;
     HostLink& link_;
     std::uint64_t number_;
@@ -77,8 +81,12 @@ private:
     WorldState state_;
     ReportSnapshots snapshots_;
     std::vector<command::Any> commands_;
+    /// Set by the first Turn, and so before any Report is read.
+    Players* players_ = nullptr;
     Frame frame_ = 0;
     Frame next_turn_ = 0;
+    bool has_reported_ = false;
+    bool is_woken_ = false;
     std::string error_;
 };
 

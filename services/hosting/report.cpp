@@ -1,6 +1,7 @@
 #include "services/hosting/report.hpp"
 
 #include "proto/mapping/mapping.hpp"
+#include "proto/model/detail.hpp"
 #include "services/hosting/timer_data.hpp"
 #include "services/simulation/calls/timer_queue.hpp"
 
@@ -40,6 +41,11 @@ void read_exact(const v1::Record& message, Record& record) {
     }
 }
 
+const std::string& checked_group(const std::string& group) {
+    if (group.empty() || is_valid_name(group)) return group;
+    throw std::runtime_error(std::string{"bad group name: "} + name_rule);
+}
+
 ReportedState::Item read_entity(const v1::Report::Entity& message, const Schema& schema) {
     if (message.id() == 0 || std::cmp_greater(message.id(), limits::integer))
         throw std::runtime_error("an entity's id must be from 1 to 2^53 - 1, not " +
@@ -48,7 +54,9 @@ ReportedState::Item read_entity(const v1::Report::Entity& message, const Schema&
         throw std::runtime_error("entity " + std::to_string(message.id()) + " is an avatar without an owner");
     Entity entity{message.id(), kind_at(message.kind(), schema.entities, "entity"), message.teleports()};
     read_exact(message.values(), entity);
-    return {std::move(entity), message.owner(), message.is_avatar(), message.always_visible()};
+    return {std::move(entity),
+            {message.owner(), checked_group(message.group()), message.always_visible()},
+            message.is_avatar()};
 }
 
 command::Reply read_reply(const v1::Report::Reply& message, const Schema& schema) {
@@ -73,9 +81,9 @@ command::SetTimer read_timer(const v1::Report::Timer& message) {
 
 }  // namespace
 
-ReportedState read_state(const v1::Report& report, const Schema& schema, std::size_t max_entities) {
-    if (std::cmp_greater(report.entities_size(), max_entities))
-        throw std::runtime_error("a room holds at most " + std::to_string(max_entities) + " entities");
+ReportedState read_state(const v1::Report& report, const Schema& schema) {
+    if (std::cmp_greater(report.entities_size(), limits::entities))
+        throw std::runtime_error("a room holds at most " + std::to_string(limits::entities) + " entities");
     ReportedState state{.room = Record{schema.room}};
     if (report.has_properties()) read_exact(report.properties(), state.room);
     state.entities.reserve(static_cast<std::size_t>(report.entities_size()));
@@ -97,7 +105,10 @@ void read_commands(const v1::Report& report, const Schema& schema, std::vector<c
         Record event{kind_at(message.kind(), schema.events, "event")};
         read_exact(message.values(), event);
         if (const auto error = check(event)) throw std::runtime_error(error->message);
-        commands.emplace_back(command::Send{message.recipient(), std::move(event)});
+        if (message.recipient() != 0 && !message.group().empty())
+            throw std::runtime_error("an event has both a recipient and a group");
+        commands.emplace_back(
+            command::Send{message.recipient(), std::move(event), checked_group(message.group())});
     }
     for (const v1::Report::Reply& reply : report.replies()) commands.emplace_back(read_reply(reply, schema));
     for (const v1::Report::Timer& timer : report.timers()) commands.emplace_back(read_timer(timer));

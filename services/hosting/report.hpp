@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/world/change_log.hpp"
 #include "services/simulation/world/commands.hpp"
 
 #include <tickwire/v1/host.pb.h>
@@ -11,13 +12,12 @@
 
 namespace tickwire {
 
-/// A room as its host has reported it. The values have their kinds' shapes, but have not been checked.
+/// What a Report has whole. The values have their kinds' shapes, but have not been checked.
 struct ReportedState {
     struct Item {
         Entity entity;
-        PlayerId owner = 0;
+        Access access;
         bool is_avatar = false;
-        bool is_always_visible = false;
     };
 
     Record room;
@@ -25,8 +25,7 @@ struct ReportedState {
     std::vector<Item> entities;
 };
 
-[[nodiscard]] ReportedState read_state(const v1::Report& report, const Schema& schema,
-                                       std::size_t max_entities);
+[[nodiscard]] ReportedState read_state(const v1::Report& report, const Schema& schema);
 
 /// Appends a command for everything that the report asks for, except its answers to joins.
 void read_commands(const v1::Report& report, const Schema& schema, std::vector<command::Any>& commands);

@@ -25,14 +25,29 @@ void write_exact(const Record& record, v1::Record& message) {
     for (const Blob& blob : record.blobs()) to_proto(blob, *message.add_blobs());
 }
 
-void TurnWriter::open(const std::string& room_name, EntityId first_id) {
-    v1::Call::Open& call = *turn_.add_calls()->mutable_open();
-    call.set_name(room_name);
-    call.set_first_entity(first_id);
+v1::Call& TurnWriter::add_call() {
+    has_calls_ = true;
+    return *turn_.add_calls();
+}
+
+void TurnWriter::write_seen(const Player& player, auto& call) const {
+    if (!rules_.has_apply_input) call.set_seen(player.seen - FrameTime{});
+}
+
+v1::Turn TurnWriter::take_turn() {
+    has_calls_ = false;
+    return std::exchange(turn_, {});
+}
+
+void TurnWriter::open(const DriverOptions& options) {
+    v1::Call::Open& call = *add_call().mutable_open();
+    call.set_name(options.room_name);
+    call.set_first_entity(options.first_id);
+    if (game_.revision > 0) call.set_max_entities(static_cast<std::uint32_t>(options.max_entities));
 }
 
 void TurnWriter::set_connected(PlayerId player, bool is_connected) {
-    v1::Call::SetConnected& call = *turn_.add_calls()->mutable_set_connected();
+    v1::Call::SetConnected& call = *add_call().mutable_set_connected();
     call.set_player(player);
     call.set_connected(is_connected);
 }
@@ -40,13 +55,13 @@ void TurnWriter::set_connected(PlayerId player, bool is_connected) {
 void TurnWriter::begin_frame(Frame frame) {
     frame_ = frame;
     while (!waiting_.empty() &&
-           rates_.duration_of(frame - waiting_.begin()->second.since) > admission_timeout)
+           game_.rates.duration_of(frame - waiting_.begin()->second.since) > admission_timeout)
         waiting_.extract(waiting_.begin()).mapped().request.refuse("the game's host gave no answer");
 }
 
 void TurnWriter::admit(JoinRequest request) {
-    if (!admits_) return request.accept();
-    v1::Call::Admit& call = *turn_.add_calls()->mutable_admit();
+    if (!game_.admits) return request.accept();
+    v1::Call::Admit& call = *add_call().mutable_admit();
     call.set_request(++last_request_);
     call.set_spectator(request.is_spectator);
     write_texts(request.options, request.claims, call);
@@ -54,46 +69,51 @@ void TurnWriter::admit(JoinRequest request) {
 }
 
 void TurnWriter::join(Player& player) {
-    v1::Call::Join& call = *turn_.add_calls()->mutable_join();
+    v1::Call::Join& call = *add_call().mutable_join();
     call.set_player(player.id);
     write_texts(player.options, player.claims, call);
+    for (const std::string& group : player.groups) call.add_groups(group);
 }
 
 void TurnWriter::leave(Player& player) {
-    turn_.add_calls()->mutable_leave()->set_player(player.id);
+    add_call().mutable_leave()->set_player(player.id);
 }
 
 void TurnWriter::apply_input(Player& player, const Record& input) {
-    v1::Call::ApplyInput& call = *turn_.add_calls()->mutable_apply_input();
+    if (!rules_.has_apply_input) return;
+    v1::Call::ApplyInput& call = *add_call().mutable_apply_input();
     call.set_player(player.id);
     write_exact(input, *call.mutable_input());
     call.set_seen(player.seen - FrameTime{});
 }
 
 void TurnWriter::handle_event(Player& player, const Record& event) {
-    v1::Call::HandleEvent& call = *turn_.add_calls()->mutable_handle_event();
+    v1::Call::HandleEvent& call = *add_call().mutable_handle_event();
     call.set_player(player.id);
-    call.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), schema_.events).value()));
+    call.set_kind(static_cast<std::uint32_t>(index_of(event.kind(), game_.definition.schema.events).value()));
     write_exact(event, *call.mutable_values());
+    write_seen(player, call);
 }
 
 void TurnWriter::handle_request(Player& player, Request request) {
-    v1::Call::HandleRequest& call = *turn_.add_calls()->mutable_handle_request();
+    v1::Call::HandleRequest& call = *add_call().mutable_handle_request();
     call.set_player(player.id);
     call.set_request(request.number_);
-    const auto kind = std::ranges::find(schema_.requests, request.kind);
-    call.set_kind(static_cast<std::uint32_t>(kind - schema_.requests.begin()));
+    const auto kind = std::ranges::find(game_.definition.schema.requests, request.kind);
+    call.set_kind(static_cast<std::uint32_t>(kind - game_.definition.schema.requests.begin()));
     write_exact(request.args, *call.mutable_args());
+    write_seen(player, call);
 }
 
 void TurnWriter::handle_timer(const std::string& name, const Record& data) {
-    v1::Call::HandleTimer& call = *turn_.add_calls()->mutable_handle_timer();
+    v1::Call::HandleTimer& call = *add_call().mutable_handle_timer();
     call.set_name(name);
     call.set_id(data.get(timer_data::id));
     call.set_data(data.get(timer_data::bytes));
 }
 
 void TurnWriter::tick() {
+    has_calls_ = has_calls_ || rules_.has_tick;
     turn_.add_calls()->mutable_tick()->set_frame(static_cast<std::uint64_t>(frame_));
 }
 
@@ -102,6 +122,8 @@ void TurnWriter::handle_answer(const v1::Report::Answer& answer) {
     if (!waiting) return;
     JoinRequest& request = waiting.mapped().request;
     for (const auto& option : answer.options()) request.options[option.first] = option.second;
+    request.groups.assign(answer.groups().begin(), answer.groups().end());
+    request.sees_all = answer.sees_all();
     answer.has_refusal() ? request.refuse(answer.refusal()) : request.accept();
 }
 

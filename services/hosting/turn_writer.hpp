@@ -1,5 +1,9 @@
 #pragma once
 
+#include "services/hosting/declaration.hpp"
+#include "services/simulation/driver/driver_options.hpp"
+#include "services/simulation/driver/rules.hpp"
+
 #include <tickwire/game.hpp>
 
 #include <tickwire/v1/host.pb.h>
@@ -14,11 +18,10 @@ void write_exact(const Record& record, v1::Record& message);
 /// A Game that records its calls in a Turn, for a host to carry out.
 class TurnWriter final : public Game {
 public:
-    /// The schema must outlive this. Unless `admits` is set, every join is accepted without asking the host.
-    TurnWriter(const Schema& schema, Rates rates, bool admits)
-        : schema_(schema), rates_(rates), admits_(admits) {}
+    /// The game must outlive this. Unless it `admits`, every join is accepted without asking the host.
+    explicit TurnWriter(const HostedGame& game) : game_(game) {}
 
-    void open(const std::string& room_name, EntityId first_id);
+    void open(const DriverOptions& options);
     void set_connected(PlayerId player, bool is_connected);
     /// Call it before each frame's calls.
     void begin_frame(Frame frame);
@@ -35,8 +38,15 @@ public:
     /// Ignores an answer that is late, or repeated.
     void handle_answer(const v1::Report::Answer& answer);
 
-    /// The calls so far. Clear them once they are sent.
-    [[nodiscard]] v1::Turn& turn() { return turn_; }
+    /// Those of the host's room, as last reported.
+    [[nodiscard]] Rules rules() const { return rules_; }
+    void set_rules(Rules rules) { rules_ = rules; }
+
+    /// Whether there is any call that the rules have a use for.
+    [[nodiscard]] bool has_calls() const { return has_calls_; }
+    [[nodiscard]] std::size_t turn_bytes() const { return turn_.ByteSizeLong(); }
+    /// Returns the calls so far, and starts another Turn.
+    v1::Turn take_turn();
 
 private:
     struct Waiting {
@@ -44,11 +54,15 @@ private:
         Frame since = 0;
     };
 
-    const Schema& schema_;
-    Rates rates_;
-    bool admits_;
+    v1::Call& add_call();
+    /// Rules that get no ApplyInput learn `Player::seen` from the calls that may rewind.
+    void write_seen(const Player& player, auto& call) const;
+
+    const HostedGame& game_;
+    Rules rules_;
     Frame frame_ = 0;
     v1::Turn turn_;
+    bool has_calls_ = false;
     std::uint64_t last_request_ = 0;
     std::map<std::uint64_t, Waiting> waiting_;
 };

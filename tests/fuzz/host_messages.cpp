@@ -4,6 +4,7 @@
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"
+#include "tests/support/runners.hpp"
 #include "tests/support/virtual_host.hpp"
 
 namespace tickwire::fuzz {
@@ -63,8 +64,69 @@ void add_requests(v1::Report& report) {
     timer.set_data("data");
 }
 
+/// All that a Report of changes can say, in a room whose one player has entity 1.
+void add_changes(v1::Report& report) {
+    v1::Report::Entity& entity = *report.add_entities();
+    entity.set_id(2);
+    entity.set_group("red");
+    write_exact(Record{testing::runner}, *entity.mutable_values());
+    v1::Report::Event& event = *report.add_events();
+    event.set_group("red");
+    event.mutable_values()->add_numbers(7);
+
+    v1::Changes& changes = *report.mutable_changes();
+    changes.add_despawned(1);
+    changes.add_ids(0);
+    changes.add_ids(2);
+    for (const double number : {1, 2, 3, 4}) changes.add_numbers(number);
+    v1::Changes::BlobChange& blob = *changes.add_blobs();
+    blob.set_id(2);
+    blob.mutable_value()->mutable_strings()->add_items("key");
+    v1::Changes::Seat& seat = *changes.add_seats();
+    seat.set_player(1);
+    seat.set_avatar(2);
+    seat.add_groups("red");
+    seat.add_shown(2);
+    seat.add_hidden(1);
+}
+
+/// A host whose room has secrets, and sleeps.
+std::string seed_of_changes() {
+    Match match = brief_match(menagerie(false));
+    Script script;
+    const auto adjust = [&](v1::Declaration& declaration) {
+        declaration.set_revision(1);
+        declaration.set_admits(true);
+        declaration.set_tick_rate(10);
+        declaration.set_send_every(1);
+        declaration.mutable_schema()->mutable_entities(0)->mutable_properties(2)->set_visible_to(
+            v1::AUDIENCE_GROUP);
+        v1::HostMessage message;
+        *message.mutable_declaration() = declaration;
+        script.steps.emplace_back(message.SerializeAsString());
+    };
+    testing::VirtualHost host{match, match.add_hosting(), adjust};
+    host.rules.emplace().set_can_see(true);
+    host.amend_next = [](v1::Report& report) {
+        report.add_answers()->set_request(1);
+        report.mutable_answers(0)->add_groups("blue");
+    };
+    match.run_for(time_to_accept);
+    host.socket.on_write = [&](std::string& message) {
+        script.steps.emplace_back(100ms);
+        script.steps.emplace_back(message);
+    };
+    testing::VirtualClient& player = join(match, {.game = "hosted"});
+    match.run_for(300ms);
+    host.amend_next = add_changes;
+    host.ask_for_turn();
+    match.run_for(400ms);
+    require(player.core().avatar() == 2, "a real host's changes are heard");
+    return write_script(script);
+}
+
 Inputs host_seeds() {
-    Inputs inputs;
+    Inputs inputs{seed_of_changes()};
     for (const bool has_view : {false, true}) {
         Match match = brief_match(menagerie(false));
         Script script;

@@ -4,6 +4,7 @@ import { connect, createServer } from "node:net";
 /** Passes TCP connections on to `server` until the test ends, and breaks them on demand. */
 export async function startRelay(test, server) {
   const sockets = [];
+  const downstream = [];
   let target = server;
 
   const listener = createServer({ noDelay: true }, (near) => {
@@ -12,6 +13,7 @@ export async function startRelay(test, server) {
     const far = connect({ host: hostname, port, noDelay: true });
     near.on("error", () => far.destroy()).pipe(far);
     far.on("error", () => near.destroy()).pipe(near);
+    far.on("data", (bytes) => downstream.push(bytes));
     sockets.push(near, far);
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");
@@ -20,6 +22,8 @@ export async function startRelay(test, server) {
   const relay = {
     httpUrl: `http://${address}`,
     wsUrl: `ws://${address}`,
+    /** Every byte that the server has sent. */
+    received: () => Buffer.concat(downstream),
     /** Breaks the connections that are open. */
     reset() {
       for (const socket of sockets.splice(0)) socket.destroy();

@@ -4,6 +4,57 @@
 #include "tests/support/runners.hpp"
 
 namespace tickwire::testing {
+namespace {
+
+using RunnersByPlayer = std::map<PlayerId, Entity>;
+
+v1::Report::Entity& add_whole(const Entity& entity, v1::Report& report) {
+    v1::Report::Entity& reported = *report.add_entities();
+    reported.set_id(entity.id());
+    write_exact(entity, *reported.mutable_values());
+    return reported;
+}
+
+void report_whole_state(const RunnersByPlayer& runners, v1::Report& report) {
+    for (const auto& [player, entity] : runners) {
+        v1::Report::Entity& reported = add_whole(entity, report);
+        reported.set_owner(player);
+        reported.set_is_avatar(true);
+    }
+}
+
+void report_differences(const Entity& before, const Entity& after, v1::Changes& changes) {
+    if (!std::ranges::equal(before.numbers(), after.numbers())) {
+        changes.add_ids(after.id());
+        changes.mutable_numbers()->Add(after.numbers().begin(), after.numbers().end());
+    }
+    for (std::uint32_t index = 0; index < after.blobs().size(); ++index) {
+        if (before.blobs()[index] == after.blobs()[index]) continue;
+        v1::Changes::BlobChange& change = *changes.add_blobs();
+        change.set_id(after.id());
+        change.set_index(index);
+        to_proto(after.blobs()[index], *change.mutable_value());
+    }
+}
+
+void report_changes(const RunnersByPlayer& before, const RunnersByPlayer& after, v1::Report& report) {
+    v1::Changes& changes = *report.mutable_changes();
+    for (const auto& [player, entity] : before) {
+        if (!after.contains(player)) changes.add_despawned(entity.id());
+    }
+    for (const auto& [player, entity] : after) {
+        if (before.contains(player)) {
+            report_differences(before.at(player), entity, changes);
+            continue;
+        }
+        add_whole(entity, report);
+        v1::Changes::Seat& seat = *changes.add_seats();
+        seat.set_player(player);
+        seat.set_avatar(entity.id());
+    }
+}
+
+}  // namespace
 
 VirtualHost::VirtualHost(Match& match, Hosting& hosting, const Adjust& adjust, Link link)
     : socket(match.agenda(), hosting, link) {
@@ -26,16 +77,24 @@ void VirtualHost::wake() {
     for (const std::string& bytes : std::exchange(unread_, {})) handle_notice(bytes);
 }
 
+void VirtualHost::ask_for_turn() {
+    v1::HostMessage message;
+    message.mutable_wake()->set_room(rooms_.rbegin()->first);
+    socket.write(message.SerializeAsString());
+}
+
 void VirtualHost::handle_notice(const std::string& bytes) {
     const v1::HostNotice notice = parse<v1::HostNotice>(bytes).value();
     if (notice.has_acceptance()) {
         is_accepted = true;
+        revision_ = notice.acceptance().revision();
         tick_seconds_ = 1.0 / notice.acceptance().tick_rate();
     } else if (notice.has_room_closed()) {
         const std::string& error = notice.room_closed().error();
         calls.push_back(error.empty() ? "closed" : "failed: " + error);
         rooms_.erase(notice.room_closed().room());
     } else {
+        turns.push_back(notice.turn());
         Room& room = rooms_[notice.turn().room()];
         for (const v1::Call& call : notice.turn().calls()) carry_out(call, room);
         send_report(notice.turn().room(), room);
@@ -71,17 +130,14 @@ void VirtualHost::carry_out(const v1::Call& call, Room& room) {
     }
 }
 
-void VirtualHost::send_report(std::uint64_t room_number, const Room& room) {
+void VirtualHost::send_report(std::uint64_t room_number, Room& room) {
     v1::HostMessage message;
     v1::Report& report = *message.mutable_report();
     report.set_room(room_number);
-    for (const auto& [player, entity] : room.runners) {
-        v1::Report::Entity& reported = *report.add_entities();
-        reported.set_id(entity.id());
-        reported.set_owner(player);
-        reported.set_is_avatar(true);
-        write_exact(entity, *reported.mutable_values());
-    }
+    if (rules && !room.reported) *report.mutable_rules() = *rules;
+    revision_ > 0 ? report_changes(room.reported.value_or(RunnersByPlayer{}), room.runners, report)
+                  : report_whole_state(room.runners, report);
+    room.reported = room.runners;
     if (amend_next) std::exchange(amend_next, {})(report);
     socket.write(message.SerializeAsString());
 }

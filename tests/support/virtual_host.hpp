@@ -5,7 +5,8 @@
 
 namespace tickwire::testing {
 
-/// Hosts the game of `Runners` under the name "hosted", through a virtual socket.
+/// Hosts the game of `Runners` under the name "hosted", through a virtual socket. It reports changes if it
+/// declares revision 1, and otherwise whole states.
 class VirtualHost {
 public:
     /// Before it is sent.
@@ -19,6 +20,11 @@ public:
     bool is_asleep = false;
     void wake();
 
+    /// Sends a Wake for the room that was opened last.
+    void ask_for_turn();
+    /// If set, each room's first report has them.
+    std::optional<v1::Report::Rules> rules;
+
     /// The runners of the room that was opened last, by player.
     [[nodiscard]] std::map<PlayerId, Entity>& runners() { return rooms_.rbegin()->second.runners; }
     [[nodiscard]] std::size_t room_count() const { return rooms_.size(); }
@@ -30,17 +36,21 @@ public:
     std::vector<v1::Call::Admit> requests;
     v1::Call::Join last_join;
     int steps = 0;
+    std::vector<v1::Turn> turns;
 
 private:
     struct Room {
         EntityId next_id = 1;
         std::map<PlayerId, Entity> runners;
+        /// Empty before the first report.
+        std::optional<std::map<PlayerId, Entity>> reported;
     };
 
     void handle_notice(const std::string& bytes);
     void carry_out(const v1::Call& call, Room& room);
-    void send_report(std::uint64_t room_number, const Room& room);
+    void send_report(std::uint64_t room_number, Room& room);
 
+    std::uint32_t revision_ = 0;
     double tick_seconds_ = 0;
     std::map<std::uint64_t, Room> rooms_;
     std::vector<std::string> unread_;

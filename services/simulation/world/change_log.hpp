@@ -82,6 +82,17 @@ public:
         return exactly_owned_;
     }
 
+    // Mark a record as changed, and lend its storage until the next snapshot. Unlike `Record::numbers` and
+    // `Record::blobs`, they do not make every later snapshot compare the record.
+    [[nodiscard]] static std::span<double> numbers_to_write(Record& record) {
+        record.tracker_.mark();
+        return record.numbers_;
+    }
+    [[nodiscard]] static std::span<Blob> blobs_to_write(Record& record) {
+        record.tracker_.mark();
+        return record.blobs_;
+    }
+
     /// Takes a snapshot. Throws, naming the entity and the property, if a value cannot be sent.
     Changes& collect();
 

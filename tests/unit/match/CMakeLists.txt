@@ -12,6 +12,12 @@ tickwire_test(calls
     SOURCES hosted_calls_test.cpp requests_test.cpp timers_test.cpp
     LIBRARIES tickwire_test_support tickwire_messages)
 
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+tickwire_test(hosts
+    SOURCES hosted_changes_test.cpp vectors_test.cpp
+    LIBRARIES tickwire_test_support tickwire_messages Boost::json)
+target_compile_definitions(hosts_test PRIVATE VECTORS_FOLDER="${PROJECT_SOURCE_DIR}/tests/vectors")
+
 # Apart, since it replaces operator new.
 tickwire_test(gateway_allocation
     SOURCES allocation_test.cpp

@@ -9,7 +9,7 @@ import { encode } from "./messages.js";
 import { misnamedRules } from "./mistakes.js";
 import { Outbox } from "./outbox.js";
 import { Reporter } from "./reporter.js";
-import type { Rules, World } from "./rules.js";
+import type { Player, Rules, World } from "./rules.js";
 import { type CanSee, Seats } from "./state/seats.js";
 import { State } from "./state/state.js";
 import { Timers } from "./timers.js";
@@ -157,12 +157,12 @@ export class Room {
       case "handleEvent": {
         const layout = layouts.events[body.value.kind] as Layout;
         const event = { kind: layout.name, ...(layout.read(body.value.values) as object) } as GameEvent;
-        return rules.handleEvent?.(seats.at(body.value.player), event);
+        return rules.handleEvent?.(this.#senderOf(body.value), event);
       }
       case "handleRequest": {
         const request = requestOf(body.value, layouts, outbox);
         if (!rules.handleRequest) return request.fail("the game's rules have no handleRequest");
-        return rules.handleRequest(seats.at(body.value.player), request);
+        return rules.handleRequest(this.#senderOf(body.value), request);
       }
       case "handleTimer": {
         const timer = timers.take(body.value);
@@ -173,6 +173,12 @@ export class Room {
       default:
         return;
     }
+  }
+
+  #senderOf({ player, seen }: { player: number; seen: number }): Player {
+    const seat = this.#parts.seats.at(player);
+    if (seen !== 0) seat.seen = seen;
+    return seat;
   }
 
   #admit(call: Call_Admit): unknown {

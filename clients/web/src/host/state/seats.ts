@@ -112,10 +112,10 @@ export class Seats {
     }
   }
 
-  /** The entities for which `canSee` now gives the other answer. A player who is away sees nothing. */
+  /** The entities for which `canSee` now gives the other answer. */
   #findChangesOfSight({ seat, sight }: Entry): Resident[] {
     const { canSee } = this;
-    if (!canSee || !seat.isConnected) return [...sight];
+    if (!canSee) return [];
     const flipped: Resident[] = [];
     this.isAsking = true;
     try {

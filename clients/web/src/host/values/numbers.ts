@@ -25,7 +25,9 @@ function single(
 
 /** A number that the server could send only by changing it is unfit, unless the schema clamps it. */
 function real({ type, precision, min: lowest, max: highest }: Property): ValueType {
-  const largest = Math.min(type === "angle" ? Infinity : Number.MAX_SAFE_INTEGER * precision, largestNumber);
+  // The server's own arithmetic, so that the largest number that a player can send is fit.
+  const sendable = type === "angle" ? Infinity : Number.MAX_SAFE_INTEGER / (1 / precision);
+  const largest = Math.min(sendable, largestNumber);
   const min = lowest >= -largest ? -largestNumber : -largest;
   const max = highest <= largest ? largestNumber : largest;
   return single({ form: "real", min, max }, 0, (value) => {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "services/simulation/driver/rules.hpp"
+#include "services/simulation/players/players.hpp"
+#include "services/simulation/world/world_state.hpp"
+
+#include <tickwire/v1/host.pb.h>
+
+namespace tickwire {
+
+/// Writes a Report's whole state, or its changes, into the room's state and its players. It is safe on any
+/// Report: for one that it cannot use, it throws std::runtime_error with the cause. The values themselves are
+/// checked by the next snapshot.
+void write_report(const v1::Report& report, Rules rules, WorldState& state, Players& players);
+
+}  // namespace tickwire
