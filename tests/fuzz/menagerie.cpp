@@ -19,10 +19,13 @@ const Kind walker{
 const Kind bird{"bird",
                 {Field<Vec3>{"position"}, Field<Quaternion>{"rotation"}, Field<bool>{"sings"},
                  Field<std::vector<int>>{"notes"}, Field<std::vector<std::string>>{"words"}}};
+const Kind shade{"shade",
+                 {position, Field<int>{.name = "rank", .visible_to = Audience::group},
+                  Field<std::string>{.name = "wish", .visible_to = Audience::can_see}}};
 const Kind remark{"remark", {text, count, Field<std::vector<bool>>{"flags"}}};
 const RequestKind riddle{.args = {"riddle", {text, count}}, .reply = {text}};
 
-class Menagerie final : public Game {
+class Menagerie : public Game {
 public:
     explicit Menagerie(World& world) : world_(world) {}
 
@@ -81,10 +84,39 @@ private:
     std::optional<Request> delayed_;
 };
 
+/// Adds an entity that players see by turns, and whose properties have audiences of their own.
+class SecretMenagerie final : public Menagerie {
+public:
+    explicit SecretMenagerie(World& world)
+        : Menagerie(world), world_(world), shade_(world.spawn(shade).id()) {
+        world.set_group(shade_, "guild");
+    }
+
+    void admit(JoinRequest request) override {
+        request.groups = {"guild"};
+        request.accept();
+    }
+
+    void tick() override {
+        Menagerie::tick();
+        Record& values = world_.at(shade_);
+        values = filled(values, static_cast<int>(world_.frame() % 8));
+        if (world_.frame() % 5 == 0) world_.send_to_group("guild", Record{remark});
+    }
+
+    bool can_see(const Player& player, const Entity& entity) override {
+        return !entity.is(shade) || (world_.frame() / 6 + player.id) % 3 != 0;
+    }
+
+private:
+    World& world_;
+    EntityId shade_;
+};
+
 }  // namespace
 
 GameDefinition menagerie(bool has_view) {
-    return {
+    GameDefinition game{
         .name = "menagerie",
         .schema = {.entities = {walker, bird},
                    .room = {count, text},
@@ -94,6 +126,11 @@ GameDefinition menagerie(bool has_view) {
                    .requests = {riddle}},
         .create = [](World& world) { return std::make_unique<Menagerie>(world); },
         .capacity = 3};
+    if (has_view) {
+        game.schema.entities.push_back(shade);
+        game.create = [](World& world) { return std::make_unique<SecretMenagerie>(world); };
+    }
+    return game;
 }
 
 void require_sound(const Record& record) {

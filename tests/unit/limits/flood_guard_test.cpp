@@ -16,9 +16,9 @@ struct Sender {
 
     /// Returns how long it took to be found out, or the whole length.
     Duration keep_sending(std::size_t bytes, Duration interval, Duration length) {
-        const TimePoint start = now;
-        for (; now < start + length && !guard.is_flooded(); now += interval) send(bytes);
-        return now - start;
+        const TimePoint begin = now;
+        for (; now < begin + length && !guard.is_flooded(); now += interval) send(bytes);
+        return now - begin;
     }
 
     FloodGuard::Options options;

@@ -1,5 +1,7 @@
 #include "tests/unit/system/ledger.hpp"
 
+#include "tests/unit/system/intrigue.hpp"
+
 namespace tickwire::testing {
 namespace {
 
@@ -8,7 +10,7 @@ const Kind ballast{"ballast", {items}};
 /// When the room's timer "pulse" is due.
 constexpr Field<int> next_pulse{"next_pulse"};
 
-class LedgerGame final : public Game {
+class LedgerGame : public Game {
 public:
     LedgerGame(World& world, Ledger& ledger) : room_{world}, ledger_(ledger) {
         ledger_.rooms.insert(&room_);
@@ -20,6 +22,7 @@ public:
 
     void admit(JoinRequest request) override {
         room_.world.room().set(Ledger::room_name, request.options.value_or("room", ""));
+        request.sees_all = ledger_.has_secrets;
         if (!request.options.contains("slow")) return request.accept();
         room_.world.run_in_background([] {}, [request] { request.accept(); });
     }
@@ -27,6 +30,7 @@ public:
     void join(Player& player) override {
         if (!room_.players.insert(player.id).second) ledger_.complaints.emplace_back("a player joined twice");
         player.avatar = room_.world.spawn(runner).id();
+        if (ledger_.has_secrets) player.groups = {intrigue::group_of(player.id)};
     }
 
     void leave(Player& player) override {
@@ -76,6 +80,7 @@ public:
         const int count = world.room().get(score) + 1;
         world.room().set(score, count);
         world.broadcast(note_of(count));
+        if (ledger_.has_secrets) intrigue::advance(world, count);
 
         std::vector<EntityId> spent;
         for (const auto& [id, entity] : world.entities()) {
@@ -125,17 +130,32 @@ private:
     Ledger& ledger_;
 };
 
+class SecretiveLedgerGame final : public LedgerGame {
+public:
+    SecretiveLedgerGame(World& world, Ledger& ledger) : LedgerGame(world, ledger), world_(world) {}
+
+    bool can_see(const Player& player, const Entity& entity) override {
+        return intrigue::is_shown(world_, player.id, entity);
+    }
+
+private:
+    World& world_;
+};
+
 }  // namespace
 
 GameDefinition Ledger::definition() {
     return {.name = "ledger",
-            .schema = {.entities = {runner, thing},
+            .schema = {.entities = {runner, thing, intrigue::plot, intrigue::spy},
                        .room = {score, room_name, next_pulse},
                        .input = {move},
                        .events = {note},
                        .view = {view_radius},
                        .requests = {query}},
-            .create = [this](World& world) { return std::make_unique<LedgerGame>(world, *this); },
+            .create = [this](World& world) -> std::unique_ptr<Game> {
+                if (has_secrets) return std::make_unique<SecretiveLedgerGame>(world, *this);
+                return std::make_unique<LedgerGame>(world, *this);
+            },
             .grace = std::chrono::seconds{6},
             .max_rewind = {},
             .rates = Rates{.tick_rate = 20, .send_every = 1}};

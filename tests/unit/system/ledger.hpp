@@ -26,6 +26,8 @@ struct Ledger {
     /// The size of a string that `save` returns, and `restore` checks.
     std::size_t ballast_bytes = 0;
     double view_radius = 0;
+    /// The rules define `can_see`, and keep an `intrigue` going.
+    bool has_secrets = false;
     /// Nothing changes by itself any more.
     bool is_still = false;
     std::set<const OpenRoom*> rooms;

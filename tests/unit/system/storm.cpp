@@ -2,6 +2,7 @@
 
 #include "proto/codec/quantize.hpp"
 #include "proto/model/ground.hpp"
+#include "tests/unit/system/intrigue.hpp"
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ std::uint64_t epochs_left(VirtualClient& client) {
 
 Storm::Storm(std::uint32_t seed)
     : random_(seed),
-      ledger_{.saves = below(5) != 0, .view_radius = below(2) == 0 ? 0 : 10.0},
+      ledger_{.saves = below(5) != 0, .view_radius = below(2) == 0 ? 0 : 10.0, .has_secrets = seed % 2 == 0},
       match_(ledger_.definition(), {.seed = seed}),
       start_(match_.now()) {
     // A third of the storms have checkpoints of several parts.
@@ -251,6 +252,10 @@ void Storm::compare(Guest& guest, const World& world) {
         const double distance = ledger_.view_radius > 0 ? length(expected.get(position) - place) : 0;
         const Record* drawn = scene.find(id);
         drawn_count += drawn != nullptr ? 1 : 0;
+        if (!intrigue::is_shown(world, guest.client.core().room()->player, entity)) {
+            if (drawn != nullptr) faults_.push_back("a client shows the secret entity " + std::to_string(id));
+            continue;
+        }
         if (drawn != nullptr
                 ? as_received(*drawn) != expected || distance > ledger_.view_radius * view_hysteresis
                 : distance <= ledger_.view_radius) {
