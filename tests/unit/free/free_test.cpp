@@ -154,11 +154,11 @@ TEST_F(FreeGame, UploadsFollowTheThresholdAndTheInterval) {
     EXPECT_EQ(uploads_in_ten_seconds(0.1, {.threshold = 0, .send_interval = 50ms}), 200);
 }
 
-TEST_F(FreeGame, AnOwnerAtRestOnlyAcknowledgesSnapshots) {
+TEST_F(FreeGame, AnOwnerAtRestSendsNothing) {
     spawn();
     const std::size_t before = pilot.socket().written;
     match.run_for(10s);
-    EXPECT_EQ(pilot.socket().written - before, 10s / acknowledgement_interval);
+    EXPECT_EQ(pilot.socket().written - before, 0U);
 }
 
 TEST_F(FreeGame, APlayerOwnsNoMoreThanItsShareAndLeavesNothingBehind) {
@@ -425,7 +425,11 @@ TEST_P(Resampling, AWatcherSeesASteadySpeedFromStartToStop) {
     const auto last = std::find_if(paces.rbegin(), paces.rend(), moves).base() - 4;
     const auto [slowest, fastest] = std::minmax_element(first, last);
     EXPECT_GT(last - first, 580);
-    EXPECT_GT(*slowest, 0.98);
+    // An upload that is later than all before it makes the server slow down by 5%, until that delay is
+    // covered.
+    const double frames_to_cover_jitter = 2 * std::get<1>(GetParam()) / 1000.0 / 0.05 * 60;
+    EXPECT_LE(std::count_if(first, last, [](double pace) { return pace <= 0.98; }), frames_to_cover_jitter);
+    EXPECT_GT(*slowest, 0.93);
     EXPECT_LT(*fastest, 1.02);
     EXPECT_LT(lag, 0.45);
     EXPECT_EQ(corrections(), 0U);
