@@ -3,6 +3,8 @@ import { test } from "node:test";
 import { connect, RequestError } from "tickwire";
 import { startRelay } from "../support/relay.mjs";
 import { eventually, startCommand, trackServer } from "../support/server.mjs";
+import { serveDuring } from "./harness.mjs";
+import { compileSamples } from "./samples.mjs";
 
 const patient = { timeoutMs: 30_000 };
 
@@ -74,4 +76,13 @@ test("a mistake in a request is a TypeError that names it", async (t) => {
   await rejects(client.request("bid"), /256 requests/);
   client.leave();
   assert.ok((await pending).every(({ reason }) => reason.code === "closed"));
+});
+
+test("the hosted auction of docs/turn-based.md compiles, and sells to the highest bid", async (t) => {
+  const load = compileSamples("turn-based", (await serveDuring(t)).wsUrl);
+  const { auction } = await load("auctioneer.js");
+  t.after(() => auction.stop());
+  const { bid } = await load("bidder.js");
+  const answers = await Promise.all([10, 5, 25].map(bid));
+  assert.deepEqual(answers, ["You were outbid", "bid more than 10", "It is yours"]);
 });
