@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <utility>
+#include <vector>
 
 namespace tickwire {
 
@@ -15,13 +17,14 @@ public:
 
     /// Drops the items up to and including this number.
     void confirm(std::uint64_t number) {
-        for (; !items_.empty() && first_ <= number; ++first_) {
-            items_.pop_front();
-            if (sent_ > 0) --sent_;
-        }
+        if (number < first_) return;
+        const auto count = static_cast<std::size_t>(std::min(number, last_number()) + 1 - first_);
+        items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(count));
+        first_ += count;
+        sent_ -= std::min(sent_, count);
     }
 
-    [[nodiscard]] const std::deque<Item>& items() const { return items_; }
+    [[nodiscard]] const std::vector<Item>& items() const { return items_; }
 
     /// The number of the newest item, or 0.
     [[nodiscard]] std::uint64_t last_number() const { return first_ + items_.size() - 1; }
@@ -32,7 +35,7 @@ public:
     void resend() { sent_ = 0; }
 
 private:
-    std::deque<Item> items_;
+    std::vector<Item> items_;
     std::uint64_t first_ = 1;
     std::size_t sent_ = 0;
 };

@@ -6,7 +6,7 @@
 
 #include <tickwire/scene.hpp>
 
-#include <deque>
+#include <list>
 
 namespace tickwire {
 
@@ -41,12 +41,12 @@ private:
 
     void forward(Waiting& waiting);
 
-    std::deque<Waiting> waiting_;
+    std::list<Waiting> waiting_;
     std::uint64_t last_event_ = 0;
     bool has_lost_ = false;
 
     bool is_listening_ = false;
-    std::deque<Waiting> news_;
+    std::list<Waiting> news_;
     bool has_lost_news_ = false;
 };
 

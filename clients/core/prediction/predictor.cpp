@@ -18,7 +18,7 @@ double largest_component(Vec3 v) {
 
 }  // namespace
 
-bool Predictor::reconcile(Entity avatar, const std::deque<wire::Input>& unconfirmed,
+bool Predictor::reconcile(Entity avatar, const std::vector<wire::Input>& unconfirmed,
                           const Prediction& prediction) {
     if (prediction.reconcile) {
         for (const wire::Input& input : unconfirmed) apply(avatar, input, prediction, true);

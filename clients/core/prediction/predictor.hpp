@@ -4,7 +4,6 @@
 
 #include <tickwire/prediction.hpp>
 
-#include <deque>
 #include <optional>
 #include <vector>
 
@@ -17,7 +16,7 @@ public:
 
     /// Restarts from the server's avatar, and replays the inputs that the server has yet to apply. Returns
     /// whether the result differs from the prediction by more than a property's precision.
-    bool reconcile(Entity avatar, const std::deque<wire::Input>& unconfirmed, const Prediction& prediction);
+    bool reconcile(Entity avatar, const std::vector<wire::Input>& unconfirmed, const Prediction& prediction);
 
     /// Applies a new input.
     void step(const wire::Input& input, const Prediction& prediction);

@@ -1,6 +1,7 @@
 #include "clients/core/snapshots/interest_filter.hpp"
 
 #include "clients/core/snapshots/entity_reader.hpp"
+#include "proto/model/sort.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -11,7 +12,7 @@ namespace tickwire {
 namespace {
 
 void sort_unique(std::vector<EntityId>& ids) {
-    if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+    shell_sort(ids);
     ids.erase(std::ranges::unique(ids).begin(), ids.end());
 }
 
@@ -32,7 +33,7 @@ std::optional<StateChanges> InterestFilter::update(const SnapshotDecoder& decode
         for (std::size_t table = 0; table <= decoder.layout().room_table(); ++table) scan(pass, chunk, table);
     }
     std::vector<Entity>& entities = pass.changes.entities;
-    if (!std::ranges::is_sorted(entities, {}, &Entity::id)) std::ranges::sort(entities, {}, &Entity::id);
+    shell_sort(entities, &Entity::id);
     if (!pass.is_sound || std::ranges::adjacent_find(entities, {}, &Entity::id) != entities.end() ||
         entities.size() > limits::entities) {
         return std::nullopt;
@@ -108,7 +109,7 @@ void InterestFilter::settle(Pass& pass) {
         };
         visible_.erase(std::remove_if(first, visible_.end(), is_removed), visible_.end());
     }
-    std::ranges::sort(pass.shown, {}, &Visible::id);
+    shell_sort(pass.shown, &Visible::id);
     std::size_t old_count = visible_.size();
     visible_.resize(old_count + pass.shown.size());
     for (std::size_t new_count = pass.shown.size(); new_count > 0;) {

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstddef>
-#include <deque>
+#include <list>
 
 namespace tickwire {
 
@@ -54,7 +54,7 @@ private:
     };
 
     Rates rates_;
-    std::deque<Arrival> arrivals_;
+    std::list<Arrival> arrivals_;
 };
 
 }  // namespace tickwire

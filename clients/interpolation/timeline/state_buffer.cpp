@@ -34,7 +34,7 @@ void start_track(Sample& sample, std::size_t kind) {
 }  // namespace
 
 std::size_t StateBuffer::index_at(FrameTime time) const {
-    const auto frame_of = [](const Entry& entry) { return entry.state.frame; };
+    const auto frame_of = [](const auto& entry) { return entry->state.frame; };
     const auto later =
         std::ranges::upper_bound(entries_.begin() + 1, entries_.end(), time.frame, {}, frame_of);
     return static_cast<std::size_t>(later - entries_.begin()) - 1;
@@ -43,10 +43,11 @@ std::size_t StateBuffer::index_at(FrameTime time) const {
 void StateBuffer::append(BufferedState state, std::span<const Kind> kinds) {
     std::size_t numbers = state.room->numbers().size();
     for (const Entity& entity : state.entities) numbers += entity.numbers().size();
-    std::vector<Sample> samples(state.entities.size() + 1);
-    entries_.push_back({std::move(state), std::move(samples), std::vector<MotionEstimate>(numbers)});
+    Entry& entry = *entries_.emplace_back(std::make_unique<Entry>());
+    entry.samples = std::vector<Sample>(state.entities.size() + 1);
+    entry.motion = std::vector<MotionEstimate>(numbers);
+    entry.state = std::move(state);
 
-    Entry& entry = entries_.back();
     std::span unused{entry.motion};
     for (std::size_t i = 0; i < entry.samples.size(); ++i) {
         Sample& sample = entry.samples[i];
@@ -57,11 +58,11 @@ void StateBuffer::append(BufferedState state, std::span<const Kind> kinds) {
     }
 
     if (size() > 1) {
-        link(entries_[size() - 2].samples, entry.samples);
+        link(entries_[size() - 2]->samples, entry.samples);
     } else {
         start_track(entry.samples.front(), kinds.size());
     }
-    bool has_same_tracks = size() > 1 && entries_[size() - 2].samples.size() == entry.samples.size();
+    bool has_same_tracks = size() > 1 && entries_[size() - 2]->samples.size() == entry.samples.size();
     for (Sample& sample : entry.samples) {
         if (sample.track) continue;
         start_track(sample, *index_of(sample.record->kind(), kinds));
@@ -71,7 +72,7 @@ void StateBuffer::append(BufferedState state, std::span<const Kind> kinds) {
 }
 
 void StateBuffer::wake(std::vector<DormantEntity> entities, std::span<const Kind> kinds, Rates rates) {
-    Entry& entry = entries_.back();
+    Entry& entry = *entries_.back();
     entry.woken = std::move(entities);
     std::vector<Sample> samples(entry.samples.size() + entry.woken.size());
     auto old = entry.samples.begin();
@@ -100,8 +101,8 @@ void StateBuffer::wake(std::vector<DormantEntity> entities, std::span<const Kind
 
 void StateBuffer::drop_oldest(std::size_t count) {
     if (count == 0) return;
-    for (; count > 0; --count) entries_.pop_front();
-    for (Sample& sample : entries_.front().samples) sample.earlier = nullptr;
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(count));
+    for (Sample& sample : entries_.front()->samples) sample.earlier = nullptr;
 }
 
 }  // namespace tickwire

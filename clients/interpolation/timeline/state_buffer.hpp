@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -38,11 +37,11 @@ public:
     [[nodiscard]] bool empty() const { return entries_.empty(); }
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
     [[nodiscard]] bool is_newer(Frame frame) const { return empty() || frame > newest(); }
-    [[nodiscard]] bool is_at_rest() const { return !empty() && entries_.back().state.is_at_rest; }
+    [[nodiscard]] bool is_at_rest() const { return !empty() && entries_.back()->state.is_at_rest; }
 
     /// The next four need a buffer that is not empty.
-    [[nodiscard]] Frame oldest() const { return entries_.front().state.frame; }
-    [[nodiscard]] Frame newest() const { return entries_.back().state.frame; }
+    [[nodiscard]] Frame oldest() const { return entries_.front()->state.frame; }
+    [[nodiscard]] Frame newest() const { return entries_.back()->state.frame; }
     /// The index of the last state at or before `time`, or else 0.
     [[nodiscard]] std::size_t index_at(FrameTime time) const;
     /// The index of the state that `context` draws from.
@@ -51,16 +50,18 @@ public:
     }
 
     /// The entities that have woken in a state are among its samples only.
-    [[nodiscard]] const BufferedState& state(std::size_t index) const { return entries_[index].state; }
+    [[nodiscard]] const BufferedState& state(std::size_t index) const { return entries_[index]->state; }
 
     /// The room's sample, then the entities' samples in ascending order of id. Valid until their state is
     /// dropped.
-    [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index].samples; }
-    [[nodiscard]] std::span<const Sample> samples(std::size_t index) const { return entries_[index].samples; }
+    [[nodiscard]] std::span<Sample> samples(std::size_t index) { return entries_[index]->samples; }
+    [[nodiscard]] std::span<const Sample> samples(std::size_t index) const {
+        return entries_[index]->samples;
+    }
 
     /// States with the same version have the same tracks in the same order. Never zero.
     [[nodiscard]] std::uint64_t tracks_version(std::size_t index) const {
-        return entries_[index].tracks_version;
+        return entries_[index]->tracks_version;
     }
 
     /// The state must be newer than the newest, and its entities must be of `kinds` and in ascending order of
@@ -84,7 +85,7 @@ private:
         std::uint64_t tracks_version = 0;
     };
 
-    std::deque<Entry> entries_;
+    std::vector<std::unique_ptr<Entry>> entries_;
     std::uint64_t last_tracks_version_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "proto/model/components.hpp"
 #include "proto/model/detail.hpp"
+#include "proto/model/sort.hpp"
 
 #include <tickwire/limits.hpp>
 
@@ -29,7 +30,7 @@ std::optional<Error> check_and_normalize_entities(std::vector<Entity>& entities,
     if (entities.size() > limits::entities) {
         return Error{"a state holds at most " + std::to_string(limits::entities) + " entities"};
     }
-    if (!std::ranges::is_sorted(entities, {}, &Entity::id)) std::ranges::sort(entities, {}, &Entity::id);
+    shell_sort(entities, &Entity::id);
     if (const auto duplicate = std::ranges::adjacent_find(entities, {}, &Entity::id);
         duplicate != entities.end()) {
         return entity_error(*duplicate, "the id is used twice");
