@@ -10,9 +10,10 @@ const kilobytes = (data) => `${(data.length / 1000).toFixed(1)} KB`;
 
 const linkedFile = "../../build/wasm/bin/tickwire.wasm";
 const wasmFile = "../../build/wasm/bin/tickwire.opt.wasm";
-// The linker has stripped the list of features. Inlining large functions would cost bytes.
+// The linker has stripped the list of features.
 const features = ["bulk-memory", "nontrapping-float-to-int", "sign-ext"].map((name) => `--enable-${name}`);
-const passes = ["-O2", "--one-caller-inline-max-function-size=40"];
+// The lowest addresses are the far end of the stack, which only an overflow reaches.
+const passes = ["-Oz", "--low-memory-unused", "--reorder-functions", "--strip-target-features"];
 execFileSync("wasm-opt", [...features, ...passes, linkedFile, "-o", wasmFile]);
 
 const wasm = await readFile(wasmFile);

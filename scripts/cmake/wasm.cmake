@@ -7,6 +7,9 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 # Every engine that has DecompressionStream, which unpacks the module, also has these instructions.
 set(CMAKE_CXX_FLAGS_INIT "-fno-exceptions -fno-rtti -flto -mbulk-memory -mnontrapping-fptoint")
+# A module never exits, and has one thread. Its allocator needs no size to free a block, and no type needs more alignment.
+string(APPEND CMAKE_CXX_FLAGS_INIT
+    " -fno-c++-static-destructors -fno-threadsafe-statics -fno-sized-deallocation -fnew-alignment=8")
 
 # The linker needs no index in an archive, and only an archiver of the compiler's own version could make one.
 set(CMAKE_CXX_ARCHIVE_CREATE "ar qcS <TARGET> <OBJECTS>")

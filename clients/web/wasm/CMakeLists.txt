@@ -12,11 +12,13 @@ function(tickwire_wasm_module target name)
         -mexec-model=reactor LINKER:--stack-first LINKER:--strip-all LINKER:--compress-relocations)
     # Templates leave many functions whose code is the same.
     target_link_options(${target} PRIVATE LINKER:-mllvm,-enable-merge-functions)
+    # Strength reduction gives loops more variables and more code.
+    target_link_options(${target} PRIVATE LINKER:-mllvm,-disable-lsr)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm)
 endfunction()
 
 tickwire_wasm_module(tickwire_wasm tickwire
-    client_exports.cpp foreign_step.cpp interpolator_exports.cpp link_exports.cpp news_writer.cpp
-    scene_loops.cpp scene_writer.cpp)
+    allocator.cpp client_exports.cpp foreign_step.cpp interpolator_exports.cpp link_exports.cpp news_writer.cpp
+    scene_loops.cpp scene_writer.cpp strings.cpp)
 target_link_libraries(tickwire_wasm PRIVATE tickwire_client_core)
 tickwire_optimize_for_speed(scene_loops.cpp)
