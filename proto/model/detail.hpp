@@ -30,9 +30,6 @@ inline constexpr const char* name_rule = "a name is 1 to 64 of A-Z, a-z, 0-9, _ 
 /// The least that a blob takes on the wire.
 [[nodiscard]] std::size_t least_bytes(const Blob& blob);
 
-/// By the limits of a property that declares no `max_length`.
-[[nodiscard]] bool is_within_limits(const Blob& blob);
-
 /// The bytes in a string, or the items in a list or map.
 [[nodiscard]] std::size_t length_of(const Blob& blob);
 

@@ -120,12 +120,6 @@ std::optional<Flaw> find_flaw(const Kind& kind, detail::ConstCells cells) {
     return std::nullopt;
 }
 
-bool is_within_limits(const Blob& blob) {
-    const Kind::Slot slot{
-        {.type = blob.index() == 1 ? Type::integer : Type::string, .list = blob.index() > 0}};
-    return !find_flaw(slot, blob);
-}
-
 std::optional<Error> check(const Record& record) {
     const auto flaw = find_flaw(record.kind(), {record.numbers(), record.blobs()});
     return flaw ? std::optional{flaw->in(record.kind())} : std::nullopt;

@@ -3,6 +3,7 @@
 
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/conversion.hpp"
+#include "services/simulation/checkpoint/table_coding.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/support/caravan.hpp"
 
@@ -51,8 +52,39 @@ Inputs item_seeds() {
     return {quantized.SerializeAsString(), exact.SerializeAsString()};
 }
 
+/// The saved kind is as untrusted as the values. A game's own record is read with that very kind.
+void run_tables(std::string_view input) {
+    const auto table = parse<v1::Checkpoint::Table>(input);
+    if (!table) return;
+    for (const Kind& kind : {caravan::trader(), from_proto(table->kind())}) {
+        std::vector<Entity> rows;
+        try {
+            rows = rows_of(*table, kind);
+        } catch (const std::runtime_error&) {
+            continue;
+        }
+        for (const Entity& row : rows) {
+            if (!check(row) && kind == caravan::trader()) require_usable(row);
+        }
+    }
+}
+
+Inputs table_seeds() {
+    constexpr Field<std::int64_t> account{"account"};
+    Record older{Kind{"trader", {account}}};
+    older.set(account, INT64_MAX - 1);
+    Inputs inputs;
+    for (const Record& record : {caravan::loaded(1), older}) {
+        v1::Checkpoint::Table table = table_of(record.kind());
+        append(table, record);
+        inputs.push_back(table.SerializeAsString());
+    }
+    return inputs;
+}
+
 }  // namespace
 
 const Target items{"items", item_seeds, run_items};
+const Target tables{"tables", table_seeds, run_tables};
 
 }  // namespace tickwire::fuzz

@@ -28,6 +28,7 @@ extern const Target tokens;
 extern const Target requests;
 extern const Target deltas;
 extern const Target items;
+extern const Target tables;
 extern const Target schemas;
 extern const Target schema_files;
 extern const Target leases;

@@ -33,6 +33,8 @@ public:
     RowReader(const v1::Checkpoint::Table& table, const Kind& saved, const Kind& kind)
         : table_(table), saved_(saved), blobs_(saved.blob_count()) {
         for (const Kind::Slot& to : kind.slots()) {
+            // The kind of a game's own record is unchecked, and may have a name twice.
+            if (kind.find(to.name) != &to) continue;
             const Kind::Slot* from = saved.find(to.name);
             if (from != nullptr && is_convertible(*from, to)) matches_.emplace_back(from, &to);
         }

@@ -1,12 +1,13 @@
 #include "tests/unit/system/ledger.hpp"
 
+#include "tests/support/caravan.hpp"
 #include "tests/unit/system/intrigue.hpp"
 
 namespace tickwire::testing {
 namespace {
 
-const Kind thing{"thing", {position, health}};
 const Kind ballast{"ballast", {items}};
+const Kind thing{"thing", {position, health, caravan::crates}};
 /// When the room's timer "pulse" is due.
 constexpr Field<int> next_pulse{"next_pulse"};
 
@@ -89,7 +90,8 @@ public:
             if (count - entity.get(health) > 30) spent.push_back(id);
         }
         for (const EntityId id : spent) world.despawn(id);
-        if (count % 7 == 0) world.spawn(thing).set(health, count);
+        if (count % 7 == 0) spawn_thing(count);
+        if (count % 5 == 0) restock(count / 5);
     }
 
     [[nodiscard]] std::optional<Record> save() const override {
@@ -114,6 +116,23 @@ private:
         Record reply{request.kind.reply};
         reply.set(number, request.args.get(number));
         request.reply(reply);
+    }
+
+    void spawn_thing(int count) {
+        Entity& entity = room_.world.spawn(thing);
+        entity.set(health, count);
+        entity.append(caravan::crates, caravan::crate(count));
+    }
+
+    /// Adds, changes and removes the items of a map, and checks that the last change has not been lost.
+    void restock(int turn) {
+        Record& room = room_.world.room();
+        const auto depot = [](int number) { return std::to_string(number % 5); };
+        if (turn > 1 && room.get(caravan::depots, depot(turn - 1)) != std::vector{caravan::crate(turn - 1)})
+            ledger_.complaints.emplace_back("a map has lost an item");
+        room.set(caravan::depots, depot(turn), {caravan::crate(turn)});
+        room.set(caravan::depots, depot(turn + 3), {});
+        room.erase(caravan::depots, depot(turn + 2));
     }
 
     void set_pulse() {
@@ -147,7 +166,7 @@ private:
 GameDefinition Ledger::definition() {
     return {.name = "ledger",
             .schema = {.entities = {runner, thing, intrigue::plot, intrigue::spy},
-                       .room = {score, room_name, next_pulse},
+                       .room = {score, room_name, next_pulse, caravan::depots},
                        .input = {move},
                        .events = {note},
                        .view = {view_radius},
