@@ -41,7 +41,7 @@ void read_exact(const v1::Record& message, Record& record) {
     }
 }
 
-const std::string& checked_group(const std::string& group) {
+std::string checked_group(const std::string& group) {
     if (group.empty() || is_valid_name(group)) return group;
     throw std::runtime_error(std::string{"bad group name: "} + name_rule);
 }

@@ -4,7 +4,7 @@ import { type Definition, type Line, Room } from "./room.js";
 
 const watchEveryMs = 50;
 /** Past this, a round of watching stops, unless a room would then go unwatched for over a second. */
-const watchBudgetMs = 0.2;
+const watchBudgetMs = 0.1;
 const roundsPerSecond = 1000 / watchEveryMs;
 
 /** The rooms of one connection. */
