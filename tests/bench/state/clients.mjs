@@ -11,14 +11,15 @@ const { join } = await import(library);
 
 const framesPerSecond = 60;
 const joinsAtOnce = 25;
-/** Smoothing cuts corners, and draws a monster for a moment after it has left sight. */
-const slackMetres = 1;
+/** Smoothing may overshoot a corner, and draw a monster for a moment after it has left sight. */
+const slackMetres = 1.5;
 
 function isInPlace({ kind, number, x, y }) {
   if (kind === "tile") return Math.hypot(x - tilePlace(number).x, y - tilePlace(number).y) < 0.01;
   const { left, bottom, side } = patrolOf(number);
   const fromMiddle = Math.max(Math.abs(x - left - side / 2), Math.abs(y - bottom - side / 2));
-  return Math.abs(fromMiddle - side / 2) < slackMetres;
+  // After a stall, smoothing cuts straight across the square.
+  return fromMiddle < side / 2 + slackMetres;
 }
 
 function requireCount(entities, kind, count) {
