@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::Match;
 
-const Store::Key key{.name = "arena.arena"};
+const Store::Key room_key{.name = "arena.arena"};
 
 /// The client once it draws the room, or null if it is turned away.
 const ClientCore* visit(Match& match, const Schema& schema, bool is_spectator) {
@@ -44,14 +44,14 @@ void require_left_alone(Match& match, std::string_view value) {
     testing::VirtualClient& client = join(match, {.game = "arena"});
     match.run_for(3s);
     require(client.core().closure().code == CloseCode::unavailable, "a newer room is refused for now");
-    require(match.store().entries.at(key).value == value, "a newer room is not written over");
+    require(match.store().entries.at(room_key).value == value, "a newer room is not written over");
 }
 
 /// Three parts, which a lease may name rightly or wrongly.
 void store_parts(Match& match, std::string_view sealed) {
     const std::size_t size = sealed.size() / 3 + 1;
     for (const char* suffix : {"", ".1", ".2"}) {
-        match.store().entries[{.name = key.name + ".parts.1.1" + suffix}] = {
+        match.store().entries[{.name = room_key.name + ".parts.1.1" + suffix}] = {
             ++match.store().last_revision, std::string{sealed.substr(0, size)}};
         sealed.remove_prefix(std::min(size, sealed.size()));
     }
@@ -72,7 +72,7 @@ void open_stored(std::string_view input, std::string_view in_parts) {
     const GameDefinition game = arena::definition();
     Match match = brief_match(game);
     store_parts(match, in_parts);
-    match.store().entries[key] = {++match.store().last_revision, std::string{input}};
+    match.store().entries[room_key] = {++match.store().last_revision, std::string{input}};
     if (holds_newer_checkpoint(input)) return require_left_alone(match, input);
 
     // Every match makes the same tokens, so the first player gets the seat that a seed has saved.
@@ -112,10 +112,10 @@ Inputs played_leases() {
         match.run_for(200ms);
         player.hold(Field<bool>{"fire"}, true);
         match.run_for(1500ms);
-        inputs.push_back(match.store().entries.at(key).value);
+        inputs.push_back(match.store().entries.at(room_key).value);
         match.drain_simulation(0);
         match.run_for(500ms);
-        inputs.push_back(match.store().entries.at(key).value);
+        inputs.push_back(match.store().entries.at(room_key).value);
     }
     return inputs;
 }
