@@ -1,28 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { connect } from "tickwire";
 import { eventually } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
-
-const root = fileURLToPath(new URL("../..", import.meta.url));
-
-/** Runs what `npm run racing` does, and resolves to the page's address. */
-async function startRacing(t) {
-  const example = spawn("node_modules/.bin/tsx", ["examples/racing/start.mjs", "--port", "0"], { cwd: root });
-  const closed = once(example, "close");
-  t.after(() => example.kill() && closed);
-  let logs = "";
-  example.stderr.setEncoding("utf8").on("data", (text) => {
-    logs += text;
-  });
-  return eventually(() => {
-    assert.equal(example.exitCode, null, logs);
-    return /Open (http:\S+)/.exec(logs)?.[1];
-  }, patience);
-}
+import { startExample } from "./example.mjs";
 
 /** Runs in the page. The shares of the next frame that are green, as the land is, and grey, as the road is. */
 async function landAndRoad() {
@@ -41,7 +22,7 @@ async function landAndRoad() {
 test("the racing example draws its track, and others see the car that it drives", async (t) => {
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  const url = await startRacing(t);
+  const url = await startExample(t, "racing");
   const { page, problems } = await Tab.open(t, browser, url, { viewport: { width: 240, height: 160 } });
   await page.getByText("Lap 1").waitFor();
   const [land, road] = await page.evaluate(landAndRoad);

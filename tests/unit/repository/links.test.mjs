@@ -9,6 +9,7 @@ const manual = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".
 const pages = [
   "README.md",
   "clients/web/README.md",
+  "examples/dungeon/README.md",
   "examples/racing/README.md",
   ...manual.map((name) => `docs/${name}`),
 ];

@@ -1,0 +1,61 @@
+import { type ConnectionError, connect, type Entity } from "tickwire";
+import { animate } from "../../web/canvas.js";
+import { find } from "../../web/dom.js";
+import { watchKeyboard } from "../../web/keyboard.js";
+import { Grid } from "../grid.js";
+import { type Dungeon, heroStep } from "../rules.js";
+import { drawFigure } from "./figures.js";
+import { drink, say, showPanels } from "./panels.js";
+import { Scenery, tilePx } from "./scenery.js";
+import "./style.css";
+
+const grid = new Grid();
+const showEnd = ({ reason }: { reason: string }) => say(`Not connected: ${reason}`);
+
+export const client = await connect<Dungeon>(location.origin, {
+  game: "dungeon",
+  joinOptions: { name: new URLSearchParams(location.search).get("name") ?? "" },
+  prediction: { step: heroStep(grid) },
+  // Extrapolation would carry figures into walls.
+  smoothing: { maxGuessMs: 0 },
+}).catch((error: ConnectionError) => {
+  showEnd(error);
+  throw error;
+});
+client.on("close", showEnd);
+client.on("add", "tile", (tile) => grid.add(tile));
+showPanels(client);
+
+watchKeyboard((move) => client.setInput({ move }));
+addEventListener("blur", () => client.setInput({ attack: false }));
+addEventListener("keydown", handleKey);
+addEventListener("keyup", handleKey);
+
+function handleKey(event: KeyboardEvent): void {
+  const isDown = event.type === "keydown";
+  if (event.code === "KeyQ" && isDown && !event.repeat) drink(client);
+  if (event.code !== "Space") return;
+  // Space would also click the shop's focused button.
+  event.preventDefault();
+  client.setInput({ attack: isDown });
+  if (isDown) client.press("attack");
+}
+
+/** Every entity of the scene but the tiles. The client updates these objects in place. */
+const figures = new Map<number, Entity<Dungeon>>();
+let scenery: Scenery | undefined;
+
+animate(find<HTMLCanvasElement>("#dungeon"), ({ context, screen, nowMs }) => {
+  const scene = client.sample(nowMs);
+  for (const { id } of [...scene.despawned, ...scene.leftView]) figures.delete(id);
+  for (const entity of scene.spawned) if (entity.kind !== "tile") figures.set(entity.id, entity);
+  const eye = scene.find(client.avatar)?.position;
+  if (!eye) return;
+
+  context.translate(Math.round(screen.x / 2 - eye.x * tilePx), Math.round(screen.y / 2 - eye.y * tilePx));
+  context.scale(tilePx, tilePx);
+  scenery ??= new Scenery(grid);
+  scenery.draw(context, eye, nowMs);
+  const backToFront = [...figures.values()].sort((a, b) => a.position.y - b.position.y);
+  for (const figure of backToFront) drawFigure(context, figure, nowMs);
+});

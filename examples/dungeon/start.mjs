@@ -1,0 +1,5 @@
+// Usage: npm run dungeon [-- FLAGS]
+import { launch } from "../launch.mjs";
+import { hostDungeon } from "./host.ts";
+
+await launch("dungeon", hostDungeon);

@@ -1,0 +1,28 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { build } from "esbuild";
+
+/** Bundles an example's page, serves it with `tickwire serve` and this process's flags, and hosts the game there. */
+export async function launch(name, hostGame) {
+  const outdir = `build/${name}`;
+  await build({
+    entryPoints: [`examples/${name}/page/index.html`, `examples/${name}/page/main.ts`],
+    loader: { ".html": "copy" },
+    outdir,
+    bundle: true,
+    format: "esm",
+  });
+
+  const server = spawn("build/bin/tickwire", ["serve", "--web", outdir, ...process.argv.slice(2)], {
+    stdio: ["ignore", "inherit", "pipe"],
+  });
+  server.on("close", (code) => process.exit(code ?? 1));
+  process.on("exit", () => server.kill());
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill());
+
+  for await (const line of createInterface(server.stderr)) {
+    const url = /Open (http:\S+)/.exec(line)?.[1];
+    if (url) await hostGame(url);
+    console.error(line);
+  }
+}
