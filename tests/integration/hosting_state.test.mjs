@@ -111,14 +111,10 @@ test("takes a list of 10,000 items and a string of 64 KiB, and sends a changed i
   hosted.world.room.bag = Array.from({ length: 10_000 }, (_, n) => ({ ...sword, name: `sword ${n}` }));
   await eventually(() => scene.room.bag.length === 10_000 && scene.room.story.length === 65_536);
 
-  // A client that is still reading so large a snapshot skips the next, and is then sent the whole state again.
-  await eventually(async () => {
-    const { bytesReceived, snapshots } = client.stats;
-    const name = `spoon ${snapshots}`;
-    hosted.world.room.bag[5000].name = name;
-    await eventually(() => scene.room.bag[5000].name === name);
-    return client.stats.bytesReceived - bytesReceived < 1000;
-  });
+  const { bytesReceived } = client.stats;
+  hosted.world.room.bag[5000].name = "spoon";
+  await eventually(() => scene.room.bag[5000].name === "spoon");
+  assert.ok(client.stats.bytesReceived - bytesReceived < 5000);
 });
 
 test("never sends a hidden value to a client's socket", async (t) => {

@@ -101,29 +101,36 @@ void FanOut::send_snapshot(ClientConnection& client, v1::Personal* personal, Tim
     // A client of plain states need not ack. If it does not, only its socket holds it back.
     const bool is_plain = client.join.plain_states();
     const bool is_paced = !is_plain || client.window.has_acknowledgements();
-    if (client.peer->is_backed_up() || (is_paced && !client.window.is_open(room_.rates.send_interval()))) {
+    const bool is_behind =
+        client.peer->is_backed_up() || (is_paced && !client.window.is_open(room_.rates.send_interval()));
+    const bool is_whole = is_plain || client.needs_keyframe;
+    const auto skip = [&] {
         client.needs_keyframe = true;
         ++counters_.snapshots_skipped;
-        return;
-    }
-    client.activity.handle_snapshot(frame());
-    write_personal(client, personal);
+    };
+    if (is_behind && is_whole) return skip();
     const BlobDelta blobs = is_of_first_release(client.join) ? BlobDelta::whole : BlobDelta::patch;
     const std::string_view shared =
         is_plain ? coder_->plain() : coder_->snapshot_for(client.viewer, !client.needs_keyframe, blobs);
+    if (is_behind && !client.window.can_overdraw(shared.size())) return skip();
+
+    client.activity.handle_snapshot(frame());
+    // Events can wait in the log, where they take no room in the socket's queue.
+    write_personal(client, personal, !is_behind && client.event_cursor < events_.last());
     // Protobuf merges concatenated messages, so the two parts parse as one.
     send_to(client, {shared, personal_bytes_}, counters_, now);
     client.needs_keyframe = false;
     client.last_input = personal != nullptr ? personal->last_input() : 0;
     client.window.handle_sent(now);
-    client.last_progress = now;
+    const std::size_t bytes = shared.size() + personal_bytes_.size();
+    is_whole ? client.window.handle_keyframe(shared.size()) : client.window.handle_delta(bytes, is_behind);
+    if (!is_behind) client.last_progress = now;
     ++counters_.snapshots_sent;
 }
 
-void FanOut::write_personal(ClientConnection& client, v1::Personal* personal) {
+void FanOut::write_personal(ClientConnection& client, v1::Personal* personal, bool has_events) {
     personal_bytes_.clear();
     personal_bytes_ += std::exchange(client.missed_events, {});
-    const bool has_events = client.event_cursor < events_.last();
     if (has_events) {
         client.last_event += events_.read_after(client.event_cursor, reader_of(client), personal_bytes_);
         client.event_cursor = events_.last();

@@ -51,7 +51,7 @@ private:
     [[nodiscard]] bool has_events_for(ClientConnection& client) const;
     void send_snapshot(ClientConnection& client, v1::Personal* personal, TimePoint now);
     /// Fills `personal_bytes_`.
-    void write_personal(ClientConnection& client, v1::Personal* personal);
+    void write_personal(ClientConnection& client, v1::Personal* personal, bool has_events);
 
     RoomInfo room_;
     std::uint64_t gateway_id_;

@@ -7,11 +7,19 @@ namespace {
 
 /// A lasting rise in the round trip is adopted after one or two periods.
 constexpr Duration period = std::chrono::seconds{4};
+/// A smaller keyframe is quicker to send than any backlog is to clear.
+constexpr std::size_t large_keyframe = std::size_t{8} * 1024;
+constexpr std::size_t largest_overdraft = std::size_t{128} * 1024;
 
 }  // namespace
 
 void SendWindow::handle_sent(TimePoint now) {
     sent_at_[++sent_ % sent_at_.size()] = now;
+}
+
+void SendWindow::handle_keyframe(std::size_t bytes) {
+    overdraft_ = 0;
+    max_overdraft_ = bytes < large_keyframe ? 0 : std::min(bytes / 2, largest_overdraft);
 }
 
 void SendWindow::handle_acknowledgement(std::uint64_t received, TimePoint now) {

@@ -3,6 +3,7 @@
 #include <tickwire/time.hpp>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace tickwire {
@@ -16,12 +17,18 @@ public:
     static constexpr Duration max_round_trip = std::chrono::seconds{2};
 
     void handle_sent(TimePoint now);
+    /// After `handle_sent`, for a snapshot that was a keyframe or a delta.
+    void handle_keyframe(std::size_t bytes);
+    void handle_delta(std::size_t bytes, bool is_behind) { overdraft_ = is_behind ? overdraft_ + bytes : 0; }
     /// `received` counts all the snapshots of the connection.
     void handle_acknowledgement(std::uint64_t received, TimePoint now);
 
     /// Counts unacked snapshots, not time, so that a client which acks every few snapshots can always reopen
     /// the window.
     [[nodiscard]] bool is_open(Duration send_interval) const;
+    /// A skip costs a keyframe, so a client that is behind may be sent deltas while they cost much less. A
+    /// slow link would otherwise carry nothing but the keyframes of a large world.
+    [[nodiscard]] bool can_overdraw(std::size_t bytes) const { return overdraft_ + bytes < max_overdraft_; }
     [[nodiscard]] bool has_acknowledgements() const { return acknowledged_ > 0; }
 
 private:
@@ -29,6 +36,9 @@ private:
 
     std::uint64_t sent_ = 0;
     std::uint64_t acknowledged_ = 0;
+    /// The bytes sent since the client fell behind.
+    std::size_t overdraft_ = 0;
+    std::size_t max_overdraft_ = 0;
     /// When each of the latest snapshots was sent, indexed by its count modulo the size.
     std::array<TimePoint, 64> sent_at_{};
 

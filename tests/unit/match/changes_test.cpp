@@ -55,6 +55,27 @@ TEST_F(Changes, EveryWayOfWritingToAnEntityCounts) {
     EXPECT_THAT(drawn().get(items), ElementsAre("kept"));
 }
 
+TEST_F(Changes, AStalledClientOfALargeWorldIsSentDeltasWhileTheyCostLessThanAKeyframe) {
+    joined({.spectator = true});
+    for (int i = 0; i < 2000; ++i) game.world->spawn(runner).set(position, {i * 7.3, i * -3.1});
+    spawn_jogger();
+    VirtualClient& client = joined({.spectator = true});
+    const std::uint64_t keyframe = client.core().stats().bytes_received;
+
+    client.socket().downlink.stall(3s);
+    match.run_for(4s);
+    EXPECT_EQ(client.core().stats().snapshots_skipped, 0U);
+    EXPECT_LT(client.core().stats().bytes_received, keyframe * 3 / 2);
+
+    for (auto& [id, entity] : game.world->entities())
+        game.world->at(id).set(health, static_cast<int>(id * id % 9973) << 12);
+    client.socket().is_full = true;
+    match.run_for(1s);
+    client.socket().is_full = false;
+    match.run_for(1s);
+    EXPECT_GT(client.core().stats().snapshots_skipped, 10U) << "the overdraft is bounded";
+}
+
 TEST_F(Changes, StillEntitiesAddNothingToTheBus) {
     VirtualClient& client = joined({.spectator = true});
     spawn_jogger();
