@@ -10,6 +10,8 @@ set(CMAKE_CXX_FLAGS_INIT "-fno-exceptions -fno-rtti -flto -mbulk-memory -mnontra
 # A module never exits, and has one thread. Its allocator needs no size to free a block, and no type needs more alignment.
 string(APPEND CMAKE_CXX_FLAGS_INIT
     " -fno-c++-static-destructors -fno-threadsafe-statics -fno-sized-deallocation -fnew-alignment=8")
+# Templates leave many functions whose code is the same. The linker merges more, but only after inlining has hidden some.
+string(APPEND CMAKE_CXX_FLAGS_INIT " -Xclang -fmerge-functions")
 
 # The linker needs no index in an archive, and only an archiver of the compiler's own version could make one.
 set(CMAKE_CXX_ARCHIVE_CREATE "ar qcS <TARGET> <OBJECTS>")

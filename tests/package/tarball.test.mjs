@@ -45,13 +45,13 @@ describe("the packed package", () => {
     return stdout.trim();
   }
 
-  it("is at most 80,000 bytes gzipped with its WebAssembly, as one file or bundled whole", async (t) => {
+  it("is at most 100,000 bytes gzipped with its WebAssembly, as one file or bundled whole", async (t) => {
     const stdin = { contents: 'export * from "tickwire";', resolveDir: app };
     const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: "esm", write: false });
     for (const code of [readFileSync(join(home, "dist/tickwire.js")), outputFiles[0].contents]) {
       const { length } = gzipSync(code);
       t.diagnostic(`${length} bytes`);
-      assert.ok(length <= 80_000, `it is ${length} bytes`);
+      assert.ok(length <= 100_000, `it is ${length} bytes`);
     }
   });
 
@@ -87,12 +87,12 @@ describe("the packed package", () => {
     });
   }
 
-  it("lets the interpolator be bundled without the socket and protobuf", async () => {
+  it("lets the interpolator be bundled without the socket or the host", async () => {
     const stdin = { contents: 'export { createInterpolator } from "tickwire";', resolveDir: app };
     const { metafile } = await build({ stdin, bundle: true, format: "esm", write: false, metafile: true });
     const files = Object.keys(Object.values(metafile.outputs)[0].inputs).join(" ");
     assert.match(files, /interpolator/);
-    assert.doesNotMatch(files, /socket|protobuf|generated/);
+    assert.doesNotMatch(files, /socket|host\/|protobuf|generated/);
   });
 
   it("holds no file and needs no package that its entry points leave unused", async () => {

@@ -1,3 +1,8 @@
+/** @internal Puts the Base64 first in a bundle. In the midst of the code, it costs 2 KB more once gzipped. */
+export {} from "./wasm-binary.js";
+
+// The public names.
+
 export { type Client, type ClientEvents, connect, type Listeners } from "./client.js";
 export { CloseCode, type Closure, ConnectionError } from "./closure.js";
 export type { ClientStats, ConnectionState, StateChange } from "./core.js";

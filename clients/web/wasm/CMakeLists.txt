@@ -12,8 +12,8 @@ function(tickwire_wasm_module target name)
         -mexec-model=reactor LINKER:--stack-first LINKER:--strip-all LINKER:--compress-relocations)
     # Templates leave many functions whose code is the same.
     target_link_options(${target} PRIVATE LINKER:-mllvm,-enable-merge-functions)
-    # Strength reduction gives loops more variables and more code.
-    target_link_options(${target} PRIVATE LINKER:-mllvm,-disable-lsr)
+    # Strength reduction gives loops more variables and more code. A call is short, so inlining seldom saves bytes.
+    target_link_options(${target} PRIVATE LINKER:-mllvm,-disable-lsr,-mllvm,-inline-call-penalty=0)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm)
 endfunction()
 

@@ -1,4 +1,4 @@
-// The client's heap, in a thirtieth of the code of the C library's malloc.
+// The client's heap, in place of the C library's malloc, which takes 9 KB of code.
 //
 // Sizes are rounded up to a power of two, and a freed block waits for the next request of its size. A client
 // asks for the same few sizes with each snapshot, so its memory soon stops growing. Blocks are never merged:

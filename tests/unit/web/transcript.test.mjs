@@ -94,3 +94,11 @@ test("an entity and its vectors stay the same objects, and its lists do until th
     assert.equal(copies.size, scene.entities.length);
   });
 });
+
+test("later clients reuse the memory of those that have left", async () => {
+  const { memory } = (await loadEngine()).exports;
+  await replay(() => {});
+  const size = memory.buffer.byteLength;
+  for (let count = 0; count < 10; count++) await replay(() => {});
+  assert.equal(memory.buffer.byteLength, size);
+});
