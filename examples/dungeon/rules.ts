@@ -41,9 +41,8 @@ export const fullHealth = { hero: 20, slime: 4, wraith: 8 };
 const tilesPerSecond = 5;
 const swingsPerSecond = 2.5;
 
-export function heroStep(grid: Grid): Step<Dungeon> {
+export function heroStep(grid: Grid): Step<Dungeon, "hero"> {
   return (hero, { move, attack }, { seconds }) => {
-    if (hero.kind !== "hero") return;
     const stride = (tilesPerSecond * seconds) / Math.max(Math.sqrt(move.x * move.x + move.y * move.y), 1);
     grid.slide(hero.position, move.x * stride, move.y * stride);
     const swings = hero.swings + swingsPerSecond * seconds;

@@ -38,6 +38,8 @@ export class Tab {
     this.page = page;
     page.on("pageerror", (error) => this.problems.push(error.message));
     page.on("console", (message) => {
+      // Chromium asks for this by itself, some time after it has loaded a document that names no icon.
+      if (message.location().url.endsWith("/favicon.ico")) return;
       if (message.type() === "error") this.problems.push(message.text());
     });
   }

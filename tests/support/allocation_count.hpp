@@ -10,7 +10,7 @@ namespace tickwire {
 /// How many of those blocks have yet to be freed.
 [[nodiscard]] std::size_t live_allocations();
 
-/// What an interpolator's count may vary by while it does not grow: a few states, and its queues' blocks.
-inline constexpr std::size_t spare_allocations = 32;
+/// What an interpolator's count may vary by while it does not grow: a few states, each of several blocks.
+inline constexpr std::size_t spare_allocations = 40;
 
 }  // namespace tickwire

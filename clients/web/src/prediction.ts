@@ -25,19 +25,20 @@ export interface StepInfo {
 }
 
 /** Shows the player's own moves at once, instead of a round trip later. */
-export interface Prediction<G extends Game = AnyGame> {
+export interface Prediction<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> {
   /**
    * Does to the avatar what the server's `Game::apply_input` does. It runs only inside `sample`, and must not
    * call the client. If it throws or leaves an unfit value, that step is dropped and the next `sample` throws.
    */
-  step(avatar: Avatar<G>, input: Readonly<G["input"]>, info: StepInfo): void;
+  step(avatar: Avatar<G, K>, input: Readonly<G["input"]>, info: StepInfo): void;
   /** Whether unconfirmed inputs are replayed on each of the server's states. Default true. */
   reconcile?: boolean;
   /** How long a correction takes to mostly disappear. Default 100. */
   easeMs?: number;
 }
 
-export type Step<G extends Game = AnyGame> = Prediction<G>["step"];
+/** `K` names the kinds that an avatar can have. */
+export type Step<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = Prediction<G, K>["step"];
 
 export function writePrediction(tape: InputTape, prediction: Prediction | undefined): void {
   if (prediction !== undefined) {
