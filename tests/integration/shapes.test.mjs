@@ -8,7 +8,7 @@ import { connect } from "tickwire";
 import { host } from "tickwire/host";
 import { eventually } from "../support/server.mjs";
 import { launch, serveDuring } from "./harness.mjs";
-import { compileSamples } from "./samples.mjs";
+import { compileSamples } from "./hosts/samples.mjs";
 
 const struct = (fields) => ({ type: "struct", fields });
 const list = (of) => ({ type: "list", of });

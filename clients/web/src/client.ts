@@ -1,8 +1,14 @@
 import * as check from "./checks.js";
-import { type Closure, ConnectionError } from "./closure.js";
-import { Connection } from "./connection.js";
-import { type ClientStats, type ConnectionState, Core, type StateChange } from "./core.js";
-import { loadEngine } from "./engine.js";
+import { type Closure, ConnectionError } from "./connection/closure.js";
+import { Connection } from "./connection/connection.js";
+import { routeUrl } from "./connection/http.js";
+import type { NetworkConditions } from "./network.js";
+import type { ClientOptions } from "./options.js";
+import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
+import type { Prediction } from "./prediction.js";
+import type { RequestOptions } from "./requests.js";
+import { topics } from "./scene/listeners.js";
+import type { Smoothing } from "./scene/smoothing.js";
 import type {
   AnyGame,
   Button,
@@ -13,16 +19,10 @@ import type {
   RequestPart,
   Scene,
   Vec2,
-} from "./game.js";
-import { routeUrl } from "./http.js";
-import { topics } from "./listeners.js";
-import type { NetworkConditions } from "./network.js";
-import type { ClientOptions } from "./options.js";
-import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
-import type { Prediction } from "./prediction.js";
-import type { RequestOptions } from "./requests.js";
-import type { RoomInfo } from "./schema.js";
-import type { Smoothing } from "./smoothing.js";
+} from "./schema/game.js";
+import type { RoomInfo } from "./schema/schema.js";
+import { type ClientStats, type ConnectionState, Core, type StateChange } from "./wasm/core.js";
+import { loadEngine } from "./wasm/engine.js";
 
 /** How far ahead a frame may be sampled, as for the moment at which a headset will show it. */
 const maxLeadMs = 1000;

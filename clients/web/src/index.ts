@@ -4,9 +4,18 @@ export {} from "./wasm-binary.js";
 // The public names.
 
 export { type Client, type ClientEvents, connect, type Listeners } from "./client.js";
-export { CloseCode, type Closure, ConnectionError } from "./closure.js";
-export type { ClientStats, ConnectionState, StateChange } from "./core.js";
-export type { Described, Description, Properties } from "./description.js";
+export { CloseCode, type Closure, ConnectionError } from "./connection/closure.js";
+export { createLink, type Link, type NetworkConditions } from "./network.js";
+export type { ClientOptions } from "./options.js";
+export type { OwnedEntity, UploadOptions } from "./owned.js";
+export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
+export { RequestError, type RequestOptions } from "./requests.js";
+export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
+export { createInterpolator, type Interpolator, type InterpolatorOptions } from "./scene/interpolator.js";
+export { showStats } from "./scene/overlay.js";
+export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./scene/smoothing.js";
+export type { EntityState, State } from "./scene/state.js";
+export type { Described, Description, Properties } from "./schema/description.js";
 export type {
   AnyGame,
   Button,
@@ -18,16 +27,16 @@ export type {
   Value,
   Vec2,
   Vec3,
-} from "./game.js";
-export { createInterpolator, type Interpolator, type InterpolatorOptions } from "./interpolator.js";
-export { createLink, type Link, type NetworkConditions } from "./network.js";
-export type { ClientOptions } from "./options.js";
-export { showStats } from "./overlay.js";
-export type { OwnedEntity, UploadOptions } from "./owned.js";
-export type { Avatar, Prediction, Step, StepInfo } from "./prediction.js";
-export { RequestError, type RequestOptions } from "./requests.js";
-export { type ListRoomsOptions, listRooms, type RoomListing } from "./rooms.js";
-export type { Audience, Kind, Property, Rates, RequestKind, RoomInfo, Schema, View } from "./schema.js";
-export type { Method, Smoothing, SmoothingSettings, SmoothingStats } from "./smoothing.js";
-export type { EntityState, State } from "./state.js";
-export { loadStep } from "./wasm-step.js";
+} from "./schema/game.js";
+export type {
+  Audience,
+  Kind,
+  Property,
+  Rates,
+  RequestKind,
+  RoomInfo,
+  Schema,
+  View,
+} from "./schema/schema.js";
+export type { ClientStats, ConnectionState, StateChange } from "./wasm/core.js";
+export { loadStep } from "./wasm/wasm-step.js";

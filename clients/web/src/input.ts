@@ -1,7 +1,7 @@
 import * as check from "./checks.js";
-import { recordCoderOf } from "./record.js";
-import type { Kind } from "./schema.js";
-import type { InputTape } from "./tape.js";
+import { recordCoderOf } from "./schema/record.js";
+import type { Kind } from "./schema/schema.js";
+import type { InputTape } from "./wasm/tape.js";
 
 /** Writes the given properties of an input or an event, each as its index, its numbers and its blobs. */
 export function writeChanges(tape: InputTape, kind: Kind, changes: object, what: string): void {

@@ -1,6 +1,6 @@
 import * as check from "./checks.js";
-import { Handle, loadEngine } from "./engine.js";
-import type { InputTape } from "./tape.js";
+import { Handle, loadEngine } from "./wasm/engine.js";
+import type { InputTape } from "./wasm/tape.js";
 
 /** A simulated network, added to the real one. Its parts add up, and messages keep their order as over TCP. */
 export interface NetworkConditions {

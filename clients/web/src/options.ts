@@ -1,9 +1,9 @@
 import * as check from "./checks.js";
-import type { AnyGame, Game } from "./game.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type Prediction, writePrediction } from "./prediction.js";
-import { type Smoothing, writeSmoothing } from "./smoothing.js";
-import type { InputTape } from "./tape.js";
+import { type Smoothing, writeSmoothing } from "./scene/smoothing.js";
+import type { AnyGame, Game } from "./schema/game.js";
+import type { InputTape } from "./wasm/tape.js";
 
 const maxJoinOptions = 32;
 const maxReconnectMs = 24 * 60 * 60 * 1000;

@@ -1,11 +1,11 @@
 import * as check from "./checks.js";
-import type { Connection } from "./connection.js";
-import type { Core } from "./core.js";
-import type { AnyGame } from "./game.js";
+import type { Connection } from "./connection/connection.js";
 import { writeChanges } from "./input.js";
-import { readRecord } from "./record.js";
-import type { Kind } from "./schema.js";
-import type { InputTape } from "./tape.js";
+import type { AnyGame } from "./schema/game.js";
+import { readRecord } from "./schema/record.js";
+import type { Kind } from "./schema/schema.js";
+import type { Core } from "./wasm/core.js";
+import type { InputTape } from "./wasm/tape.js";
 
 /** When a client tells the game `free` of changes to an entity that it owns. */
 export interface UploadOptions {

@@ -1,9 +1,9 @@
 import * as check from "./checks.js";
-import type { Engine } from "./engine.js";
-import type { AnyGame, Game } from "./game.js";
-import { type Members, readRecord, writeRecord } from "./record.js";
-import type { Kind, Schema } from "./schema.js";
-import type { InputTape, OutputTape } from "./tape.js";
+import type { AnyGame, Game } from "./schema/game.js";
+import { type Members, readRecord, writeRecord } from "./schema/record.js";
+import type { Kind, Schema } from "./schema/schema.js";
+import type { Engine } from "./wasm/engine.js";
+import type { InputTape, OutputTape } from "./wasm/tape.js";
 
 const maxEaseMs = 10_000;
 
@@ -38,7 +38,10 @@ export interface Prediction<G extends Game = AnyGame, K extends keyof G["entitie
 }
 
 /** `K` names the kinds that an avatar can have. */
-export type Step<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = Prediction<G, K>["step"];
+export type Step<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = Prediction<
+  G,
+  K
+>["step"];
 
 export function writePrediction(tape: InputTape, prediction: Prediction | undefined): void {
   if (prediction !== undefined) {

@@ -1,6 +1,6 @@
-import { readRecord } from "./record.js";
-import type { Kind } from "./schema.js";
-import type { OutputTape } from "./tape.js";
+import { readRecord } from "./schema/record.js";
+import type { Kind } from "./schema/schema.js";
+import type { OutputTape } from "./wasm/tape.js";
 
 /** In the order of C++'s `RequestError::Code`. */
 const codes = ["failed", "timedOut", "closed", "lost"] as const;

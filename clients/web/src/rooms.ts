@@ -1,6 +1,6 @@
 import * as check from "./checks.js";
-import { download, routeUrl } from "./http.js";
-import { decodeText } from "./tape.js";
+import { download, routeUrl } from "./connection/http.js";
+import { decodeText } from "./wasm/tape.js";
 
 const maxTimeoutMs = 1_000_000;
 

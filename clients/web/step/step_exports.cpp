@@ -1,4 +1,4 @@
-// A game's step as src/wasm-step.ts calls it.
+// A game's step as src/wasm/wasm-step.ts calls it.
 
 #include "clients/web/wasm/exports.hpp"
 

@@ -1,4 +1,4 @@
-// LinkedCore as src/core.ts calls it.
+// LinkedCore as src/wasm/core.ts calls it.
 
 #include "clients/core/netsim/linked_core.hpp"
 #include "clients/web/wasm/exports.hpp"

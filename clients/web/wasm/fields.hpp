@@ -6,7 +6,7 @@
 /// The order in which each struct's members cross. The TypeScript that mirrors it is named above each group.
 namespace tickwire::web {
 
-// src/schema.ts
+// src/schema/schema.ts
 template <>
 inline constexpr auto fields<View> = std::tuple{&View::radius, &View::position, &View::z_up, &View::strict};
 template <>
@@ -20,7 +20,7 @@ template <>
 inline constexpr auto fields<RoomInfo> =
     std::tuple{&RoomInfo::name, &RoomInfo::schema, &RoomInfo::rates, &RoomInfo::player};
 
-// src/smoothing.ts
+// src/scene/smoothing.ts
 template <>
 inline constexpr auto fields<Smoothing> = std::tuple{&Smoothing::method,
                                                      &Smoothing::delay,
@@ -81,7 +81,7 @@ inline constexpr auto fields<ClientOptions> =
                &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval,
                &ClientOptions::token};
 
-// src/core.ts
+// src/wasm/core.ts
 template <>
 inline constexpr auto fields<Error> = std::tuple{&Error::message};
 template <>

@@ -1,4 +1,4 @@
-// Interpolator as src/interpolator.ts calls it.
+// Interpolator as src/scene/interpolator.ts calls it.
 
 #include "clients/interpolation/smoother.hpp"
 #include "clients/web/wasm/exports.hpp"
@@ -16,7 +16,7 @@ struct Standalone {
     SceneWriter scene;
 };
 
-/// As src/state.ts writes it.
+/// As src/scene/state.ts writes it.
 State read_state(const Schema& schema) {
     State state{.frame = input.read<Frame>(), .room = Record{schema.room}};
     input.read(state.room);

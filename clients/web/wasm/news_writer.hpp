@@ -5,7 +5,7 @@
 
 namespace tickwire::web {
 
-/// Both write what src/listeners.ts reads.
+/// Both write what src/scene/listeners.ts reads.
 void write_news(const News& news, const Schema& schema, OutputTape& tape);
 void write_events(const std::vector<Record>& events, const Schema& schema, OutputTape& tape);
 

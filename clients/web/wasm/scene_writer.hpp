@@ -8,7 +8,7 @@
 
 namespace tickwire::web {
 
-/// Keeps src/scene.ts up to date with a run of scenes of one schema, none of which may be left out. The
+/// Keeps src/scene/scene.ts up to date with a run of scenes of one schema, none of which may be left out. The
 /// numbers of the written entities cross every time, and nothing crosses for the other entities. Spawns,
 /// teleports, strings and lists cross only when they change, so that TypeScript allocates only then.
 class SceneWriter {

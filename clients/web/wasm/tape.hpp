@@ -16,7 +16,7 @@
 #include <variant>
 #include <vector>
 
-/// Everything crosses between C++ and TypeScript (src/tape.ts) as a tape of doubles:
+/// Everything crosses between C++ and TypeScript (src/wasm/tape.ts) as a tape of doubles:
 ///
 ///     number, bool, enum    one cell; on the way in, NaN leaves the default in place
 ///     time, duration        one cell, in milliseconds

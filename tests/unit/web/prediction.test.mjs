@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { loadStep } from "tickwire";
-import { Core } from "../../../clients/web/dist/core.js";
-import { loadEngine } from "../../../clients/web/dist/engine.js";
+import { Core } from "../../../clients/web/dist/wasm/core.js";
+import { loadEngine } from "../../../clients/web/dist/wasm/engine.js";
 
 const built = (path) => fileURLToPath(new URL(`../../../build/${path}`, import.meta.url));
 const arenaRules = () => readFile(built("wasm/bin/arena.wasm"));

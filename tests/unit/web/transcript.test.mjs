@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { Core } from "../../../clients/web/dist/core.js";
-import { loadEngine } from "../../../clients/web/dist/engine.js";
+import { Core } from "../../../clients/web/dist/wasm/core.js";
+import { loadEngine } from "../../../clients/web/dist/wasm/engine.js";
 
 const writer = fileURLToPath(new URL("../../../build/tests/bin/write_transcript", import.meta.url));
 const transcript = execFileSync(writer, { encoding: "utf8", maxBuffer: 1 << 27 })

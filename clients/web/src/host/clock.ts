@@ -1,4 +1,4 @@
-import type { Rates } from "../schema.js";
+import type { Rates } from "../schema/schema.js";
 
 /** A room's frame. The server tells it in each Turn, and while the room sleeps it follows real time. */
 export class Clock {

@@ -1,6 +1,6 @@
 // All that differs on a server that knows only revision 0 of host.proto.
 
-import type { Kind, Schema } from "../schema.js";
+import type { Kind, Schema } from "../schema/schema.js";
 import { ReportField } from "./fields.js";
 import { limits } from "./limits.js";
 import type { Seats } from "./state/seats.js";

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { CloseCode, ConnectionError } from "../closure.js";
-import type { Description } from "../description.js";
-import { routeUrl } from "../http.js";
+import { CloseCode, ConnectionError } from "../connection/closure.js";
+import { routeUrl } from "../connection/http.js";
+import type { Description } from "../schema/description.js";
 import type { HostOptions } from "./options.js";
 import { type Plan, planOf } from "./plan.js";
 import { Session } from "./session.js";

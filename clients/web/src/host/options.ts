@@ -1,4 +1,4 @@
-import type { Described, Description } from "../description.js";
+import type { Described, Description } from "../schema/description.js";
 import type { Rules, World } from "./rules.js";
 
 export interface HostOptions<D extends Description = Description> {

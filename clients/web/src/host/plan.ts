@@ -1,8 +1,8 @@
 import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
-import { ConnectionError } from "../closure.js";
-import { parseSchema } from "../description.js";
+import { ConnectionError } from "../connection/closure.js";
 import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
+import { parseSchema } from "../schema/description.js";
 import { newerFeatureIn } from "./first-revision.js";
 import { revision } from "./messages.js";
 import type { HostOptions } from "./options.js";

@@ -1,7 +1,7 @@
 import * as check from "../checks.js";
-import type { AnyGame, GameEvent } from "../game.js";
 import type { Call, Call_Admit, Call_Open } from "../generated/tickwire/v1/host_pb.js";
-import type { Rates } from "../schema.js";
+import type { AnyGame, GameEvent } from "../schema/game.js";
+import type { Rates } from "../schema/schema.js";
 import { joinRequestOf, requestOf } from "./asks.js";
 import { Clock } from "./clock.js";
 import { limits } from "./limits.js";

@@ -1,5 +1,5 @@
 import type { Acceptance, RoomClosed, Turn } from "../generated/tickwire/v1/host_pb.js";
-import { ratesOf } from "../schema.js";
+import { ratesOf } from "../schema/schema.js";
 import { type Definition, type Line, Room } from "./room.js";
 
 const watchEveryMs = 50;

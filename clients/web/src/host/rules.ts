@@ -1,8 +1,8 @@
 // What a hosted game is written against. It mirrors <tickwire/game.hpp> and <tickwire/world.hpp>.
 
-import type { AnyGame, Entity, Game, GameEvent } from "../game.js";
 import type { Avatar, StepInfo } from "../prediction.js";
-import type { Rates } from "../schema.js";
+import type { AnyGame, Entity, Game, GameEvent } from "../schema/game.js";
+import type { Rates } from "../schema/schema.js";
 
 /** A player who has a seat in the room. It is the same object from `join` to `leave`. */
 export interface Player {

@@ -2,7 +2,7 @@
 
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { PropertySchema, SchemaSchema } from "../generated/tickwire/v1/schema_pb.js";
-import { audienceNumber, type Kind, type Property, type Schema, typeOf, types } from "../schema.js";
+import { audienceNumber, type Kind, type Property, type Schema, typeOf, types } from "../schema/schema.js";
 
 function propertyToWire(property: Property): MessageInitShape<typeof PropertySchema> {
   const bound = (number: number) => (Number.isFinite(number) ? number : undefined);

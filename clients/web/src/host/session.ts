@@ -1,7 +1,7 @@
 import WebSocket from "ws";
-import { CloseCode, type Closure } from "../closure.js";
+import { CloseCode, type Closure } from "../connection/closure.js";
+import { socketOptions } from "../connection/websocket.node.js";
 import type { Acceptance } from "../generated/tickwire/v1/host_pb.js";
-import { socketOptions } from "../websocket.node.js";
 import { needsNewerServer } from "./first-revision.js";
 import { decode, encode } from "./messages.js";
 import type { Plan } from "./plan.js";

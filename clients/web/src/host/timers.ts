@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { deserialize, serialize } from "node:v8";
 import * as check from "../checks.js";
 import type { Call_HandleTimer } from "../generated/tickwire/v1/host_pb.js";
-import type { Rates } from "../schema.js";
+import type { Rates } from "../schema/schema.js";
 import { checkSize, limits } from "./limits.js";
 import type { Outbox } from "./outbox.js";
 

@@ -1,6 +1,6 @@
 import * as check from "../checks.js";
-import type { Members } from "../record.js";
-import type { Rates } from "../schema.js";
+import type { Members } from "../schema/record.js";
+import type { Rates } from "../schema/schema.js";
 import type { Clock } from "./clock.js";
 import { needsNewerServer } from "./first-revision.js";
 import { checkGroup, checkPlayer, checkReason } from "./limits.js";

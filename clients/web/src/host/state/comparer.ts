@@ -2,7 +2,7 @@
 // loop that all kinds share looks up each property by name, which is several times slower.
 
 import { Buffer } from "node:buffer";
-import type { Members } from "../../record.js";
+import type { Members } from "../../schema/record.js";
 import type { BlobType, Leaf } from "../values/value-type.js";
 
 /**

@@ -1,5 +1,5 @@
 import * as check from "../../checks.js";
-import type { Members } from "../../record.js";
+import type { Members } from "../../schema/record.js";
 import type { Layout } from "../values/layout.js";
 import type { Leaf } from "../values/value-type.js";
 import { Writer } from "../values/writer.js";

@@ -1,6 +1,6 @@
 // Interpolates between two snapshots, as proto/model/blend.cpp does for clients.
 
-import type { Quaternion } from "../../game.js";
+import type { Quaternion } from "../../schema/game.js";
 
 const fullTurn = 2 * Math.PI;
 const negligibleChord = 1e-9;

@@ -1,8 +1,8 @@
 // Gives each kind and each property of a schema its operations.
 
 import * as check from "../../checks.js";
-import type { Members } from "../../record.js";
-import { type Kind, keyOf, type Property, type Schema, typeOf } from "../../schema.js";
+import type { Members } from "../../schema/record.js";
+import { type Kind, keyOf, type Property, type Schema, typeOf } from "../../schema/schema.js";
 import { limits } from "../limits.js";
 import {
   blobValue,

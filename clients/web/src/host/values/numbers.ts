@@ -1,8 +1,8 @@
 // The types that take a fixed count of a Record's numbers.
 
 import * as check from "../../checks.js";
-import type { Quaternion } from "../../game.js";
-import { componentsOf, type Property } from "../../schema.js";
+import type { Quaternion } from "../../schema/game.js";
+import { componentsOf, type Property } from "../../schema/schema.js";
 import { mix, mixAngles, mixRotations } from "./blend.js";
 import { type LeafForm, type ValueType, within } from "./value-type.js";
 

@@ -1,6 +1,6 @@
 import * as check from "../../checks.js";
 import type { Record as WireRecord } from "../../generated/tickwire/v1/host_pb.js";
-import type { Members } from "../../record.js";
+import type { Members } from "../../schema/record.js";
 import { type BlobType, type Flat, type Source, type ValueType, within } from "./value-type.js";
 import type { Writer } from "./writer.js";
 

@@ -1,0 +1,80 @@
+import type { Command, Core } from "../wasm/core.js";
+import { CloseCode } from "./closure.js";
+import { Socket } from "./socket.js";
+
+/**
+ * Gives a core its socket and its timer. Arriving messages drive it, so it keeps its seat in a hidden tab,
+ * where no frames are drawn and timers are slow. The core decides when to reconnect, each time on a new socket.
+ */
+export class Connection {
+  readonly #core: Core;
+  readonly #url: string;
+  readonly #onChange: () => void;
+  #socket: Socket | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #wakeAt = Number.POSITIVE_INFINITY;
+  #state: Core["state"];
+
+  /** `onChange` is called when the core's state has changed. */
+  constructor(core: Core, url: string, onChange: () => void) {
+    this.#core = core;
+    this.#url = url;
+    this.#onChange = onChange;
+    this.#state = core.state;
+  }
+
+  /** Lets the core act on the time that has passed. The first call opens the socket. */
+  wake(): void {
+    this.#core.poll(performance.now());
+    this.#wakeAt = Number.POSITIVE_INFINITY;
+    this.flush();
+  }
+
+  /** Carries out what the core wants. Due after every call to it. */
+  flush(): void {
+    const core = this.#core;
+    while (core.commands.length > 0) this.#carryOut(core.commands.shift() as Command);
+    // Waking early does no harm, so a deadline that moves later leaves the timer alone.
+    if (core.deadline < this.#wakeAt) this.#setTimer();
+    if (core.end && core.deadline === Number.POSITIVE_INFINITY) clearTimeout(this.#timer);
+    if (core.state === this.#state) return;
+
+    this.#state = core.state;
+    this.#onChange();
+  }
+
+  #setTimer(): void {
+    clearTimeout(this.#timer);
+    this.#wakeAt = this.#core.deadline;
+    this.#timer = setTimeout(() => this.wake(), Math.max(1, Math.ceil(this.#wakeAt - performance.now())));
+  }
+
+  #carryOut(command: Command): void {
+    if (command.type === "connect") this.#open();
+    if (command.type === "send") this.#socket?.send(command.bytes);
+    if (command.type === "disconnect") this.#socket?.close(command.closure);
+  }
+
+  #open(): void {
+    const core = this.#core;
+    try {
+      this.#socket = new Socket(this.#url, {
+        open: () => {
+          core.handleOpen(performance.now());
+          this.flush();
+        },
+        message: (data) => {
+          core.handleMessage(data, performance.now());
+          this.flush();
+        },
+        close: (closure) => {
+          core.handleClose(closure, performance.now());
+          this.flush();
+        },
+      });
+    } catch (error) {
+      // As when an https page asks for a ws address.
+      core.handleClose({ code: CloseCode.lost, reason: String(error) }, performance.now());
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import type { Members } from "../schema/record.js";
+import type { Kind, Schema } from "../schema/schema.js";
+import type { OutputTape } from "../wasm/tape.js";
+import { readEvents } from "./listeners.js";
+import { Layout, NumberReader, View } from "./view.js";
+
+interface Identity {
+  readonly id: number;
+  readonly kind: string;
+  teleports: number;
+}
+
+const noEvents: readonly Members[] = [];
+
+/** Up to this many spawns and despawns are spliced into the list of entities. For more, it is made afresh. */
+const maxSplices = 32;
+
+/** The scene that users see, kept up to date from what wasm/scene_writer.cpp writes. */
+export class SceneView {
+  time = 0;
+  resynced = false;
+  rolledBack = false;
+  restarted = false;
+  readonly room = {};
+  readonly entities: Identity[] = [];
+  readonly spawned: Identity[] = [];
+  readonly despawned: Identity[] = [];
+  readonly leftView: Identity[] = [];
+  events: readonly Members[] = noEvents;
+  eventsLost = false;
+
+  readonly #eventKinds: readonly Kind[];
+  readonly #layouts: Layout[];
+  readonly #byId = new Map<number, View<Identity>>();
+  readonly #room: View;
+  readonly #roomNumberReader: NumberReader;
+  /** The entities whose numbers come with each scene. The others are dormant. */
+  #written: View<Identity>[] = [];
+  #numberReader = new NumberReader([]);
+
+  constructor(schema: Schema) {
+    this.#eventKinds = schema.events;
+    this.#layouts = schema.entities.map((kind) => new Layout(kind));
+    this.#room = new View(new Layout(schema.room), this.room);
+    this.#roomNumberReader = new NumberReader([this.#room]);
+  }
+
+  find(id: number): Identity | undefined {
+    return this.#byId.get(id)?.object;
+  }
+
+  /** Clears the flags and lists that last for one drawn frame, and leaves the entities as they are. */
+  hold(): void {
+    this.resynced = false;
+    this.rolledBack = false;
+    this.restarted = false;
+    this.events = noEvents;
+    this.eventsLost = false;
+    if (this.spawned.length > 0) this.spawned.length = 0;
+    if (this.despawned.length > 0) this.despawned.length = 0;
+    if (this.leftView.length > 0) this.leftView.length = 0;
+  }
+
+  read(tape: OutputTape): void {
+    this.hold();
+    this.time = tape.number();
+    this.resynced = tape.boolean();
+    this.rolledBack = tape.boolean();
+    this.restarted = tape.boolean();
+    this.#roomNumberReader.read(tape);
+    if (tape.boolean()) this.#room.readBlobs(tape);
+
+    if (tape.boolean()) this.#readEntityList(tape);
+    if (tape.boolean()) this.#readWritten(tape);
+    this.#numberReader.read(tape);
+    while (tape.boolean()) {
+      const view = this.#written[tape.number()] as View<Identity>;
+      view.object.teleports = tape.number();
+      view.readBlobs(tape);
+    }
+    this.eventsLost = tape.boolean();
+    if (tape.boolean()) this.events = readEvents(tape, this.#eventKinds);
+  }
+
+  #readEntityList(tape: OutputTape): void {
+    const { entities, spawned, despawned, leftView } = this;
+    for (const departed of [despawned, leftView]) {
+      for (let count = tape.number(); count > 0; count--) {
+        const id = tape.number();
+        departed.push(this.find(id) as Identity);
+        this.#byId.delete(id);
+      }
+    }
+    const places = tape.list(() => this.#readSpawned(tape));
+
+    const departed = despawned.concat(leftView);
+    const isIntact = entities.length - departed.length + spawned.length === this.#byId.size;
+    if (isIntact && departed.length + spawned.length <= maxSplices) {
+      for (const entity of departed) entities.splice(entities.lastIndexOf(entity), 1);
+      for (const [index, entity] of spawned.entries()) entities.splice(places[index] as number, 0, entity);
+      return;
+    }
+    entities.length = 0;
+    for (const view of this.#byId.values()) entities.push(view.object);
+    entities.sort((a, b) => a.id - b.id);
+  }
+
+  /** Returns the entity's place in the list. */
+  #readSpawned(tape: OutputTape): number {
+    const id = tape.number();
+    const layout = this.#layouts[tape.number()] as Layout;
+    const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });
+    this.#byId.set(id, view);
+    this.spawned.push(view.object);
+    return tape.number();
+  }
+
+  #readWritten(tape: OutputTape): void {
+    this.#written = [];
+    for (let count = tape.number(); count > 0; count--) {
+      const view = this.#byId.get(tape.number()) as View<Identity>;
+      view.object.teleports = tape.number();
+      this.#written.push(view);
+    }
+    this.#numberReader = new NumberReader(this.#written);
+  }
+}

@@ -1,0 +1,263 @@
+// Shows a C++ record as an object, and updates it without allocating.
+//
+// JavaScript engines overwrite a fractional number in place only where the code names the member, as in
+// `vector.x = ...`; under a computed key they box a new one each time. So vectors are plain data, while a
+// property that is a single number is an enumerable getter over an array.
+
+import { componentsOf, isBlob, type Kind, keyOf, type Property, typeOf } from "../schema/schema.js";
+import { type Coder, coderOf, joinInt64, type Members } from "../schema/values.js";
+import type { OutputTape } from "../wasm/tape.js";
+
+// Classes, because object literals share their hidden class with other code, which could deoptimize it by
+// storing values that are not numbers.
+class Vec2 {
+  x = 0;
+  y = 0;
+}
+
+class Vec3 {
+  x = 0;
+  y = 0;
+  z = 0;
+}
+
+class Quaternion {
+  x = 0;
+  y = 0;
+  z = 0;
+  w = 1;
+}
+
+const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
+const storage = Symbol("numbers");
+
+interface Stored {
+  [storage]: Float64Array;
+}
+
+type Getter = (this: Stored) => unknown;
+
+// One getter is shared for each index and type: objects with different getters would not share a hidden class,
+// and would be slow.
+const getters = new Map<string, Getter>();
+
+function createGetter({ type, shape, values }: Property, index: number): Getter {
+  if (values)
+    return function () {
+      return values[this[storage][index] as number];
+    };
+  if (shape)
+    return function () {
+      return joinInt64(this[storage][index] as number, this[storage][index + 1] as number);
+    };
+  if (type === "boolean")
+    return function () {
+      return this[storage][index] !== 0;
+    };
+  return function () {
+    return this[storage][index];
+  };
+}
+
+function getterOf(property: Property, index: number): Getter {
+  const name = `${index} ${typeOf(property)} ${property.values}`;
+  const getter = getters.get(name) ?? createGetter(property, index);
+  getters.set(name, getter);
+  return getter;
+}
+
+type Vector = Vec2 | Vec3 | Quaternion;
+
+/** One member of a view's object, or of a struct within it. */
+interface Member {
+  key: string;
+  /** Which object has the member: 0 for the view's own, and then each struct in order. */
+  holder: number;
+  /** Exactly one of these four is set. */
+  get?: Getter;
+  Vector?: new () => Vector;
+  blob?: Coder;
+  isStruct?: true;
+}
+
+/** What the views of one kind share. */
+export class Layout {
+  /** Each struct comes before its fields. */
+  readonly members: Member[] = [];
+  readonly blobs: Member[] = [];
+  /** For each single number and each vector, in the record's order: the vector's index among the members. */
+  readonly places: (number | undefined)[] = [];
+  #holders = 0;
+
+  constructor(readonly kind: Kind) {
+    this.#add(kind.properties, 0);
+  }
+
+  #add(properties: readonly Property[], holder: number): void {
+    for (const property of properties) {
+      const member: Member = { key: keyOf(property, holder > 0), holder };
+      const index = this.members.push(member) - 1;
+      const Vector = vectorsByWidth[componentsOf(property).length];
+      if (property.shape === "struct") {
+        member.isStruct = true;
+        this.#add(property.fields ?? [], ++this.#holders);
+      } else if (isBlob(property)) {
+        member.blob = coderOf(property);
+        this.blobs.push(member);
+      } else if (Vector) {
+        member.Vector = Vector;
+        this.places.push(index);
+      } else {
+        member.get = getterOf(property, this.places.length);
+        this.places.length += coderOf(property).width;
+      }
+    }
+  }
+}
+
+export class View<T extends object = object> {
+  readonly #layout: Layout;
+  /** `object`, and then its structs. */
+  readonly #holders: object[];
+  /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
+  readonly numbers: Float64Array;
+  readonly vectors: (Vector | undefined)[];
+
+  /** Adds the layout's properties to `object`. */
+  constructor(
+    layout: Layout,
+    readonly object: T,
+  ) {
+    this.#layout = layout;
+    this.numbers = new Float64Array(layout.places.length);
+    this.#holders = [Object.defineProperty(object, storage, { value: this.numbers })];
+    const values = layout.members.map((member) => this.#define(member));
+    this.vectors = Array.from(layout.places, (index) =>
+      index === undefined ? undefined : (values[index] as Vector),
+    );
+  }
+
+  /** Reads the blobs that have changed. */
+  readBlobs(tape: OutputTape): void {
+    const { blobs } = this.#layout;
+    for (let index = 0; index < blobs.length; index++) {
+      if (!tape.boolean()) continue;
+      const { key, holder, blob } = blobs[index] as Member;
+      (this.#holders[holder] as Members)[key] = blob?.read(tape, 0);
+    }
+  }
+
+  /** Returns the member's value, if it is a vector or a struct. */
+  #define({ key, holder, get, Vector, blob, isStruct }: Member): object | undefined {
+    const value = isStruct
+      ? Object.defineProperty({}, storage, { value: this.numbers })
+      : Vector && new Vector();
+    if (isStruct) this.#holders.push(value as object);
+    const descriptor = get
+      ? { get, enumerable: true }
+      : { value, enumerable: true, writable: blob !== undefined };
+    Object.defineProperty(this.#holders[holder], key, descriptor);
+    return value;
+  }
+}
+
+/** Values of one type, and the offset of each in the scene's numbers. */
+class Column<T> {
+  readonly items: T[] = [];
+  readonly starts: number[] = [];
+
+  add(item: T, start: number): void {
+    this.items.push(item);
+    this.starts.push(start);
+  }
+}
+
+/**
+ * Copies the scene's numbers into the views. Each type of value has its own loop, so that no loop branches on
+ * type.
+ */
+export class NumberReader {
+  readonly #singles = new Column<Float64Array>();
+  /** Where in its array each single number goes. */
+  readonly #places: number[] = [];
+  readonly #vec2s = new Column<Vec2>();
+  readonly #vec3s = new Column<Vec3>();
+  readonly #quaternions = new Column<Quaternion>();
+  #length = 0;
+
+  constructor(views: readonly View[]) {
+    for (const { numbers, vectors } of views) {
+      for (let place = 0; place < vectors.length; place++)
+        this.#length += this.#add(numbers, place, vectors[place]);
+    }
+  }
+
+  read(tape: OutputTape): void {
+    this.#readSingles(tape);
+    this.#readVec2s(tape);
+    this.#readVec3s(tape);
+    this.#readQuaternions(tape);
+    tape.position += this.#length;
+  }
+
+  /** Returns how many numbers the property takes. */
+  #add(numbers: Float64Array, place: number, vector: Vector | undefined): number {
+    if (vector instanceof Quaternion) {
+      this.#quaternions.add(vector, this.#length);
+      return 4;
+    }
+    if (vector instanceof Vec3) {
+      this.#vec3s.add(vector, this.#length);
+      return 3;
+    }
+    if (vector) {
+      this.#vec2s.add(vector, this.#length);
+      return 2;
+    }
+    this.#singles.add(numbers, this.#length);
+    this.#places.push(place);
+    return 1;
+  }
+
+  #readSingles({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#singles;
+    const places = this.#places;
+    for (let index = 0; index < items.length; index++) {
+      const at = position + (starts[index] as number);
+      (items[index] as Float64Array)[places[index] as number] = cells[at] as number;
+    }
+  }
+
+  #readVec2s({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#vec2s;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Vec2;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+    }
+  }
+
+  #readVec3s({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#vec3s;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Vec3;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+      vector.z = cells[at + 2] as number;
+    }
+  }
+
+  #readQuaternions({ cells, position }: OutputTape): void {
+    const { items, starts } = this.#quaternions;
+    for (let index = 0; index < items.length; index++) {
+      const vector = items[index] as Quaternion;
+      const at = position + (starts[index] as number);
+      vector.x = cells[at] as number;
+      vector.y = cells[at + 1] as number;
+      vector.z = cells[at + 2] as number;
+      vector.w = cells[at + 3] as number;
+    }
+  }
+}
