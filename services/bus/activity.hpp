@@ -9,6 +9,13 @@ namespace tickwire {
 /// How often a room at rest and its gateways tell each other that they are there.
 inline constexpr Duration rest_heartbeat_interval = std::chrono::seconds{1};
 
+/// Rounded down to a quarter of a second, so that a process and the broker wake once for many rooms. Waking
+/// costs more than a heartbeat does.
+[[nodiscard]] inline TimePoint next_rest_heartbeat(TimePoint now) {
+    const TimePoint due = now + rest_heartbeat_interval;
+    return due - due.time_since_epoch() % (rest_heartbeat_interval / 4);
+}
+
 /// Says when a stream of snapshots may stop: a room's to its gateways, or a gateway's to one client.
 class Activity {
 public:

@@ -71,18 +71,21 @@ void run_client(std::string_view input) {
     bystander.on_draw = [&](const Scene& scene) { require_drawable(scene, game.schema); };
 
     perform(script, match);
-    const std::uint64_t snapshots_before = bystander.core().stats().snapshots;
     match.run_for(500ms);
+    require(match.gateway().stats().connections == 1 && match.simulation().stats().players == 1,
+            "the stranger leaves no connection or seat behind");
 
+    // The room may be at rest, so a newcomer gives it something to tell.
+    const std::uint64_t snapshots_before = bystander.core().stats().snapshots;
+    seat_bystander(match, game);
+    match.run_for(400ms);
     const ClientStats stats = bystander.core().stats();
     require(bystander.core().state() == ConnectionState::joined && bystander.attempts() == 1,
             "the bystander stays connected");
-    require(stats.snapshots >= snapshots_before + 4 && stats.snapshots_skipped == 0,
+    require(stats.snapshots >= snapshots_before + 3 && stats.snapshots_skipped == 0,
             "the bystander gets every snapshot");
     require(stats.keyframes_requested == 0, "the bystander can decode every snapshot");
     require(bystander.scene().find(bystander.core().avatar()) != nullptr, "the bystander keeps the avatar");
-    require(match.gateway().stats().connections == 1 && match.simulation().stats().players == 1,
-            "the stranger leaves no connection or seat behind");
 }
 
 Inputs client_seeds() {

@@ -23,8 +23,8 @@ std::string signed_by_back_end(std::string_view payload) {
     if (jwt_add_grants_json(made, std::string{payload}.c_str()) != 0) return "";
     jwt_set_alg(made, JWT_ALG_HS256, reinterpret_cast<const unsigned char*>(secrets[0].data()),
                 static_cast<int>(secrets[0].size()));
-    const std::unique_ptr<char, decltype(&std::free)> text{jwt_encode_str(made), std::free};
-    return text ? text.get() : "";
+    const std::unique_ptr<char, decltype(&std::free)> encoded{jwt_encode_str(made), std::free};
+    return encoded ? encoded.get() : "";
 }
 
 void run_token(std::string_view input) {

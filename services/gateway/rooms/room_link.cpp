@@ -50,7 +50,7 @@ void RoomLink::flush(TimePoint now) {
     if (channel_.is_broken(now)) start_session(now);
     while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
         next_keepalive_ =
-            now + (is_at_rest_ && !wants_snapshots_ ? rest_heartbeat_interval : keepalive_interval);
+            is_at_rest_ && !wants_snapshots_ ? next_rest_heartbeat(now) : now + keepalive_interval;
         publish_packet(now);
     }
 }

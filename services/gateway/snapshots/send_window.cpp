@@ -11,6 +11,10 @@ constexpr Duration period = std::chrono::seconds{4};
 constexpr std::size_t large_keyframe = std::size_t{8} * 1024;
 constexpr std::size_t largest_overdraft = std::size_t{128} * 1024;
 
+std::size_t overdraft_for(std::size_t keyframe_bytes) {
+    return keyframe_bytes < large_keyframe ? 0 : std::min(keyframe_bytes / 2, largest_overdraft);
+}
+
 }  // namespace
 
 void SendWindow::handle_sent(TimePoint now) {
@@ -19,7 +23,13 @@ void SendWindow::handle_sent(TimePoint now) {
 
 void SendWindow::handle_keyframe(std::size_t bytes) {
     overdraft_ = 0;
-    max_overdraft_ = bytes < large_keyframe ? 0 : std::min(bytes / 2, largest_overdraft);
+    max_overdraft_ = overdraft_for(bytes);
+}
+
+void SendWindow::handle_delta(std::size_t bytes, bool is_behind) {
+    overdraft_ = is_behind ? overdraft_ + bytes : 0;
+    // A keyframe would now be about as large as this delta, or larger.
+    max_overdraft_ = std::max(max_overdraft_, overdraft_for(bytes));
 }
 
 void SendWindow::handle_acknowledgement(std::uint64_t received, TimePoint now) {

@@ -19,7 +19,7 @@ public:
     void handle_sent(TimePoint now);
     /// After `handle_sent`, for a snapshot that was a keyframe or a delta.
     void handle_keyframe(std::size_t bytes);
-    void handle_delta(std::size_t bytes, bool is_behind) { overdraft_ = is_behind ? overdraft_ + bytes : 0; }
+    void handle_delta(std::size_t bytes, bool is_behind);
     /// `received` counts all the snapshots of the connection.
     void handle_acknowledgement(std::uint64_t received, TimePoint now);
 

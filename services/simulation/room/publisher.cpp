@@ -128,7 +128,7 @@ bool Publisher::write_seats(Driver& driver, Players& players, Roster& roster, v1
 void Publisher::broadcast(v1::RoomMessage& message, TimePoint now) {
     sessions_.broadcast(message, now);
     // A room that owes a snapshot and sends none has stalled, and must not seem to be at rest.
-    next_heartbeat_ = activity_.is_at_rest() ? now + rest_heartbeat_interval : TimePoint::max();
+    next_heartbeat_ = activity_.is_at_rest() ? next_rest_heartbeat(now) : TimePoint::max();
 }
 
 }  // namespace tickwire
