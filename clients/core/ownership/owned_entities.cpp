@@ -109,6 +109,7 @@ void OwnedEntities::draw_over(Smoother& smoother, PlayerId player) {
     if (newest_ == 0) return;
     // An entity is written when it appears, and again in each scene after one in which it was overdrawn.
     const std::vector<std::size_t>& written = smoother.writes().entities;
+    // NOLINTNEXTLINE(modernize-loop-convert): `overdraw` may add to the list.
     for (std::size_t i = 0, count = written.size(); i < count; ++i) {
         const Entity& entity = smoother.scene().entities[written[i]];
         const Kind::Slot* owner = entity.kind().find(free_game::owner.name);

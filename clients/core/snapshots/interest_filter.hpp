@@ -44,7 +44,7 @@ private:
         bool is_sound = true;
     };
 
-    void scan(Pass& pass, const Chunk& chunk, std::size_t table) const;
+    void scan(Pass& pass, const Chunk& chunk, std::size_t index) const;
     void reveal_owned(StateChanges& changes, const wire::Personal& personal);
     void settle(Pass& pass);
     [[nodiscard]] bool is_visible(EntityId id) const;

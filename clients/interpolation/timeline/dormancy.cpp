@@ -29,10 +29,9 @@ BufferedState Dormancy::next_state(StateChanges changes, TimelineSet& timelines,
     const StateBuffer& states = timelines.states();
     Step step{
         timelines, exits, now, changes.removed, {.frame = changes.frame, .is_at_rest = changes.is_at_rest}};
-    step.state.room =
-        changes.room || states.empty()
-            ? std::make_shared<const Record>(std::move(changes.room).value_or(Record{room_kind_}))
-            : states.state(states.size() - 1).room;
+    if (!changes.room && states.empty()) changes.room.emplace(room_kind_);
+    step.state.room = changes.room ? std::make_shared<const Record>(*std::move(changes.room))
+                                   : states.state(states.size() - 1).room;
     step.state.entities.reserve(changed_at_.size());
     for (const StateChanges::Removal removal : changes.removed) remove(removal, step);
 

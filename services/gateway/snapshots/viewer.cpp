@@ -7,7 +7,7 @@
 namespace tickwire {
 namespace {
 
-std::pair<std::uint32_t, ChunkId> key_of(const Viewer::Listed& chunk) {
+std::pair<std::uint32_t, ChunkId> rank_of(const Viewer::Listed& chunk) {
     return {chunk.audience, chunk.id};
 }
 
@@ -105,7 +105,7 @@ void Viewer::list_shared(const SharedChunks& shared, std::uint32_t audience, con
 }
 
 void Viewer::list(std::uint32_t audience, ChunkId id, const SharedChunks::Entry* shared) {
-    const bool was_held = std::ranges::binary_search(previous_chunks_, std::pair{audience, id}, {}, key_of);
+    const bool was_held = std::ranges::binary_search(previous_chunks_, std::pair{audience, id}, {}, rank_of);
     chunks_.push_back({audience, id, shared, was_held});
 }
 

@@ -32,7 +32,7 @@ Entity& World::spawn(const Kind& kind, PlayerId owner) {
     return entity;
 }
 
-Entity& World::add(Entity entity) {
+Entity& World::add(Entity&& entity) {
     if (internals_->is_read_only) misuse("can_see must not spawn");
     if (entities_.size() >= internals_->max_entities)
         misuse("a room holds at most " + std::to_string(internals_->max_entities) + " entities");

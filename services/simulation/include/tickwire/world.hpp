@@ -103,7 +103,7 @@ private:
 
     /// Recipient 0 is everyone.
     void post(PlayerId recipient, const Record& event, std::string group = {});
-    Entity& add(Entity entity);
+    Entity& add(Entity&& entity);
     /// The job returns a continuation to run on the room's thread.
     void start(std::function<std::function<void()>()> job);
 
