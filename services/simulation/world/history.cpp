@@ -3,29 +3,66 @@
 #include "proto/model/blend.hpp"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace tickwire {
 namespace {
 
-std::vector<Entity> copy_of(const World::Entities& entities) {
-    std::vector<Entity> copies;
-    copies.reserve(entities.size());
-    for (const auto& [id, entity] : entities) copies.push_back(entity);
-    return copies;
-}
-
-/// Interpolates as a client does: an entity that despawns or teleports stays where it was.
-std::vector<Entity> between(State earlier, const State& later, FrameTime moment) {
-    const double share =
-        (moment - FrameTime{earlier.frame}) / static_cast<double>(later.frame - earlier.frame);
-    for (Entity& entity : earlier.entities) {
-        const auto next = std::ranges::lower_bound(later.entities, entity.id(), {}, &Entity::id);
-        if (next != later.entities.end() && continues(entity, *next)) blend(entity, entity, *next, share);
+/// One snapshot's entities, in ascending order of id, without copying them.
+class Versions {
+public:
+    explicit Versions(const World::Entities& live) {
+        for (const auto& [id, entity] : live) items_.push_back({id, &entity});
     }
-    return std::move(earlier.entities);
-}
+
+    explicit Versions(const ChangeLog& log) {
+        log.for_each_published(
+            [&](const ChangeLog::Entry& entry) { items_.push_back({entry.id, &entry.published}); });
+        std::ranges::sort(items_, {}, &Item::id);
+    }
+
+    /// Goes back to the snapshot before.
+    void revert(const Undo& undo) {
+        const auto known = std::ssize(items_);
+        const auto set = [&](EntityId id, const Entity* entity) {
+            const auto end = items_.begin() + known;
+            const auto item = std::ranges::lower_bound(items_.begin(), end, id, {}, &Item::id);
+            if (item == end || item->id != id) return items_.push_back({id, entity});
+            item->entity = entity;
+        };
+        for (const Entity& entity : undo.earlier()) set(entity.id(), &entity);
+        for (const EntityId id : undo.spawned) set(id, nullptr);
+        if (std::ssize(items_) > known) std::ranges::sort(items_, {}, &Item::id);
+    }
+
+    [[nodiscard]] std::vector<Entity> copy() const {
+        std::vector<Entity> entities;
+        entities.reserve(items_.size());
+        for (const Item& item : items_) {
+            if (item.entity != nullptr) entities.push_back(*item.entity);
+        }
+        return entities;
+    }
+
+    /// Moves earlier entities a share of the way to these, as a client does: one that despawns or teleports
+    /// stays where it was.
+    void attract(std::vector<Entity>& earlier, double share) const {
+        for (Entity& entity : earlier) {
+            const auto item = std::ranges::lower_bound(items_, entity.id(), {}, &Item::id);
+            if (item != items_.end() && item->entity != nullptr && continues(entity, *item->entity))
+                blend(entity, entity, *item->entity, share);
+        }
+    }
+
+private:
+    struct Item {
+        EntityId id = 0;
+        /// Null if the entity came later.
+        const Entity* entity = nullptr;
+    };
+
+    std::vector<Item> items_;
+};
 
 }  // namespace
 
@@ -46,34 +83,26 @@ void History::record(Frame frame, Undo& undo) {
 
 std::vector<Entity> History::at(FrameTime moment, Frame present, const World::Entities& live,
                                 const ChangeLog& log) const {
-    if (!first_snapshot_) return copy_of(live);
+    if (!first_snapshot_) return Versions{live}.copy();
     moment = std::max({moment, FrameTime{present} - max_rewind_frames_, FrameTime{*first_snapshot_}});
-    if (moment.frame >= present) return copy_of(live);
+    if (moment.frame >= present) return Versions{live}.copy();
 
-    std::vector<Entity> earlier = snapshot_at(moment.frame, log);
-    if (moment.frame >= last_snapshot_)
-        return between({last_snapshot_, {}, std::move(earlier)}, {present, {}, copy_of(live)}, moment);
-    const auto step = std::ranges::upper_bound(steps_, moment.frame, {}, &Step::to);
-    if (step == steps_.end() || moment.frame < step->from) return earlier;
-    return between({step->from, {}, std::move(earlier)}, {step->to, {}, snapshot_at(step->to, log)}, moment);
-}
-
-std::vector<Entity> History::snapshot_at(Frame frame, const ChangeLog& log) const {
-    // The first version of an entity that is met is the one wanted. It is null if the entity came later.
-    std::map<EntityId, const Entity*> versions;
-    for (auto step = std::ranges::upper_bound(steps_, frame, {}, &Step::to); step != steps_.end(); ++step) {
-        for (const Entity& entity : step->undo.earlier()) versions.try_emplace(entity.id(), &entity);
-        for (const EntityId id : step->undo.spawned) versions.try_emplace(id, nullptr);
+    const auto between = [&](const Versions& earlier, Frame from, const Versions& later, Frame to) {
+        std::vector<Entity> entities = earlier.copy();
+        later.attract(entities, (moment - FrameTime{from}) / static_cast<double>(to - from));
+        return entities;
+    };
+    Versions versions{log};
+    if (moment.frame >= last_snapshot_) return between(versions, last_snapshot_, Versions{live}, present);
+    for (auto step = steps_.rbegin(); step != steps_.rend() && step->to > moment.frame; ++step) {
+        if (moment.frame >= step->from) {
+            Versions earlier = versions;
+            earlier.revert(step->undo);
+            return between(earlier, step->from, versions, step->to);
+        }
+        versions.revert(step->undo);
     }
-    log.for_each_published(
-        [&](const ChangeLog::Entry& entry) { versions.try_emplace(entry.id, &entry.published); });
-
-    std::vector<Entity> entities;
-    entities.reserve(versions.size());
-    for (const auto& [id, entity] : versions) {
-        if (entity != nullptr) entities.push_back(*entity);
-    }
-    return entities;
+    return versions.copy();
 }
 
 }  // namespace tickwire

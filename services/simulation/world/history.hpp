@@ -31,9 +31,6 @@ private:
         Undo undo;
     };
 
-    /// The entities of the last snapshot at or before the frame, in ascending order of id.
-    [[nodiscard]] std::vector<Entity> snapshot_at(Frame frame, const ChangeLog& log) const;
-
     double max_rewind_frames_;
     std::optional<Frame> first_snapshot_;
     Frame last_snapshot_ = 0;

@@ -21,7 +21,7 @@ const centimetres = (metres) => BigInt(Math.round(metres * 100));
 export async function joinLightly(url, room, witness) {
   const socket = new WebSocket(`${url}/ws`, { perMessageDeflate: false });
   await once(socket, "open");
-  socket.send(encode("join", { protocolVersion: 1, game: "arena", room }));
+  socket.send(encode("join", { protocolVersion: 1, game: "arena", room, capabilities: 1 }));
   const [refusal, reason] = await Promise.race([
     once(socket, "close"),
     once(socket, "message").then(() => []),
