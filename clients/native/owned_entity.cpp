@@ -1,7 +1,7 @@
 #include "clients/native/owned_entity_impl.hpp"
 
-#include "proto/model/conversion.hpp"
 #include "proto/model/free_protocol.hpp"
+#include "proto/model/values/conversion.hpp"
 
 #include <tickwire/client.hpp>
 

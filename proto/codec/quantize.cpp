@@ -1,7 +1,7 @@
 #include "proto/codec/quantize.hpp"
 
-#include "proto/model/item.hpp"
-#include "proto/model/value_check.hpp"
+#include "proto/model/values/item.hpp"
+#include "proto/model/values/value_check.hpp"
 
 #include <tickwire/limits.hpp>
 

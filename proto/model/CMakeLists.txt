@@ -1,4 +1,5 @@
 tickwire_library(model
     SOURCES
-        blend.cpp conversion.cpp features.cpp item.cpp kind.cpp owned.cpp portable_math.cpp protobuf.cpp record.cpp
-        schema.cpp setting_range.cpp value_check.cpp value_coding.cpp)
+        features.cpp kind.cpp portable_math.cpp protobuf.cpp schema.cpp setting_range.cpp
+        values/blend.cpp values/conversion.cpp values/item.cpp values/owned.cpp values/record.cpp
+        values/value_check.cpp values/value_coding.cpp)

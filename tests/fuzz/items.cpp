@@ -2,7 +2,7 @@
 // client or a server.
 
 #include "proto/mapping/mapping.hpp"
-#include "proto/model/conversion.hpp"
+#include "proto/model/values/conversion.hpp"
 #include "services/simulation/checkpoint/table_coding.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/support/caravan.hpp"

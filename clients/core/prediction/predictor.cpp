@@ -1,7 +1,7 @@
 #include "clients/core/prediction/predictor.hpp"
 
 #include "clients/interpolation/methods/displacement.hpp"
-#include "proto/model/blend.hpp"
+#include "proto/model/values/blend.hpp"
 
 #include <tickwire/portable_math.hpp>
 

@@ -1,6 +1,6 @@
 #include "clients/core/wire/client_limits.hpp"
 
-#include "proto/model/value_check.hpp"
+#include "proto/model/values/value_check.hpp"
 #include "proto/model/wire_size.hpp"
 
 namespace tickwire {

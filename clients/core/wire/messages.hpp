@@ -3,7 +3,7 @@
 #include "clients/core/wire/schema.hpp"
 #include "proto/codec/chunk.hpp"
 #include "proto/codec/quantize.hpp"
-#include "proto/model/owned.hpp"
+#include "proto/model/values/owned.hpp"
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>

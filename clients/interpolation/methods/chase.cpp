@@ -1,6 +1,6 @@
 #include "clients/interpolation/methods/chase.hpp"
 
-#include "proto/model/blend.hpp"
+#include "proto/model/values/blend.hpp"
 
 #include <tickwire/portable_math.hpp>
 

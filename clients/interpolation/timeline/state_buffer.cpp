@@ -1,7 +1,7 @@
 #include "clients/interpolation/timeline/state_buffer.hpp"
 
-#include "proto/model/blend.hpp"
 #include "proto/model/detail.hpp"
+#include "proto/model/values/blend.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "services/gateway/snapshots/first_release.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "proto/model/owned.hpp"
+#include "proto/model/values/owned.hpp"
 
 #include <algorithm>
 

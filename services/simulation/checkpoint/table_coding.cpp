@@ -1,8 +1,8 @@
 #include "services/simulation/checkpoint/table_coding.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "proto/model/conversion.hpp"
 #include "proto/model/detail.hpp"
+#include "proto/model/values/conversion.hpp"
 #include "services/simulation/checkpoint/damage.hpp"
 
 #include <tickwire/limits.hpp>

@@ -2,7 +2,7 @@
 
 #include "proto/model/audience.hpp"
 #include "proto/model/detail.hpp"
-#include "proto/model/owned.hpp"
+#include "proto/model/values/owned.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "services/simulation/world/history.hpp"
 
-#include "proto/model/blend.hpp"
+#include "proto/model/values/blend.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-// Interpolates between two snapshots, as proto/model/blend.cpp does for clients.
+// Interpolates between two snapshots, as proto/model/values/blend.cpp does for clients.
 
 import type { Quaternion } from "../../schema/game.js";
 

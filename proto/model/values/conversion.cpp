@@ -1,4 +1,4 @@
-#include "proto/model/conversion.hpp"
+#include "proto/model/values/conversion.hpp"
 
 #include "proto/model/detail.hpp"
 

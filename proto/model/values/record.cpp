@@ -1,7 +1,7 @@
 #include <tickwire/record.hpp>
 
 #include "proto/model/detail.hpp"
-#include "proto/model/value_check.hpp"
+#include "proto/model/values/value_check.hpp"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include <tickwire/value_coding.hpp>
 
 #include "proto/model/detail.hpp"
-#include "proto/model/item.hpp"
-#include "proto/model/value_check.hpp"
+#include "proto/model/values/item.hpp"
+#include "proto/model/values/value_check.hpp"
 
 namespace tickwire::detail {
 

@@ -1,4 +1,4 @@
-#include "proto/model/blend.hpp"
+#include "proto/model/values/blend.hpp"
 
 #include "proto/model/components.hpp"
 

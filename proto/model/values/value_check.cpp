@@ -1,4 +1,4 @@
-#include "proto/model/value_check.hpp"
+#include "proto/model/values/value_check.hpp"
 
 #include "proto/model/detail.hpp"
 

@@ -1,4 +1,4 @@
-#include "proto/model/owned.hpp"
+#include "proto/model/values/owned.hpp"
 
 #include "proto/model/detail.hpp"
 

@@ -1,4 +1,4 @@
-#include "proto/model/item.hpp"
+#include "proto/model/values/item.hpp"
 
 #include "proto/model/protobuf.hpp"
 
