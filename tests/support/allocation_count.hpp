@@ -11,6 +11,6 @@ namespace tickwire {
 [[nodiscard]] std::size_t live_allocations();
 
 /// What an interpolator's count may vary by while it does not grow: a few states, each of several blocks.
-inline constexpr std::size_t spare_allocations = 40;
+inline constexpr std::size_t spare_allocations = 32;
 
 }  // namespace tickwire

@@ -14,7 +14,7 @@ constexpr Duration window_before_rest = std::chrono::seconds{3};
 }  // namespace
 
 void ArrivalHistory::record(Frame frame, TimePoint now) {
-    if (arrivals_.size() == capacity) arrivals_.pop_front();
+    if (arrivals_.size() == capacity) arrivals_.erase(arrivals_.begin());
     arrivals_.push_back({frame, now});
 }
 

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstddef>
-#include <list>
+#include <vector>
 
 namespace tickwire {
 
@@ -54,7 +54,7 @@ private:
     };
 
     Rates rates_;
-    std::list<Arrival> arrivals_;
+    std::vector<Arrival> arrivals_;
 };
 
 }  // namespace tickwire
