@@ -30,8 +30,11 @@ BufferedState Dormancy::next_state(StateChanges changes, TimelineSet& timelines,
     Step step{
         timelines, exits, now, changes.removed, {.frame = changes.frame, .is_at_rest = changes.is_at_rest}};
     if (!changes.room && states.empty()) changes.room.emplace(room_kind_);
-    step.state.room = changes.room ? std::make_shared<const Record>(*std::move(changes.room))
-                                   : states.state(states.size() - 1).room;
+    if (changes.room) {
+        step.state.room = std::make_shared<Record>(*std::move(changes.room));
+    } else {
+        step.state.room = states.state(states.size() - 1).room;
+    }
     step.state.entities.reserve(changed_at_.size());
     for (const StateChanges::Removal removal : changes.removed) remove(removal, step);
 
