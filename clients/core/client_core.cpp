@@ -26,6 +26,7 @@ void ClientCore::handle_open(TimePoint now) {
     join.token = options_.token;
     join.capabilities = capability::all;
     join.returns = returns_;
+    join.reservation = options_.reservation;
     if (!ask_for_seat(options_.seat, join)) options_.seat.clear();
     if (session_ && !join.resume && !is_afresh_) {
         join.room = session_->room().name;

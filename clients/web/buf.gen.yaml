@@ -2,7 +2,10 @@ version: v2
 clean: true
 inputs:
   - directory: ../../proto
-    exclude_paths: [../../proto/tickwire/v1/bus.proto, ../../proto/tickwire/v1/checkpoint.proto]
+    exclude_paths:
+      - ../../proto/tickwire/v1/bus.proto
+      - ../../proto/tickwire/v1/checkpoint.proto
+      - ../../proto/tickwire/v1/placing.proto
 plugins:
   - local: protoc-gen-es
     out: src/generated

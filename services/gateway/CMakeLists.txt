@@ -5,6 +5,7 @@ tickwire_library(gateway HEADERS protobuf
     SOURCES
         authorization.cpp gateway.cpp input_unpacker.cpp scratch_arena.cpp
         limits/client_limits.cpp
+        placing/room_commands.cpp
         replica/chunk_editor.cpp replica/grid.cpp replica/private_index.cpp replica/replica.cpp
         replica/shared_chunks.cpp replica/visibility.cpp
         rooms/directory.cpp rooms/fan_out.cpp rooms/room_feed.cpp rooms/room_link.cpp

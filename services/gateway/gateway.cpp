@@ -4,6 +4,7 @@
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
 #include "services/gateway/authorization.hpp"
+#include "services/gateway/placing/room_commands.hpp"
 #include "services/gateway/rooms/room_feed.hpp"
 
 #include <tickwire/limits.hpp>
@@ -72,6 +73,7 @@ Gateway::Gateway(Bus& bus, Options options)
                                     counters_,
                                     options_.limits,
                                     std::bind_front(&Gateway::handle_dismissal, this)}),
+      commands_(std::make_unique<RoomCommands>(bus, directory_, ~options_.id)),
       heartbeats_(
           bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, &directory_))),
       catalogs_(bus.subscribe(subjects::catalog, [this](std::string_view payload,
@@ -147,6 +149,7 @@ void Gateway::advance(TimePoint now) {
     }
     for (const auto& [id, closure] : overdue) close(id, closure, now);
     directory_.advance(now);
+    commands_->advance(now);
     for (const auto& [address, feed] : feeds_) feed->advance(now);
     // Empties `unflushed`, which must not point to a feed that is erased below.
     flush(now);
@@ -221,6 +224,8 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     }
     if (std::cmp_greater(join.options_size(), limits::join_options))
         return too_many("a Join", limits::join_options, "options");
+    if (!join.reservation().empty() && (join.room().empty() || join.spectator()))
+        return Closure{CloseCode::malformed_message, "a reservation is for a player who names its room"};
     if (directory_.serves(join.game())) return std::nullopt;
     // A host that drains takes no new rooms, but may still run this one.
     if (!takes_any_room(join) &&

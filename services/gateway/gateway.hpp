@@ -19,6 +19,7 @@
 namespace tickwire {
 
 struct ClientConnection;
+class RoomCommands;
 class RoomFeed;
 struct FeedContext;
 
@@ -33,7 +34,7 @@ public:
     static constexpr Duration advance_interval = std::chrono::milliseconds{100};
 
     struct Options {
-        /// Unique among the gateways on the bus, past and present.
+        /// Unique among the gateways on the bus, past and present, as is its complement, which commands use.
         std::uint64_t id = 1;
         /// How long a connection may take to send its Join, and then the room to answer.
         Duration join_timeout = std::chrono::seconds{10};
@@ -68,6 +69,7 @@ public:
     [[nodiscard]] GatewayStats stats() const;
     /// In order of game, then name.
     [[nodiscard]] std::vector<RoomListing> rooms() const { return directory_.rooms(); }
+    [[nodiscard]] RoomCommands& commands() { return *commands_; }
 
 private:
     void handle_bundle(std::string_view payload, TimePoint now);
@@ -83,6 +85,7 @@ private:
     GatewayStats counters_;
     Directory directory_;
     std::unique_ptr<FeedContext> feed_context_;
+    std::unique_ptr<RoomCommands> commands_;
     ConnectionId last_connection_ = 0;
     std::unordered_map<ConnectionId, std::unique_ptr<ClientConnection>> clients_;
     /// A feed with no clients stays until its room has acked their leaving.

@@ -217,7 +217,7 @@ void Simulation::publish_catalog(TimePoint now) {
         v1::Catalog::Room& listed = *catalog.add_rooms();
         listed.set_game(address.game);
         listed.set_name(address.room);
-        listed.set_players(static_cast<std::uint32_t>(room->membership().roster().reserved_count()));
+        listed.set_players(static_cast<std::uint32_t>(room->membership().taken_count()));
         listed.set_capacity(
             static_cast<std::uint32_t>(std::min<std::size_t>(room->membership().capacity(), UINT32_MAX)));
         listed.set_locked(room->membership().is_locked());

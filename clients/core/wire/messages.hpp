@@ -53,6 +53,7 @@ struct Join {
     std::string token;
     std::uint64_t capabilities = 0;
     bool returns = false;
+    std::string reservation;
 };
 template <>
 inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version),
@@ -63,7 +64,8 @@ inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version
                                                 field(7, &Join::resume),
                                                 field(8, &Join::token),
                                                 field(9, &Join::capabilities),
-                                                field(10, &Join::returns)};
+                                                field(10, &Join::returns),
+                                                field(15, &Join::reservation)};
 
 struct Input {
     Quantized values;

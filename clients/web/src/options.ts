@@ -13,6 +13,8 @@ export interface ClientOptions<G extends Game = AnyGame> {
   game: string;
   /** Opened if nobody is in it. By default a player gets any room with a free seat. */
   room?: string;
+  /** The key of a seat that has been reserved in `room`. */
+  reservation?: string | undefined;
   /** Watch without taking a seat. */
   spectator?: boolean;
   /** From your back end, for a server that has a secret. */
@@ -40,6 +42,7 @@ export interface ClientOptions<G extends Game = AnyGame> {
 const keys = [
   "game",
   "room",
+  "reservation",
   "spectator",
   "token",
   "smoothing",
@@ -82,6 +85,7 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   tape.text(check.text(options.token ?? "", "options.token"));
   tape.text(check.text(options.seat ?? "", "options.seat"));
   tape.number(rejoin);
+  tape.text(check.text(options.reservation ?? "", "options.reservation"));
   tape.number(check.boolean(options.keepSeat ?? false, "options.keepSeat") || outlivesPages);
   writePrediction(tape, options.prediction);
 }

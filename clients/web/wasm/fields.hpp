@@ -79,7 +79,8 @@ inline constexpr auto fields<ClientOptions> =
     std::tuple{&ClientOptions::game,         &ClientOptions::room,           &ClientOptions::spectator,
                &ClientOptions::smoothing,    &ClientOptions::kind_smoothing, &ClientOptions::network,
                &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval,
-               &ClientOptions::token,        &ClientOptions::seat,           &ClientOptions::rejoin};
+               &ClientOptions::token,        &ClientOptions::seat,           &ClientOptions::rejoin,
+               &ClientOptions::reservation};
 
 // src/wasm/core.ts
 template <>

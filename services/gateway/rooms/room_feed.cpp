@@ -41,6 +41,7 @@ void RoomFeed::remove(ClientConnection& client, bool keeps_seat, TimePoint now) 
     }
     v1::Request request = request_of(client);
     request.mutable_leave()->set_keeps_seat(keeps_seat);
+    request.mutable_leave()->set_keeps_reservation(client.welcomes == 0);
     link_.send(request);
     link_.flush(now);
 }

@@ -49,6 +49,7 @@ public:
     // These are sent by the next `flush`.
 
     void send(const v1::Request& request);
+    void hurry_ack() { next_keepalive_ = {}; }
     void ask_for_events_after(std::uint64_t number) { wants_events_after_ = number; }
     /// Does nothing if it has asked a moment ago.
     void ask_for_whole_state(TimePoint now);

@@ -45,6 +45,7 @@ public:
     /// Call it after a pause of the room, so that the pause does not count as silence of the gateways.
     void reset_timeouts(TimePoint now);
 
+    [[nodiscard]] bool has_session(std::uint64_t gateway) const { return sessions_.contains(gateway); }
     void reply(MemberKey member, v1::Reply reply);
     /// Returns whether this is the first admission of the gateway's session.
     bool note_admission(std::uint64_t gateway) {

@@ -60,6 +60,7 @@ public:
     [[nodiscard]] bool has_ended() const {
         return phase_ == Phase::closed || phase_ == Phase::deserted || phase_ == Phase::failed;
     }
+    [[nodiscard]] bool is_ending() const { return has_ended() || phase_ == Phase::closing; }
     [[nodiscard]] bool is_ticking() const { return !has_ended() && phase_ != Phase::stopped; }
 
     /// What the members are told, once the room has ended.

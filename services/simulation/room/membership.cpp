@@ -2,6 +2,7 @@
 
 #include "proto/codec/protocol.hpp"
 #include "proto/model/audience.hpp"
+#include "services/bus/room_command.hpp"
 #include "services/simulation/checkpoint/damage.hpp"
 
 #include <algorithm>
@@ -72,8 +73,7 @@ bool Membership::enter(MemberKey key, const v1::Request::Enter& request, bool op
     }
 
     const bool is_for_leaver = leaving_.contains(roster_.player_with(join.resume().token()));
-    if (!join.spectator() &&
-        (roster_.reserved_count() >= capacity() || definition_.one_seat_per_sub || is_for_leaver))
+    if (!join.spectator() && (taken_count() >= capacity() || definition_.one_seat_per_sub || is_for_leaver))
         finish_leaving(true);
     const bool is_newcomer = join.spectator() ? screen_spectator(key) : screen_player(key, request);
     // Added before the game exists, so that the member is told if creating the game fails.
@@ -82,12 +82,16 @@ bool Membership::enter(MemberKey key, const v1::Request::Enter& request, bool op
 }
 
 bool Membership::ask_game(MemberKey key, const v1::Request::Enter& request, bool opens_room) {
-    const std::size_t others = roster_.reserved_count() - 1;
-    if (const auto refusal = request.join().spectator() ? std::nullopt : refusal_of_new_player(others)) {
+    const Reservations::Entry* reservation = reservations_.claimed_by(key);
+    const bool needs_free_seat = !request.join().spectator() && (!reservation || lifecycle_.is_ending());
+    if (const auto refusal = needs_free_seat ? refusal_of_new_player(taken_count() - 1) : std::nullopt) {
         // A new room's refusal is final, or a gateway in search of a free seat would open rooms for ever.
         dismiss(key, opens_room ? Closure{CloseCode::refused, "the game takes no players"} : *refusal);
         return false;
     }
+    if (reservation != nullptr)
+        roster_.find(key)->groups.assign(reservation->terms.groups().begin(),
+                                         reservation->terms.groups().end());
     players_.admit(key, request.join(), claims_in(request));
     return true;
 }
@@ -99,23 +103,56 @@ void Membership::handle_answer(command::Answer answer, Rules rules) {
     // A host says only with its first answer whether it has `can_see`.
     if (rules.has_can_see && (member->capabilities & capability::changes) == 0)
         return dismiss(answer.member, refusal_of_old_client("can_see"));
+    for (std::string& group : std::exchange(member->groups, {})) {
+        if (std::ranges::count(answer.groups, group) == 0) answer.groups.push_back(std::move(group));
+    }
     check_groups(answer.groups);
     if (member->is_spectator) {
         member->groups = std::move(answer.groups);
         member->sees_all = answer.sees_all;
     } else {
-        players_.join(roster_.seat(answer.member), std::move(answer.options), std::move(answer.claims),
-                      std::move(answer.groups));
+        const PlayerId player = roster_.seat(answer.member);
+        if (Reservations::Entry* reservation = reservations_.claimed_by(answer.member))
+            reservation->player = player;
+        first_player_deadline_.reset();
+        players_.join(player, std::move(answer.options), std::move(answer.claims), std::move(answer.groups));
     }
     welcome(answer.member);
 }
 
-void Membership::leave(MemberKey key, bool keeps_seat, TimePoint now) {
+std::optional<Closure> Membership::reserve(const Reservations::Terms& seats, TimePoint now) {
+    if (seats.empty()) return std::nullopt;
+    const std::string room = "room '" + options_.room_name + "'";
+    if (lifecycle_.is_ending()) return Closure{CloseCode::room_locked, room + " is closing"};
+    const auto seated_holder = [this](const v1::Reservation& seat) {
+        return seat.key().empty() ? player_named(seat.sub()) : 0;
+    };
+    std::size_t added = 0;
+    std::size_t needed = 0;
+    for (const v1::Reservation& seat : seats) {
+        if (reservations_.contains(seat)) continue;
+        ++added;
+        if (seated_holder(seat) == 0) ++needed;
+    }
+    if (needed > 0 && taken_count() + needed > capacity())
+        return Closure{CloseCode::room_full, room + " has too few free seats"};
+    if (reservations_.size() + added > max_reservations)
+        return Closure{CloseCode::room_full, room + " has too many reservations"};
+    for (const v1::Reservation& seat : seats) reservations_.add(seat, seated_holder(seat), now);
+    return std::nullopt;
+}
+
+void Membership::await_first_player(TimePoint until) {
+    if (roster_.seat_count() == 0) first_player_deadline_ = until;
+}
+
+void Membership::leave(MemberKey key, const v1::Request::Leave& how, TimePoint now) {
     const PlayerId player = roster_.player_of(key);
     roster_.remove(key, now + definition_.grace);
     publisher_.farewells().remove(key);
     if (player == 0) return;
-    keeps_seat && !leaving_.contains(player) ? players_.set_connected(player, false) : unseat(player);
+    if (how.keeps_reservation() && !how.keeps_seat()) reservations_.release(player);
+    how.keeps_seat() && !leaving_.contains(player) ? players_.set_connected(player, false) : unseat(player);
 }
 
 void Membership::leave_after_events(PlayerId player) {
@@ -125,10 +162,12 @@ void Membership::leave_after_events(PlayerId player) {
 
 void Membership::lose_gateway(std::uint64_t gateway, TimePoint now) {
     publisher_.farewells().remove_gateway(gateway);
+    v1::Request::Leave for_now;
+    for_now.set_keeps_seat(true);
     for (;;) {
         const auto next = roster_.members().lower_bound({gateway, 0});
         if (next == roster_.members().end() || next->first.gateway != gateway) return;
-        leave(next->first, true, now);
+        leave(next->first, for_now, now);
     }
 }
 
@@ -151,6 +190,7 @@ void Membership::dismiss_all(const Closure& closure) {
 
 void Membership::evict_all(const Closure& closure) {
     dismiss_all(closure);
+    reservations_.clear();
     while (!roster_.seats().empty()) unseat(roster_.seats().begin()->first);
 }
 
@@ -161,13 +201,15 @@ void Membership::advance(TimePoint now) {
         for (const auto& [player, seat] : roster_.seats())
             players_.set_connected(player, seat.holder.has_value());
     }
+    if (now >= first_player_deadline_.value_or(TimePoint::max())) first_player_deadline_.reset();
+    reservations_.expire(now);
     while (const PlayerId player = roster_.expired_player(now)) unseat(player);
     finish_leaving(false);
     publisher_.end_farewells(now);
 }
 
 bool Membership::is_settled() const {
-    return !announcement_deadline_ && leaving_.empty() &&
+    return !expects_anyone() && leaving_.empty() &&
            std::ranges::all_of(roster_.seats(),
                                [](const auto& seat) { return seat.second.holder.has_value(); });
 }
@@ -216,6 +258,13 @@ void Membership::handle_host_restore(TimePoint now) {
     for (const PlayerId player : gone) unseat(player);
 }
 
+PlayerId Membership::player_named(const std::string& sub) const {
+    for (const auto& [id, entry] : players_) {
+        if (entry.player.claims.value_or("sub", "") == sub) return id;
+    }
+    return 0;
+}
+
 TimePoint Membership::restored_expiry(TimePoint now) const {
     return now + std::max(definition_.grace, announcement_time);
 }
@@ -235,9 +284,32 @@ bool Membership::screen_player(MemberKey key, const v1::Request::Enter& request)
         return false;
     }
     // A seat from another epoch was lost in a rollback or a restart, so its player gets a new seat.
-    if (has_gateway_token && join.resume().epoch() != client_epoch_) return screen_sub(key, request);
+    if (has_gateway_token && join.resume().epoch() != client_epoch_) return screen_reservation(key, request);
     publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
     return false;
+}
+
+/// Returns true if the player needs a new seat, which may be a reserved one.
+bool Membership::screen_reservation(MemberKey key, const v1::Request::Enter& request) {
+    const v1::Join& join = request.join();
+    Reservations::Entry* reservation = reservations_.find(join.reservation(), sub_in(request));
+    if (reservation == nullptr && !join.reservation().empty() && !join.has_resume()) {
+        publisher_.dismiss(key,
+                           {CloseCode::seat_expired, "the reservation has expired, or is another player's"});
+        return false;
+    }
+    if (reservation == nullptr) return screen_sub(key, request);
+    if (const Roster::Seat* seat = roster_.seat_of(reservation->player)) {
+        // Only the game decides whether a "sub" alone displaces a live connection.
+        if (!can_take_over(join) || (seat->holder && join.reservation().empty()))
+            return screen_sub(key, request);
+        resume(key, reservation->player, request, true);
+        return false;
+    }
+    if (definition_.one_seat_per_sub && !screen_sub(key, request)) return false;
+    const std::optional<MemberKey> earlier = std::exchange(reservation->claimant, key);
+    if (earlier && roster_.find(*earlier) != nullptr) dismiss(*earlier, replacement());
+    return true;
 }
 
 /// Returns true if the player needs a new seat. Otherwise the player has taken over a seat of the same "sub",
@@ -245,7 +317,7 @@ bool Membership::screen_player(MemberKey key, const v1::Request::Enter& request)
 bool Membership::screen_sub(MemberKey key, const v1::Request::Enter& request) {
     const std::string sub = sub_in(request);
     const bool has_one_seat = definition_.one_seat_per_sub;
-    if (sub.empty() || (!has_one_seat && !refusal_of_new_player(roster_.reserved_count()))) return true;
+    if (sub.empty() || (!has_one_seat && !refusal_of_new_player(taken_count()))) return true;
 
     for (const auto& [player, seat] : roster_.seats()) {
         if (players_.at(player).player.claims.value_or("sub", "") != sub || (seat.holder && !has_one_seat))
@@ -344,6 +416,7 @@ void Membership::dismiss(MemberKey key, const Closure& closure) {
 
 void Membership::unseat(PlayerId player) {
     leaving_.erase(player);
+    reservations_.erase(player);
     roster_.unseat(player);
     players_.leave(player);
 }

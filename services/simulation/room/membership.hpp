@@ -1,6 +1,7 @@
 #pragma once
 
 #include "services/simulation/checkpoint/membership_coding.hpp"
+#include "services/simulation/placing/reservations.hpp"
 #include "services/simulation/players/players.hpp"
 #include "services/simulation/room/lifecycle.hpp"
 #include "services/simulation/room/publisher.hpp"
@@ -41,7 +42,12 @@ public:
     /// Ignores an answer that is repeated, or whose member has gone. `rules` are the game's.
     void handle_answer(command::Answer answer, Rules rules);
 
-    void leave(MemberKey key, bool keeps_seat, TimePoint now);
+    /// Reserves all the seats, or returns why it reserves none.
+    [[nodiscard]] std::optional<Closure> reserve(const Reservations::Terms& seats, TimePoint now);
+    /// Until then, a room that has had no player does not count as empty.
+    void await_first_player(TimePoint until);
+
+    void leave(MemberKey key, const v1::Request::Leave& how, TimePoint now);
     /// The player leaves once the Game has had their waiting events, at its own pace. If a newcomer needs the
     /// seat sooner, the Game gets the rest at once.
     void leave_after_events(PlayerId player);
@@ -59,14 +65,20 @@ public:
     void set_locked(bool is_locked) { is_locked_ = is_locked; }
     [[nodiscard]] bool is_locked() const { return is_locked_; }
     [[nodiscard]] std::size_t capacity() const { return definition_.capacity; }
-    /// Nobody is here, no seat is held, and no gateway is still expected to announce a member.
-    [[nodiscard]] bool is_empty() const {
-        return roster_.is_empty() && !announcement_deadline_ && publisher_.farewells().is_empty();
+    /// The seats that are taken, held or reserved.
+    [[nodiscard]] std::size_t taken_count() const {
+        return roster_.reserved_count() + reservations_.unused_count();
     }
-    /// No seat is held and no announcement is awaited, so `advance` has nothing to do.
+    /// Nobody is here, no seat is held, and nobody is expected.
+    [[nodiscard]] bool is_empty() const {
+        return roster_.is_empty() && !expects_anyone() && publisher_.farewells().is_empty();
+    }
+    /// No seat is held and nobody is expected, so `advance` has nothing to do.
     [[nodiscard]] bool is_settled() const;
     [[nodiscard]] const Roster& roster() const { return roster_; }
     [[nodiscard]] Roster& roster() { return roster_; }
+    [[nodiscard]] const Reservations& reservations() const { return reservations_; }
+    [[nodiscard]] Reservations& reservations() { return reservations_; }
 
     [[nodiscard]] SavedMembership save() const;
     /// Holds the saved seats for their players. Without a handover this is a rollback: the clients are told a
@@ -77,8 +89,14 @@ public:
     void handle_host_restore(TimePoint now);
 
 private:
+    [[nodiscard]] bool expects_anyone() const {
+        return announcement_deadline_ || first_player_deadline_ || !reservations_.is_empty();
+    }
+    /// 0 if no seat is that player's.
+    [[nodiscard]] PlayerId player_named(const std::string& sub) const;
     [[nodiscard]] TimePoint restored_expiry(TimePoint now) const;
     [[nodiscard]] bool screen_player(MemberKey key, const v1::Request::Enter& request);
+    [[nodiscard]] bool screen_reservation(MemberKey key, const v1::Request::Enter& request);
     [[nodiscard]] bool screen_sub(MemberKey key, const v1::Request::Enter& request);
     [[nodiscard]] bool screen_spectator(MemberKey key);
     [[nodiscard]] std::optional<Closure> refusal_of_new_player(std::size_t others) const;
@@ -96,6 +114,7 @@ private:
     Publisher& publisher_;
     Players& players_;
     Roster roster_;
+    Reservations reservations_{roster_};
     /// As in `SavedMembership`.
     std::uint64_t first_epoch_;
     std::uint64_t client_epoch_;
@@ -104,6 +123,7 @@ private:
     std::set<PlayerId> leaving_;
     /// Until then, gateways may still announce the room's earlier members, or the member it was opened for.
     std::optional<TimePoint> announcement_deadline_;
+    std::optional<TimePoint> first_player_deadline_;
 };
 
 }  // namespace tickwire

@@ -53,6 +53,8 @@ void Room::guarded(const auto& action) {
 void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimePoint now) {
     const SavedMembership saved = read_membership(checkpoint, options_.ids.player);
     membership_.restore(saved, was_handed_over, now);
+    membership_.reservations().restore(checkpoint, now);
+    commands_.handle_game_running();
     step_ = FixedStep{options_.rates, now, static_cast<Frame>(checkpoint.frame())};
     if (checkpoint.first_entity() != 0) publisher_.opening() = {checkpoint.first_entity(), checkpoint.seed()};
     publisher_.events().restore(checkpoint, membership_.roster());
@@ -134,6 +136,7 @@ std::optional<v1::Checkpoint> Room::save_without_world() {
     // Nobody could ever get in to unlock it.
     if (lifecycle_.is_kept() && membership_.roster().is_empty()) membership.is_locked = false;
     save_membership(membership, *checkpoint);
+    membership_.reservations().save(*checkpoint);
     save_timers(*timers_, *checkpoint);
     checkpoint->set_first_entity(publisher_.opening().first_entity);
     checkpoint->set_seed(publisher_.opening().seed);
@@ -266,7 +269,8 @@ void Room::run_command(command::Any& command) {
 void Room::handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now) {
     const MemberKey key{gateway, request.connection()};
     if (request.has_enter()) return enter(key, request.enter(), now);
-    if (request.has_leave()) return membership_.leave(key, request.leave().keeps_seat(), now);
+    if (request.has_leave()) return membership_.leave(key, request.leave(), now);
+    if (request.has_command()) return obey(key, request.command(), now);
     const PlayerId player = membership_.roster().player_of(key);
     if (player == 0 || lifecycle_.has_ended()) return;
     players_.handle_play(player, request.play().inputs(), request.play().events(), step_.frame() + 1);
@@ -283,6 +287,17 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
     if (lifecycle_.has_ended() || !membership_.ask_game(key, request, opens_room)) return;
     run_commands();
     if (opens_room && driver_->is_snapshot_due()) publish(now);
+}
+
+void Room::obey(MemberKey sender, const v1::RoomCommand& command, TimePoint now) {
+    const bool was_open = driver_ != nullptr;
+    if (!was_open && command.has_create() && !lifecycle_.has_ended()) {
+        guarded([&] {
+            start_driver();
+            publish_if_due(now);
+        });
+    }
+    commands_.run(sender, command, was_open, now);
 }
 
 void Room::start_driver() {
@@ -331,6 +346,7 @@ void Room::publish_if_due(TimePoint now) {
 
 void Room::publish(TimePoint now) {
     owes_snapshot_ = false;
+    if (!lifecycle_.is_ending()) commands_.handle_game_running();
     players_.requests().send_answers(publisher_.events(), driver_->next_snapshot());
     const bool is_last = lifecycle_.phase() == Lifecycle::Phase::closing;
     publisher_.publish(*driver_, players_, membership_.roster(),

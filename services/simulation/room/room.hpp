@@ -2,6 +2,7 @@
 
 #include "proto/rules/timer_queue.hpp"
 #include "services/simulation/driver/driver.hpp"
+#include "services/simulation/placing/command_runner.hpp"
 #include "services/simulation/room/fingerprint.hpp"
 #include "services/simulation/room/fixed_step.hpp"
 #include "services/simulation/room/job_queue.hpp"
@@ -52,7 +53,7 @@ public:
     void handle_unchanged();
     /// Rises when a checkpoint should soon be written: the seats have changed, or a host has saved.
     [[nodiscard]] std::uint64_t change_count() const {
-        return membership_.roster().change_count() + host_saves_;
+        return membership_.roster().change_count() + membership_.reservations().change_count() + host_saves_;
     }
 
     void handle(const v1::GatewayMessage& message, TimePoint now);
@@ -64,6 +65,7 @@ public:
 
     // Take all these after each of the four calls above.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now) {
+        commands_.send_answers();
         return is_restoring() ? std::vector<std::string>{} : sessions_.take_messages(now);
     }
     [[nodiscard]] std::vector<GatewaySessions::Heartbeat> take_heartbeats() {
@@ -99,6 +101,7 @@ private:
 
     void handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now);
     void enter(MemberKey key, const v1::Request::Enter& request, TimePoint now);
+    void obey(MemberKey sender, const v1::RoomCommand& command, TimePoint now);
     void start_driver();
     void tick(Frame frame);
     void publish_if_due(TimePoint now);
@@ -123,6 +126,7 @@ private:
     Publisher publisher_;
     Players players_;
     Membership membership_;
+    CommandRunner commands_{options_.name, lifecycle_, membership_, sessions_};
     /// The game may have been called since the last snapshot.
     bool owes_snapshot_ = true;
     bool is_asleep_ = false;

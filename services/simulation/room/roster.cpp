@@ -3,15 +3,11 @@
 #include <openssl/crypto.h>
 
 namespace tickwire {
-namespace {
 
-/// Compares in constant time, so that timing does not reveal how much of a guess was right.
 bool is_same_secret(const std::string& secret, const std::string& guess) {
     return !secret.empty() && secret.size() == guess.size() &&
            CRYPTO_memcmp(secret.data(), guess.data(), secret.size()) == 0;
 }
-
-}  // namespace
 
 Roster::Member& Roster::add(MemberKey key, Member member) {
     if (member.is_spectator) ++spectator_count_;

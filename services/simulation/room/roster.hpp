@@ -12,6 +12,9 @@
 
 namespace tickwire {
 
+/// Compares in constant time, so that timing does not reveal how much of a guess was right.
+[[nodiscard]] bool is_same_secret(const std::string& secret, const std::string& guess);
+
 /// Who is in a room. A member is a connection. A seat belongs to a player, and outlasts the player's
 /// connections.
 class Roster {
@@ -36,7 +39,8 @@ public:
         std::string sub;
         /// As in `Join` of client.proto.
         std::uint64_t capabilities = 0;
-        /// What the Game has granted a spectator. A player's groups are in its `Player`.
+        /// What the Game has granted a spectator, or a reservation a newcomer. A player's groups are in its
+        /// `Player`.
         std::vector<std::string> groups;
         bool sees_all = false;
         SeatWriter writer;

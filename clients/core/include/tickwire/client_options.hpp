@@ -39,6 +39,8 @@ struct ClientOptions {
     std::string seat;
     /// Join afresh, instead of closing, if a resume finds the seat gone, as after a restart of the server.
     bool rejoin = false;
+    /// The key of a seat that has been reserved in `room`.
+    std::string reservation;
 };
 
 }  // namespace tickwire
