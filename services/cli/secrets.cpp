@@ -1,5 +1,6 @@
 #include "services/cli/secrets.hpp"
 
+#include "services/cli/server/key_fetcher.hpp"
 #include "services/runtime/log.hpp"
 #include "services/tokens/jwt.hpp"
 
@@ -50,10 +51,12 @@ void warn_if_short(const std::string& secret) {
         " bytes, so whoever has one token may be able to guess it; make one with: openssl rand -hex 32");
 }
 
-VerifyToken token_verifier(std::vector<std::string> secrets) {
-    if (secrets.empty()) return {};
-    return [held = std::move(secrets)](std::string_view token) {
-        return jwt::verify(token, held, std::chrono::system_clock::now());
+VerifyToken token_verifier(std::vector<std::string> secrets, const KeyFetcher* keys) {
+    if (secrets.empty() && keys == nullptr) return {};
+    return [held = std::move(secrets), keys](std::string_view token) {
+        const jwt::Issuer issuer = keys != nullptr ? keys->issuer() : jwt::Issuer{};
+        return jwt::verify(token, held, std::chrono::system_clock::now(),
+                           keys != nullptr ? &issuer : nullptr);
     };
 }
 

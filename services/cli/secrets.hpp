@@ -9,14 +9,17 @@
 
 namespace tickwire {
 
+class KeyFetcher;
+
 /// The file's bytes, without trailing line ends. Throws std::invalid_argument, whose text leaves the path out
 /// in case a secret was given in its place.
 [[nodiscard]] std::string read_secret(const std::string& path);
 
 void warn_if_short(const std::string& secret);
 
-/// Checks expiry against the system clock. Empty if there are no secrets.
-[[nodiscard]] VerifyToken token_verifier(std::vector<std::string> secrets);
+/// Checks expiry against the system clock. Empty if there are neither secrets nor keys. The keys must outlive
+/// it.
+[[nodiscard]] VerifyToken token_verifier(std::vector<std::string> secrets, const KeyFetcher* keys = nullptr);
 
 /// Valid from now. Throws std::invalid_argument for claims that a server would not accept.
 [[nodiscard]] std::string make_token(const Claims& claims, std::chrono::seconds lifetime,

@@ -20,7 +20,7 @@ class RoomFeed;
 
 /// What the gateway knows of one connected client.
 struct ClientConnection {
-    enum class Phase { awaiting_join, awaiting_admission, admitted };
+    enum class Phase { awaiting_join, awaiting_key, awaiting_admission, admitted };
 
     ConnectionId id = 0;
     Peer* peer = nullptr;

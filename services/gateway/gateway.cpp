@@ -107,7 +107,7 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
     } else if (const auto too_long = check_string_sizes(*parsed, options_.limits.string_bytes)) {
         close(id, *too_long, now);
     } else if (parsed->has_join()) {
-        handle_join(client, *parsed->mutable_join(), now);
+        if (!defer_join(client, parsed->join(), now)) handle_join(client, *parsed->mutable_join(), now);
     } else if (const auto flaw = unpack_inputs(client, *parsed->mutable_update(), message.size())) {
         close(id, *flaw, now);
     } else if (const auto refusal = check_update(client, parsed->update())) {
@@ -143,6 +143,7 @@ void Gateway::close_all(const Closure& closure, TimePoint now) {
 }
 
 void Gateway::advance(TimePoint now) {
+    if (options_.find_key) retry_deferred_joins(now);
     std::vector<std::pair<ConnectionId, Closure>> overdue;
     for (const auto& [id, client] : clients_) {
         if (auto closure = check_timeouts(*client, now)) overdue.emplace_back(id, *std::move(closure));
@@ -193,6 +194,35 @@ void Gateway::handle_join(ClientConnection& client, v1::Join& join, TimePoint no
         if (const auto excess = opens_room ? client.peer->admit_room(now) : std::nullopt)
             return close(client.id, *excess, now);
         feed_for(takes_any_room(join) ? directory_.choose_room(join.game()) : named).add(client, now);
+    }
+}
+
+bool Gateway::defer_join(ClientConnection& client, const v1::Join& join, TimePoint now) {
+    if (!options_.find_key || client.phase != ClientConnection::Phase::awaiting_join ||
+        options_.find_key(join.token(), now) == KeyStatus::settled)
+        return false;
+    client.phase = ClientConnection::Phase::awaiting_key;
+    client.join = join;
+    client.last_progress = now;
+    return true;
+}
+
+void Gateway::retry_deferred_joins(TimePoint now) {
+    std::vector<ConnectionId> deferred;
+    for (const auto& [id, client] : clients_) {
+        if (client->phase == ClientConnection::Phase::awaiting_key) deferred.push_back(id);
+    }
+    for (const ConnectionId id : deferred) {
+        ClientConnection& client = *clients_.at(id);
+        const KeyStatus status = options_.find_key(client.join.token(), client.last_progress);
+        if (status == KeyStatus::settled) {
+            client.phase = ClientConnection::Phase::awaiting_join;
+            client.last_progress = now;
+            v1::Join join = std::exchange(client.join, {});
+            handle_join(client, join, now);
+        } else if (status == KeyStatus::unavailable || now - client.last_progress >= options_.join_timeout) {
+            close(id, {CloseCode::unavailable, keys_unavailable_reason}, now);
+        }
     }
 }
 

@@ -45,6 +45,8 @@ public:
         std::function<std::string()> make_token;
         /// If empty, anyone may join.
         VerifyToken verify_token;
+        /// Empty if there is no issuer.
+        FindKey find_key;
     };
 
     Gateway(Bus& bus, Options options);
@@ -74,6 +76,9 @@ public:
 private:
     void handle_bundle(std::string_view payload, TimePoint now);
     void handle_join(ClientConnection& client, v1::Join& join, TimePoint now);
+    /// Holds the Join back while its token's key is being fetched. False if the token can be judged now.
+    bool defer_join(ClientConnection& client, const v1::Join& join, TimePoint now);
+    void retry_deferred_joins(TimePoint now);
     void handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
     std::unique_ptr<ClientConnection> remove_client(ConnectionId id, bool keeps_seat, TimePoint now);

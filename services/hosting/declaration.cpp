@@ -16,7 +16,9 @@ constexpr Duration max_grace_or_linger = std::chrono::hours{1};
 std::string authorization_error(const v1::Declaration& declaration, const VerifyToken& verify,
                                 bool is_local) {
     if (!verify)
-        return is_local ? "" : "to host from elsewhere, give the server a --secret and the host a token";
+        return is_local ? ""
+                        : "to host from elsewhere, give the server a --secret or --host-secret, and the host "
+                          "a token";
     const TokenResult result = verify(declaration.token());
     if (const auto* error = std::get_if<Error>(&result)) return error->message;
     const VerifiedToken& verified = std::get<VerifiedToken>(result);

@@ -1,8 +1,9 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libjwt REQUIRED IMPORTED_TARGET GLOBAL libjwt)
+pkg_check_modules(cjose REQUIRED IMPORTED_TARGET GLOBAL cjose)
 
 tickwire_library(tokens
-    SOURCES jwt.cpp
+    SOURCES claims_json.cpp jws.cpp jwt.cpp key_cache.cpp key_set.cpp
     PUBLIC tickwire_model
-    PRIVATE Boost::json PkgConfig::libjwt)
+    PRIVATE Boost::json OpenSSL::Crypto PkgConfig::cjose)

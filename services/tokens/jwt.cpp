@@ -1,12 +1,11 @@
 #include "services/tokens/jwt.hpp"
 
-#include <jwt.h>
+#include "services/tokens/claims_json.hpp"
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <optional>
 #include <stdexcept>
 
@@ -15,45 +14,67 @@ namespace {
 
 namespace json = boost::json;
 
-using Handle = std::unique_ptr<jwt_t, decltype(&jwt_free)>;
-using Text = std::unique_ptr<char, decltype(&std::free)>;
-
 /// A time in the year 5138. A larger claim was surely meant as milliseconds, and would never expire.
 constexpr double max_seconds = 1e11;
 
-const unsigned char* bytes_of(std::string_view secret) {
-    return reinterpret_cast<const unsigned char*>(secret.data());
+/// What a token says, before anything has been verified.
+struct Unverified {
+    std::string algorithm;
+    std::string key_id;
+    /// Null if it is not JSON.
+    json::value payload;
+};
+
+/// Empty if the member is missing or is not a string.
+std::string_view text_in(const json::value& object, std::string_view name) {
+    const json::value* member = object.is_object() ? object.get_object().if_contains(name) : nullptr;
+    return member != nullptr && member->is_string() ? member->get_string().subview() : json::string_view{};
 }
 
-/// libjwt reads only up to a null byte, and its base64 decoder is lenient.
-bool has_compact_form(std::string_view token) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.";
-    return token.find_first_not_of(alphabet) == std::string_view::npos && std::ranges::count(token, '.') == 2;
-}
-
-/// Null on failure. With an empty secret, the signature is not verified.
-Handle decode(const std::string& token, std::string_view secret) {
-    jwt_t* decoded = nullptr;
-    const int error = jwt_decode(&decoded, token.c_str(), secret.empty() ? nullptr : bytes_of(secret),
-                                 static_cast<int>(secret.size()));
-    return {error == 0 ? decoded : nullptr, jwt_free};
-}
-
-bool names_hs256(const Handle& token) {
-    const char* algorithm = jwt_get_header(token.get(), "alg");
-    return algorithm != nullptr && std::string_view{algorithm} == "HS256";
-}
-
-bool is_signed_with(const std::string& token, std::string_view secret) {
-    const Handle verified = decode(token, secret);
-    return verified && jwt_get_alg(verified.get()) == JWT_ALG_HS256;
-}
-
-/// Null if the payload is nested too deeply.
-json::value payload_of(const Handle& token) {
-    const Text text{jwt_get_grants_json(token.get(), nullptr), std::free};
+/// The header's 'typ' is ignored, as RFC 7519 says, and so are the keys and URLs that a header may offer.
+std::variant<Unverified, Error> decode(std::string_view token) {
+    if (token.empty()) return Error{"this server needs a token"};
+    if (token.size() > max_token_bytes)
+        return Error{"the token is longer than " + std::to_string(max_token_bytes) + " bytes"};
+    const std::optional<jws::Parts> parts = jws::split(token);
     json::error_code ignored;
-    return text ? json::parse(text.get(), ignored) : json::value{};
+    const json::value header = parts ? json::parse(parts->header, ignored) : json::value{};
+    if (text_in(header, "alg").empty()) return Error{"the token is not a JSON Web Token"};
+    if (header.get_object().contains("crit"))
+        return Error{"the token's 'crit' demands an extension, and this server supports none"};
+    return Unverified{std::string{text_in(header, "alg")}, std::string{text_in(header, "kid")},
+                      parse_claims_json(parts->payload)};
+}
+
+bool has_public_key_algorithm(const Unverified& token) {
+    return token.algorithm == "RS256" || token.algorithm == "ES256";
+}
+
+bool is_signed_by_any(std::string_view token, const std::vector<jws::Key>& keys) {
+    return std::ranges::any_of(keys, [token](const jws::Key& key) { return key.has_signed(token); });
+}
+
+std::vector<jws::Key> keys_from(std::span<const std::string> secrets) {
+    std::vector<jws::Key> keys;
+    for (const std::string& secret : secrets) {
+        if (auto key = jws::Key::from_secret(secret)) keys.push_back(*std::move(key));
+    }
+    return keys;
+}
+
+/// One provider signs for many projects with the same keys, so its signature alone proves little.
+std::optional<Error> check_issuer_and_audience(const json::value& payload, const Issuer& issuer) {
+    if (text_in(payload, "iss") != issuer.name)
+        return Error{"the token's 'iss' is not this server's --issuer"};
+    const auto is_ours = [&issuer](const json::value& audience) {
+        return audience.is_string() &&
+               std::ranges::count(issuer.audiences, std::string{audience.get_string()}) > 0;
+    };
+    const json::value* audience = payload.get_object().if_contains("aud");
+    if (audience != nullptr &&
+        (audience->is_array() ? std::ranges::any_of(audience->get_array(), is_ours) : is_ours(*audience)))
+        return std::nullopt;
+    return Error{"the token's 'aud' does not name this server's --audience"};
 }
 
 std::optional<double> seconds_in(const json::value& claim) {
@@ -65,7 +86,7 @@ std::optional<Error> check_types(const json::object& payload) {
     for (const std::string name : {"sub", "exp"}) {
         if (!payload.contains(name)) return Error{"the token has no '" + name + "'"};
     }
-    for (const std::string name : {"sub", "game", "room", "role"}) {
+    for (const std::string name : {"sub", "game", "room"}) {
         const json::value* claim = payload.if_contains(name);
         if (claim != nullptr && (!claim->is_string() || claim->get_string().empty()))
             return Error{"the token's '" + name + "' must be a string that is not empty"};
@@ -80,15 +101,17 @@ std::optional<Error> check_types(const json::object& payload) {
 
 std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
     const json::value* role = payload.if_contains("role");
-    if (role == nullptr || role->get_string() == "player") return VerifiedToken::Role::player;
-    if (role->get_string() == "spectator") return VerifiedToken::Role::spectator;
-    if (role->get_string() == "host") return VerifiedToken::Role::host;
+    if (role == nullptr || *role == "player") return VerifiedToken::Role::player;
+    if (*role == "spectator") return VerifiedToken::Role::spectator;
+    if (*role == "host") return VerifiedToken::Role::host;
+    // Sign-in services that share the secret, as Supabase can, have roles of their own. In other tokens an
+    // unknown role is a mistake, which must not let a spectator play.
+    if (*role == "authenticated" || payload.contains("iss")) return VerifiedToken::Role::player;
     return std::nullopt;
 }
 
-TokenResult check_claims(const json::object& payload, WallTime now) {
+TokenResult check_claims(const json::object& payload, std::optional<VerifiedToken::Role> role, WallTime now) {
     if (auto error = check_types(payload)) return *std::move(error);
-    const auto role = role_in(payload);
     if (!role) return Error{"the token's 'role' must be player, spectator or host"};
 
     using Seconds = std::chrono::duration<double>;
@@ -111,34 +134,47 @@ std::string sign(const Claims& claims, WallTime expiry, std::string_view secret)
     for (const auto& [name, value] : claims) payload[name] = value;
     payload["exp"] = std::chrono::floor<std::chrono::seconds>(expiry.time_since_epoch()).count();
 
-    jwt_t* made = nullptr;
-    if (jwt_new(&made) != 0) throw std::bad_alloc{};
-    const Handle token{made, jwt_free};
-    if (jwt_add_grants_json(made, json::serialize(payload).c_str()) != 0)
-        throw std::invalid_argument("a token's claims must be UTF-8");
-    if (jwt_set_alg(made, JWT_ALG_HS256, bytes_of(secret), static_cast<int>(secret.size())) != 0)
-        throw std::invalid_argument("a token cannot be signed without a secret");
-    const Text text{jwt_encode_str(made), std::free};
-    if (!text) throw std::bad_alloc{};
-    return text.get();
+    const std::string text = json::serialize(payload);
+    if (parse_claims_json(text).is_null()) throw std::invalid_argument("a token's claims must be UTF-8");
+    const std::optional<jws::Key> key = jws::Key::from_secret(secret);
+    if (!key) throw std::invalid_argument("a token cannot be signed without a secret");
+    return key->sign(text);
 }
 
-TokenResult verify(std::string_view token, std::span<const std::string> secrets, WallTime now) {
-    if (token.empty()) return Error{"this server needs a token"};
-    if (token.size() > max_token_bytes)
-        return Error{"the token is longer than " + std::to_string(max_token_bytes) + " bytes"};
+TokenResult verify(std::string_view token, std::span<const std::string> secrets, WallTime now,
+                   const Issuer* issuer) {
+    const auto decoded = decode(token);
+    if (const auto* error = std::get_if<Error>(&decoded)) return *error;
+    const auto& unverified = std::get<Unverified>(decoded);
+    const bool is_issuers = issuer != nullptr && has_public_key_algorithm(unverified);
+    if (!is_issuers && unverified.algorithm != "HS256") {
+        return Error{issuer != nullptr
+                         ? "the token must be signed with RS256, ES256 or HS256"
+                         : "the token must be signed with HS256, since this server has no --issuer"};
+    }
+    if (!is_issuers && secrets.empty())
+        return Error{"the token is signed with HS256, and this server has no --secret"};
+    const json::object* payload = unverified.payload.if_object();
+    if (payload == nullptr)
+        return Error{"the token's payload must be an object in JSON, at most 32 levels deep"};
+    if (auto error = is_issuers ? check_issuer_and_audience(unverified.payload, *issuer) : std::nullopt)
+        return *std::move(error);
 
-    // libjwt would verify by whichever algorithm the token names, so the algorithm is checked first.
-    const std::string text{token};
-    const Handle decoded = has_compact_form(token) ? decode(text, {}) : Handle{nullptr, jwt_free};
-    if (!decoded) return Error{"the token is not a JSON Web Token"};
-    if (!names_hs256(decoded)) return Error{"the token must be signed with HS256"};
-    if (std::ranges::none_of(secrets, std::bind_front(is_signed_with, std::cref(text))))
-        return Error{"the token's signature is wrong"};
+    const auto keys =
+        is_issuers ? issuer->keys->find(unverified.algorithm, unverified.key_id) : keys_from(secrets);
+    if (keys.empty()) return Error{"the token's key is not in the issuer's key set"};
+    if (!is_signed_by_any(token, keys)) return Error{"the token's signature is wrong"};
+    return check_claims(*payload, is_issuers ? VerifiedToken::Role::player : role_in(*payload), now);
+}
 
-    const json::value payload = payload_of(decoded);
-    if (!payload.is_object()) return Error{"the token's payload must be an object, at most 32 levels deep"};
-    return check_claims(payload.get_object(), now);
+bool lacks_key(std::string_view token, const Issuer& issuer) {
+    const auto decoded = decode(token);
+    const auto* unverified = std::get_if<Unverified>(&decoded);
+    if (unverified == nullptr || !has_public_key_algorithm(*unverified) ||
+        check_issuer_and_audience(unverified->payload, issuer))
+        return false;
+    const std::vector<jws::Key> keys = issuer.keys->find(unverified->algorithm, unverified->key_id);
+    return unverified->key_id.empty() ? !is_signed_by_any(token, keys) : keys.empty();
 }
 
 }  // namespace tickwire::jwt

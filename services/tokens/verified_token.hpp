@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/error.hpp>
+#include <tickwire/time.hpp>
 
 #include <functional>
 #include <map>
@@ -38,5 +39,21 @@ using TokenResult = std::variant<VerifiedToken, Error>;
 
 /// Holds the secrets and reads the wall clock, so that its callers need neither. Thread-safe.
 using VerifyToken = std::function<TokenResult(std::string_view token)>;
+
+enum class KeyStatus {
+    /// The token can be judged now.
+    settled,
+    /// The token names an unknown key, and the issuer's keys are being fetched. Ask again shortly.
+    pending,
+    /// The token names an unknown key, and the fetch has failed.
+    unavailable,
+};
+
+inline constexpr const char* keys_unavailable_reason =
+    "the server cannot fetch the keys of the token's issuer";
+
+/// Is asked before `VerifyToken`, with the time at which the token arrived. It never blocks, and no token is
+/// `pending` for longer than `KeyCache::max_wait`. Thread-safe.
+using FindKey = std::function<KeyStatus(std::string_view token, TimePoint since)>;
 
 }  // namespace tickwire

@@ -5,7 +5,7 @@ add_executable(fuzzer EXCLUDE_FROM_ALL
 tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
     tickwire_arena_game tickwire_client tickwire_free tickwire_gateway_requests tickwire_playback tickwire_test_support
-    tickwire_nats tickwire_tokens PkgConfig::libjwt)
+    tickwire_nats tickwire_tokens)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
 # The same short run each time, from the seeds alone.
@@ -23,6 +23,7 @@ if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(host_messages 100)
     tickwire_fuzz_test(bus_messages 60)
     tickwire_fuzz_test(tokens 2000)
+    tickwire_fuzz_test(key_sets 2000)
     tickwire_fuzz_test(requests 2000)
     tickwire_fuzz_test(deltas 1000)
     tickwire_fuzz_test(items 2000)

@@ -27,6 +27,7 @@ extern const Target stored_seats;
 extern const Target host_messages;
 extern const Target bus_messages;
 extern const Target tokens;
+extern const Target key_sets;
 extern const Target requests;
 extern const Target deltas;
 extern const Target items;

@@ -98,7 +98,7 @@ describe("the package, unpacked elsewhere", () => {
       const tree = await buildEdition("tests/install/client", edition, user.without("spdlog", "CLI11"));
       const server = await user.serve(t, join(starterTree, "starter"));
       assert.match(await outputOf([join(tree, "watcher"), server.wsUrl]), /^I am at [\d.]+, [\d.]+\n$/);
-      assert.doesNotMatch(await outputOf(["ldd", join(tree, "watcher")]), /nats|spdlog|jwt|prometheus/);
+      assert.doesNotMatch(await outputOf(["ldd", join(tree, "watcher")]), /nats|spdlog|cjose|prometheus/);
     });
   }
 

@@ -73,6 +73,7 @@ test("a bad token is refused, with its fault", async (t) => {
     [alices({}, { header: { alg: "RS256" } }), /HS256/],
     [alices({}, { header: {} }), /not a JSON Web Token/],
     [alices({}, { header: { alg: 256 } }), /not a JSON Web Token/],
+    [alices({}, { header: { alg: "HS256", crit: ["x"], x: 1 } }), /'crit' demands an extension/],
     [`${header}.${payload}.`, /signature/],
     [`${header}.${payload}.${signature.slice(0, -1)}`, /signature/],
     [`${header}.${encode({ sub: "admin", exp: inSeconds(600) })}.${signature}`, /signature/],
@@ -96,6 +97,14 @@ test("a bad token is refused, with its fault", async (t) => {
   }
   const token = alices({ exp: inSeconds(600) + 0.5, nbf: inSeconds(3), items: ["é", 1] });
   await PlainClient.join(server, { token });
+});
+
+test("a correctly signed token passes, whatever its type and the claims of others", async (t) => {
+  const server = await serveDuring(t, ["--secret", secret]);
+  for (const typ of ["at+jwt", "application/at+jwt", "jwt", "JOSE"])
+    await PlainClient.join(server, { token: alices({}, { header: { alg: "HS256", typ } }) });
+  for (const claims of [{ id: 1e20 }, { name: "😀".slice(0, 1) }, { name: "\0" }, { role: "authenticated" }])
+    await PlainClient.join(server, { token: alices(claims) });
 });
 
 test("secrets come from variables and files, and two are valid at once", async (t) => {

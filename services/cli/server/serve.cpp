@@ -116,7 +116,8 @@ private:
         if (admin_port_) log::info("the admin port is " + to_string(admin_port_->endpoint()));
         log::info(describe_work(options_) + ", on " + std::to_string(options_.threads) +
                   (options_.threads == 1 ? " thread" : " threads") + ", listening on " + to_string(endpoint));
-        if (balancer_ && options_.secrets.empty() && !endpoint.address().is_loopback())
+        if (balancer_ && options_.secrets.empty() && options_.jwks.empty() &&
+            !endpoint.address().is_loopback())
             log::warning(
                 "listening beyond loopback without --secret: anyone who can reach the port can join");
         for (const GameDefinition& game : options_.games) {

@@ -58,6 +58,32 @@ void add_trusted_proxies(Flags& flags, TrustedProxies& proxies) {
                                add));
 }
 
+void add_issuer(Flags& flags, ServerOptions& options) {
+    flags.push_back({.name = "--issuer",
+                     .help = "Let in players with a token from this sign-in service, as 'iss' names it",
+                     .target = &options.issuer.name,
+                     .value_name = "ISS"});
+    flags.push_back(
+        repeatable({.name = "--audience",
+                    .help = "What the 'aud' of the issuer's tokens must name",
+                    .value_name = "AUD",
+                    .splits_at_commas = true},
+                   [&options](const std::string& name) { options.issuer.audiences.push_back(name); }));
+    flags.push_back({.name = "--jwks",
+                     .help = "The issuer's public keys",
+                     .target = &options.jwks,
+                     .value_name = "FILE_OR_URL"});
+}
+
+void check_issuer(const ServerOptions& options) {
+    const std::vector<std::string>& audiences = options.issuer.audiences;
+    if (options.issuer.name.empty() && audiences.empty() && options.jwks.empty()) return;
+    if (options.issuer.name.empty()) throw UsageError("--issuer is required with --audience and --jwks");
+    if (audiences.empty() || std::ranges::count(audiences, "") > 0)
+        throw UsageError("--audience is required with --issuer");
+    if (options.jwks.empty()) throw UsageError("--jwks is required with --issuer");
+}
+
 /// What `serve`, `gateway` and `simulation` share.
 Command server_command(std::string name, std::string help, const std::shared_ptr<ServerOptions>& options) {
     Flags flags;
@@ -71,6 +97,7 @@ Command server_command(std::string name, std::string help, const std::shared_ptr
     add_limits(flags, *options);
     const auto run = [options] {
         if (!options->rates.is_valid()) throw UsageError("--send-every", "must not exceed --tick-rate");
+        check_issuer(*options);
         serve(*options);
     };
     return {std::move(name), std::move(help), std::move(flags), run};
@@ -125,6 +152,9 @@ void add_access(Flags& flags, ServerOptions& options) {
                      .value_name = "DIR"});
     add_secret(flags, "--secret", "Let in only those with a token that this has signed", options.secrets);
     add_secret(flags, "--second-secret", "Accept this one too, while changing over", options.secrets);
+    add_secret(flags, "--host-secret", "Let in hosts with a token that this has signed",
+               options.host_secrets);
+    add_issuer(flags, options);
     const auto allow = [&options](const std::string& origin) {
         if (options.origins.add(origin)) return;
         throw UsageError("--allow-origin", "'" + origin + "' is not an origin, such as https://game.example");

@@ -10,6 +10,7 @@
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/hosting/hosting.hpp"
 #include "services/simulation/room/room_limits.hpp"
+#include "services/tokens/jwt.hpp"
 
 #include <cstdint>
 #include <filesystem>
@@ -44,6 +45,11 @@ struct ServerOptions {
 
     /// If there are any, a client needs a token that is signed with one of them.
     std::vector<std::string> secrets;
+    /// These sign only hosts' tokens, and do not make clients need one.
+    std::vector<std::string> host_secrets;
+    /// If `jwks` names the file or URL of its keys, a client needs a token too, and may bring this issuer's.
+    jwt::Issuer issuer;
+    std::string jwks;
     AllowedOrigins origins;
 
     /// How long a gateway goes on serving after it has turned unready.

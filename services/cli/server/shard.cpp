@@ -40,6 +40,7 @@ SimulationOptions new_simulation(const ServerOptions& options, SharedState& shar
 SharedState::SharedState(const ServerOptions& options) : limiter(options.limiter) {
     if (!options.data.empty())
         store.emplace<sqlite::StoreThread>(options.data, sqlite::DataFolder::Access::server);
+    if (!options.jwks.empty()) keys = std::make_unique<KeyFetcher>(options.issuer, options.jwks);
 }
 
 Shard::Shard(const ServerOptions& options, SharedState& shared)
@@ -84,13 +85,15 @@ std::unique_ptr<BusLink> Shard::make_link(SharedState& shared) {
 }
 
 void Shard::start_gateway(SharedState& shared) {
-    const VerifyToken verify_token = token_verifier(options_.secrets);
+    const VerifyToken verify_token = token_verifier(options_.secrets, shared.keys.get());
+    std::vector<std::string> host_secrets = options_.host_secrets;
+    host_secrets.insert(host_secrets.end(), options_.secrets.begin(), options_.secrets.end());
     HostingRunner& hosts = hosting_.emplace(
         loop_.executor(), link_->bus(), link_->store(),
         Hosting::Options{.max_hosts = options_.max_hosts,
                          .shared_host_count = &shared.host_count,
                          .declaration_timeout = options_.gateway.join_timeout,
-                         .verify_token = verify_token,
+                         .verify_token = token_verifier(std::move(host_secrets), shared.keys.get()),
                          .simulation = [this, &shared] { return new_simulation(options_, shared); },
                          .has_lasting_store = options_.has_lasting_store(),
                          .notify = log_notice});
@@ -104,6 +107,7 @@ void Shard::start_gateway(SharedState& shared) {
                                   .hosting = &hosts.hosting()};
     chosen.gateway.id = random_id();
     chosen.gateway.verify_token = verify_token;
+    if (shared.keys) chosen.gateway.find_key = std::bind_front(&KeyFetcher::find_key, shared.keys.get());
     reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, shared.limiter, chosen));
 }
 

@@ -2,6 +2,7 @@
 
 #include "services/cli/server/bus_link.hpp"
 #include "services/cli/server/hosting_runner.hpp"
+#include "services/cli/server/key_fetcher.hpp"
 #include "services/cli/server/server_options.hpp"
 #include "services/cli/server/simulation_runner.hpp"
 #include "services/gateway/server/gateway_server.hpp"
@@ -12,13 +13,15 @@ namespace tickwire {
 
 /// What the shards of a process share. Thread-safe.
 struct SharedState {
-    /// Throws if the data folder cannot be used.
+    /// Throws if the data folder or the key set cannot be used.
     explicit SharedState(const ServerOptions& options);
 
     ThreadBus::Hub hub;
     Monitor monitor;
     ConnectionLimiter limiter;
     SharedStore store;
+    /// Null if there is no issuer.
+    std::unique_ptr<KeyFetcher> keys;
     std::atomic<std::size_t> room_count = 0;
     std::atomic<std::size_t> host_count = 0;
 };

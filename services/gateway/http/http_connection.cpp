@@ -3,6 +3,7 @@
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/http/routes.hpp"
 #include "services/gateway/websocket/websocket_connection.hpp"
+#include "services/runtime/clock.hpp"
 
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/file.hpp>
@@ -58,12 +59,27 @@ public:
         limit_time(context_.limits.request_timeout);
         http::async_read_header(socket_, input_, *parser_,
                                 [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
-                                    if (!error) return self->handle_request();
+                                    if (!error) return self->await_key(monotonic_now());
                                     if (is_bad_request(error)) self->refuse(error.message());
                                 });
     }
 
 private:
+    /// Holds the request back while its token's key is being fetched.
+    void await_key(TimePoint since) {
+        const auto& request = parser_->get();
+        const KeyStatus status = context_.routes.find_key(request[http::field::authorization], since);
+        if (status == KeyStatus::settled) return handle_request();
+        if (status == KeyStatus::unavailable) {
+            return respond(context_.routes.keys_unavailable(request[http::field::origin]),
+                           request.method() == http::verb::head, /*keep_alive=*/false);
+        }
+        limit_time(context_.limits.request_timeout);
+        const auto pause = std::make_shared<Timer>(socket_.get_executor(), Gateway::advance_interval);
+        pause->async_wait(
+            [self = shared_from_this(), pause, since](ErrorCode /*error*/) { self->await_key(since); });
+    }
+
     void handle_request() {
         const auto& request = parser_->get();
         if (Service* service =

@@ -64,6 +64,16 @@ std::optional<std::string> Routes::path_of(std::string_view target) {
     return path->decode();
 }
 
+KeyStatus Routes::find_key(std::string_view authorization, TimePoint since) const {
+    return access_.find_key ? access_.find_key(bearer_token(authorization), since) : KeyStatus::settled;
+}
+
+HttpResponse Routes::keys_unavailable(std::string_view origin) const {
+    return with_cors(
+        access_.origins, {.origin = origin},
+        http_error(HttpStatus::service_unavailable, std::string{"Unavailable: "} + keys_unavailable_reason));
+}
+
 HttpResponse Routes::respond(const HttpRequest& request) const {
     const auto path = path_of(request.target);
     if (request.method == "OPTIONS" && path == "/rooms" && files_)

@@ -26,6 +26,7 @@ public:
     struct Access {
         AllowedOrigins origins;
         VerifyToken verify_token;
+        FindKey find_key;
     };
 
     /// For a port that serves only the probes.
@@ -39,6 +40,10 @@ public:
     /// The target's path, decoded and without the query. Empty if it is malformed.
     [[nodiscard]] static std::optional<std::string> path_of(std::string_view target);
     [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }
+
+    /// Of the bearer token in an Authorization header. See `FindKey`.
+    [[nodiscard]] KeyStatus find_key(std::string_view authorization, TimePoint since) const;
+    [[nodiscard]] HttpResponse keys_unavailable(std::string_view origin) const;
 
     [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
 

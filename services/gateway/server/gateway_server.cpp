@@ -19,7 +19,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
     : gateway_(bus, options.gateway),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
               [this] { return gateway_.rooms(); }, StaticFiles{options.web},
-              {options.origins, options.gateway.verify_token}),
+              {options.origins, options.gateway.verify_token, options.gateway.find_key}),
       context_{.gateway = &gateway_,
                .hosting = options.hosting,
                .limiter = &limiter,
