@@ -5,6 +5,9 @@
 #   NATS_PASSWORD     letters and digits, since it becomes part of a URL
 #   GATEWAY_ADDRESS   where the gateway is published; 0.0.0.0:8080 lets other machines in
 #   TICKWIRE_SECRET   makes joining need a token; TICKWIRE_SECOND_SECRET is accepted too, while changing over
+#   TICKWIRE_ISSUER, TICKWIRE_AUDIENCE, TICKWIRE_JWKS   accept the tokens of a sign-in service
+#   TICKWIRE_HOST_SECRET    signs the tokens of hosts, which are never on the gateway's loopback here
+#   TICKWIRE_TRUSTED_PROXY  behind a proxy on this machine, Docker's networks: 172.16.0.0/12,192.168.0.0/16
 #   TICKWIRE_ALLOW_ORIGIN   the sites whose pages may connect, with commas between
 
 x-nats-url: &nats-url nats://tickwire:${NATS_PASSWORD:-development}@nats:4222
@@ -57,6 +60,11 @@ services:
       TICKWIRE_ADMIN_PORT: "8081"
       TICKWIRE_SECRET: "${TICKWIRE_SECRET:-}"
       TICKWIRE_SECOND_SECRET: "${TICKWIRE_SECOND_SECRET:-}"
+      TICKWIRE_ISSUER: "${TICKWIRE_ISSUER:-}"
+      TICKWIRE_AUDIENCE: "${TICKWIRE_AUDIENCE:-}"
+      TICKWIRE_JWKS: "${TICKWIRE_JWKS:-}"
+      TICKWIRE_HOST_SECRET: "${TICKWIRE_HOST_SECRET:-}"
+      TICKWIRE_TRUSTED_PROXY: "${TICKWIRE_TRUSTED_PROXY:-}"
       TICKWIRE_ALLOW_ORIGIN: "${TICKWIRE_ALLOW_ORIGIN:-}"
     ports:
       - "${GATEWAY_ADDRESS:-127.0.0.1:8080}:8080"

@@ -1,6 +1,7 @@
 # Needs a NATS server with JetStream, its URL in a secret, and an image that the cluster can pull:
 #   kubectl create secret generic tickwire --from-literal=nats-url=nats://USER:PASSWORD@nats:4222
 # With the key token-secret in it too, joining needs a token. second-token-secret is for changing over.
+# host-secret signs the tokens of hosts. trusted-proxy is the addresses of your ingress, such as 10.0.0.0/8.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -83,6 +84,12 @@ spec:
             - name: TICKWIRE_SECOND_SECRET
               valueFrom:
                 secretKeyRef: { name: tickwire, key: second-token-secret, optional: true }
+            - name: TICKWIRE_HOST_SECRET
+              valueFrom:
+                secretKeyRef: { name: tickwire, key: host-secret, optional: true }
+            - name: TICKWIRE_TRUSTED_PROXY
+              valueFrom:
+                secretKeyRef: { name: tickwire, key: trusted-proxy, optional: true }
             - { name: TICKWIRE_ADMIN_PORT, value: "8081" }
             # Keeps its players until the service has stopped routing to it, so that they resume elsewhere.
             - { name: TICKWIRE_DRAIN_DELAY, value: "5" }
