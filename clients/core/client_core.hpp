@@ -117,6 +117,8 @@ public:
     /// For a client that is back from a sleep in which a later client had its seat: the next connection takes
     /// this seat over, instead of resuming.
     void take_over(std::string seat) { options_.seat = std::move(seat); }
+    /// For the next connection, and those after it.
+    void set_token(std::string token) { options_.token = std::move(token); }
     /// Whether the seat is held when the socket closes with `going_away`, as by default it is.
     void set_returns(bool returns) { returns_ = returns; }
 

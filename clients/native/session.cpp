@@ -13,7 +13,11 @@ std::shared_ptr<Session> Session::start(boost::asio::io_context& io, Dialer dial
 }
 
 Session::Session(boost::asio::io_context& io, Dialer dial, ClientOptions options)
-    : linked_(std::move(options)), io_(io), dial_(std::move(dial)), timer_(io) {}
+    : token_source_(options.token_source),
+      linked_(std::move(options)),
+      io_(io),
+      dial_(std::move(dial)),
+      timer_(io) {}
 
 Session::~Session() {
     if (transport_) transport_->close({CloseCode::normal, ""});
@@ -53,6 +57,7 @@ std::optional<News> Session::wait_for_news(Listening listening, Duration timeout
 }
 
 void Session::handle_open() {
+    if (token_source_ && !renew_token()) return;
     const std::scoped_lock lock{mutex_};
     linked_.handle_open(Client::now());
     poll();
@@ -76,6 +81,22 @@ void Session::poll_soon() {
         const std::scoped_lock lock{self->mutex_};
         self->poll();
     });
+}
+
+bool Session::renew_token() {
+    Closure failure{CloseCode::lost, "the token source failed"};
+    try {
+        std::string token = token_source_();
+        const std::scoped_lock lock{mutex_};
+        linked_.core().set_token(std::move(token));
+        return true;
+    } catch (const std::exception& error) {
+        failure.reason += std::string{": "} + error.what();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): there is no cause to add.
+    }
+    transport_->close({CloseCode::normal, ""});
+    handle_close(std::move(failure));
+    return false;
 }
 
 void Session::poll() {

@@ -62,6 +62,9 @@ private:
     void handle_close(Closure closure) override;
 
     void poll_soon();
+    /// False if the source has failed, which ends the connection. Needs the mutex free, since the source may
+    /// be slow.
+    [[nodiscard]] bool renew_token();
 
     // These need the mutex held.
     void poll();
@@ -69,6 +72,7 @@ private:
     void settle_requests();
     void wake_at(std::optional<TimePoint> deadline);
 
+    const std::function<std::string()> token_source_;
     mutable std::mutex mutex_;
     mutable std::condition_variable changed_;
     LinkedCore linked_;

@@ -8,7 +8,7 @@ import { CloseCode, connect, listRooms } from "tickwire";
 import WebSocket from "ws";
 import { startRelay } from "../support/relay.mjs";
 import { eventually, startCommand } from "../support/server.mjs";
-import { assertFails, joinMessage, launch, PlainClient, serveDuring } from "./harness.mjs";
+import { assertFails, joinMessage, launch, metricBecomes, PlainClient, serveDuring } from "./harness.mjs";
 
 const secret = randomBytes(32).toString("hex");
 const inSeconds = (seconds) => Math.floor(Date.now() / 1000) + seconds;
@@ -57,6 +57,54 @@ test("the manual's back end makes tokens with which the web client joins and res
   assert.equal(client.room.name, "duel-7");
   relay.reset();
   await eventually(() => client.stats.resumes === 1);
+});
+
+test("a token function is asked before each connection, and may fail while the client reconnects", async (t) => {
+  const relay = await startRelay(t, await serveDuring(t, ["--secret", secret]));
+  let calls = 0;
+  const token = async () => {
+    if (++calls === 2) throw new Error("offline");
+    return calls < 4 ? alices() : alices({ exp: inSeconds(-10) });
+  };
+  const client = await connect(relay.wsUrl, { game: "arena", spectator: true, token });
+  t.after(() => client.leave());
+  relay.reset();
+  await eventually(() => client.stats.resumes === 1);
+  assert.equal(calls, 3);
+
+  const closed = new Promise((resolve) => client.on("close", resolve));
+  relay.reset();
+  assert.match((await closed).reason, /expired/);
+});
+
+test("`connect` tells why a token function failed, and can be cancelled while it waits for one", async (t) => {
+  const server = await serveDuring(t, ["--secret", secret]);
+  const attempt = (token, signal) => connect(server.wsUrl, { game: "arena", token, signal });
+  await assert.rejects(
+    attempt(() => Promise.reject(new Error("signed out"))),
+    /options.token failed: signed out/,
+  );
+  await assert.rejects(
+    attempt(() => undefined),
+    /what options.token gives must be a string/,
+  );
+
+  const controller = new AbortController();
+  let give;
+  const waiting = attempt(
+    () =>
+      new Promise((resolve) => {
+        give = resolve;
+      }),
+    controller.signal,
+  );
+  await eventually(() => give);
+  controller.abort();
+  await assert.rejects(waiting, { name: "AbortError" });
+  give(alices());
+  const client = await attempt(() => alices());
+  t.after(() => client.leave());
+  await metricBecomes(server, "gateway_connections", 1);
 });
 
 test("a bad token is refused, with its fault", async (t) => {

@@ -74,7 +74,8 @@ void Match::add_gateway() {
     gateways_.emplace_back(bus_.connect(), Gateway::Options{.id = gateways_.size() + 1,
                                                             .limits = options_.client_limits,
                                                             .make_token = make_token,
-                                                            .verify_token = options_.verify_token});
+                                                            .verify_token = options_.verify_token,
+                                                            .find_key = options_.find_key});
     bus_.deliver();
 }
 

@@ -24,6 +24,7 @@ public:
         Duration work_time = std::chrono::milliseconds{200};
         std::uint32_t seed = 1;
         VerifyToken verify_token;
+        FindKey find_key;
     };
 
     struct StoreLimits {

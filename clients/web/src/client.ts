@@ -169,9 +169,9 @@ class RoomClient<G extends Game> implements Client<G> {
   readonly #closeListeners = new Set<(closure: Closure) => void>();
   readonly #stateListeners = new Set<(change: StateChange) => void>();
 
-  constructor(core: Core, url: string, seatKey: string | undefined) {
+  constructor(core: Core, url: string, token: ClientOptions["token"], seatKey: string | undefined) {
     this.#core = core;
-    this.#connection = new Connection(core, url, () => this.#announceState());
+    this.#connection = new Connection(core, url, token, () => this.#announceState());
     if ("onpagehide" in globalThis) this.#closeListeners.add(followPage(core, this.#connection, seatKey));
     this.#connection.wake();
   }
@@ -299,7 +299,7 @@ export async function connect<G extends Game = AnyGame>(
   if (signal?.aborted) throw signal.reason;
   const core = new Core(engine, options as unknown as ClientOptions);
   const seatKey = options.keepSeat ? `tickwire ${address} ${options.game} ${options.room ?? ""}` : undefined;
-  const client: Client<G> = new RoomClient<G>(core, address, seatKey);
+  const client: Client<G> = new RoomClient<G>(core, address, options.token, seatKey);
   const cancel = () => client.leave();
   signal?.addEventListener("abort", cancel);
   const refusal = await new Promise<Closure | undefined>((resolve) => {

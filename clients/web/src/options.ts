@@ -1,5 +1,6 @@
 import { outlivesPages } from "#websocket";
 import * as check from "./checks.js";
+import type { Token } from "./connection/token.js";
 import { type NetworkConditions, writeNetwork } from "./network.js";
 import { type Prediction, type WorldPrediction, writePrediction } from "./prediction.js";
 import { type Smoothing, writeSmoothing } from "./scene/smoothing.js";
@@ -17,8 +18,8 @@ export interface ClientOptions<G extends Game = AnyGame> {
   reservation?: string | undefined;
   /** Watch without taking a seat. */
   spectator?: boolean;
-  /** From your back end, for a server that has a secret. */
-  token?: string | undefined;
+  /** From your back end or sign-in service. A function is called before each connection, so it can refresh the token. */
+  token?: Token | undefined;
   smoothing?: Smoothing;
   /** Makes the connection worse, in both directions, to test a game with. */
   network?: NetworkConditions;
@@ -82,7 +83,7 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   const { reconnectForMs = rejoin ? maxReconnectMs : undefined } = options;
   tape.number(check.durationMs(reconnectForMs, maxReconnectMs, "options.reconnectForMs"));
   tape.number(check.durationMs(options.batchIntervalMs, 200, "options.batchIntervalMs"));
-  tape.text(check.text(options.token ?? "", "options.token"));
+  tape.text(typeof options.token === "function" ? "" : check.text(options.token ?? "", "options.token"));
   tape.text(check.text(options.seat ?? "", "options.seat"));
   tape.number(rejoin);
   tape.text(check.text(options.reservation ?? "", "options.reservation"));

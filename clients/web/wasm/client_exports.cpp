@@ -240,6 +240,11 @@ TICKWIRE_EXPORT(client_take_over)(Client* client) {
     return nullptr;
 }
 
+TICKWIRE_EXPORT(client_set_token)(Client* client) {
+    client->core().set_token(input.read<std::string>());
+    return nullptr;
+}
+
 TICKWIRE_EXPORT(client_stats)(Client* client) {
     return reply(client->core().stats());
 }

@@ -7,6 +7,7 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -424,6 +425,23 @@ TEST(NativeClientWithAToken, ListsRoomsAndJoins) {
     EXPECT_THAT([&] { return list_rooms(guarded.url()); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 401, Unauthorized: ")));
     EXPECT_THROW(std::ignore = list_rooms(guarded.url(), {.token = token + '\n'}), std::invalid_argument);
+}
+
+TEST(NativeClientWithAToken, AsksItsSourceForEachConnectionAndOutlivesAFailure) {
+    const std::string secret = "--secret " + std::string(32, 's');
+    const TrackServer guarded{secret};
+    std::optional<test::Relay> relay{guarded.port()};
+    const std::uint16_t port = relay->port();
+    std::atomic<int> calls = 0;
+    const auto source = [&, token = mint_token(secret + " --sub alice")] {
+        if (++calls == 2) throw std::runtime_error("offline");
+        return token;
+    };
+    Runner player{url_of(port), {.game = "track", .token_source = source}};
+    player.appear();
+    relay.emplace(guarded.port(), port);
+    player.draw_until([&] { return player.client.stats().resumes == 1; });
+    EXPECT_EQ(calls, 3);
 }
 
 TEST_F(NativeClient, IsRefusedAfterBackgroundWork) {

@@ -25,6 +25,13 @@ std::uint64_t epochs_left(VirtualClient& client) {
     return stats.rollbacks + stats.restarts + stats.rejoins;
 }
 
+/// Holds back each Join, as if the key of its token had to be fetched.
+FindKey slow_keys(const Match& match) {
+    return [&match](std::string_view, TimePoint since) {
+        return match.now() - since < std::chrono::milliseconds{150} ? KeyStatus::pending : KeyStatus::settled;
+    };
+}
+
 }  // namespace
 
 int Storm::Guest::note_base() const {
@@ -37,7 +44,7 @@ Storm::Storm(std::uint32_t seed)
               .is_persistent = seed % 5 < 2,
               .view_radius = below(2) == 0 ? 0 : 10.0,
               .has_secrets = seed % 2 == 0},
-      match_(ledger_.definition(), {.seed = seed}),
+      match_(ledger_.definition(), {.seed = seed, .find_key = seed % 5 == 0 ? slow_keys(match_) : FindKey{}}),
       start_(match_.now()) {
     // A third of the storms have checkpoints of several parts.
     if (seed % 3 == 0) {

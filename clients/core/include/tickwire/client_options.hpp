@@ -3,6 +3,7 @@
 #include <tickwire/interpolator.hpp>
 #include <tickwire/network.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ struct ClientOptions {
     /// The minimum time between two messages of inputs and events, up to 200 ms. A shorter time cuts lag, but
     /// sends more packets. In a game with predicted entities, a changed input does not wait.
     Duration batch_interval = Duration{std::chrono::seconds{1}} / 30;
-    /// A JSON Web Token from your back end. Required if the server has a secret.
+    /// A JSON Web Token from your back end or sign-in service. Required if the server has a secret or an
+    /// issuer.
     std::string token;
     /// What `Client::seat` gave an earlier client. This client takes that seat over, or joins as usual if the
     /// seat is gone.
@@ -41,6 +43,9 @@ struct ClientOptions {
     bool rejoin = false;
     /// The key of a seat that has been reserved in `room`.
     std::string reservation;
+    /// Gives a fresh token for each connection, in place of `token`. It runs on the client's own thread, and
+    /// may block for a few seconds. If it throws, that attempt to connect fails.
+    std::function<std::string()> token_source;
 };
 
 }  // namespace tickwire

@@ -1,6 +1,7 @@
 import type { Command, Core } from "../wasm/core.js";
 import { CloseCode, type Closure } from "./closure.js";
 import { Socket } from "./socket.js";
+import { resolveToken, type Token } from "./token.js";
 
 /**
  * Gives a core its socket and its timer. Arriving messages drive it, so it keeps its seat in a hidden tab,
@@ -9,16 +10,20 @@ import { Socket } from "./socket.js";
 export class Connection {
   readonly #core: Core;
   readonly #url: string;
+  readonly #token: Token | undefined;
   readonly #onChange: () => void;
   #socket: Socket | undefined;
+  /** Grows when an attempt to connect is given up, so that a token that comes late opens nothing. */
+  #attempt = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Number.POSITIVE_INFINITY;
   #state: Core["state"];
 
   /** `onChange` is called when the core's state has changed. */
-  constructor(core: Core, url: string, onChange: () => void) {
+  constructor(core: Core, url: string, token: Token | undefined, onChange: () => void) {
     this.#core = core;
     this.#url = url;
+    this.#token = token;
     this.#onChange = onChange;
     this.#state = core.state;
   }
@@ -45,7 +50,7 @@ export class Connection {
 
   /** Closes the socket and stops the timer. The core learns of that only in `thaw`, so it does not reconnect. */
   freeze(closure: Closure): void {
-    this.#socket?.close(closure);
+    this.#close(closure);
     clearTimeout(this.#timer);
     this.#wakeAt = Number.NEGATIVE_INFINITY;
   }
@@ -62,9 +67,35 @@ export class Connection {
   }
 
   #carryOut(command: Command): void {
-    if (command.type === "connect") this.#open();
+    if (command.type === "connect") this.#connect();
     if (command.type === "send") this.#socket?.send(command.bytes);
-    if (command.type === "disconnect") this.#socket?.close(command.closure);
+    if (command.type === "disconnect") this.#close(command.closure);
+  }
+
+  #close(closure: Closure): void {
+    this.#attempt++;
+    this.#socket?.close(closure);
+  }
+
+  #connect(): void {
+    if (typeof this.#token === "function") void this.#openWithFreshToken();
+    else this.#open();
+  }
+
+  async #openWithFreshToken(): Promise<void> {
+    const attempt = this.#attempt;
+    const token = await resolveToken(this.#token).catch((error) => ({
+      code: CloseCode.lost,
+      reason: `options.token failed: ${error?.message ?? error}`,
+    }));
+    if (attempt !== this.#attempt) return;
+    if (typeof token === "string") {
+      this.#core.setToken(token);
+      this.#open();
+    } else {
+      this.#core.handleClose(token, performance.now());
+    }
+    this.flush();
   }
 
   #open(): void {

@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
 import { ConnectionError } from "../connection/closure.js";
+import { resolveToken } from "../connection/token.js";
 import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
 import { parseSchema } from "../schema/description.js";
 import { newerFeatureIn } from "./first-revision.js";
@@ -105,7 +106,6 @@ export function planOf(options: HostOptions): Plan {
       },
     },
     newerFeature: newerOption ?? newerFeatureIn(schema),
-    token: async () =>
-      typeof token === "string" ? token : check.text(await token(), "what options.token gives"),
+    token: () => resolveToken(token),
   };
 }

@@ -128,6 +128,13 @@ export class Core {
     this.#engine.exports.client_take_over(this.#address);
   }
 
+  /** For the next connection. */
+  setToken(token: string): void {
+    if (this.end) return;
+    this.#engine.stage((tape) => tape.text(token));
+    this.#engine.exports.client_set_token(this.#address);
+  }
+
   poll(now: number): void {
     this.#step("client_poll", now);
   }

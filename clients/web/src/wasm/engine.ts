@@ -41,6 +41,7 @@ interface Exports extends ModuleExports {
   client_stats: Query;
   client_seat: Query;
   client_take_over: Query;
+  client_set_token: Query;
   client_spawn: Step;
   owned_has: OwnedCall;
   owned_set: OwnedCall;
