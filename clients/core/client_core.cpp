@@ -27,6 +27,12 @@ void ClientCore::handle_open(TimePoint now) {
     join.capabilities = capability::all;
     join.returns = returns_;
     join.reservation = options_.reservation;
+    if (opens_own_room()) {
+        join.create = {{}, options_.unlisted, options_.open_to_quick_join};
+        if (options_.create) join.create->options = *options_.create;
+    }
+    join.must_exist = options_.must_exist;
+    join.filter = options_.filter;
     if (!ask_for_seat(options_.seat, join)) options_.seat.clear();
     if (session_ && !join.resume && !is_afresh_) {
         join.room = session_->room().name;
@@ -252,6 +258,9 @@ void ClientCore::handle(wire::Welcome& welcome, TimePoint now) {
     if (state_ == ConnectionState::joined) pacer_.handle_later_welcome();
     if (state_ == ConnectionState::reconnecting) ++(has_rejoined ? stats_.rejoins : stats_.resumes);
     options_.seat.clear();
+    // A client that joins afresh opens the room that its friends know, and keeps that name a secret.
+    options_.unlisted = options_.unlisted || welcome.unlisted;
+    if (opens_own_room()) options_.room = welcome.room;
     state_ = ConnectionState::joined;
     outage_.reset();
 }

@@ -152,6 +152,9 @@ private:
     [[nodiscard]] Send finish_update(wire::Update update);
     void count_snapshot(bool was_decoded, TimePoint now);
 
+    [[nodiscard]] bool opens_own_room() const {
+        return options_.create || options_.unlisted || options_.open_to_quick_join;
+    }
     [[nodiscard]] std::optional<Closure> refusal_of(const RoomInfo& room) const;
     [[nodiscard]] std::optional<Error> check_is_playing() const;
 

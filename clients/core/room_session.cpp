@@ -41,7 +41,7 @@ void RoomSession::handle_welcome(RoomInfo room, const wire::Welcome& welcome, bo
         smoother_.reset();
         requests_.handle_new_epoch();
     }
-    opening_ = {welcome.first_entity, welcome.seed};
+    origin_ = {{welcome.first_entity, welcome.seed}, welcome.options};
     if (welcome.events_lost) requests_.handle_events_lost(epoch_.outbox.last_sent());
     token_ = welcome.resume_token;
     takeovers_ = welcome.takeovers;
@@ -125,7 +125,7 @@ const Scene& RoomSession::draw(const Prediction& prediction, Duration round_trip
 }
 
 void RoomSession::play(const Prediction& prediction, Duration round_trip, TimePoint now) {
-    if (world_) world_->use(prediction.world, opening_);
+    if (world_) world_->use(prediction.world, origin_);
     if (prediction.world) epoch_.avatar_predictor.reset();
     Predictor& predictor = prediction.world ? *world_ : static_cast<Predictor&>(epoch_.avatar_predictor);
     if (epoch_.player.advance({controls_, predictor, prediction, round_trip}, now)) ++corrections_;
@@ -150,7 +150,7 @@ const Scene& RoomSession::draw_last(TimePoint now) {
     inbox_.deliver_to(scene, std::numeric_limits<Frame>::max());
     if (!world_) return scene;
     // The last scene shows how the room ended, and not what was predicted to follow.
-    world_->use(nullptr, opening_);
+    world_->use(nullptr, origin_);
     return world_->compose();
 }
 

@@ -119,7 +119,7 @@ private:
     Continuity continuity_{room_};
     Camera camera_{room_.schema.view};
     OwnedEntities owned_{room_.schema};
-    Opening opening_;
+    RoomOrigin origin_;
     /// Null until the world is first predicted. From then on it makes every scene.
     std::unique_ptr<WorldPrediction> world_;
     /// Like the scene, this is kept from an old epoch until the new epoch's first state.

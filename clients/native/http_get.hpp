@@ -11,6 +11,7 @@ namespace tickwire {
 
 struct HttpAnswer {
     static constexpr unsigned ok = 200;
+    static constexpr unsigned bad_request = 400;
     static constexpr unsigned unauthorized = 401;
 
     unsigned status = 0;

@@ -17,6 +17,8 @@ struct ServerUrl {
     std::string prefix;
     /// Goes with every request.
     std::string query;
+    /// Where a WebSocket connects.
+    std::string socket_route = "/ws";
 
     /// Takes a ws, wss, http or https URL.
     /// Throws std::invalid_argument, with a message that can be shown to a person.

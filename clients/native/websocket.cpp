@@ -113,14 +113,15 @@ private:
 
     void handle_connect(const std::optional<Error>& error) {
         if (error) return finish(cannot_connect(error->message));
-        stream_.async_handshake(response_, url_.authority, url_.target_of("/ws"),
+        stream_.async_handshake(response_, url_.authority, url_.target_of(url_.socket_route),
                                 then(&WebSocket::handle_upgrade));
     }
 
     void handle_upgrade(error_code error) {
         if (error == websocket::error::upgrade_declined) {
             return finish(cannot_connect("it answered HTTP " + std::to_string(response_.result_int()) +
-                                         " when asked for a WebSocket at " + url_.prefix + "/ws"));
+                                         " when asked for a WebSocket at " + url_.prefix +
+                                         url_.socket_route));
         }
         if (error) return finish(cannot_connect("the WebSocket handshake failed: " + error.message()));
         if (listener_ == nullptr) return;

@@ -22,6 +22,16 @@ inline constexpr std::uint64_t all = changes;
     return {CloseCode::unsupported_version, "this game needs a newer Tickwire client: it uses " + feature};
 }
 
+[[nodiscard]] inline Closure expired_seat() {
+    return {CloseCode::seat_expired, "the seat is no longer held"};
+}
+
+[[nodiscard]] inline Closure no_such_room(bool clients_create_rooms) {
+    return {CloseCode::room_not_found,
+            clients_create_rooms ? "there is no such room"
+                                 : "there is no such room, and this game lets no client create one"};
+}
+
 /// The reason of a `room_closed` that the game did not ask for, so that a client may join afresh.
 inline constexpr std::string_view host_gone_reason = "the game's host has gone away";
 

@@ -63,9 +63,14 @@ struct Close {
     bool erases_save = false;
 };
 
+/// A host will not run a new room with its options.
+struct RefuseOptions {
+    std::string reason;
+};
+
 /// Runs on another thread, and returns a continuation to run on the room's thread.
 using Job = std::function<std::function<void()>()>;
 
-using Any = std::variant<Answer, Send, Reply, SetTimer, Kick, Lock, Close, Job>;
+using Any = std::variant<Answer, Send, Reply, SetTimer, Kick, Lock, Close, RefuseOptions, Job>;
 
 }  // namespace tickwire::command

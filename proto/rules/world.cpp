@@ -1,6 +1,7 @@
 #include <tickwire/world.hpp>
 
 #include "proto/model/detail.hpp"
+#include "proto/model/room_texts.hpp"
 #include "proto/rules/world_internals.hpp"
 
 #include <algorithm>
@@ -150,6 +151,23 @@ void World::cancel_timer(const std::string& name) {
 
 void World::kick(PlayerId player, std::string reason) {
     internals_->commands.emplace_back(command::Kick{player, std::move(reason)});
+}
+
+const TextMap& World::options() const {
+    return internals_->options;
+}
+
+const TextMap& World::metadata() const {
+    return internals_->metadata;
+}
+
+void World::set_metadata(const TextMap& changes) {
+    if (is_predicting()) return;
+    TextMap merged = changes;
+    merged.insert(metadata().begin(), metadata().end());
+    std::erase_if(merged, [](const auto& entry) { return entry.second.empty(); });
+    if (const auto error = check_metadata(merged)) misuse(error->message);
+    internals_->metadata = std::move(merged);
 }
 
 void World::set_locked(bool is_locked) {

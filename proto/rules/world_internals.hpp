@@ -27,6 +27,8 @@ struct World::Internals {
     }
 
     ChangeLog log;
+    TextMap options;
+    TextMap metadata;
     History history;
     /// Gives the picture of the player who saw a moment, or null. Unset if the world has no room.
     std::function<const Picture*(FrameTime)> find_picture;

@@ -15,6 +15,12 @@ WorldState::WorldState(Schema schema, const Options& options, Duration max_rewin
     world_.internals_->timers = options.timers;
     world_.internals_->random = SharedRandom{options.seed};
     world_.internals_->is_predicting = options.is_predicting;
+    world_.internals_->options = options.room_options;
+}
+
+void WorldState::replace_metadata(const TextMap& metadata) {
+    world_.internals_->metadata.clear();
+    world_.set_metadata(metadata);
 }
 
 Entity& WorldState::put(Entity entity) {

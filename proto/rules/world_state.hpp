@@ -22,6 +22,7 @@ public:
         std::shared_ptr<TimerQueue> timers = std::make_shared<TimerQueue>();
         std::uint32_t seed = 0;
         bool is_predicting = false;
+        TextMap room_options;
     };
 
     WorldState(Schema schema, const Options& options, Duration max_rewind);
@@ -43,6 +44,8 @@ public:
     void set_steering(EntityId id, std::vector<std::int64_t> steering) {
         world_.internals_->log.set_steering(id, std::move(steering));
     }
+    /// Throws at a limit.
+    void replace_metadata(const TextMap& metadata);
     /// While this is set, spawning and despawning are a `misuse`.
     void set_read_only(bool is_read_only) { world_.internals_->is_read_only = is_read_only; }
 

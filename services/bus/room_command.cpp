@@ -1,6 +1,7 @@
 #include "services/bus/room_command.hpp"
 
 #include "proto/model/detail.hpp"
+#include "proto/model/room_texts.hpp"
 
 #include <tickwire/limits.hpp>
 #include <tickwire/schema.hpp>
@@ -43,6 +44,8 @@ std::optional<Closure> check_command(const v1::RoomCommand& command) {
     if (std::cmp_greater(command.reserve_size(), max_reservations))
         return malformed("a room has at most " + std::to_string(max_reservations) + " reservations");
     if (command.ByteSizeLong() > max_command_bytes) return malformed("a command has at most 256 KiB");
+    if (const auto error = check_room_options(to_text_map(command.create().settings().options())))
+        return malformed(error->message);
     if (seat_wait(command.create().wait_ms()) > max_seat_wait)
         return malformed("a room waits at most an hour for its first player");
     if (std::max(command.kick().reason().size(), command.close().reason().size()) > max_reason_bytes)

@@ -23,8 +23,13 @@ inline constexpr std::uint32_t bus_version = 2;
 /// Heartbeat.
 inline constexpr const char* heartbeat = "tickwire.heartbeat";
 
-/// Catalog.
-inline constexpr const char* catalog = "tickwire.catalog";
+/// Catalog. The first release's gateways must not hear it, since they would show the unlisted rooms.
+inline constexpr const char* catalog = "tickwire.catalog2";
+
+/// An empty message, which makes a simulation list all its rooms again.
+[[nodiscard]] inline std::string catalog_request(std::uint64_t simulation) {
+    return "tickwire.catalog-request." + std::to_string(simulation);
+}
 
 /// An empty message, which makes every simulation publish its Heartbeat and its Catalog.
 inline constexpr const char* roll_call = "tickwire.roll-call";

@@ -8,11 +8,17 @@ tickwire_library(gateway HEADERS protobuf
         placing/room_commands.cpp
         replica/chunk_editor.cpp replica/grid.cpp replica/private_index.cpp replica/replica.cpp
         replica/shared_chunks.cpp replica/visibility.cpp
-        rooms/directory.cpp rooms/fan_out.cpp rooms/room_feed.cpp rooms/room_link.cpp
+        rooms/catalog.cpp rooms/directory.cpp rooms/fan_out.cpp rooms/room_feed.cpp rooms/room_link.cpp
         snapshots/first_release.cpp snapshots/own_chunk.cpp snapshots/plain_state.cpp snapshots/send_window.cpp
         snapshots/snapshot_coder.cpp snapshots/snapshot_packer.cpp snapshots/viewer.cpp
     PUBLIC tickwire_bus
     PRIVATE tickwire_messages)
+
+# Also free of I/O, but it needs Boost.
+tickwire_library(gateway_lists
+    SOURCES lists/list_json.cpp lists/list_watchers.cpp lists/live_page.cpp lists/room_query.cpp
+    PUBLIC tickwire_gateway
+    PRIVATE Boost::json Boost::url)
 
 # A separate library, so that the fuzzer can link these parsers without the sockets.
 tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp)
@@ -25,5 +31,5 @@ tickwire_library(gateway_net HEADERS asio
         server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
         tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp
         websocket/websocket_connection.cpp websocket/write_queue.cpp
-    PUBLIC tickwire_gateway tickwire_gateway_requests tickwire_runtime
+    PUBLIC tickwire_gateway tickwire_gateway_lists tickwire_gateway_requests tickwire_runtime
     PRIVATE Boost::json Boost::url)

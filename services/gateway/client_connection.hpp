@@ -31,6 +31,8 @@ struct ClientConnection {
     // Set by the Join.
     v1::Join join;
     Claims claims;
+    /// `join.room` is a code that the gateway has generated.
+    bool has_made_up_room = false;
     RoomFeed* feed = nullptr;
     /// The resume token of the seat that this gateway vouches for. Empty until the room accepts a resume that
     /// the client asked for.

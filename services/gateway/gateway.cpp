@@ -3,8 +3,10 @@
 #include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
+#include "proto/model/room_texts.hpp"
 #include "services/gateway/authorization.hpp"
 #include "services/gateway/placing/room_commands.hpp"
+#include "services/gateway/rooms/room_code.hpp"
 #include "services/gateway/rooms/room_feed.hpp"
 
 #include <tickwire/limits.hpp>
@@ -62,26 +64,41 @@ std::string random_token() {
 }
 
 bool takes_any_room(const v1::Join& join) {
-    return join.room().empty() && !join.spectator() && !join.has_resume();
+    return join.room().empty() && !join.spectator() && !join.has_resume() && !join.has_create();
+}
+
+bool wants_room_code(const v1::Join& join) {
+    return join.room().empty() && join.has_create();
+}
+
+RoomAddress room_named_by(const v1::Join& join) {
+    return {join.game(), join.room().empty() ? join.game() : join.room()};
+}
+
+std::optional<Closure> check_settings(const v1::Join& join) {
+    if (wants_room_code(join) && (join.must_exist() || join.has_resume()))
+        return Closure{CloseCode::malformed_message, "a room that must exist needs a name"};
+    for (const auto& error : {check_room_options(to_text_map(join.create().options())),
+                              check_filter(to_text_map(join.filter()))}) {
+        if (error) return Closure{CloseCode::malformed_message, error->message};
+    }
+    return std::nullopt;
 }
 
 }  // namespace
 
 Gateway::Gateway(Bus& bus, Options options)
     : options_(std::move(options)),
+      directory_(bus),
       feed_context_(new FeedContext{{bus, directory_, options_.id},
                                     counters_,
                                     options_.limits,
                                     std::bind_front(&Gateway::handle_dismissal, this)}),
       commands_(std::make_unique<RoomCommands>(bus, directory_, ~options_.id)),
-      heartbeats_(
-          bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, &directory_))),
-      catalogs_(bus.subscribe(subjects::catalog, [this](std::string_view payload,
-                                                        TimePoint) { directory_.handle_catalog(payload); })),
       bundles_(bus.subscribe(subjects::from_resting_rooms(options_.id),
                              std::bind_front(&Gateway::handle_bundle, this))) {
     if (!options_.make_token) options_.make_token = random_token;
-    bus.publish(subjects::roll_call, {});
+    if (!options_.make_room_code) options_.make_room_code = random_room_code;
 }
 
 Gateway::~Gateway() = default;
@@ -167,6 +184,14 @@ GatewayStats Gateway::stats() const {
     return stats;
 }
 
+std::vector<RoomListing> Gateway::rooms() const {
+    std::vector<RoomListing> listings;
+    for (const CatalogEntry& entry : directory_.catalog().after()) {
+        if (!entry.is_unlisted) listings.push_back(entry.listing);
+    }
+    return listings;
+}
+
 void Gateway::handle_bundle(std::string_view payload, TimePoint now) {
     const auto bundle = parse<v1::Bundle>(payload);
     if (!bundle) return;
@@ -189,11 +214,9 @@ void Gateway::handle_join(ClientConnection& client, v1::Join& join, TimePoint no
     } else {
         client.join = join;
         if (!join.spectator() && !join.has_resume()) client.token = options_.make_token();
-        const RoomAddress named{join.game(), join.room().empty() ? join.game() : join.room()};
-        const bool opens_room = !takes_any_room(join) && !feeds_.contains(named) && !directory_.lists(named);
-        if (const auto excess = opens_room ? client.peer->admit_room(now) : std::nullopt)
-            return close(client.id, *excess, now);
-        feed_for(takes_any_room(join) ? directory_.choose_room(join.game()) : named).add(client, now);
+        if (!directory_.lets_clients_create(join.game())) client.join.set_must_exist(true);
+        takes_any_room(join) ? feed_for(directory_.choose_room(join.game())).add(client, now)
+                             : enter_named_room(client, now);
     }
 }
 
@@ -226,7 +249,29 @@ void Gateway::retry_deferred_joins(TimePoint now) {
     }
 }
 
+void Gateway::enter_named_room(ClientConnection& client, TimePoint now) {
+    if (wants_room_code(client.join)) {
+        client.has_made_up_room = true;
+        client.join.set_room(options_.make_room_code());
+    }
+    const RoomAddress address = room_named_by(client.join);
+    const CatalogEntry* entry = directory_.catalog().find(address);
+    const auto feed = feeds_.find(address);
+    const bool has_feed = feed != feeds_.end();
+    // Past its limit, an address is refused an unlisted room too, or it could go on guessing codes for free.
+    const bool is_listed = entry != nullptr ? !entry->is_unlisted : has_feed && feed->second->is_listed();
+    if (const auto excess =
+            is_listed ? std::nullopt : client.peer->admit_room(entry != nullptr || has_feed, now))
+        return close(client.id, *excess, now);
+    feed_for(address).add(client, now);
+}
+
 void Gateway::handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now) {
+    if (closure.code == CloseCode::room_exists && client.has_made_up_room) {
+        std::exchange(client.feed, nullptr)->remove(client, false, now);
+        client.join.clear_room();
+        return enter_named_room(client, now);
+    }
     const bool has_no_seat = closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
     if (!has_no_seat || !takes_any_room(client.join)) {
         close(client.id, closure, now);
@@ -256,10 +301,12 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
         return too_many("a Join", limits::join_options, "options");
     if (!join.reservation().empty() && (join.room().empty() || join.spectator()))
         return Closure{CloseCode::malformed_message, "a reservation is for a player who names its room"};
+    if (auto flaw = check_settings(join)) return flaw;
+    if (wants_room_code(join) && !directory_.lets_clients_create(join.game()))
+        return Closure{CloseCode::refused, "this game lets no client create a room"};
     if (directory_.serves(join.game())) return std::nullopt;
     // A host that drains takes no new rooms, but may still run this one.
-    if (!takes_any_room(join) &&
-        directory_.lists({join.game(), join.room().empty() ? join.game() : join.room()}))
+    if (!takes_any_room(join) && !wants_room_code(join) && directory_.catalog().find(room_named_by(join)))
         return std::nullopt;
     // A resuming client is told to retry: a gateway that has just started may not know its game yet.
     if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())

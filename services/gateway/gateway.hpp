@@ -43,6 +43,8 @@ public:
         ClientLimits limits;
         /// Makes resume tokens. By default they are 16 bytes from the system's source of randomness.
         std::function<std::string()> make_token;
+        /// Makes the names of rooms that are created without one. By default they are random.
+        std::function<std::string()> make_room_code;
         /// If empty, anyone may join.
         VerifyToken verify_token;
         /// Empty if there is no issuer.
@@ -69,8 +71,9 @@ public:
     /// Whether a simulation that is not draining has sent a heartbeat lately. Clients and hosts need one.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
-    /// In order of game, then name.
-    [[nodiscard]] std::vector<RoomListing> rooms() const { return directory_.rooms(); }
+    /// The listed rooms, in order of game, then name.
+    [[nodiscard]] std::vector<RoomListing> rooms() const;
+    [[nodiscard]] const Directory& directory() const { return directory_; }
     [[nodiscard]] RoomCommands& commands() { return *commands_; }
 
 private:
@@ -79,6 +82,7 @@ private:
     /// Holds the Join back while its token's key is being fetched. False if the token can be judged now.
     bool defer_join(ClientConnection& client, const v1::Join& join, TimePoint now);
     void retry_deferred_joins(TimePoint now);
+    void enter_named_room(ClientConnection& client, TimePoint now);
     void handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
     std::unique_ptr<ClientConnection> remove_client(ConnectionId id, bool keeps_seat, TimePoint now);
@@ -95,8 +99,6 @@ private:
     std::unordered_map<ConnectionId, std::unique_ptr<ClientConnection>> clients_;
     /// A feed with no clients stays until its room has acked their leaving.
     std::map<RoomAddress, std::unique_ptr<RoomFeed>> feeds_;
-    std::unique_ptr<Bus::Subscription> heartbeats_;
-    std::unique_ptr<Bus::Subscription> catalogs_;
     std::unique_ptr<Bus::Subscription> bundles_;
 };
 

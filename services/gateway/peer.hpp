@@ -23,8 +23,11 @@ public:
     /// Whether earlier bytes are still waiting for the socket to take them.
     [[nodiscard]] virtual bool is_backed_up() const = 0;
 
-    /// Counts a new room against the limit of the client's address, or returns why the room may not open.
-    [[nodiscard]] virtual std::optional<Closure> admit_room(TimePoint /*now*/) { return std::nullopt; }
+    /// Returns a refusal if the client's address has named too many rooms that did not exist. Otherwise
+    /// counts the room against that limit, unless it is known to exist.
+    [[nodiscard]] virtual std::optional<Closure> admit_room(bool /*exists*/, TimePoint /*now*/) {
+        return std::nullopt;
+    }
 
     /// Counts bytes against the connection's rate limit as if they had been read, or returns why it must
     /// close.

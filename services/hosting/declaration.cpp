@@ -46,6 +46,7 @@ HostedGame game_in(const v1::Declaration& declaration) {
     game.definition.max_rewind = std::chrono::milliseconds{declaration.max_rewind_ms()};
     game.definition.one_seat_per_sub = declaration.one_seat_per_sub();
     game.definition.persistent = declaration.persistent();
+    game.definition.clients_create_rooms = !declaration.forbids_client_rooms();
     return game;
 }
 

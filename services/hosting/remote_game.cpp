@@ -1,6 +1,7 @@
 #include "services/hosting/remote_game.hpp"
 
 #include "proto/model/picture.hpp"
+#include "proto/model/room_texts.hpp"
 #include "services/hosting/report.hpp"
 #include "services/hosting/report_state.hpp"
 #include "services/hosting/restore_writer.hpp"
@@ -48,7 +49,9 @@ void RemoteGame::handle_report(const v1::Report& report) {
     snapshots_.handle_delay(is_late);
     if (report.has_restore_failure())
         throw std::runtime_error(report.restore_failure().substr(0, limits::string_bytes));
+    if (report.has_options_refusal()) return refuse_options(report.options_refusal());
     read_rules(report);
+    if (!report.metadata().empty()) state_.world().set_metadata(to_text_map(report.metadata()));
     write_report(report, rules(), state_, *players_, ended_);
     saves_.handle_report(report, snapshots_.frame(), state_.world().entities().size());
     writer_.handle_report(report, snapshots_.frame());
@@ -158,6 +161,13 @@ void RemoteGame::restore(const v1::Checkpoint& checkpoint, std::span<Player* con
                                  std::to_string(game_.max_message_bytes()));
     }
     send_restore_if_possible();
+}
+
+void RemoteGame::refuse_options(const std::string& reason) {
+    if (has_accepted_room())
+        throw std::runtime_error("only a new room's first Report can refuse its options");
+    if (!game_.admits) throw std::runtime_error("refusing options needs a Declaration with admits");
+    commands_.emplace_back(command::RefuseOptions{reason});
 }
 
 void RemoteGame::read_rules(const v1::Report& report) {

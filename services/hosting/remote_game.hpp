@@ -84,9 +84,11 @@ private:
     void rewind_seats(std::vector<SavedSeat>& seats) const override { saves_.rewind(seats); }
     void request_stop() override { saves_.request_stop(frame_); }
     [[nodiscard]] bool may_stop() const override;
+    [[nodiscard]] bool has_accepted_room() const override { return has_reported_ || has_save_; }
     [[nodiscard]] bool is_restoring() const override { return is_restoring_; }
     [[nodiscard]] bool is_lost() const override;
 
+    void refuse_options(const std::string& reason);
     void read_rules(const v1::Report& report);
     /// Sends the calls so far, and awaits their Report.
     void begin_turn(Frame frame);

@@ -34,6 +34,7 @@ void write_restore(const WorldState& state, std::span<Player* const> players, co
     const World& world = state.world();
     restore.set_frame(static_cast<std::uint64_t>(world.frame()));
     write_exact(world.room(), *restore.mutable_properties());
+    restore.mutable_metadata()->insert(world.metadata().begin(), world.metadata().end());
     for (const auto& [id, entity] : world.entities()) write_entity(entity, state, *restore.add_entities());
     for (const Player* player : players) write_player(*player, *restore.add_players());
     for (const auto& [due, timer] : timers.entries()) {

@@ -59,6 +59,7 @@ void TurnWriter::open(const DriverOptions& options) {
     if (game_.revision == 0) return;
     call.set_max_entities(static_cast<std::uint32_t>(options.max_entities));
     call.set_seed(options.seed);
+    call.mutable_options()->insert(options.room_options.begin(), options.room_options.end());
 }
 
 void TurnWriter::set_connected(PlayerId player, bool is_connected) {

@@ -8,12 +8,13 @@ tickwire_library(simulation HEADERS protobuf
         checkpoint/event_coding.cpp checkpoint/save_format.cpp checkpoint/version.cpp checkpoint/world_coding.cpp
         cluster/checkpoint_schedule.cpp cluster/failure_detector.cpp cluster/lease.cpp cluster/parts.cpp
         cluster/checkpoint_key.cpp cluster/handover_queue.cpp cluster/room_opening.cpp cluster/room_owner.cpp
-        cluster/room_save.cpp cluster/version_router.cpp
+        cluster/catalog_publisher.cpp cluster/room_save.cpp cluster/version_router.cpp
         driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
         placing/command_runner.cpp placing/reservations.cpp
         players/farewells.cpp
         players/input_queue.cpp players/input_schedule.cpp players/picture_claim.cpp players/player_inbox.cpp
         players/players.cpp
+        room/creation.cpp
         room/event_publisher.cpp room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp
         room/publisher.cpp room/room.cpp room/roster.cpp room/saturation_watch.cpp room/seat_writer.cpp
         room/state_writer.cpp room/steering_writer.cpp

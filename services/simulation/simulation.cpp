@@ -11,8 +11,6 @@
 namespace tickwire {
 namespace {
 
-constexpr Duration catalog_interval = std::chrono::seconds{1};
-
 void validate(const std::vector<GameDefinition>& games, const SimulationOptions& options) {
     const std::string rates_rule = "the tick rate must be from 1 to " + std::to_string(Rates::max_tick_rate) +
                                    ", and the frames per snapshot from 1 to the tick rate";
@@ -52,16 +50,17 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
     listen(subjects::to_resting_rooms(options_.id), std::bind_front(&Simulation::handle_bundle, this));
     listen(subjects::heartbeat, std::bind_front(&Simulation::handle_heartbeat, this));
     listen(subjects::roll_call, [this](std::string_view, TimePoint now) {
+        catalog_.handle_roll_call();
         publish_heartbeat(now);
-        publish_catalog(now);
     });
+    listen(subjects::catalog_request(options_.id),
+           [this](std::string_view, TimePoint) { catalog_.handle_request(); });
 }
 
 Simulation::~Simulation() = default;
 
 void Simulation::advance(TimePoint now) {
     if (now >= next_heartbeat_) publish_heartbeat(now);
-    if (now >= next_catalog_) publish_catalog(now);
     rewrite_leases_if_lost(now);
     if (handovers_) start_handovers(now);
     while (!schedule_.empty() && schedule_.begin()->first <= now) {
@@ -82,7 +81,7 @@ void Simulation::advance(TimePoint now) {
 
 TimePoint Simulation::deadline() const {
     if (!context_->heartbeats.is_empty()) return {};
-    return std::min({next_heartbeat_, next_catalog_, context_->closed_leases.deadline(),
+    return std::min({next_heartbeat_, context_->closed_leases.deadline(),
                      handovers_ ? handovers_->deadline() : TimePoint::max(),
                      schedule_.empty() ? TimePoint::max() : schedule_.begin()->first});
 }
@@ -175,25 +174,32 @@ void Simulation::start_handovers(TimePoint now) {
 
 void Simulation::reschedule(RoomOwner& owner) {
     const TimePoint deadline = owner.deadline();
-    TimePoint& scheduled = rooms_.at(owner.address()).scheduled;
-    if (deadline == scheduled) return;
-    schedule_.erase({std::exchange(scheduled, deadline), &owner});
+    Entry& entry = rooms_.at(owner.address());
+    if (!std::exchange(entry.is_touched, true)) touched_.push_back(owner.address());
+    if (deadline == entry.scheduled) return;
+    schedule_.erase({std::exchange(entry.scheduled, deadline), &owner});
     schedule_.emplace(deadline, &owner);
 }
 
 void Simulation::remove(const RoomAddress& address) {
     const auto found = rooms_.find(address);
     schedule_.erase({found->second.scheduled, found->second.owner.get()});
+    catalog_.set(address, std::nullopt);
     rooms_.erase(found);
     --room_count_;
 }
 
 void Simulation::publish_heartbeat(TimePoint now) {
     if (!start_) start_ = now;
+    publish_catalog(now);
     v1::Heartbeat beat;
     beat.set_simulation(options_.id);
     beat.set_sent_at(now.time_since_epoch().count());
-    for (const GameDefinition& game : games_) beat.add_offered_games(game.name);
+    for (const GameDefinition& game : games_) {
+        beat.add_offered_games(game.name);
+        if (!game.clients_create_rooms) beat.add_restricted_games(game.name);
+    }
+    beat.set_catalog_serial(catalog_.serial());
     beat.set_bus_version(subjects::bus_version);
     // Among simulations that share a limit, this steers the next room to the simulation with the fewest.
     beat.set_spare_rooms(room_count_ < options_.max_rooms ? options_.max_rooms - rooms_.size() : 0);
@@ -205,25 +211,15 @@ void Simulation::publish_heartbeat(TimePoint now) {
 }
 
 void Simulation::publish_catalog(TimePoint now) {
-    // A listing's size without its two names. Rooms that do not fit in one message go unlisted.
-    constexpr std::size_t bytes_per_room = 32;
-    v1::Catalog catalog;
-    catalog.set_simulation(options_.id);
-    std::size_t bytes = 0;
-    for (const auto& [address, entry] : rooms_) {
-        const Room* room = entry.owner->room();
-        bytes += address.game.size() + address.room.size() + bytes_per_room;
-        if (room == nullptr || bytes > bus_.max_payload_bytes()) continue;
-        v1::Catalog::Room& listed = *catalog.add_rooms();
-        listed.set_game(address.game);
-        listed.set_name(address.room);
-        listed.set_players(static_cast<std::uint32_t>(room->membership().taken_count()));
-        listed.set_capacity(
-            static_cast<std::uint32_t>(std::min<std::size_t>(room->membership().capacity(), UINT32_MAX)));
-        listed.set_locked(room->membership().is_locked());
+    for (const RoomAddress& address : touched_) {
+        const auto found = rooms_.find(address);
+        if (found == rooms_.end()) continue;
+        found->second.is_touched = false;
+        const Room* room = found->second.owner->room();
+        catalog_.set(address, room == nullptr ? std::nullopt : room->catalog_entry());
     }
-    bus_.publish(subjects::catalog, catalog.SerializeAsString());
-    next_catalog_ = on_beat(now + catalog_interval, FailureDetector::heartbeat_interval);
+    touched_.clear();
+    catalog_.publish(now);
 }
 
 }  // namespace tickwire

@@ -3,6 +3,7 @@
 #include "services/bus/bus.hpp"
 #include "services/bus/store.hpp"
 #include "services/bus/subjects.hpp"
+#include "services/simulation/cluster/catalog_publisher.hpp"
 #include "services/simulation/cluster/failure_detector.hpp"
 #include "services/simulation/cluster/handover_queue.hpp"
 #include "services/simulation/simulation_options.hpp"
@@ -57,6 +58,8 @@ private:
         std::unique_ptr<RoomOwner> owner;
         /// The owner's key in `schedule_`.
         TimePoint scheduled = TimePoint::max();
+        /// The room is in `touched_`.
+        bool is_touched = false;
     };
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
@@ -83,7 +86,9 @@ private:
     std::uint64_t store_incarnation_ = 0;
     std::optional<TimePoint> start_;
     TimePoint next_heartbeat_{};
-    TimePoint next_catalog_{};
+    CatalogPublisher catalog_{bus_, options_.id};
+    /// The rooms that have run since the catalog was last published. No other can have changed.
+    std::vector<RoomAddress> touched_;
     std::map<RoomAddress, Entry> rooms_;
     std::atomic<std::size_t> own_room_count_ = 0;
     /// The rooms that count against `max_rooms`.

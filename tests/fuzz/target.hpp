@@ -29,6 +29,7 @@ extern const Target bus_messages;
 extern const Target tokens;
 extern const Target key_sets;
 extern const Target requests;
+extern const Target room_lists;
 extern const Target deltas;
 extern const Target items;
 extern const Target tables;

@@ -71,9 +71,11 @@ void Match::stall_simulation(Duration duration, std::size_t index) {
 
 void Match::add_gateway() {
     const auto make_token = [this] { return "token " + std::to_string(++tokens_made_); };
+    const auto make_room_code = [this] { return "CODE" + std::to_string(++codes_made_); };
     gateways_.emplace_back(bus_.connect(), Gateway::Options{.id = gateways_.size() + 1,
                                                             .limits = options_.client_limits,
                                                             .make_token = make_token,
+                                                            .make_room_code = make_room_code,
                                                             .verify_token = options_.verify_token,
                                                             .find_key = options_.find_key});
     bus_.deliver();

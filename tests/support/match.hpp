@@ -138,6 +138,7 @@ private:
     std::vector<std::string> notices_;
     std::uint64_t simulations_made_ = 0;
     std::uint64_t tokens_made_ = 0;
+    std::uint64_t codes_made_ = 0;
     std::size_t connections_made_ = 0;
     VirtualBus bus_;
     LocalStore::Contents stored_;

@@ -24,7 +24,7 @@ public:
     virtual ~WorldPrediction() = default;
 
     /// Call it in each drawn frame, before `LocalPlayer::advance`. A null source switches the prediction off.
-    virtual void use(const std::shared_ptr<detail::WorldSource>& source, Opening opening) = 0;
+    virtual void use(const std::shared_ptr<detail::WorldSource>& source, const RoomOrigin& origin) = 0;
     /// For a new epoch or another seat. The rules are created anew at the next snapshot.
     virtual void start_over() = 0;
     /// Forgets what it has drawn, which is of an earlier schema. It follows `start_over`.

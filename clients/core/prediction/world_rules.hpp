@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/model/predicted.hpp"
+#include "clients/core/prediction/room_origin.hpp"
 
 #include <tickwire/prediction.hpp>
 #include <tickwire/room_info.hpp>
@@ -52,7 +52,7 @@ public:
     virtual ~WorldRules() = default;
 
     /// Creates the rules for a new epoch, in place of any earlier rules. It precedes the other calls.
-    virtual void open(const RoomInfo& room, Opening opening) = 0;
+    virtual void open(const RoomInfo& room, const RoomOrigin& origin) = 0;
     /// The entities of the other kinds that are new or have changed, and those that have gone. Both lists are
     /// in ascending order of id.
     virtual void update_others(std::span<const Entity> changed, std::span<const EntityId> removed) = 0;

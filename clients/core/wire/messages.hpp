@@ -43,6 +43,16 @@ inline constexpr auto fields<Resume> =
     std::tuple{field(1, &Resume::token), field(2, &Resume::epoch), field(3, &Resume::last_event),
                field(4, &Resume::attempt), field(5, &Resume::takeovers)};
 
+struct RoomSettings {
+    std::vector<JoinOption> options;
+    bool unlisted = false;
+    bool open_to_quick_join = false;
+};
+template <>
+inline constexpr auto fields<RoomSettings> =
+    std::tuple{field(1, &RoomSettings::options), field(2, &RoomSettings::unlisted),
+               field(3, &RoomSettings::open_to_quick_join)};
+
 struct Join {
     std::uint32_t protocol_version = 0;
     std::string game;
@@ -53,6 +63,9 @@ struct Join {
     std::string token;
     std::uint64_t capabilities = 0;
     bool returns = false;
+    std::optional<RoomSettings> create;
+    bool must_exist = false;
+    std::vector<JoinOption> filter;
     std::string reservation;
 };
 template <>
@@ -65,6 +78,9 @@ inline constexpr auto fields<Join> = std::tuple{field(1, &Join::protocol_version
                                                 field(8, &Join::token),
                                                 field(9, &Join::capabilities),
                                                 field(10, &Join::returns),
+                                                field(11, &Join::create),
+                                                field(12, &Join::must_exist),
+                                                field(13, &Join::filter),
                                                 field(15, &Join::reservation)};
 
 struct Input {
@@ -155,6 +171,8 @@ struct Welcome {
     std::uint32_t takeovers = 0;
     std::uint64_t inputs_before = 0;
     std::uint64_t events_before = 0;
+    std::vector<JoinOption> options;
+    bool unlisted = false;
 
     /// The result has not been checked.
     [[nodiscard]] RoomInfo room_info() const {
@@ -178,7 +196,9 @@ inline constexpr auto fields<Welcome> = std::tuple{field(1, &Welcome::schema),
                                                    field(14, &Welcome::takeovers),
                                                    field(15, &Welcome::rewinds),
                                                    field(16, &Welcome::inputs_before),
-                                                   field(17, &Welcome::events_before)};
+                                                   field(17, &Welcome::events_before),
+                                                   field(18, &Welcome::options),
+                                                   field(19, &Welcome::unlisted)};
 
 struct Personal {
     EntityId avatar = 0;

@@ -10,18 +10,25 @@ namespace {
 /// For spawns outside the constructor that get no step id. It is far from any id of the server's.
 constexpr EntityId first_unshown_id = first_step_id / 2;
 
+TextMap options_in(const RoomOrigin& origin) {
+    TextMap options;
+    for (const auto& [name, value] : origin.options) options.emplace(name, value);
+    return options;
+}
+
 }  // namespace
 
-ClientWorld::ClientWorld(const RoomInfo& room, Opening opening)
+ClientWorld::ClientWorld(const RoomInfo& room, const RoomOrigin& origin)
     : WorldState(room.schema,
                  {.room_name = room.name,
                   .rates = room.rates,
-                  .first_id = opening.first_entity,
-                  .seed = opening.seed,
-                  .is_predicting = true},
+                  .first_id = origin.first_entity,
+                  .seed = origin.seed,
+                  .is_predicting = true,
+                  .room_options = options_in(origin)},
                  {}),
       player_(room.player) {
-    if (opening.first_entity >= first_unshown_id / 2) misuse("the room's first id is out of range");
+    if (origin.first_entity >= first_unshown_id / 2) misuse("the room's first id is out of range");
 }
 
 void ClientWorld::handle_created() {

@@ -11,7 +11,7 @@ namespace tickwire {
 /// the server's values whatever the Game writes.
 class ClientWorld : private WorldState {
 public:
-    ClientWorld(const RoomInfo& room, Opening opening);
+    ClientWorld(const RoomInfo& room, const RoomOrigin& origin);
 
     using WorldState::set_cause;
     using WorldState::world;

@@ -21,14 +21,14 @@ bool GameRules::guarded(const auto& action) {
     }
 }
 
-void GameRules::open(const RoomInfo& room, Opening opening) {
+void GameRules::open(const RoomInfo& room, const RoomOrigin& origin) {
     game_.reset();
     players_.clear();
     physics_.clear();
     guarded([&] {
         if (!has_predicted_entities(room.schema))
             misuse("the game's schema marks no kind of entity as predicted");
-        game_ = create_(world_.emplace(room, opening).world());
+        game_ = create_(world_.emplace(room, origin).world());
         if (!game_) misuse("create returned no Game");
         world_->handle_created();
     });

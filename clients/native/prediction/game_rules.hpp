@@ -19,7 +19,7 @@ public:
     GameRules(Create create, OnFailure on_failure)
         : create_(std::move(create)), on_failure_(std::move(on_failure)) {}
 
-    void open(const RoomInfo& room, Opening opening) override;
+    void open(const RoomInfo& room, const RoomOrigin& origin) override;
     void update_others(std::span<const Entity> changed, std::span<const EntityId> removed) override;
     void load(const PredictedWorld& world, Load cause) override;
     [[nodiscard]] bool step(PredictedWorld& world, bool is_replay, StepEffects& effects) override;

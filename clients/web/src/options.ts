@@ -7,7 +7,7 @@ import { type Smoothing, writeSmoothing } from "./scene/smoothing.js";
 import type { AnyGame, Game } from "./schema/game.js";
 import type { InputTape } from "./wasm/tape.js";
 
-const maxJoinOptions = 32;
+const maxTexts = 32;
 const maxReconnectMs = 24 * 60 * 60 * 1000;
 
 export interface ClientOptions<G extends Game = AnyGame> {
@@ -16,6 +16,19 @@ export interface ClientOptions<G extends Game = AnyGame> {
   room?: string;
   /** The key of a seat that has been reserved in `room`. */
   reservation?: string | undefined;
+  /**
+   * The options of a room that this client opens, for its game to check. With no `room`, the server opens a new room,
+   * and names it with a short code. A room that exists is joined as it is.
+   */
+  create?: Readonly<Record<string, string>>;
+  /** As `create`, and the room is in no list, and closed to quick join. */
+  unlisted?: boolean;
+  /** As `create`, and players who name no room may be sent to this one. */
+  openToQuickJoin?: boolean;
+  /** Reject with `CloseCode.roomNotFound` instead of opening a room. */
+  mustExist?: boolean;
+  /** With no `room`: join only a room whose metadata has these values. */
+  filter?: Readonly<Record<string, string>>;
   /** Watch without taking a seat. */
   spectator?: boolean;
   /** From your back end or sign-in service. A function is called before each connection, so it can refresh the token. */
@@ -40,10 +53,14 @@ export interface ClientOptions<G extends Game = AnyGame> {
   prediction?: Prediction<G> | WorldPrediction<G> | undefined;
 }
 
+const roomFlags = ["unlisted", "openToQuickJoin", "mustExist"] as const;
 const keys = [
   "game",
   "room",
   "reservation",
+  "create",
+  ...roomFlags,
+  "filter",
   "spectator",
   "token",
   "smoothing",
@@ -58,10 +75,9 @@ const keys = [
   "prediction",
 ];
 
-function writeJoinOptions(tape: InputTape, joinOptions: unknown): void {
-  const what = "options.joinOptions";
-  const entries = Object.entries(check.object(joinOptions, what));
-  check.expect(entries.length <= maxJoinOptions, what, `at most ${maxJoinOptions}`, entries.length);
+function writeTexts(tape: InputTape, texts: unknown, what: string): void {
+  const entries = Object.entries(check.object(texts, what));
+  check.expect(entries.length <= maxTexts, what, `at most ${maxTexts}`, entries.length);
   tape.list(entries, ([name, value]) => {
     tape.text(name);
     tape.text(check.text(value, `${what}.${name}`));
@@ -78,7 +94,7 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   tape.number(check.boolean(options.spectator ?? false, "options.spectator"));
   writeSmoothing(tape, options.smoothing ?? {});
   writeNetwork(tape, options.network ?? {});
-  writeJoinOptions(tape, options.joinOptions ?? {});
+  writeTexts(tape, options.joinOptions ?? {}, "options.joinOptions");
   const rejoin = check.boolean(options.rejoin ?? false, "options.rejoin");
   const { reconnectForMs = rejoin ? maxReconnectMs : undefined } = options;
   tape.number(check.durationMs(reconnectForMs, maxReconnectMs, "options.reconnectForMs"));
@@ -87,6 +103,10 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   tape.text(check.text(options.seat ?? "", "options.seat"));
   tape.number(rejoin);
   tape.text(check.text(options.reservation ?? "", "options.reservation"));
+  tape.number(options.create !== undefined);
+  if (options.create !== undefined) writeTexts(tape, options.create, "options.create");
+  for (const flag of roomFlags) tape.number(check.boolean(options[flag] ?? false, `options.${flag}`));
+  writeTexts(tape, options.filter ?? {}, "options.filter");
   tape.number(check.boolean(options.keepSeat ?? false, "options.keepSeat") || outlivesPages);
   writePrediction(tape, options.prediction);
 }

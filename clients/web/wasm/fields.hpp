@@ -76,11 +76,15 @@ template <>
 inline constexpr auto fields<JoinOption> = std::tuple{&JoinOption::name, &JoinOption::value};
 template <>
 inline constexpr auto fields<ClientOptions> =
-    std::tuple{&ClientOptions::game,         &ClientOptions::room,           &ClientOptions::spectator,
-               &ClientOptions::smoothing,    &ClientOptions::kind_smoothing, &ClientOptions::network,
-               &ClientOptions::join_options, &ClientOptions::reconnect_for,  &ClientOptions::batch_interval,
-               &ClientOptions::token,        &ClientOptions::seat,           &ClientOptions::rejoin,
-               &ClientOptions::reservation};
+    std::tuple{&ClientOptions::game,           &ClientOptions::room,
+               &ClientOptions::spectator,      &ClientOptions::smoothing,
+               &ClientOptions::kind_smoothing, &ClientOptions::network,
+               &ClientOptions::join_options,   &ClientOptions::reconnect_for,
+               &ClientOptions::batch_interval, &ClientOptions::token,
+               &ClientOptions::seat,           &ClientOptions::rejoin,
+               &ClientOptions::reservation,    &ClientOptions::create,
+               &ClientOptions::unlisted,       &ClientOptions::open_to_quick_join,
+               &ClientOptions::must_exist,     &ClientOptions::filter};
 
 // src/wasm/core.ts
 template <>

@@ -17,12 +17,13 @@ class ForeignWorld final : public WorldRules {
 public:
     ForeignWorld(const void* client, std::optional<Error>& error) : client_(client), error_(error) {}
 
-    void open(const RoomInfo& room, Opening opening) override {
+    void open(const RoomInfo& room, const RoomOrigin& origin) override {
         schema_ = room.schema;
         reply(Call::open);
         output.write(room.player);
-        output.write(opening.first_entity);
-        output.write(opening.seed);
+        output.write(origin.first_entity);
+        output.write(origin.seed);
+        output.write(origin.options);
         call();
     }
 

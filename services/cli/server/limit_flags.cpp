@@ -56,9 +56,10 @@ Flags gateway_flags(ServerOptions& options) {
         number("--max-connections", "WebSockets in all", limiter.max_websockets, 1, 10 * million),
         per_address("--max-connections-per-address",
                     "Sockets from one address; loopback is exempt unless given", limiter.connections),
-        per_address("--max-new-rooms-per-address",
-                    "Rooms that one address opens in a minute; loopback is exempt unless given",
-                    limiter.new_rooms),
+        per_address(
+            "--max-new-rooms-per-address",
+            "Rooms that one address opens, or guesses at, in a minute; loopback is exempt unless given",
+            limiter.new_rooms),
         number("--max-hosts", "Programs that host games", options.max_hosts, 0, max_hosts),
         number("--max-message-bytes", "The size of a client's message", connection.message_bytes,
                min_message_bytes, limits::client_message_bytes),

@@ -1,9 +1,9 @@
 #include "services/gateway/http/routes.hpp"
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
+#include "services/gateway/lists/list_json.hpp"
+#include "services/gateway/lists/room_query.hpp"
+
 #include <boost/url/grammar/ci_string.hpp>
-#include <boost/url/parse.hpp>
 #include <boost/url/pct_string_view.hpp>
 
 namespace tickwire {
@@ -19,26 +19,6 @@ std::string_view bearer_token(std::string_view authorization) {
 HttpResponse with_header(HttpResponse response, const char* name, const char* value) {
     response.headers.emplace(name, value);
     return response;
-}
-
-HttpResponse room_list(std::string_view target, const std::vector<RoomListing>& rooms) {
-    const auto url = boost::urls::parse_origin_form(target);
-    if (!url) return http_error(HttpStatus::bad_request, "The query is malformed.");
-    const auto filter = url->params().find("game");
-    const std::string game = filter == url->params().end() ? "" : (*filter).value;
-
-    boost::json::array listed;
-    for (const RoomListing& room : rooms) {
-        if (!game.empty() && room.game != game) continue;
-        listed.emplace_back(boost::json::object{{"game", room.game},
-                                                {"name", room.name},
-                                                {"players", room.players},
-                                                {"capacity", room.capacity},
-                                                {"locked", room.locked}});
-    }
-    boost::json::object answer;
-    answer["rooms"] = std::move(listed);
-    return uncached_response(HttpStatus::ok, "application/json", boost::json::serialize(answer));
 }
 
 /// Answers the CORS preflight that a browser sends before a cross-origin request with a token. The browser
@@ -76,7 +56,7 @@ HttpResponse Routes::keys_unavailable(std::string_view origin) const {
 
 HttpResponse Routes::respond(const HttpRequest& request) const {
     const auto path = path_of(request.target);
-    if (request.method == "OPTIONS" && path == "/rooms" && files_)
+    if (request.method == "OPTIONS" && path == rooms_path && files_)
         return with_cors(access_.origins, request, token_preflight());
     if (request.method != "GET" && request.method != "HEAD") {
         return with_header(http_error(HttpStatus::method_not_allowed, "Only GET and HEAD are served."),
@@ -91,26 +71,22 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }
-    if (path == "/rooms") return with_cors(access_.origins, request, rooms_for(request));
+    if (path == rooms_path) return with_cors(access_.origins, request, rooms_for(request));
     return files_->respond(*path, request.if_none_match);
 }
 
 HttpResponse Routes::rooms_for(const HttpRequest& request) const {
-    if (!access_.verify_token) return room_list(request.target, list_rooms_());
-
-    const TokenResult result = access_.verify_token(bearer_token(request.authorization));
-    const VerifiedToken* verified = std::get_if<VerifiedToken>(&result);
-    if (verified == nullptr || verified->has_expired) {
-        const std::string cause =
-            verified == nullptr ? std::get<Error>(result).message : "the token has expired";
-        return with_header(http_error(HttpStatus::unauthorized, "Unauthorized: " + cause), "WWW-Authenticate",
-                           "Bearer");
+    const std::size_t mark = request.target.find('?');
+    auto parsed = parse_list_request(mark == std::string_view::npos ? "" : request.target.substr(mark + 1));
+    if (const auto* error = std::get_if<Error>(&parsed))
+        return http_error(HttpStatus::bad_request, "Bad request: " + error->message);
+    // A token in the address would end up in logs, so only the header's counts.
+    RoomQuery& query = std::get<ListRequest>(parsed).query;
+    if (const auto error = authorize_list(query, bearer_token(request.authorization), access_.verify_token)) {
+        return with_header(http_error(HttpStatus::unauthorized, "Unauthorized: " + error->message),
+                           "WWW-Authenticate", "Bearer");
     }
-    std::vector<RoomListing> rooms = list_rooms_();
-    std::erase_if(rooms, [verified](const RoomListing& room) {
-        return !verified->allows_game(room.game) || !verified->allows_room(room.name);
-    });
-    return room_list(request.target, rooms);
+    return uncached_response(HttpStatus::ok, "application/json", to_json({find_rooms(*catalog_, query)}));
 }
 
 }  // namespace tickwire

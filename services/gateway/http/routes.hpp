@@ -3,9 +3,8 @@
 #include "services/gateway/http/probes.hpp"
 #include "services/gateway/http/static_files.hpp"
 #include "services/gateway/limits/allowed_origins.hpp"
+#include "services/gateway/rooms/catalog.hpp"
 #include "services/tokens/verified_token.hpp"
-
-#include <tickwire/room_info.hpp>
 
 #include <functional>
 #include <vector>
@@ -19,8 +18,7 @@ public:
     /// Where WebSockets connect.
     static constexpr std::string_view clients_path = "/ws";
     static constexpr std::string_view hosts_path = "/host";
-
-    using ListRooms = std::function<std::vector<RoomListing>()>;
+    static constexpr std::string_view rooms_path = "/rooms";
 
     /// Who may list the rooms, and which pages may connect. By default, anyone.
     struct Access {
@@ -31,9 +29,9 @@ public:
 
     /// For a port that serves only the probes.
     explicit Routes(Probes probes) : probes_(std::move(probes)) {}
-    Routes(Probes probes, ListRooms list_rooms, StaticFiles files, Access access = {})
+    Routes(Probes probes, const Catalog& catalog, StaticFiles files, Access access = {})
         : probes_(std::move(probes)),
-          list_rooms_(std::move(list_rooms)),
+          catalog_(&catalog),
           files_(std::move(files)),
           access_(std::move(access)) {}
 
@@ -51,7 +49,7 @@ private:
     [[nodiscard]] HttpResponse rooms_for(const HttpRequest& request) const;
 
     Probes probes_;
-    ListRooms list_rooms_;
+    const Catalog* catalog_ = nullptr;
     std::optional<StaticFiles> files_;
     Access access_;
 };

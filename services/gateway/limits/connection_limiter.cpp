@@ -36,10 +36,13 @@ std::optional<Closure> ConnectionLimiter::admit_websocket(ConnectionPermit& perm
     return Closure{CloseCode::unavailable, "the server has too many connections"};
 }
 
-std::optional<Closure> ConnectionLimiter::admit_room(const ClientAddress& client, TimePoint now) {
+std::optional<Closure> ConnectionLimiter::admit_room(const ClientAddress& client, TimePoint now,
+                                                     bool exists) {
     if (is_exempt(client, options_.new_rooms)) return std::nullopt;
     const std::scoped_lock lock{mutex_};
-    if (usage_of(client, now).new_rooms.take(1, room_rate(), now)) return std::nullopt;
+    TokenBucket& bucket = usage_of(client, now).new_rooms;
+    if (exists ? TokenBucket{bucket}.take(1, room_rate(), now) : bucket.take(1, room_rate(), now))
+        return std::nullopt;
     return Closure{CloseCode::address_limit, client.ip.to_string() + " may open at most " +
                                                  std::to_string(options_.new_rooms.max) + " rooms a minute"};
 }

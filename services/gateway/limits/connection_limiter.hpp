@@ -37,7 +37,7 @@ public:
         std::size_t max_websockets = 50'000;
         /// Sockets of any kind. A school shares one address, and each browser opens several to load a page.
         PerAddress connections{1000};
-        /// Rooms opened in a minute.
+        /// Rooms opened in a minute, and those looked for in vain.
         PerAddress new_rooms{120};
         TrustedProxies proxies;
     };
@@ -58,8 +58,9 @@ public:
     /// For a socket that asks to become a WebSocket. Returns why it is refused.
     [[nodiscard]] std::optional<Closure> admit_websocket(ConnectionPermit& permit,
                                                          std::string_view forwarded_for, TimePoint now);
-    /// Counts the room, or returns why it may not be opened.
-    [[nodiscard]] std::optional<Closure> admit_room(const ClientAddress& client, TimePoint now);
+    /// As `Peer::admit_room`.
+    [[nodiscard]] std::optional<Closure> admit_room(const ClientAddress& client, TimePoint now,
+                                                    bool exists = false);
 
     [[nodiscard]] std::size_t address_count() const;
 

@@ -3,6 +3,7 @@
 #include "proto/model/detail.hpp"
 #include "services/bus/room_command.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickwire {
@@ -61,9 +62,21 @@ private:
         while (!is_idle() && pending_.begin()->first <= last) finish(pending_.begin()->first, {closure}, now);
     }
 
+    void handle_not_found(TimePoint asked_at, TimePoint now) override {
+        const std::uint64_t last = commands_.last_command_;
+        const Closure missing{CloseCode::room_closed, "there is no room '" + link_.address().room + "'"};
+        while (!is_idle() && pending_.begin()->first <= last && !creates(*pending_.begin()) &&
+               pending_.begin()->second.deadline - timeout <= asked_at)
+            finish(pending_.begin()->first, {missing}, now);
+    }
+
+    static bool creates(const std::pair<const std::uint64_t, Pending>& entry) {
+        return entry.second.request.command().has_create();
+    }
+
     void flush(TimePoint now) {
         link_.flush(now);
-        if (link_.is_silent(now)) link_.request_owner(now);
+        if (link_.is_silent(now)) link_.request_owner(now, std::ranges::none_of(pending_, creates));
     }
 
     void finish(std::uint64_t id, const Outcome& outcome, TimePoint now) {
@@ -105,7 +118,7 @@ std::optional<Closure> RoomCommands::check(const RoomAddress& address, const v1:
     if (pending_count_ >= max_pending)
         return Closure{CloseCode::unavailable, "too many commands are waiting for their rooms"};
     const Directory& directory = context_.directory;
-    if (directory.serves(address.game) || directory.lists(address)) return std::nullopt;
+    if (directory.serves(address.game) || directory.catalog().find(address)) return std::nullopt;
     if (directory.has_active_simulation() && !directory.games().contains(address.game))
         return Closure{CloseCode::unknown_game, "there is no game '" + address.game + "'"};
     return Closure{CloseCode::unavailable, "no simulation or host is running this game"};

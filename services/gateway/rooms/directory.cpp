@@ -25,6 +25,13 @@ RoomAddress numbered(const std::string& game, std::size_t number) {
 
 }  // namespace
 
+Directory::Directory(Bus& bus)
+    : bus_(bus),
+      heartbeats_(bus.subscribe(subjects::heartbeat, std::bind_front(&Directory::handle_heartbeat, this))),
+      catalogs_(bus.subscribe(subjects::catalog, std::bind_front(&Directory::handle_catalog, this))) {
+    bus.publish(subjects::roll_call, {});
+}
+
 void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     const auto beat = parse<v1::Heartbeat>(payload);
     if (!beat) return;
@@ -36,27 +43,27 @@ void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
         .last_heard = now,
         .is_active = is_reachable && !beat->draining(),
         .takes_players = is_reachable && !(beat->draining() && beat->is_host()),
+        .restricted_games = {beat->restricted_games().begin(), beat->restricted_games().end()},
         .spare_rooms = beat->spare_rooms()};
     if (simulation.is_active)
         simulation.games.insert(beat->offered_games().begin(), beat->offered_games().end());
+    avoided_.clear();
+    if (catalog_.is_behind(beat->simulation(), beat->catalog_serial()))
+        bus_.publish(subjects::catalog_request(beat->simulation()), {});
 }
 
-void Directory::handle_catalog(std::string_view payload) {
-    const auto catalog = parse<v1::Catalog>(payload);
-    if (!catalog || !simulations_.contains(catalog->simulation())) return;
-    forget_rooms_of(catalog->simulation());
-    avoided_.clear();
-    for (const v1::Catalog::Room& room : catalog->rooms()) {
-        rooms_[{room.game(), room.name()}] = {
-            catalog->simulation(),
-            {room.game(), room.name(), room.players(), room.capacity(), room.locked()}};
-    }
+void Directory::handle_catalog(std::string_view payload, TimePoint now) {
+    const auto message = parse<v1::Catalog>(payload);
+    if (!message) return;
+    // The heartbeat follows. Should it not, the simulation is forgotten like any other.
+    simulations_.try_emplace(message->simulation(), SimulationInfo{.last_heard = now});
+    catalog_.handle(*message);
 }
 
 void Directory::advance(TimePoint now) {
     std::erase_if(simulations_, [&](const auto& entry) {
         const bool is_gone = now - entry.second.last_heard > forget_after;
-        if (is_gone) forget_rooms_of(entry.first);
+        if (is_gone) catalog_.forget(entry.first);
         return is_gone;
     });
 }
@@ -70,11 +77,9 @@ bool Directory::has_active_simulation() const {
     return std::ranges::any_of(simulations_, [](const auto& entry) { return entry.second.is_active; });
 }
 
-std::vector<RoomListing> Directory::rooms() const {
-    std::vector<RoomListing> listings;
-    listings.reserve(rooms_.size());
-    for (const auto& [address, entry] : rooms_) listings.push_back(entry.listing);
-    return listings;
+bool Directory::lets_clients_create(std::string_view game) const {
+    return std::ranges::none_of(
+        simulations_, [&](const auto& entry) { return entry.second.restricted_games.contains(game); });
 }
 
 std::optional<std::uint64_t> Directory::choose_simulation(const std::string& game, TimePoint now) {
@@ -92,26 +97,21 @@ std::optional<std::uint64_t> Directory::choose_simulation(const std::string& gam
 RoomAddress Directory::choose_room(const std::string& game) const {
     // Rooms that have closed leave gaps in the numbers, so the search goes a little past the count of rooms.
     constexpr std::size_t gaps = 8;
-    for (std::size_t number = 1; number <= rooms_.size() + gaps; ++number) {
+    for (std::size_t number = 1; number <= catalog_.size() + gaps; ++number) {
         RoomAddress address = numbered(game, number);
         if (has_free_seat(address)) return address;
     }
     for (std::size_t number = 1;; ++number) {
         RoomAddress address = numbered(game, number);
-        if (!rooms_.contains(address) && !avoided_.contains(address)) return address;
+        if (catalog_.find(address) == nullptr && !avoided_.contains(address)) return address;
     }
 }
 
 bool Directory::has_free_seat(const RoomAddress& address) const {
-    const auto found = rooms_.find(address);
-    if (found == rooms_.end() || avoided_.contains(address)) return false;
-    const RoomListing& room = found->second.listing;
-    return simulations_.at(found->second.simulation).takes_players && !room.locked &&
-           room.players < room.capacity;
-}
-
-void Directory::forget_rooms_of(std::uint64_t simulation) {
-    std::erase_if(rooms_, [simulation](const auto& entry) { return entry.second.simulation == simulation; });
+    const CatalogEntry* entry = catalog_.find(address);
+    if (entry == nullptr || entry->is_unlisted || avoided_.contains(address)) return false;
+    const RoomListing& room = entry->listing;
+    return simulations_.at(entry->simulation).takes_players && !room.locked && room.players < room.capacity;
 }
 
 }  // namespace tickwire

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "services/bus/subjects.hpp"
-
-#include <tickwire/room_info.hpp>
+#include "services/gateway/rooms/catalog.hpp"
 
 #include <map>
 #include <optional>
@@ -15,8 +13,9 @@ namespace tickwire {
 /// The simulations, games and rooms that a gateway has heard of.
 class Directory {
 public:
-    void handle_heartbeat(std::string_view payload, TimePoint now);
-    void handle_catalog(std::string_view payload);
+    /// Subscribes to the heartbeats and the catalogs, and asks every simulation for its own.
+    explicit Directory(Bus& bus);
+
     /// Forgets the simulations whose heartbeats have stopped, and their rooms.
     void advance(TimePoint now);
 
@@ -26,8 +25,9 @@ public:
     [[nodiscard]] bool serves(std::string_view game) const;
     /// Whether any simulation is up and not draining, even one that has no game.
     [[nodiscard]] bool has_active_simulation() const;
-    [[nodiscard]] std::vector<RoomListing> rooms() const;
-    [[nodiscard]] bool lists(const RoomAddress& address) const { return rooms_.contains(address); }
+    /// False if any simulation says so. See `GameDefinition::clients_create_rooms`.
+    [[nodiscard]] bool lets_clients_create(std::string_view game) const;
+    [[nodiscard]] const Catalog& catalog() const { return catalog_; }
 
     /// The simulation that should take a new room of this game: the one with the most spare rooms.
     [[nodiscard]] std::optional<std::uint64_t> choose_simulation(const std::string& game, TimePoint now);
@@ -36,7 +36,7 @@ public:
     /// that gateways which open a room at the same moment open the same room. Open rooms are filled first.
     [[nodiscard]] RoomAddress choose_room(const std::string& game) const;
 
-    /// Makes `choose_room` skip a room that has refused a player, until the next catalog.
+    /// Makes `choose_room` skip a room that has refused a player, until the next heartbeat.
     void avoid(const RoomAddress& address) { avoided_.insert(address); }
 
 private:
@@ -48,21 +48,21 @@ private:
         bool takes_players = false;
         /// Empty while the simulation is draining.
         std::set<std::string, std::less<>> games;
+        std::set<std::string, std::less<>> restricted_games;
         std::uint64_t spare_rooms = 0;
     };
 
-    struct Entry {
-        std::uint64_t simulation = 0;
-        RoomListing listing;
-    };
-
+    void handle_heartbeat(std::string_view payload, TimePoint now);
+    void handle_catalog(std::string_view payload, TimePoint now);
     [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
-    void forget_rooms_of(std::uint64_t simulation);
 
+    Bus& bus_;
     std::map<std::uint64_t, SimulationInfo> simulations_;
     std::set<std::string> games_;
-    std::map<RoomAddress, Entry> rooms_;
+    Catalog catalog_;
     std::set<RoomAddress> avoided_;
+    std::unique_ptr<Bus::Subscription> heartbeats_;
+    std::unique_ptr<Bus::Subscription> catalogs_;
 };
 
 }  // namespace tickwire

@@ -1,8 +1,10 @@
 #include "services/gateway/rooms/room_feed.hpp"
 
+#include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "services/gateway/snapshots/first_release.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -16,6 +18,11 @@ v1::Request request_of(const ClientConnection& client) {
     v1::Request request;
     request.set_connection(client.id);
     return request;
+}
+
+/// A client that has been admitted keeps its room alive, whatever it first asked for.
+bool needs_existing_room(const ClientConnection& client) {
+    return client.join.must_exist() && client.welcomes == 0;
 }
 
 }  // namespace
@@ -74,7 +81,7 @@ void RoomFeed::handle_update(ClientConnection& client, v1::Update& update, TimeP
 void RoomFeed::advance(TimePoint now) {
     link_.flush(now);
     const bool is_silent = link_.is_silent(now) && !is_empty();
-    if (is_silent) link_.request_owner(now);
+    if (is_silent) request_owner(now);
     for (const auto& [id, client] : clients_) {
         const bool gets_no_snapshots = client->welcomes > 0 && (is_silent || client->activity.is_at_rest());
         if (gets_no_snapshots && now - client->last_sent >= client_keepalive_interval)
@@ -86,7 +93,7 @@ void RoomFeed::handle_new_session(TimePoint now) {
     for (const auto& [id, client] : clients_) client->viewer.forget_chunks();
     fan_out_.reset();
     for (const auto& [id, client] : clients_) send_enter(*client);
-    if (!is_empty() && link_.is_silent(now)) link_.request_owner(now);
+    if (!is_empty() && link_.is_silent(now)) request_owner(now);
 }
 
 void RoomFeed::handle_reply(const v1::Reply& reply, TimePoint now) {
@@ -123,6 +130,24 @@ void RoomFeed::handle_refusal(const Closure& closure, TimePoint now) {
     dismiss(joining, closure, now);
 }
 
+void RoomFeed::handle_not_found(TimePoint asked_at, TimePoint now) {
+    std::vector<ClientConnection*> waiting;
+    for (const auto& [id, client] : clients_) {
+        if (needs_existing_room(*client) && client->last_progress <= asked_at) waiting.push_back(client);
+    }
+    const Closure missing = no_such_room(context_.directory.lets_clients_create(address().game));
+    for (ClientConnection* client : waiting) {
+        const bool has_lost_seat = client->join.has_resume() && !client->join.spectator();
+        context_.dismiss(*client, has_lost_seat ? expired_seat() : missing, now);
+    }
+}
+
+void RoomFeed::request_owner(TimePoint now) {
+    link_.request_owner(now, std::ranges::all_of(clients_, [](const auto& entry) {
+                            return needs_existing_room(*entry.second);
+                        }));
+}
+
 void RoomFeed::handle_keyframe_request(ClientConnection& client, TimePoint now) {
     if (client.needs_keyframe) return;
     client.needs_keyframe = client.keyframe_requests.take(1, context_.limits.keyframes, now);
@@ -137,6 +162,8 @@ void RoomFeed::send_enter(ClientConnection& client) {
     *request.mutable_enter()->mutable_join() = client.join;
     request.mutable_enter()->set_token(client.token);
     request.mutable_enter()->set_player(client.player);
+    request.mutable_enter()->set_must_be_new(client.has_made_up_room && client.welcomes == 0);
+    if (client.welcomes > 0) *request.mutable_enter()->mutable_settings() = settings_.value();
     request.mutable_enter()->mutable_claims()->insert(client.claims.begin(), client.claims.end());
     link_.send(request);
 }
@@ -154,6 +181,7 @@ void RoomFeed::admit(ClientConnection& client, const v1::Admission& admission, T
         fan_out_->events().restart(admission.last_event());
         link_.set_send_interval(room.rates.send_interval());
     }
+    settings_ = admission.settings();
     client.phase = ClientConnection::Phase::admitted;
     client.last_progress = now;
     ++client.welcomes;

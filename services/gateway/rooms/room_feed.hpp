@@ -42,6 +42,8 @@ public:
     void advance(TimePoint now);
 
     [[nodiscard]] const RoomAddress& address() const { return link_.address(); }
+    /// Whether the room has admitted anyone, and has said that it is not unlisted.
+    [[nodiscard]] bool is_listed() const { return settings_ && !settings_->unlisted(); }
     [[nodiscard]] bool is_empty() const { return clients_.empty(); }
     /// Whether the feed has no clients, and the room has acked their leaving.
     [[nodiscard]] bool is_finished() const { return is_empty() && link_.is_settled(); }
@@ -51,7 +53,9 @@ private:
     void handle_reply(const v1::Reply& reply, TimePoint now) override;
     void handle_room_update(v1::RoomMessage& message, TimePoint now) override;
     void handle_refusal(const Closure& closure, TimePoint now) override;
+    void handle_not_found(TimePoint asked_at, TimePoint now) override;
 
+    void request_owner(TimePoint now);
     void handle_keyframe_request(ClientConnection& client, TimePoint now);
     void send_enter(ClientConnection& client);
     void admit(ClientConnection& client, const v1::Admission& admission, TimePoint now);
@@ -66,6 +70,8 @@ private:
     std::optional<FanOut> fan_out_;
     /// Of the last `fan_out_`.
     View view_;
+    /// Of the last Admission.
+    std::optional<v1::RoomSettings> settings_;
     RoomLink link_;
 };
 

@@ -84,7 +84,7 @@ bool RoomLink::is_silent(TimePoint now) const {
            now - last_heard_ > (is_at_rest_ ? rest_heartbeat_interval : send_interval_) + max_silence;
 }
 
-void RoomLink::request_owner(TimePoint now) {
+void RoomLink::request_owner(TimePoint now, bool must_exist) {
     if (now < next_owner_request_) return;
     const auto simulation = context_.directory.choose_simulation(address_.game, now);
     if (!simulation) return;
@@ -94,6 +94,10 @@ void RoomLink::request_owner(TimePoint now) {
     summons.set_room(address_.room);
     summons.set_epoch(epoch_);
     summons.set_saved_frame(saved_frame_);
+    if (must_exist) {
+        summons.mutable_lookup()->set_gateway(context_.gateway_id);
+        summons.mutable_lookup()->set_sent_at(now.time_since_epoch().count());
+    }
     context_.bus.publish(subjects::summons(*simulation), summons.SerializeAsString());
 }
 
@@ -112,6 +116,12 @@ bool RoomLink::handle_message(std::string_view payload, TimePoint now) {
             {CloseCode::unavailable, "the room was saved by a newer version of the server"}, now);
     } else if (message->has_no_place() && !has_owner_) {
         listener_.handle_refusal({CloseCode::unavailable, "the server has too many rooms"}, now);
+    } else if (message->has_not_found() && message->not_found().gateway() == context_.gateway_id &&
+               is_silent(now)) {
+        listener_.handle_not_found(TimePoint{Duration{message->not_found().sent_at()}}, now);
+        // Nobody would ack the requests of those who were turned away.
+        next_owner_request_ = now;
+        start_session(now);
     }
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return false;
 

@@ -40,6 +40,8 @@ public:
         virtual void handle_room_update(v1::RoomMessage& message, TimePoint now) = 0;
         /// No simulation can take the room.
         virtual void handle_refusal(const Closure& closure, TimePoint now) = 0;
+        /// The room did not exist at some moment after `asked_at`. It may have been created since.
+        virtual void handle_not_found(TimePoint asked_at, TimePoint now) = 0;
     };
 
     RoomLink(Context& context, RoomAddress address, Listener& listener);
@@ -64,8 +66,9 @@ public:
 
     /// Whether the room has no known owner, or its next message is overdue.
     [[nodiscard]] bool is_silent(TimePoint now) const;
-    /// Sends a simulation a Summons to run the room, unless one was sent a moment ago.
-    void request_owner(TimePoint now);
+    /// Sends a simulation a Summons to run the room, unless one was sent a moment ago. With `must_exist`, a
+    /// room that does not exist is not opened.
+    void request_owner(TimePoint now, bool must_exist = false);
     /// `is_silent` waits this much longer, since a room may send nothing between two snapshots.
     void set_send_interval(Duration interval) { send_interval_ = interval; }
 

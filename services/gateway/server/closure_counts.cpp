@@ -25,6 +25,7 @@ const std::map<CloseCode, std::string>& names() {
         {CloseCode::replaced, "replaced"},
         {CloseCode::unauthorized, "unauthorized"},
         {CloseCode::flooding, "flooding"},
+        {CloseCode::room_not_found, "room_not_found"},
         {CloseCode::timed_out, "timed_out"},
         {CloseCode::too_slow, "too_slow"},
         {CloseCode::unavailable, "unavailable"},

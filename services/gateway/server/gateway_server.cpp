@@ -17,11 +17,13 @@ constexpr Duration stalled_after = 5 * Gateway::advance_interval;
 GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& reporter,
                              ConnectionLimiter& limiter, const Options& options)
     : gateway_(bus, options.gateway),
+      list_watchers_(gateway_.directory().catalog(), options.gateway.verify_token, options.gateway.find_key),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
-              [this] { return gateway_.rooms(); }, StaticFiles{options.web},
+              gateway_.directory().catalog(), StaticFiles{options.web},
               {options.origins, options.gateway.verify_token, options.gateway.find_key}),
       context_{.gateway = &gateway_,
                .hosting = options.hosting,
+               .list_watchers = &list_watchers_,
                .limiter = &limiter,
                .poller = &poller_,
                .routes = routes_,
@@ -46,6 +48,7 @@ bool GatewayServer::is_stalled(TimePoint now) const {
 void GatewayServer::drain(CloseCode code) {
     context_.shutdown_closure = {code, "the server is stopping"};
     gateway_.close_all(*context_.shutdown_closure, monotonic_now());
+    list_watchers_.close_all(*context_.shutdown_closure, monotonic_now());
     if (context_.hosting != nullptr) context_.hosting->close_all(*context_.shutdown_closure, monotonic_now());
 }
 
@@ -93,6 +96,7 @@ void GatewayServer::serve(Socket socket, UsageCounter::Handle usage) {
 void GatewayServer::advance() {
     last_advance_ = monotonic_now();
     gateway_.advance(monotonic_now());
+    list_watchers_.advance(monotonic_now());
     timer_.expires_at(next_beat(monotonic_now(), Gateway::advance_interval));
     timer_.async_wait([this](ErrorCode error) {
         if (!error) advance();

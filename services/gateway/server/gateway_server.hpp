@@ -2,6 +2,7 @@
 
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/http/routes.hpp"
+#include "services/gateway/lists/list_watchers.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/read_poller.hpp"
 #include "services/gateway/tcp/socket.hpp"
@@ -47,6 +48,7 @@ private:
     void advance();
 
     Gateway gateway_;
+    ListWatchers list_watchers_;
     Routes routes_;
     ConnectionContext context_;
     /// Owns the WebSockets, through their pending reads.

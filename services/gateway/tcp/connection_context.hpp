@@ -35,9 +35,10 @@ struct ConnectionLimits {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    /// These four are null on a port that takes no WebSockets.
+    /// These five are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
     Service* hosting = nullptr;
+    Service* list_watchers = nullptr;
     ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
     const Routes& routes;

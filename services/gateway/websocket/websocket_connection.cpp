@@ -75,8 +75,8 @@ public:
 
     [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
 
-    [[nodiscard]] std::optional<Closure> admit_room(TimePoint now) override {
-        return context_.limiter->admit_room(permit_.client, now);
+    [[nodiscard]] std::optional<Closure> admit_room(bool exists, TimePoint now) override {
+        return context_.limiter->admit_room(permit_.client, now, exists);
     }
 
     [[nodiscard]] std::optional<Closure> admit_bytes(std::size_t count) override {

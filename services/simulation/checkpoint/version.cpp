@@ -27,6 +27,7 @@ bool is_for_a_group(const v1::LoggedEvent& event) {
 // The counts of private events do not raise the version. They only number the events for newer clients.
 std::uint32_t version_needed_by(const v1::Checkpoint& checkpoint, bool is_in_parts) {
     const bool needs_version_2 = is_in_parts || checkpoint.has_host_save() || checkpoint.timers_size() > 0 ||
+                                 checkpoint.has_settings() || checkpoint.metadata_size() > 0 ||
                                  checkpoint.groups_size() > 0 || table_needs_version_2(checkpoint.room()) ||
                                  table_needs_version_2(checkpoint.game()) ||
                                  std::ranges::any_of(checkpoint.entities(), table_needs_version_2) ||

@@ -3,6 +3,7 @@
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
 #include "services/simulation/checkpoint/damage.hpp"
+#include "services/simulation/checkpoint/settings_coding.hpp"
 #include "services/simulation/checkpoint/table_coding.hpp"
 
 #include <tickwire/limits.hpp>
@@ -84,6 +85,7 @@ void restore_world(const v1::Checkpoint& checkpoint, WorldState& state) {
     require_valid_values(room);
     state.reset(static_cast<Frame>(checkpoint.frame()));
     state.world().room() = std::move(room);
+    state.replace_metadata(read_metadata(checkpoint));
     restore_entities(checkpoint, state);
     restore_access(checkpoint, state);
 }

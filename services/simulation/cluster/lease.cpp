@@ -43,6 +43,10 @@ std::uint32_t min_written_version(std::uint32_t newest_read) {
     return newest_read > checkpoint_version ? newest_read : 1;
 }
 
+bool has_room(const v1::Lease& lease) {
+    return lease.has_settings() || !lease.checkpoint().empty();
+}
+
 Lease::Claim failed_claim(const Store::Result& result) {
     return {.refusal = Lease::Refusal::store_failed, .error = result.error, .is_lasting = result.is_lasting};
 }
@@ -78,6 +82,8 @@ void Lease::claim(std::uint64_t min_epoch, bool has_space, Claimed claimed) {
         const std::uint32_t version = found.epoch() == 0 ? 0 : sealed_version(found.checkpoint());
         if (version > options_.version)
             return claimed({.refusal = Refusal::newer_checkpoint, .version = version}, now);
+        if (options_.must_exist && !options_.is_persistent && !has_room(found))
+            return claimed({Refusal::not_found}, now);
         if (!has_space) return claimed({Refusal::full}, now);
         options_.is_persistent ? read_save(std::move(found), claimed)
                                : read_checkpoint(std::move(found), claimed, now);
@@ -88,6 +94,8 @@ void Lease::read_save(v1::Lease found, Claimed claimed) {
     save_.read(
         [this, found = std::move(found), claimed = std::move(claimed)](RoomSave::Found read, TimePoint now) {
             if (read.error) return claimed({Refusal::store_failed, {}, *read.error}, now);
+            if (!read.exists && options_.must_exist && !has_room(found))
+                return claimed({Refusal::not_found}, now);
             if (!read.exists && store_.save_count() >= options_.max_saves)
                 return claimed({Refusal::too_many_saves}, now);
             // The lease may have a match that began before the game was persistent.
@@ -120,6 +128,7 @@ void Lease::read_checkpoint(v1::Lease found, Claimed claimed, TimePoint now) {
 void Lease::take(v1::Lease found, StoredRoom stored, Claimed claimed) {
     epoch_ = std::max(epoch_, found.epoch() + 1);
     has_replaced_owner_ = found.owner() != 0 && found.owner() != options_.owner;
+    if (found.has_settings()) stored.settings = found.settings();
     found.set_owner(options_.owner);
     found.set_epoch(epoch_);
     reserve_ids_after(stored.ids, found);
@@ -179,6 +188,7 @@ void Lease::commit(Contents contents, Written written, TimePoint now) {
         lease.set_next_entity(contents.ids.entity);
         lease.set_next_player(contents.ids.player);
     }
+    if (contents.settings) *lease.mutable_settings() = *std::move(contents.settings);
     const auto wrap = [lease](std::string sealed) {
         v1::Lease whole = lease;
         whole.set_checkpoint(std::move(sealed));

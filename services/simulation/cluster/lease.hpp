@@ -25,9 +25,11 @@ public:
         /// Empty unless the checkpoint is already known to be unreadable.
         std::string damage;
         bool is_save = false;
+        /// Of a room that was open. Those in a checkpoint come first.
+        std::optional<v1::RoomSettings> settings;
     };
 
-    enum class Refusal { owned, newer_checkpoint, full, too_many_saves, store_failed };
+    enum class Refusal { owned, newer_checkpoint, full, too_many_saves, store_failed, not_found };
 
     struct Claim {
         /// Empty if the claim has succeeded.
@@ -52,6 +54,7 @@ public:
         bool is_save = false;
         /// `erase` is `close`, and erases any save too.
         enum class Intent { keep, hand_over, close, erase } intent = Intent::keep;
+        std::optional<v1::RoomSettings> settings;
     };
 
     struct Options {
@@ -61,6 +64,8 @@ public:
         bool is_persistent = false;
         /// With this many in the store, a persistent room that has no save is refused.
         std::size_t max_saves = 0;
+        /// The claim writes nothing unless the room has been created, and is still open or has a save.
+        bool must_exist = false;
     };
 
     using Outcome = WriteOutcome;

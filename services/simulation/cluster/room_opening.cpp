@@ -24,6 +24,11 @@ void RoomOwner::handle_claim(Lease::Claim claim, TimePoint now) {
             message.set_has_no_place(true);
             return publish(message);
         }
+        case Lease::Refusal::not_found: {
+            v1::RoomMessage message;
+            *message.mutable_not_found() = request_.lookup();
+            return publish(message);
+        }
         case Lease::Refusal::too_many_saves:
             if (context_.log_budget->spend(now))
                 notify("is refused: the store has reached --max-saves", true);
@@ -42,6 +47,7 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now, std::optional<std:
                                 .rates = game_.rates.value_or(context_.options.rates),
                                 .epoch = lease_.epoch(),
                                 .ids = stored.ids,
+                                .settings = stored.settings,
                                 .max_message_bytes = context_.bus.max_payload_bytes(),
                                 .limits = context_.options.room_limits,
                                 .make_driver = context_.options.make_driver};

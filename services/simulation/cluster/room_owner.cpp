@@ -21,7 +21,7 @@ RoomOwner::RoomOwner(RoomOwnerContext& context, const GameDefinition& game, v1::
       subject_(subjects::from_room(address_)),
       lease_(context.store, context.detector, address_,
              {context.options.id, context.options.checkpoint_version, game.persistent,
-              context.options.max_saves}),
+              context.options.max_saves, request_.has_lookup()}),
       asked_generation_(context.detector.generation()),
       confirmed_generation_(asked_generation_) {
     lease_.claim(min_epoch, has_space, [this](Lease::Claim claim, TimePoint now) {
@@ -122,7 +122,9 @@ void RoomOwner::start_job(command::Job job) {
 
 Lease::Contents RoomOwner::contents(Intent intent) {
     Lease::Contents contents{.ids = room_->next_ids(), .intent = intent};
-    if (intent == Intent::close || intent == Intent::erase || !is_checkpointed()) return contents;
+    if (intent == Intent::close || intent == Intent::erase) return contents;
+    contents.settings = room_->settings();
+    if (!is_checkpointed()) return contents;
     auto checkpoint = room_->save();
     const std::size_t size = checkpoint ? checkpoint->ByteSizeLong() : 0;
     is_too_large_ = size > lease_.max_checkpoint_bytes();
@@ -138,7 +140,7 @@ Lease::Contents RoomOwner::contents(Intent intent) {
     contents.is_save = room_->lifecycle().is_kept() && contents.checkpoint;
     // The next owner must not take an earlier save for the room's last state.
     if (room_->lifecycle().is_kept() && !contents.is_save && intent == Intent::hand_over)
-        contents.intent = Intent::close;
+        return {.ids = contents.ids, .intent = Intent::close};
     return contents;
 }
 
@@ -197,6 +199,7 @@ bool RoomOwner::waits_for_turn() {
 
 bool RoomOwner::check_room(TimePoint now) {
     Fingerprint present = is_checkpointed() ? room_->fingerprint(now) : Fingerprint{room_->next_ids()};
+    present.is_created = room_->settings().has_value();
     const bool is_saved = !present.rest.empty();
     if (schedule_.check(std::move(present), context_.store.retention(), now)) {
         unwritten_ = contents(Intent::keep);

@@ -24,6 +24,8 @@ public:
     /// The new save is the room's last, and lacks no call.
     [[nodiscard]] virtual bool may_stop() const = 0;
 
+    /// The rules have reported on the room without refusing its options, here or before it was saved.
+    [[nodiscard]] virtual bool has_accepted_room() const = 0;
     /// The rules have yet to confirm `Driver::restore`.
     [[nodiscard]] virtual bool is_restoring() const = 0;
     /// The rules are gone, and the room should go on elsewhere from its last save, if it has one.

@@ -15,6 +15,8 @@ struct Fingerprint {
     std::uint64_t world_version = 0;
     /// The serialized checkpoint without its world. Empty if the game saves nothing.
     std::string rest;
+    /// The room has settings, which its lease holds.
+    bool is_created = false;
 
     friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
 };

@@ -20,6 +20,13 @@ void Lifecycle::request_close(const std::string& reason, bool is_immediate) {
     phase_ = is_immediate ? Phase::closed : Phase::closing;
 }
 
+void Lifecycle::refuse(std::string reason) {
+    if (has_ended()) return;
+    code_ = CloseCode::refused;
+    reason_ = std::move(reason);
+    phase_ = Phase::closed;
+}
+
 void Lifecycle::fail(std::string cause) {
     // The cause may hold things that players should not see.
     if (!has_ended()) reason_ = "the game failed; the server's log says why";

@@ -42,6 +42,8 @@ public:
     void stop_now();
     /// The first reason counts. An immediate close does not wait for a last snapshot.
     void request_close(const std::string& reason, bool is_immediate);
+    /// The game will not have a new room's options.
+    void refuse(std::string reason);
     void fail(std::string cause);
     /// From now on the room is kept, unless `discard` is or was called.
     void keep() { is_worth_keeping_ = true; }
@@ -64,7 +66,7 @@ public:
     [[nodiscard]] bool is_ticking() const { return !has_ended() && phase_ != Phase::stopped; }
 
     /// What the members are told, once the room has ended.
-    [[nodiscard]] Closure closure() const { return {CloseCode::room_closed, reason_}; }
+    [[nodiscard]] Closure closure() const { return {code_, reason_}; }
     /// The error, for the log, once the room has failed.
     [[nodiscard]] const std::string& failure() const { return failure_; }
 
@@ -76,6 +78,7 @@ private:
     bool is_worth_keeping_ = false;
     bool is_discarded_ = false;
     bool has_stopped_instead_of_closing_ = false;
+    CloseCode code_ = CloseCode::room_closed;
     std::string reason_;
     std::string failure_;
 };

@@ -65,6 +65,11 @@ bool Membership::enter(MemberKey key, const v1::Request::Enter& request, bool op
         return false;
     }
     if (opens_room) announcement_deadline_.reset();
+    // First, so that a made-up resume learns nothing, not even that the room exists.
+    if (!join.spectator() && request.token().empty() && roster_.player_with(join.resume().token()) == 0) {
+        publisher_.dismiss(key, expired_seat());
+        return false;
+    }
     if (const auto feature = (join.capabilities() & capability::changes) == 0
                                  ? newer_feature_in(definition_.schema)
                                  : std::nullopt) {
@@ -285,7 +290,7 @@ bool Membership::screen_player(MemberKey key, const v1::Request::Enter& request)
     }
     // A seat from another epoch was lost in a rollback or a restart, so its player gets a new seat.
     if (has_gateway_token && join.resume().epoch() != client_epoch_) return screen_reservation(key, request);
-    publisher_.dismiss(key, {CloseCode::seat_expired, "the seat is no longer held"});
+    publisher_.dismiss(key, expired_seat());
     return false;
 }
 

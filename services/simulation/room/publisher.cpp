@@ -19,11 +19,14 @@ void Publisher::admit(MemberKey key, const Roster& roster, v1::Welcome welcome) 
     if (has_predicted_entities(room_.schema)) {
         welcome.set_first_entity(opening_.first_entity);
         welcome.set_seed(opening_.seed);
+        *welcome.mutable_options() = settings_.options();
     }
+    welcome.set_unlisted(settings_.unlisted());
 
     v1::Reply reply;
     v1::Admission& admission = *reply.mutable_admission();
     *admission.mutable_welcome() = std::move(welcome);
+    *admission.mutable_settings() = settings_;
     events_.admit(member, roster.seat_of(member.player), admission);
     // The gateway would ask for the whole state, but its first client would wait a round trip longer.
     if (sessions_.note_admission(key.gateway)) wants_whole_ = true;

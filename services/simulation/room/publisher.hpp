@@ -44,6 +44,8 @@ public:
     void advance(TimePoint now);
     [[nodiscard]] TimePoint next_heartbeat() const { return next_heartbeat_; }
 
+    void set_settings(v1::RoomSettings settings) { settings_ = std::move(settings); }
+
     [[nodiscard]] EventPublisher& events() { return events_; }
     [[nodiscard]] Farewells& farewells() { return farewells_; }
     /// What each Welcome tells a client that predicts.
@@ -56,6 +58,7 @@ private:
 
     RoomInfo room_;
     Opening opening_;
+    v1::RoomSettings settings_;
     GatewaySessions& sessions_;
     SteeringWriter steering_;
     EventPublisher events_{room_.schema};

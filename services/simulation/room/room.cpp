@@ -1,9 +1,12 @@
 #include "services/simulation/room/room.hpp"
 
 #include "proto/mapping/transient.hpp"
+#include "proto/model/room_texts.hpp"
+#include "services/simulation/checkpoint/settings_coding.hpp"
 #include "services/simulation/checkpoint/timer_coding.hpp"
 #include "services/simulation/checkpoint/world_coding.hpp"
 #include "services/simulation/driver/local_game.hpp"
+#include "services/simulation/room/creation.hpp"
 #include "services/simulation/room/failure.hpp"
 
 #include <algorithm>
@@ -59,6 +62,7 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     if (checkpoint.first_entity() != 0) publisher_.opening() = {checkpoint.first_entity(), checkpoint.seed()};
     publisher_.events().restore(checkpoint, membership_.roster());
 
+    options_.settings = checkpoint.settings();
     start_driver();
     restore_timers(checkpoint, *timers_);
     std::vector<Player*> restored;
@@ -98,6 +102,8 @@ Fingerprint Room::fingerprint_of(v1::Checkpoint without_world) const {
         seat.clear_last_input();
         seat.clear_last_event_handled();
     }
+    // They never change, and a map is not serialized in a fixed order.
+    without_world.clear_settings();
     return {next_ids(), driver_->state().version(), without_world.SerializeAsString()};
 }
 
@@ -138,6 +144,7 @@ std::optional<v1::Checkpoint> Room::save_without_world() {
     save_membership(membership, *checkpoint);
     membership_.reservations().save(*checkpoint);
     save_timers(*timers_, *checkpoint);
+    save_settings(*options_.settings, driver_->state().world().metadata(), *checkpoint);
     checkpoint->set_first_entity(publisher_.opening().first_entity);
     checkpoint->set_seed(publisher_.opening().seed);
     if (is_handover) publisher_.events().save(membership_.roster(), *checkpoint);
@@ -220,6 +227,16 @@ NextIds Room::next_ids() const {
     return {driver_ ? driver_->state().next_id() : options_.ids.entity, membership_.roster().next_player()};
 }
 
+std::optional<CatalogEntry> Room::catalog_entry() const {
+    if (!is_open()) return std::nullopt;
+    return CatalogEntry{
+        .listing = {definition_.name, options_.name, membership_.taken_count(), membership_.capacity(),
+                    membership_.is_locked(), driver_->state().world().metadata()},
+        .is_unlisted = options_.settings->unlisted(),
+        .is_open_to_quick_join = options_.settings->open_to_quick_join(),
+        .epoch = options_.epoch};
+}
+
 void Room::run_commands() {
     while (driver_ && !driver_->commands().empty()) {
         for (command::Any& command : std::exchange(driver_->commands(), {})) run_command(command);
@@ -261,6 +278,10 @@ void Room::run_command(command::Any& command) {
                        lifecycle_.request_close(close.reason, close.is_immediate);
                        dismiss_all_if_ended();
                    },
+                   [this](const command::RefuseOptions& refusal) {
+                       lifecycle_.refuse(refusal.reason);
+                       dismiss_all_if_ended();
+                   },
                    [this](command::Job& job) { jobs_.push(std::move(job)); },
                },
                command);
@@ -279,11 +300,10 @@ void Room::handle_request(std::uint64_t gateway, const v1::Request& request, Tim
 
 void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now) {
     const bool opens_room = !driver_;
+    const auto refusal = refusal_by_settings(request, options_.settings, definition_, membership_.roster());
+    if (refusal && !lifecycle_.has_ended()) return publisher_.dismiss(key, *refusal);
     if (!membership_.enter(key, request, opens_room)) return;
-    if (opens_room) {
-        start_driver();
-        run_commands();
-    }
+    if (opens_room) create(settings_in(request));
     if (lifecycle_.has_ended() || !membership_.ask_game(key, request, opens_room)) return;
     run_commands();
     if (opens_room && driver_->is_snapshot_due()) publish(now);
@@ -293,17 +313,33 @@ void Room::obey(MemberKey sender, const v1::RoomCommand& command, TimePoint now)
     const bool was_open = driver_ != nullptr;
     if (!was_open && command.has_create() && !lifecycle_.has_ended()) {
         guarded([&] {
-            start_driver();
+            create(command.create().settings());
             publish_if_due(now);
         });
     }
     commands_.run(sender, command, was_open, now);
 }
 
+void Room::create(const v1::RoomSettings& settings) {
+    if (!options_.settings) options_.settings = settings;
+    const auto& check = definition_.check_options;
+    if (const auto refusal = check ? check(to_text_map(options_.settings->options())) : std::nullopt) {
+        lifecycle_.refuse(*refusal);
+        return dismiss_all_if_ended();
+    }
+    start_driver();
+    run_commands();
+}
+
 void Room::start_driver() {
-    const DriverOptions options{
-        options_.name, options_.rates,           options_.ids.entity, options_.limits.entities,
-        timers_,       publisher_.opening().seed};
+    publisher_.set_settings(*options_.settings);
+    const DriverOptions options{.room_name = options_.name,
+                                .rates = options_.rates,
+                                .first_id = options_.ids.entity,
+                                .max_entities = options_.limits.entities,
+                                .timers = timers_,
+                                .seed = publisher_.opening().seed,
+                                .room_options = to_text_map(options_.settings->options())};
     driver_ = options_.make_driver ? options_.make_driver(options)
                                    : std::make_unique<LocalGame>(definition_, options);
     host_ = driver_->host();

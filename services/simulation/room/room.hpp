@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/rules/timer_queue.hpp"
+#include "services/bus/catalog_entry.hpp"
 #include "services/simulation/driver/driver.hpp"
 #include "services/simulation/placing/command_runner.hpp"
 #include "services/simulation/room/fingerprint.hpp"
@@ -26,6 +27,8 @@ public:
         Rates rates;
         std::uint64_t epoch = 1;
         NextIds ids;
+        /// Empty until the room is created, unless an earlier owner has created it.
+        std::optional<v1::RoomSettings> settings;
         /// The frame of the checkpoint that the room is about to be restored from, if any.
         Frame saved_frame = 0;
         std::size_t max_message_bytes = SIZE_MAX;
@@ -51,9 +54,11 @@ public:
     [[nodiscard]] Fingerprint fingerprint(TimePoint now);
     /// The stored checkpoint has the room's present fingerprint. The gateways learn the frame.
     void handle_unchanged();
-    /// Rises when a checkpoint should soon be written: the seats have changed, or a host has saved.
+    /// Rises when a checkpoint should soon be written: the room has been created, the seats have changed, or
+    /// a host has saved.
     [[nodiscard]] std::uint64_t change_count() const {
-        return membership_.roster().change_count() + membership_.reservations().change_count() + host_saves_;
+        return membership_.roster().change_count() + membership_.reservations().change_count() + host_saves_ +
+               (driver_ ? 1 : 0);
     }
 
     void handle(const v1::GatewayMessage& message, TimePoint now);
@@ -85,6 +90,14 @@ public:
     [[nodiscard]] bool is_over() const { return lifecycle_.has_ended() && sessions_.is_settled(); }
     [[nodiscard]] const Lifecycle& lifecycle() const { return lifecycle_; }
     [[nodiscard]] const Membership& membership() const { return membership_; }
+    /// Empty while the room is only a name that has been claimed.
+    [[nodiscard]] const std::optional<v1::RoomSettings>& settings() const { return options_.settings; }
+    /// Whether the game has accepted the room's options, and is running it.
+    [[nodiscard]] bool is_open() const {
+        return driver_ && !lifecycle_.has_ended() && (host_ == nullptr || host_->has_accepted_room());
+    }
+    /// Empty unless the room is open.
+    [[nodiscard]] std::optional<CatalogEntry> catalog_entry() const;
     [[nodiscard]] NextIds next_ids() const;
 
 private:
@@ -102,6 +115,9 @@ private:
     void handle_request(std::uint64_t gateway, const v1::Request& request, TimePoint now);
     void enter(MemberKey key, const v1::Request::Enter& request, TimePoint now);
     void obey(MemberKey sender, const v1::RoomCommand& command, TimePoint now);
+    /// Starts the game, or ends the room if the game refuses the options. A room that has settings keeps
+    /// them.
+    void create(const v1::RoomSettings& settings);
     void start_driver();
     void tick(Frame frame);
     void publish_if_due(TimePoint now);

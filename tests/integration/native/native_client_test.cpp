@@ -401,12 +401,35 @@ TEST_F(NativeClient, TellsWhyARequestHasNoReply) {
     EXPECT_THAT([&] { abandoned.get(); }, fails_with(RequestError::Code::closed));
 }
 
+TEST_F(NativeClient, WatchesAPageOfRoomsAndFindsAnUnlistedOneByItsCode) {
+    const std::string url = server.url();
+    RoomWatch watch{url, {.game = "track", .limit = 20}};
+    Runner creator{url, {.game = "track", .unlisted = true}};
+    creator.appear();
+    Runner guest{url, {.game = "track", .room = creator.client.room()->name, .must_exist = true}};
+    std::vector<RoomListing> page;
+    const auto shows = [&](const std::vector<RoomListing>& rooms) {
+        guest.draw_until([&] { return (page = watch.poll().value_or(page)) == rooms; });
+    };
+    {
+        Runner player{url, {.game = "track", .room = "oval"}};
+        shows({{"track", "oval", 1, 4}});
+        EXPECT_TRUE(list_rooms(url, {.after = page.at(0)}).empty());
+        EXPECT_TRUE(list_rooms(url, {.filter = {{"mode", "a & b"}}}).empty());
+    }
+    shows({});
+
+    RoomWatch astray{url + "/wrong"};
+    EXPECT_THAT([&] { guest.draw_until([&] { return astray.poll().has_value(); }); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 404")));
+}
+
 TEST_F(NativeClient, ListsRooms) {
     Runner player{server.url(), {.game = "track", .room = "oval"}};
     player.draw_until([&] { return !list_rooms(server.url()).empty(); });
 
     EXPECT_THAT(list_rooms(server.url(), {.game = "track"}),
-                ElementsAre(::testing::FieldsAre("track", "oval", 1, 4, false)));
+                ElementsAre(RoomListing{"track", "oval", 1, 4, false}));
     EXPECT_TRUE(list_rooms(server.url(), {.game = "chess"}).empty());
     EXPECT_THAT([&] { return list_rooms(server.url() + "/wrong"); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 404")));

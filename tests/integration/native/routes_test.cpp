@@ -1,5 +1,7 @@
 #include "services/gateway/http/routes.hpp"
 
+#include "tests/support/fed_catalog.hpp"
+
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -36,8 +38,8 @@ protected:
     fs::path root = fs::canonical(testing::TempDir()) / ("tickwire-routes-" + std::to_string(getpid()));
     fs::path web = root / "web";
     Monitor monitor;
-    std::vector<RoomListing> rooms;
-    Routes routes{{monitor}, [this] { return rooms; }, StaticFiles{{web}}};
+    FedCatalog rooms;
+    Routes routes{{monitor}, rooms.catalog, StaticFiles{{web}}};
 };
 
 TEST_F(RoutesTest, FindsPagesByTheirShortNames) {
@@ -111,7 +113,8 @@ TEST_F(RoutesTest, SaysWhenTheFolderIsMissing) {
 }
 
 TEST_F(RoutesTest, ListsTheRoomsOfOneGameOrOfAll) {
-    rooms = {{"chess", "a", 2, 2, true}, {"go", "b", 1, 4, false}};
+    rooms.put({"chess", "a", 2, 2, true});
+    rooms.put({"go", "b", 1, 4, false});
     const std::string chess = R"({"game":"chess","name":"a","players":2,"capacity":2,"locked":true})";
     const std::string go = R"({"game":"go","name":"b","players":1,"capacity":4,"locked":false})";
 

@@ -112,7 +112,9 @@ TEST(ConnectionLimiter, LetsAnAddressOpenRoomsAgainAsTheMinutePasses) {
     for (int i = 0; i < 7; ++i) EXPECT_FALSE(limiter.admit_room(nth_address(1), start));
     EXPECT_EQ(limiter.admit_room(nth_address(1), start + 8s),
               (Closure{CloseCode::address_limit, "10.0.0.1 may open at most 7 rooms a minute"}));
+    EXPECT_TRUE(limiter.admit_room(nth_address(1), start + 8s, /*exists=*/true));
     EXPECT_FALSE(limiter.admit_room(nth_address(2), start + 8s));
+    EXPECT_FALSE(limiter.admit_room(nth_address(1), start + 9s, /*exists=*/true));
     EXPECT_FALSE(limiter.admit_room(nth_address(1), start + 9s));
     EXPECT_TRUE(limiter.admit_room(nth_address(1), start + 9s));
 }

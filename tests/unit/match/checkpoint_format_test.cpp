@@ -51,6 +51,7 @@ TEST(CheckpointVersion, Is1WhileNothingNewIsUsed) {
 
 TEST(CheckpointVersion, Is2ForWhateverVersion1WouldLose) {
     EXPECT_EQ(version_after([](Runners& game, Player&) { game.world->set_timer("turn", 1h); }), 2U);
+    EXPECT_EQ(version_after([](Runners& game, Player&) { game.world->set_metadata({{"a", "b"}}); }), 2U);
     EXPECT_EQ(version_after([](Runners&, Player& player) { player.groups = {"red"}; }), 2U);
     EXPECT_EQ(
         version_after([](Runners& game, Player& player) { game.world->set_group(player.avatar, "red"); }),

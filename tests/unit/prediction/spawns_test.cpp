@@ -124,5 +124,17 @@ TEST(PredictedSpawns, AnotherPlayersBulletIsShownThoughItEndedBeforeThePresent) 
     for (const Entity& shot : watch.despawned) EXPECT_NEAR(shot.get(position).x, wall_x, 1e-9);
 }
 
+TEST(PredictedRules, AreCreatedWithTheRoomsOptionsOnBothSides) {
+    static std::vector<std::string> maps;
+    struct Mapped : Yard {
+        explicit Mapped(World& of) : Yard(of) { maps.push_back(of.options().value_or("map", "")); }
+    };
+    maps.clear();
+    Match match{define_game<Mapped>("yard", schema)};
+    match.join({.create = {{{"map", "ice"}}}}).core().set_prediction(predict<Mapped>());
+    match.run_for(1s);
+    EXPECT_EQ(maps, (std::vector<std::string>{"ice", "ice"}));
+}
+
 }  // namespace
 }  // namespace tickwire::testing::yard

@@ -17,6 +17,7 @@ public:
     LedgerGame(World& world, Ledger& ledger) : PortableGame(world), room_{world}, ledger_(ledger) {
         ledger_.rooms.insert(&room_);
         set_pulse();
+        world_.set_metadata(world_.options());
     }
     LedgerGame(const LedgerGame&) = delete;
     LedgerGame& operator=(const LedgerGame&) = delete;

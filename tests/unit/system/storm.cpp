@@ -81,6 +81,10 @@ std::vector<std::string> Storm::run() {
         (this->*actions.at(below(actions.size())))();
         play();
         match_.run_for(up_to(below(2) == 0 ? 100ms : 1500ms));
+        for (const std::size_t index : gateways_) {
+            if (std::ranges::count(match_.gateway(index).rooms(), "small", &RoomListing::name) > 0)
+                ledger_.complaints.emplace_back("the unlisted room was listed");
+        }
     }
     tell("calm");
     match_.bus().faults = {};
@@ -125,6 +129,7 @@ void Storm::join() {
     const std::string room = below(3) == 0 ? "small" : "large";
     ClientOptions options{.room = room, .spectator = below(4) == 0};
     if (below(4) == 0) options.join_options.push_back({"slow", ""});
+    options.must_exist = guests_.size() % 5 == 4;
     tell("client " + std::to_string(guests_.size()) + " joins " + room +
          (options.spectator ? " to watch" : ""));
     add_guest(std::move(options));
@@ -147,11 +152,14 @@ Storm::Guest& Storm::add_guest(ClientOptions options) {
     const std::string room = options.room;
     options.join_options.push_back({"room", room});
     if (is_hosted(room)) options.game = hosted_game;
+    options.create = {{{"name", room}}};
+    options.unlisted = room == "small";
     options.smoothing.method = Method::interpolate;
     options.rejoin = below(2) == 0;
     const Duration latency = up_to(100ms);
     Guest& guest = guests_.emplace_back(
         Guest{match_.join(options, {latency, latency / 3, static_cast<std::uint32_t>(random_())}), room});
+    guest.must_exist = options.must_exist;
     guest.client.frames_per_second = 20;
     guest.client.on_draw = [this, &guest](const Scene& scene) { listen(guest, scene); };
     return guest;
@@ -331,6 +339,20 @@ void Storm::compare_with_the_server() {
         if (room->players != seats[room->world.room().get(Ledger::room_name)])
             faults_.emplace_back("a room's seats are not those of its clients");
     }
+    compare_lists();
+}
+
+void Storm::compare_lists() {
+    std::vector<RoomListing> expected;
+    for (const Ledger::OpenRoom* room : ledger_.rooms) {
+        if (room->world.room().get(Ledger::room_name) != "large") continue;
+        const GameDefinition game = ledger_.definition();
+        expected.push_back(
+            {game.name, "large", room->players.size(), game.capacity, false, {{"name", "large"}}});
+    }
+    for (const std::size_t index : gateways_) {
+        if (match_.gateway(index).rooms() != expected) faults_.emplace_back("a gateway's list is wrong");
+    }
 }
 
 bool Storm::was_kicked(const Guest& guest) const {
@@ -340,6 +362,7 @@ bool Storm::was_kicked(const Guest& guest) const {
 
 bool Storm::may_be_closed(const Guest& guest, CloseCode code) const {
     if (code == CloseCode::normal || code == CloseCode::seat_expired || is_temporary(code)) return true;
+    if (code == CloseCode::room_not_found) return guest.must_exist;
     if (code == CloseCode::replaced) return guest.was_reloaded;
     if (code == CloseCode::kicked) return was_kicked(guest);
     // A new gateway may hear a simulation before it hears a host, or a host before a simulation.
@@ -400,6 +423,8 @@ void Storm::look_for_leaks() {
         faults_.emplace_back("a subscription is left");
     for (const std::size_t index : gateways_) {
         if (match_.gateway(index).stats().connections != 0) faults_.emplace_back("a connection is left");
+        if (match_.gateway(index).directory().catalog().size() != 0)
+            faults_.emplace_back("a listing is left");
     }
 }
 

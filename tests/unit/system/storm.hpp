@@ -40,6 +40,7 @@ private:
         Hearer hearer;
         /// A reloaded page says higher numbers than any that its predecessor may yet say.
         int first_stride = 0;
+        bool must_exist = false;
         bool was_reloaded = false;
         bool has_drawn = false;
 
@@ -67,6 +68,7 @@ private:
     [[nodiscard]] bool may_be_closed(const Guest& guest, CloseCode code) const;
     void compare(Guest& guest, const World& world);
     void look_for_unanswered_requests();
+    void compare_lists();
     void look_for_leaks();
 
     void tell(const std::string& text);

@@ -4,12 +4,13 @@
 #include <tickwire/network.hpp>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace tickwire {
 
-/// Something to tell the game on joining, such as a name or a password.
+/// Something to tell the game, such as a player's name or a room's map.
 struct JoinOption {
     std::string name;
     std::string value;
@@ -46,6 +47,17 @@ struct ClientOptions {
     /// Gives a fresh token for each connection, in place of `token`. It runs on the client's own thread, and
     /// may block for a few seconds. If it throws, that attempt to connect fails.
     std::function<std::string()> token_source;
+    /// The options of a room that this client opens, for its game to check. With no `room`, the server opens
+    /// a new room, and names it with a short code. A room that exists is joined as it is.
+    std::optional<std::vector<JoinOption>> create;
+    /// As `create`, and the room is in no list, and closed to quick join.
+    bool unlisted = false;
+    /// As `create`, and players who name no room may be sent to this one.
+    bool open_to_quick_join = false;
+    /// Close with `room_not_found` instead of opening a room.
+    bool must_exist = false;
+    /// With no `room`: join only a room whose metadata has these values.
+    std::vector<JoinOption> filter;
 };
 
 }  // namespace tickwire

@@ -36,9 +36,9 @@ std::unique_ptr<WorldPrediction> detail::WorldSource::start(WorldPrediction::Ses
 
 WorldPredictor::WorldPredictor(Session session) : session_(session), composer_(session.smoother) {}
 
-void WorldPredictor::use(const std::shared_ptr<detail::WorldSource>& source, Opening opening) {
+void WorldPredictor::use(const std::shared_ptr<detail::WorldSource>& source, const RoomOrigin& origin) {
     is_drawing_ = true;
-    opening_ = opening;
+    origin_ = origin;
     if (source == source_) return;
     run_.reset();
     source_ = source;
@@ -68,7 +68,7 @@ bool WorldPredictor::reconcile(std::span<const wire::Input> unconfirmed, Frame l
     const PredictedWorld& server = run_->server.world();
     const bool is_first = !run_->stepper;
     if (is_first) {
-        rules_->open(session_.room, opening_);
+        rules_->open(session_.room, origin_);
         run_->stepper.emplace(session_.room, *rules_);
     }
     WorldStepper& stepper = *run_->stepper;

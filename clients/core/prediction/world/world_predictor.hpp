@@ -19,7 +19,7 @@ public:
 
     explicit WorldPredictor(Session session);
 
-    void use(const std::shared_ptr<detail::WorldSource>& source, Opening opening) override;
+    void use(const std::shared_ptr<detail::WorldSource>& source, const RoomOrigin& origin) override;
     void start_over() override { run_.reset(); }
     void drop_entities() override { entities_.reset(); }
     void handle_snapshot(const StateChanges& changes, const SnapshotDecoder& decoder,
@@ -61,7 +61,7 @@ private:
     Session session_;
     std::shared_ptr<detail::WorldSource> source_;
     std::shared_ptr<WorldRules> rules_;
-    Opening opening_;
+    RoomOrigin origin_;
     std::optional<Run> run_;
     /// A frame has been drawn since the last run was given up.
     bool is_drawing_ = true;

@@ -6,6 +6,7 @@
 #include <tickwire/owned_entity.hpp>
 #include <tickwire/prediction.hpp>
 #include <tickwire/request_error.hpp>
+#include <tickwire/room_list.hpp>
 #include <tickwire/scene.hpp>
 #include <tickwire/upload_options.hpp>
 
@@ -122,17 +123,5 @@ private:
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };
-
-struct ListRoomsOptions {
-    /// If empty, every game.
-    std::string game;
-    /// Required if the server has a secret. Only the rooms that the token gives access to are listed.
-    std::string token;
-    Duration timeout = std::chrono::seconds{10};
-};
-
-/// Lists a server's open rooms, blocking until the answer arrives. Throws std::invalid_argument for a
-/// malformed URL, name or token, and std::runtime_error, naming the cause, if the request fails.
-[[nodiscard]] std::vector<RoomListing> list_rooms(std::string_view url, const ListRoomsOptions& options = {});
 
 }  // namespace tickwire

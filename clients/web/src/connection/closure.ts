@@ -27,13 +27,23 @@ export const CloseCode = {
   unauthorized: 4012,
   /** The client sent more than any game needs. */
   flooding: 4013,
+  /** The room does not exist, and the client may not create it, or has asked not to. */
+  roomNotFound: 4014,
 
   timedOut: 4100,
   tooSlow: 4101,
   unavailable: 4102,
-  /** The client's address has too many connections, or has opened too many rooms of late. */
+  /** The client's address has too many connections, or has of late named too many rooms that did not exist. */
   addressLimit: 4103,
 } as const;
+
+/** Whether trying again may help. */
+export function isTemporary(code: number): boolean {
+  const isBetween = (first: number, last: number) => code >= first && code <= last;
+  return (
+    code === CloseCode.goingAway || code === CloseCode.lost || isBetween(1011, 1014) || isBetween(4100, 4199)
+  );
+}
 
 /** Why a connection ended. */
 export interface Closure {

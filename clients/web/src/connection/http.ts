@@ -29,9 +29,11 @@ export async function download(
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       signal: AbortSignal.timeout(timeoutMs),
     });
-    // The gateway says in one line what is wrong with a token.
-    if (response.status === 401)
-      throw new Error(`status 401, ${(await response.text()).slice(0, maxRefusalLength).trim()}`);
+    // The gateway says in one line what is wrong with a token or a query.
+    if (response.status === 400 || response.status === 401)
+      throw new Error(
+        `status ${response.status}, ${(await response.text()).slice(0, maxRefusalLength).trim()}`,
+      );
     if (!response.ok) throw new Error(`status ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (cause) {

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { CloseCode, ConnectionError } from "../connection/closure.js";
+import { ConnectionError, isTemporary } from "../connection/closure.js";
 import { routeUrl } from "../connection/http.js";
 import type { Description } from "../schema/description.js";
 import type { HostOptions } from "./options.js";
@@ -32,14 +32,9 @@ interface Signals {
   readonly stop: AbortSignal;
 }
 
-function isTemporary(error: unknown): boolean {
+function mayPass(error: unknown): boolean {
   // Any other error comes from the `token` function.
-  if (!(error instanceof ConnectionError)) return true;
-  const { code } = error;
-  const isBetween = (first: number, last: number) => code >= first && code <= last;
-  return (
-    code === CloseCode.goingAway || code === CloseCode.lost || isBetween(1011, 1014) || isBetween(4100, 4199)
-  );
+  return !(error instanceof ConnectionError) || isTemporary(error.code);
 }
 
 /** Runs one connection until it closes, and then throws the reason. */
@@ -69,7 +64,7 @@ async function keepServing(url: URL, plan: Plan, signals: Signals, onAccepted: (
       onAccepted();
     }).catch((cause) => cause);
     if (drain.aborted) return;
-    if (windowMs === undefined || !isTemporary(error)) throw error;
+    if (windowMs === undefined || !mayPass(error)) throw error;
 
     const reason = error instanceof ConnectionError ? error.reason : String(error);
     plan.definition.onError(

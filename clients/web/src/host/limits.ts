@@ -24,6 +24,8 @@ export const limits = {
   timerNameBytes: 64,
   timerBytes: 4096,
   groups: 16,
+  metadata: 16,
+  metadataBytes: 1024,
   saveBytes: 8 * 1024 * 1024,
   /** A larger message would make the server close the connection, and with it every room. */
   messageBytes: 16 * 1024 * 1024,
@@ -46,7 +48,7 @@ export function checkReason(reason: unknown): string {
   return cut(check.text(reason, "the reason"), limits.reasonBytes);
 }
 
-export function checkGroup(name: unknown, what: string): string {
+export function checkName(name: unknown, what: string): string {
   const isName = /^[\w-]{1,64}$/.test(check.text(name, what));
   check.expect(isName, what, "1 to 64 of A-Z, a-z, 0-9, _ and -", name);
   return name as string;
@@ -55,7 +57,7 @@ export function checkGroup(name: unknown, what: string): string {
 export function checkGroups(names: unknown, what: string): string[] {
   check.expect(Array.isArray(names), what, "an array of names", names);
   checkSize(what, names.length, "names", limits.groups);
-  for (const [index, name] of names.entries()) checkGroup(name, `${what}[${index}]`);
+  for (const [index, name] of names.entries()) checkName(name, `${what}[${index}]`);
   return names;
 }
 

@@ -29,6 +29,10 @@ export interface HostOptions<D extends Description = Description> {
    * join. Its time stands still in between. Only `World.deleteRoom` ends it. The server needs `--data`, or NATS.
    */
   persistent?: boolean;
+  /** Returns why a room cannot be created with these options, which its creator is told. A plain join gives none. */
+  checkOptions?(options: Readonly<Record<string, string>>): string | undefined;
+  /** If false, only a back end or a queue creates the game's rooms, and clients join those that exist. */
+  clientsCreateRooms?: boolean;
   /** How far back `World.rewind` reaches, up to 10,000. Default 500. At 0, no history is kept. */
   maxRewindMs?: number;
   /** Called when a room fails, a change past a limit is undone, or the connection is lost. By default the errors are logged. */

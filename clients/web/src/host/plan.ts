@@ -26,6 +26,8 @@ const keys = [
   "lingerMs",
   "oneSeatPerSub",
   "persistent",
+  "checkOptions",
+  "clientsCreateRooms",
   "maxRewindMs",
   "onError",
 ];
@@ -60,8 +62,9 @@ function log({ message, cause }: Error): void {
 
 export function planOf(options: HostOptions): Plan {
   check.onlyKeys(options, keys, "options");
-  const { game, token = "", onError = log } = options;
+  const { game, token = "", onError = log, checkOptions = () => undefined } = options;
   check.expect(typeof options.create === "function", "options.create", "a function", options.create);
+  check.expect(typeof checkOptions === "function", "options.checkOptions", "a function", checkOptions);
   check.expect(typeof onError === "function", "options.onError", "a function", onError);
   check.expect(
     ["string", "function"].includes(typeof token),
@@ -74,7 +77,13 @@ export function planOf(options: HostOptions): Plan {
   const warnings = new Set<string>();
   const oneSeatPerSub = check.boolean(options.oneSeatPerSub ?? false, "options.oneSeatPerSub");
   const persistent = check.boolean(options.persistent ?? false, "options.persistent");
-  const newerOption = Object.entries({ oneSeatPerSub, persistent }).find(([, isSet]) => isSet)?.[0];
+  const forbidsClientRooms = !check.boolean(options.clientsCreateRooms ?? true, "options.clientsCreateRooms");
+  const newerOption = Object.entries({
+    oneSeatPerSub,
+    persistent,
+    checkOptions: options.checkOptions,
+    clientsCreateRooms: forbidsClientRooms,
+  }).find(([, isSet]) => isSet)?.[0];
   return {
     declaration: create(DeclarationSchema, {
       protocolVersion,
@@ -89,6 +98,7 @@ export function planOf(options: HostOptions): Plan {
       maxRewindMs: Math.ceil(maxRewindMs),
       oneSeatPerSub,
       persistent,
+      forbidsClientRooms,
       // Whether a room's rules have an `admit` is not known until they are created.
       admits: true,
     }),
@@ -97,6 +107,7 @@ export function planOf(options: HostOptions): Plan {
       layouts: layoutsOf(schema),
       maxRewindMs,
       persistent,
+      checkOptions,
       create: options.create as unknown as Definition["create"],
       // In a microtask, so that an `onError` that throws cannot interrupt a room's turn.
       onError: (error) => queueMicrotask(() => onError(error)),

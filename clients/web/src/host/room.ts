@@ -15,8 +15,9 @@ import type { Rates } from "../schema/schema.js";
 import { joinRequestOf, requestOf } from "./asks.js";
 import { Clock } from "./clock.js";
 import { Guard } from "./guard.js";
-import { cut, limits } from "./limits.js";
+import { checkReason, cut, limits } from "./limits.js";
 import { encode } from "./messages.js";
+import { Metadata } from "./metadata.js";
 import { misnamedRules } from "./mistakes.js";
 import { Outbox } from "./outbox.js";
 import { settlesWithin } from "./patience.js";
@@ -34,6 +35,7 @@ export interface Definition {
   readonly layouts: Layouts;
   readonly maxRewindMs: number;
   readonly persistent: boolean;
+  checkOptions(options: World["options"]): unknown;
   create(world: World): Rules;
   onError(error: Error): void;
   /** Logs each message once. */
@@ -65,6 +67,8 @@ export class Room {
   readonly #saver: Saver;
   readonly #guard: Guard;
   #rules: Rules = {};
+  /** Set if the game will not have the room's options. The room then has no rules. */
+  #refusal: string | undefined;
   #hasEnded = false;
   /** The room is asleep, and has not asked for a Turn. */
   #needsWatching = false;
@@ -86,7 +90,8 @@ export class Room {
     const [clock, seats, timers] = [new Clock(rates), new Seats(), new Timers(outbox, rates)];
     // A server of revision 0 gives no seed.
     const cause = new Cause(revision === 0 ? randomInt(2 ** 32) : open.seed);
-    this.#parts = { layouts, rates, revision, clock, cause, state, seats, outbox, timers };
+    const metadata = new Metadata(outbox);
+    this.#parts = { layouts, rates, revision, clock, cause, state, seats, outbox, timers, metadata };
     this.#reporter = new Reporter(Number(number), this.#parts);
     this.#saver = new Saver(this.#parts, definition.persistent, (cause) =>
       this.#tell(`cannot be saved: ${cause.message}`),
@@ -95,7 +100,7 @@ export class Room {
       this.#tell(`failed: ${message}`, { cause: error });
       this.#askForTurn();
     });
-    this.#guard.run(() => this.#createRules());
+    this.#guard.run(() => this.#createRules(open));
   }
 
   /** The room would go on elsewhere if this host went. */
@@ -122,6 +127,12 @@ export class Room {
   }
 
   takeTurn({ calls, save }: Turn): void {
+    if (this.#refusal !== undefined) {
+      this.#line.send(
+        encode({ case: "report", value: { room: this.#number, optionsRefusal: this.#refusal } }),
+      );
+      return;
+    }
     const { clock, state, seats, rates } = this.#parts;
     const framesToCome = calls.flatMap(({ body }) =>
       body.case === "tick" ? [Number(body.value.frame)] : [],
@@ -189,8 +200,14 @@ export class Room {
     this.#needsWatching = true;
   }
 
-  #createRules(): void {
-    const world = new RoomWorld(this.#name, this.#parts) as unknown as World;
+  #createRules(open: Call_Open): void {
+    const options = Object.freeze(open.options);
+    const refusal = open.restore ? undefined : this.#definition.checkOptions(options);
+    if (refusal !== undefined) {
+      this.#refusal = checkReason(check.text(refusal, "what checkOptions returns, unless undefined,"));
+      return;
+    }
+    const world = new RoomWorld(this.#name, options, this.#parts) as unknown as World;
     const created = this.#parts.cause.inCreate(() => this.#definition.create(world));
     const rules: Rules = check.object(created, "what create returns");
     if (rules instanceof Promise) throw new TypeError("create must not be async");

@@ -5,7 +5,8 @@ import type { Members } from "../schema/record.js";
 import type { Rates } from "../schema/schema.js";
 import type { Clock } from "./clock.js";
 import { needsNewerServer } from "./first-revision.js";
-import { checkGroup, checkPlayer, checkReason } from "./limits.js";
+import { checkName, checkPlayer, checkReason } from "./limits.js";
+import type { Metadata } from "./metadata.js";
 import type { Outbox } from "./outbox.js";
 import { draw } from "./state/picture.js";
 import type { Seats } from "./state/seats.js";
@@ -26,6 +27,7 @@ export interface Parts {
   readonly seats: Seats;
   readonly outbox: Outbox;
   readonly timers: Timers;
+  readonly metadata: Metadata;
 }
 
 /** Implements `World` for any game. */
@@ -40,6 +42,7 @@ export class RoomWorld {
 
   constructor(
     readonly roomName: string,
+    readonly options: Readonly<Record<string, string>>,
     parts: Parts,
   ) {
     this.room = parts.state.room.entity;
@@ -53,6 +56,10 @@ export class RoomWorld {
 
   get entities(): readonly AnyEntity[] {
     return this.#parts.state.entities;
+  }
+
+  get metadata(): Readonly<Record<string, string>> {
+    return this.#parts.metadata.values;
   }
 
   random(): number {
@@ -97,7 +104,7 @@ export class RoomWorld {
     this.#requireRevision("setGroup");
     const resident = this.#resident(id);
     if (resident.group === group) return;
-    resident.group = group === "" ? group : checkGroup(group, "the group");
+    resident.group = group === "" ? group : checkName(group, "the group");
     this.#parts.state.restate(resident);
   }
 
@@ -120,7 +127,7 @@ export class RoomWorld {
 
   sendToGroup(group: string, kind: string, values: object = {}): void {
     this.#requireRevision("sendToGroup");
-    this.#post(kind, values, { group: checkGroup(group, "the group") });
+    this.#post(kind, values, { group: checkName(group, "the group") });
   }
 
   setTimer(name: string, delayMs: number, data?: unknown): void {
@@ -130,6 +137,11 @@ export class RoomWorld {
 
   cancelTimer(name: string): void {
     this.#parts.timers.cancel(name);
+  }
+
+  setMetadata(changes: object): void {
+    this.#requireRevision("setMetadata");
+    this.#parts.metadata.set(changes);
   }
 
   kick(player: number, reason: string): void {

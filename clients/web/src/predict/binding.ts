@@ -126,11 +126,12 @@ export class Binding implements Predictor {
 
   #open(tape: OutputTape, room: RoomInfo): void {
     const info = { ...room, player: tape.number() };
-    const opening = { firstEntity: tape.number(), seed: tape.number() };
+    const [firstEntity, seed] = [tape.number(), tape.number()];
+    const options = Object.freeze(Object.fromEntries(tape.list(() => [tape.text(), tape.text()])));
     try {
       this.dispose();
     } finally {
-      this.#simulation = new Simulation(this.create, info, opening);
+      this.#simulation = new Simulation(this.create, info, { firstEntity, seed, options });
     }
   }
 

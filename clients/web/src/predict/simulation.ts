@@ -12,10 +12,11 @@ import { type Parts, PredictingWorld } from "./world.js";
 /** Further back than any replay begins. What belongs to earlier frames is dropped. */
 const memorySeconds = 4;
 
-/** As C++'s `Opening`. */
-export interface Opening {
+/** As C++'s `RoomOrigin`. */
+export interface RoomOrigin {
   readonly firstEntity: number;
   readonly seed: number;
+  readonly options: World["options"];
 }
 
 /** As C++'s `PredictedPlayer`. */
@@ -45,13 +46,23 @@ export class Simulation {
   /** What `savePhysics` returned, by frame. */
   readonly #saves = new Map<number, unknown>();
 
-  constructor(create: (world: World) => Rules, info: RoomInfo, { firstEntity, seed }: Opening) {
+  constructor(create: (world: World) => Rules, info: RoomInfo, { firstEntity, seed, options }: RoomOrigin) {
     if (!info.schema.entities.some(({ predicted }) => predicted))
       throw new TypeError("the game's schema marks no kind of entity as predicted");
     const [cause, entities] = [new Cause(seed), new Entities(info.schema.entities)];
     this.#room = plainMirror(copyValues(info.schema.room, {}));
     const room = this.#room.object;
-    this.parts = { info, cause, entities, room, events: [], frame: 0, isReplay: false, nextId: firstEntity };
+    this.parts = {
+      info,
+      options,
+      cause,
+      entities,
+      room,
+      events: [],
+      frame: 0,
+      isReplay: false,
+      nextId: firstEntity,
+    };
     const world = new PredictingWorld(this.parts) as unknown as World;
     const created = cause.inCreate(() => create(world));
     if (created instanceof Promise) throw new TypeError("create must not be async");

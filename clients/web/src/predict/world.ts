@@ -10,6 +10,7 @@ import { copyOf, type Entities } from "./entities.js";
 /** What a `Simulation` shares with its world. */
 export interface Parts {
   readonly info: RoomInfo;
+  readonly options: World["options"];
   readonly cause: Cause;
   readonly entities: Entities;
   readonly room: Members;
@@ -25,12 +26,15 @@ export interface Parts {
 export class PredictingWorld implements Record<keyof World, unknown> {
   readonly isPredicting = true;
   readonly roomName: string;
+  readonly options: World["options"];
+  readonly metadata = {};
   readonly room: Members;
   readonly rates: Rates;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.roomName = parts.info.name;
+    this.options = parts.options;
     this.room = parts.room;
     this.rates = parts.info.rates;
     this.#parts = parts;
@@ -100,6 +104,7 @@ export class PredictingWorld implements Record<keyof World, unknown> {
   sendToGroup(): void {}
   setTimer(): void {}
   cancelTimer(): void {}
+  setMetadata(): void {}
   kick(): void {}
   setLocked(): void {}
   close(): void {}

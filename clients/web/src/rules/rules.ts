@@ -116,6 +116,10 @@ export interface Rules<G extends Game = AnyGame> {
 export interface World<G extends Game = AnyGame> {
   /** The name by which clients join the room. */
   readonly roomName: string;
+  /** What the room was created with. In a game with predicted entities, its members' clients get them too. */
+  readonly options: Readonly<Record<string, string>>;
+  /** What lists show of the room, and filters select it by. */
+  readonly metadata: Readonly<Record<string, string>>;
   /** The room's properties, to be changed in place. */
   readonly room: NonNullable<G["room"]>;
   /** In ascending order of id. Spawning and despawning do not disturb a loop over it. */
@@ -181,6 +185,12 @@ export interface World<G extends Game = AnyGame> {
   setTimer(name: string, delayMs: number, data?: unknown): void;
   /** Does nothing if there is no such timer. */
   cancelTimer(name: string): void;
+
+  /**
+   * Sets these values and keeps the others. An empty value removes its name. Past 16 values, or 1,024 bytes in all
+   * with their names, it throws and changes nothing.
+   */
+  setMetadata(changes: Readonly<Record<string, string>>): void;
 
   // The next four take effect with the next snapshot. Clients are given the reasons.
 

@@ -34,11 +34,16 @@ enum class CloseCode : std::uint16_t {
     unauthorized = 4012,
     /// The client sent far more than a game needs, and exceeded a rate limit.
     flooding = 4013,
+    /// The room does not exist, and the client may not create it, or has asked not to.
+    room_not_found = 4014,
+    /// A room that was to be created exists already. Clients are never sent this.
+    room_exists = 4015,
 
     timed_out = 4100,
     too_slow = 4101,
     unavailable = 4102,
-    /// The client's address has too many connections, or has recently opened too many rooms.
+    /// The client's address has too many connections, or has recently named too many rooms that did not
+    /// exist.
     address_limit = 4103,
 };
 

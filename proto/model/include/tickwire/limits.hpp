@@ -44,6 +44,14 @@ inline constexpr std::size_t reply_bytes = std::size_t{256} * 1024;
 inline constexpr std::size_t timers = 4096;
 inline constexpr std::size_t timer_bytes = 4096;
 inline constexpr std::size_t join_options = 32;
+/// The options that a room is created with, and the bytes in all their names and values.
+inline constexpr std::size_t room_options = 32;
+inline constexpr std::size_t room_option_bytes = 4096;
+/// The same for a room's metadata, and for a filter.
+inline constexpr std::size_t metadata = 16;
+inline constexpr std::size_t metadata_bytes = 1024;
+/// Rooms in one page of a list.
+inline constexpr std::size_t page_rooms = 500;
 /// Events waiting for one client. The server and the client each apply this limit.
 inline constexpr std::size_t event_backlog = 4096;
 /// The values of the events between two snapshots, encoded as protobuf.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/state.hpp>
+#include <tickwire/text_map.hpp>
 
 #include <string>
 
@@ -23,6 +24,10 @@ struct RoomListing {
     std::size_t players = 0;
     std::size_t capacity = 0;
     bool locked = false;
+    /// See `World::set_metadata`.
+    TextMap metadata;
+
+    friend bool operator==(const RoomListing&, const RoomListing&) = default;
 };
 
 }  // namespace tickwire

@@ -129,6 +129,11 @@ struct GameDefinition {
     /// A room that has had a player is saved when it empties or closes, and wakes through `Game::restore` on
     /// the next join. Its time stands still in between. Only `World::delete_room` ends it.
     bool persistent = false;
+    /// Returns why a room cannot be created with these options, which is told to its creator. A room that a
+    /// plain join opens has none. Several calls may run at once.
+    std::function<std::optional<std::string>(const TextMap& options)> check_options;
+    /// If false, only a back end or a queue creates the game's rooms, and clients join those that exist.
+    bool clients_create_rooms = true;
 };
 
 /// Defines a game with the default settings. `Rules` is constructed from a `World&`.

@@ -1,23 +1,14 @@
 #pragma once
 
+#include <tickwire/text_map.hpp>
+
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace tickwire {
-
-/// Strings, looked up by name.
-struct TextMap : std::map<std::string, std::string> {
-    using map::map;
-
-    [[nodiscard]] std::string value_or(const std::string& name, const std::string& fallback) const {
-        const auto found = find(name);
-        return found == end() ? fallback : found->second;
-    }
-};
 
 /// A client's request to enter a room. A Game may keep a copy and answer later, on the room's thread. Only
 /// the first answer counts. An answer is ignored once the client has gone or has waited 10 s.

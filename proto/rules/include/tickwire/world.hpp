@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/state.hpp>
+#include <tickwire/text_map.hpp>
 
 #include <functional>
 #include <map>
@@ -44,6 +45,14 @@ public:
 
     /// The name by which clients join the room.
     [[nodiscard]] const std::string& room_name() const { return room_name_; }
+    /// What the room was created with. In a game with predicted entities, its members' clients get them too.
+    [[nodiscard]] const TextMap& options() const;
+    /// What lists show of the room, and filters select it by.
+    [[nodiscard]] const TextMap& metadata() const;
+    /// Sets these values and keeps the others. An empty value removes its name. A name that fails
+    /// `is_valid_name`, or a result beyond `limits::metadata` or `limits::metadata_bytes`, is a `misuse`, and
+    /// changes nothing.
+    void set_metadata(const TextMap& changes);
     /// The values of `Schema::room`.
     [[nodiscard]] Record& room() { return room_; }
     [[nodiscard]] const Record& room() const { return room_; }

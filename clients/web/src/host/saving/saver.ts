@@ -51,7 +51,7 @@ export class Saver {
   /** Puts the saved room in place of all that `create` has done. Returns what the rules' `restore` does. */
   restore(
     rules: Rules,
-    { saved, frame, properties, entities, players, timers: savedTimers }: Restore,
+    { saved, frame, properties, entities, players, timers: savedTimers, metadata }: Restore,
   ): unknown {
     const { clock, state, seats, outbox, timers } = this.#parts;
     this.#last = saved;
@@ -59,6 +59,7 @@ export class Saver {
     clock.advanceTo(clock.completedFrame);
     outbox.clear();
     timers.restore(savedTimers);
+    this.#parts.metadata.restore(metadata);
     state.restore(properties, entities, clock.frame);
     seats.restart(state.residents.values());
     for (const { id, options, claims, groups, avatar, connected } of players) {

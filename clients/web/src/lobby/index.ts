@@ -1,0 +1,4 @@
+// The public names of `tickwire/lobby`.
+
+export { type ListRoomsOptions, listRooms, type RoomListing } from "../rooms.js";
+export { type WatchRoomsOptions, watchRooms } from "./watch.js";
