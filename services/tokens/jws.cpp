@@ -78,6 +78,8 @@ std::optional<Key> Key::from_secret(std::string_view secret) {
 }
 
 std::optional<Key> Key::from_jwk(std::string_view json) {
+    // cjose 0.6.2 aborts on base64 with padding in the wrong place.
+    if (json.find('=') != std::string_view::npos) return std::nullopt;
     const ErrorQueueGuard guard;
     const std::optional<Key> key = adopt(cjose_jwk_import(json.data(), json.size(), nullptr));
     // A secret that has been published proves nothing.

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] static std::optional<Key> from_secret(std::string_view secret);
     /// For RS256 or ES256. Empty unless the JSON Web Key is RSA of 2,048 to 8,192 bits, or on the curve
     /// P-256.
+    /// Its numbers must be unpadded, and its JSON free of needless escapes.
     [[nodiscard]] static std::optional<Key> from_jwk(std::string_view json);
     /// For RS256, from an X.509 certificate in PEM, of which only the public key counts.
     [[nodiscard]] static std::optional<Key> from_certificate(std::string_view pem);

@@ -25,8 +25,11 @@ std::optional<jws::Key> signing_key_in(const boost::json::object& jwk) {
     boost::json::object numbers;
     for (const char* name : {"kty", "n", "e", "crv", "x", "y"}) {
         const boost::json::value* member = jwk.if_contains(name);
-        if (member != nullptr && member->is_string() && !member->get_string().empty())
-            numbers[name] = *member;
+        if (member == nullptr || !member->is_string()) continue;
+        // Some issuers pad their base64url.
+        const std::string_view padded = member->get_string();
+        const std::string_view text = padded.substr(0, padded.find_last_not_of('=') + 1);
+        if (!text.empty()) numbers[name] = text;
     }
     const bool is_complete =
         (numbers.contains("n") && numbers.contains("e")) || (numbers.contains("x") && numbers.contains("y"));

@@ -141,11 +141,18 @@ test("an issuer's bad token is refused, with its fault, and nothing is fetched f
     await visit(server, token);
 });
 
-test("keys that are weak, secret or not for signing are not used", async (t) => {
+test("keys that are weak, secret, malformed or not for signing are not used", async (t) => {
   const [weak, sealing] = [makeKey("RS256", "weak", { modulusLength: 1024 }), makeKey("ES256", "sealing")];
   const shared = { kty: "oct", kid: "shared", k: Buffer.from(secret).toString("base64url") };
   const { server } = await serveWithIssuer(t, {
-    keys: [weak.jwk, { ...sealing.jwk, use: "enc" }, shared, 7, ec.jwk],
+    keys: [
+      weak.jwk,
+      { ...sealing.jwk, use: "enc" },
+      shared,
+      7,
+      { ...rsa.jwk, n: "A=AA" },
+      { ...ec.jwk, x: `${ec.jwk.x}=` },
+    ],
   });
   for (const key of [weak, sealing])
     await assertRefused(server, key.sign(alice), /not in the issuer's key set/);
