@@ -177,7 +177,7 @@ test("a crowd with a fresh key waits for the issuer while others play, and a wit
   const { answer } = issuer;
   issuer.answer = (response) => held.push(response);
   const crowd = Array.from({ length: 10 }, () => visit(server, next.sign(alice)));
-  const listing = listRooms(server.httpUrl, { token: next.sign(alice) });
+  const listing = listRooms(server.httpUrl, { token: () => next.sign(alice) });
   await eventually(() => held.length > 0);
   await visit(server, ec.sign(alice));
 

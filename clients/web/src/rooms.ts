@@ -1,5 +1,6 @@
 import * as check from "./checks.js";
 import { download, routeUrl } from "./connection/http.js";
+import { resolveToken, type Token } from "./connection/token.js";
 import { decodeText } from "./wasm/tape.js";
 
 const maxTimeoutMs = 1_000_000;
@@ -19,8 +20,8 @@ export interface RoomListing {
 export interface ListRoomsOptions {
   /** By default, every game. */
   game?: string;
-  /** For a server that has a secret. Only the rooms that it opens are listed. */
-  token?: string | undefined;
+  /** For a server that has a secret or an issuer. Only the rooms that it opens are listed. */
+  token?: Token | undefined;
   /** Default 10,000. */
   timeoutMs?: number;
   /** Only the rooms whose metadata has these values. */
@@ -40,7 +41,7 @@ export function timeoutOf({ timeoutMs }: Pick<ListRoomsOptions, "timeoutMs">): n
 /** The server checks the limits. */
 export function writeQuery(
   query: URLSearchParams,
-  { game, filter = {}, limit, after }: Omit<ListRoomsOptions, "token">,
+  { game, filter = {}, limit, after }: ListRoomsOptions,
 ): void {
   if (game !== undefined) query.set("game", check.text(game, "options.game"));
   for (const [name, value] of Object.entries(check.object(filter, "options.filter")))
@@ -57,7 +58,7 @@ export function writeQuery(
 export async function listRooms(url: string | URL, options: ListRoomsOptions = {}): Promise<RoomListing[]> {
   check.onlyKeys(options, listKeys, "options");
   const timeoutMs = timeoutOf(options);
-  const token = check.text(options.token ?? "", "options.token");
+  const token = await resolveToken(options.token);
   // The error that `fetch` would give quotes the token.
   if (/[^!-~]/.test(token)) throw new TypeError("options.token must be printable ASCII, with no spaces");
   const address = routeUrl(url, "http", "rooms");
