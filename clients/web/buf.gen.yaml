@@ -5,6 +5,7 @@ inputs:
     exclude_paths:
       - ../../proto/tickwire/v1/bus.proto
       - ../../proto/tickwire/v1/checkpoint.proto
+      - ../../proto/tickwire/v1/console.proto
       - ../../proto/tickwire/v1/placing.proto
 plugins:
   - local: protoc-gen-es

@@ -26,7 +26,7 @@ tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_ad
 # Beast is slow to compile, so only the two *_connection.cpp files include it.
 tickwire_library(gateway_net HEADERS asio
     SOURCES
-        http/http_connection.cpp http/probes.cpp http/routes.cpp
+        http/console_route.cpp http/http_connection.cpp http/probes.cpp http/routes.cpp
         limits/allowed_origins.cpp limits/connection_limiter.cpp
         server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
         tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp

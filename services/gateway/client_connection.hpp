@@ -5,6 +5,7 @@
 #include "services/gateway/peer.hpp"
 #include "services/gateway/snapshots/send_window.hpp"
 #include "services/gateway/snapshots/viewer.hpp"
+#include "services/runtime/rate_meter.hpp"
 #include "services/runtime/token_bucket.hpp"
 #include "services/tokens/verified_token.hpp"
 
@@ -27,6 +28,8 @@ struct ClientConnection {
     Phase phase = Phase::awaiting_join;
     /// When the phase began, or the client was last known to be up to date. The time limits count from here.
     TimePoint last_progress{};
+    RateMeter sent_bytes;
+    RateMeter received_bytes;
 
     // Set by the Join.
     v1::Join join;

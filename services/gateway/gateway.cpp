@@ -115,6 +115,7 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
     if (found == clients_.end()) return;
     ClientConnection& client = *found->second;
     counters_.bytes_received += message.size();
+    client.received_bytes.add(message.size());
 
     auto* parsed = feed_context_->from_clients.parse<v1::ClientMessage>(message);
     if (parsed == nullptr || (!parsed->has_join() && !parsed->has_update())) {
@@ -190,6 +191,10 @@ std::vector<RoomListing> Gateway::rooms() const {
         if (!entry.is_unlisted) listings.push_back(entry.listing);
     }
     return listings;
+}
+
+void Gateway::for_each_feed(const std::function<void(const RoomFeed&)>& visit) const {
+    for (const auto& [address, feed] : feeds_) visit(*feed);
 }
 
 void Gateway::handle_bundle(std::string_view payload, TimePoint now) {

@@ -74,6 +74,7 @@ public:
     /// The listed rooms, in order of game, then name.
     [[nodiscard]] std::vector<RoomListing> rooms() const;
     [[nodiscard]] const Directory& directory() const { return directory_; }
+    void for_each_feed(const std::function<void(const RoomFeed&)>& visit) const;
     [[nodiscard]] RoomCommands& commands() { return *commands_; }
 
 private:

@@ -19,7 +19,7 @@ Host::~Host() {
 }
 
 void Host::handle_report(const v1::Report& report, TimePoint now) {
-    last_report_ = now;
+    last_report_ = link_.now = now;
     run_in_room(report.room(), [&](RemoteGame& game) { game.handle_report(report); }, now);
 }
 
@@ -28,6 +28,7 @@ void Host::handle_wake(const v1::Wake& wake, TimePoint now) {
 }
 
 void Host::advance(TimePoint now) {
+    link_.now = now;
     simulation_.advance(now);
     check_for_hang(now);
     if (!is_acceptance_due()) return;

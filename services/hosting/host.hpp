@@ -37,6 +37,7 @@ public:
     [[nodiscard]] bool is_hung() const { return is_hung_; }
     [[nodiscard]] const std::string& game_name() const { return game_.definition.name; }
     [[nodiscard]] SimulationStats stats() const { return simulation_.stats(); }
+    [[nodiscard]] Simulation& simulation() { return simulation_; }
 
 private:
     [[nodiscard]] Simulation::Options configure(Simulation::Options options);

@@ -70,6 +70,7 @@ public:
     /// After `close_all`: when the rooms that remain go back to their last saves. Progress moves it on.
     [[nodiscard]] TimePoint shutdown_deadline() const { return shutdown_deadline_; }
     [[nodiscard]] Stats stats() const;
+    [[nodiscard]] std::list<Host>& hosts() { return hosts_; }
 
 private:
     struct Connection {

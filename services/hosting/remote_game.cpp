@@ -44,9 +44,12 @@ RemoteGame::~RemoteGame() {
 }
 
 void RemoteGame::handle_report(const v1::Report& report) {
-    const bool is_late = unanswered_time() > window + options_.rates.send_interval();
+    const Duration waited = unanswered_time();
+    const bool is_late = waited > window + options_.rates.send_interval();
     snapshots_.handle_answer();
     snapshots_.handle_delay(is_late);
+    // Without a Turn's own time, the frames that it has waited are the next best.
+    answer_time_ = turn_sent_ ? link_.now - *std::exchange(turn_sent_, {}) : waited;
     if (report.has_restore_failure())
         throw std::runtime_error(report.restore_failure().substr(0, limits::string_bytes));
     if (report.has_options_refusal()) return refuse_options(report.options_refusal());
@@ -182,6 +185,7 @@ void RemoteGame::read_rules(const v1::Report& report) {
 }
 
 void RemoteGame::begin_turn(Frame frame) {
+    if (!snapshots_.oldest_unanswered()) turn_sent_ = link_.now;
     snapshots_.handle_turn(frame, *players_);
     if (writer_.has_seat_change()) saves_.handle_seat_change(frame);
     send_turn(saves_.handle_turn(frame, *players_));

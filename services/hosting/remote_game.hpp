@@ -23,6 +23,8 @@ struct HostLink {
     /// By room number. Each RemoteGame adds and removes itself.
     std::map<std::uint64_t, RemoteGame*> rooms;
     std::uint64_t last_room = 0;
+    /// Of the call into the host that is under way.
+    TimePoint now{};
 };
 
 /// Drives a room whose game runs in a host. For each snapshot it sends the host a Turn with the Game's calls,
@@ -87,6 +89,7 @@ private:
     [[nodiscard]] bool has_accepted_room() const override { return has_reported_ || has_save_; }
     [[nodiscard]] bool is_restoring() const override { return is_restoring_; }
     [[nodiscard]] bool is_lost() const override;
+    [[nodiscard]] Duration answer_time() const override { return answer_time_; }
 
     void refuse_options(const std::string& reason);
     void read_rules(const v1::Report& report);
@@ -111,6 +114,9 @@ private:
     Players* players_ = nullptr;
     Frame frame_ = 0;
     Frame next_turn_ = 0;
+    /// When the oldest unanswered Turn was sent. It is known only if no other was unanswered then.
+    std::optional<TimePoint> turn_sent_;
+    Duration answer_time_{};
     bool has_reported_ = false;
     bool is_woken_ = false;
     bool is_restoring_ = false;

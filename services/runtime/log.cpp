@@ -46,6 +46,10 @@ void set_level(Level level) {
     least_level = level;
 }
 
+bool is_off() {
+    return least_level == Level::off;
+}
+
 void use_json() {
     is_json = true;
     logger().set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})",

@@ -11,6 +11,8 @@ enum class Level { debug, info, warning, error, off };
 /// Drops messages that are less severe than `level`. The default is `info`.
 void set_level(Level level);
 
+[[nodiscard]] bool is_off();
+
 /// Makes each line an object with `time`, `level` and `message`.
 void use_json();
 

@@ -5,11 +5,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
+#include <fstream>
 #include <system_error>
 
 namespace tickwire::process {
@@ -18,6 +21,26 @@ namespace {
 std::atomic<int> stop_requests = 0;
 
 }  // namespace
+
+std::uint32_t id() {
+    return static_cast<std::uint32_t>(getpid());
+}
+
+std::string machine_name() {
+    std::array<char, 256> name{};
+    return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "";
+}
+
+Duration cpu_time() {
+    return from_seconds(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+}
+
+std::uint64_t memory_bytes() {
+    std::uint64_t mapped_pages = 0;
+    std::uint64_t resident_pages = 0;
+    std::ifstream{"/proc/self/statm"} >> mapped_pages >> resident_pages;
+    return resident_pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
 
 void raise_descriptor_limit() {
     rlimit limit{};

@@ -1,9 +1,20 @@
 #pragma once
 
+#include <tickwire/time.hpp>
+
+#include <cstdint>
+#include <string>
 #include <string_view>
 
-/// Signals, limits and output of the process.
+/// Signals, limits, usage and output of the process.
 namespace tickwire::process {
+
+[[nodiscard]] std::uint32_t id();
+[[nodiscard]] std::string machine_name();
+/// Of all threads, since the start.
+[[nodiscard]] Duration cpu_time();
+/// What is resident, or 0 if the system does not say.
+[[nodiscard]] std::uint64_t memory_bytes();
 
 /// Raises the soft limit to the hard limit. The usual 1,024 descriptors would cap the number of connections.
 void raise_descriptor_limit();

@@ -59,13 +59,24 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
 
 Simulation::~Simulation() = default;
 
+void Simulation::timed(const RoomOwner& owner, TimePoint now, const auto& work) {
+    if (now >= timed_until_) return work();
+    const std::uint64_t ticks = counters_.ticks;
+    const TimePoint start = clock_();
+    work();
+    const Duration taken = clock_() - start;
+    RoomLoad& load = rooms_.at(owner.address()).load;
+    load.microseconds.add(static_cast<std::uint64_t>(taken.count()));
+    load.ticks.add(counters_.ticks - ticks);
+}
+
 void Simulation::advance(TimePoint now) {
     if (now >= next_heartbeat_) publish_heartbeat(now);
     rewrite_leases_if_lost(now);
     if (handovers_) start_handovers(now);
     while (!schedule_.empty() && schedule_.begin()->first <= now) {
         RoomOwner& owner = *schedule_.begin()->second;
-        owner.advance(now);
+        timed(owner, now, [&] { owner.advance(now); });
         if (owner.is_over()) {
             if (handovers_) handovers_->handle_progress(now);
             remove(owner.address());
@@ -88,7 +99,7 @@ TimePoint Simulation::deadline() const {
 
 void Simulation::run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now) {
     RoomOwner& owner = *rooms_.at(address).owner;
-    owner.drive(action, now);
+    timed(owner, now, [&] { owner.drive(action, now); });
     reschedule(owner);
 }
 
@@ -111,6 +122,22 @@ SimulationStats Simulation::stats() const {
         stats.players += room->membership().roster().seat_count();
     }
     return stats;
+}
+
+const Room* Simulation::find_room(const RoomAddress& address) const {
+    const auto found = rooms_.find(address);
+    return found == rooms_.end() ? nullptr : found->second.owner->room();
+}
+
+void Simulation::for_each_room(const std::function<void(const RoomAddress&, const Room&, RoomLoad&)>& visit) {
+    for (auto& [address, entry] : rooms_) {
+        if (const Room* room = entry.owner->room()) visit(address, *room, entry.load);
+    }
+}
+
+void Simulation::time_rooms(std::function<TimePoint()> clock, TimePoint until) {
+    clock_ = std::move(clock);
+    timed_until_ = until;
 }
 
 void Simulation::handle_heartbeat(std::string_view payload, TimePoint now) {

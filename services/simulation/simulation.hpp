@@ -6,6 +6,7 @@
 #include "services/simulation/cluster/catalog_publisher.hpp"
 #include "services/simulation/cluster/failure_detector.hpp"
 #include "services/simulation/cluster/handover_queue.hpp"
+#include "services/simulation/room_load.hpp"
 #include "services/simulation/simulation_options.hpp"
 #include "services/simulation/stats.hpp"
 
@@ -17,6 +18,7 @@
 
 namespace tickwire {
 
+class Room;
 class RoomOwner;
 struct RoomOwnerContext;
 class VersionRouter;
@@ -52,6 +54,14 @@ public:
     /// Whether it has ever been connected.
     [[nodiscard]] bool has_connected() const { return detector_.generation() > 0; }
     [[nodiscard]] SimulationStats stats() const;
+    [[nodiscard]] std::uint64_t id() const { return options_.id; }
+    [[nodiscard]] bool is_draining() const { return is_draining_; }
+
+    /// Null unless the room is being run here.
+    [[nodiscard]] const Room* find_room(const RoomAddress& address) const;
+    void for_each_room(const std::function<void(const RoomAddress&, const Room&, RoomLoad&)>& visit);
+    /// Until then, the clock is read around each room's work, and the result added to the room's load.
+    void time_rooms(std::function<TimePoint()> clock, TimePoint until);
 
 private:
     struct Entry {
@@ -60,6 +70,7 @@ private:
         TimePoint scheduled = TimePoint::max();
         /// The room is in `touched_`.
         bool is_touched = false;
+        RoomLoad load;
     };
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
@@ -68,6 +79,7 @@ private:
     /// Unchanged rooms write nothing, so they would not notice by themselves that their leases are gone.
     void rewrite_leases_if_lost(TimePoint now);
     void start_handovers(TimePoint now);
+    void timed(const RoomOwner& owner, TimePoint now, const auto& work);
     void reschedule(RoomOwner& owner);
     void remove(const RoomAddress& address);
     void publish_heartbeat(TimePoint now);
@@ -89,6 +101,8 @@ private:
     CatalogPublisher catalog_{bus_, options_.id};
     /// The rooms that have run since the catalog was last published. No other can have changed.
     std::vector<RoomAddress> touched_;
+    std::function<TimePoint()> clock_;
+    TimePoint timed_until_{};
     std::map<RoomAddress, Entry> rooms_;
     std::atomic<std::size_t> own_room_count_ = 0;
     /// The rooms that count against `max_rooms`.

@@ -104,6 +104,7 @@ std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
     if (role == nullptr || *role == "player") return VerifiedToken::Role::player;
     if (*role == "spectator") return VerifiedToken::Role::spectator;
     if (*role == "host") return VerifiedToken::Role::host;
+    if (*role == "admin" && !payload.contains("iss")) return VerifiedToken::Role::admin;
     // Sign-in services that share the secret, as Supabase can, have roles of their own. In other tokens an
     // unknown role is a mistake, which must not let a spectator play.
     if (*role == "authenticated" || payload.contains("iss")) return VerifiedToken::Role::player;
@@ -112,7 +113,7 @@ std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
 
 TokenResult check_claims(const json::object& payload, std::optional<VerifiedToken::Role> role, WallTime now) {
     if (auto error = check_types(payload)) return *std::move(error);
-    if (!role) return Error{"the token's 'role' must be player, spectator or host"};
+    if (!role) return Error{"the token's 'role' must be player, spectator, host or admin"};
 
     using Seconds = std::chrono::duration<double>;
     const auto time_of = [&](const char* name) { return Seconds{payload.at(name).to_number<double>()}; };

@@ -26,6 +26,8 @@ extern const Target packed_inputs;
 extern const Target stored_seats;
 extern const Target host_messages;
 extern const Target bus_messages;
+extern const Target console_requests;
+extern const Target console_bus;
 extern const Target tokens;
 extern const Target key_sets;
 extern const Target requests;

@@ -1,6 +1,7 @@
 #include "services/cli/server/serve.hpp"
 
 #include "services/cli/server/shard_threads.hpp"
+#include "services/console/page_files.hpp"
 #include "services/gateway/server/admin_server.hpp"
 #include "services/gateway/server/load_balancer.hpp"
 #include "services/runtime/log.hpp"
@@ -40,16 +41,31 @@ std::string describe_work(const ServerOptions& options) {
            std::to_string(options.rates.tick_rate) + " ticks a second";
 }
 
-void announce_pages(const ServerOptions& options, Endpoint endpoint) {
+std::string url_of(Endpoint endpoint) {
+    // A browser cannot open the address that stands for every interface.
+    if (endpoint.address().is_unspecified()) endpoint.address(boost::asio::ip::address_v4::loopback());
+    return "http://" + to_string(endpoint);
+}
+
+/// Serves the console on whichever of the gateways is keeping up.
+void add_console(const std::vector<GatewayServer*>& gateways, AdminServer::Options& admin) {
+    admin.console = {[](const HttpRequest& /*request*/) { return true; }, console_page_files()};
+    admin.find_console = [gateways] {
+        const auto is_stalled = [](const GatewayServer* gateway) {
+            return gateway->is_stalled(monotonic_now());
+        };
+        return (*std::ranges::min_element(gateways, {}, is_stalled))->console_home();
+    };
+}
+
+void announce_pages(const ServerOptions& options, const Endpoint& endpoint) {
     if (!options.web.own.empty() && !fs::exists(options.web.own / "index.html"))
         log::warning(options.web.own.string() + " has no index.html");
     if (!fs::is_directory(options.web.built_in)) {
         log::warning("tickwire.js cannot be served: " + options.web.built_in.string() +
                      " is missing. A game's own program gets it from tickwire_add_page");
     }
-    // A browser cannot open the address that stands for every interface.
-    if (endpoint.address().is_unspecified()) endpoint.address(boost::asio::ip::address_v4::loopback());
-    for (const std::string& page : options.pages) log::print("Open http://" + to_string(endpoint) + page);
+    for (const std::string& page : options.pages) log::print("Open " + url_of(endpoint) + page);
 }
 
 /// The shards that do the work, and the ports through which clients and operators reach them.
@@ -72,7 +88,9 @@ public:
         }
         if (options.admin_port) {
             const std::string& host = options.admin_host.empty() ? options.host : options.admin_host;
-            admin_port_.emplace(shared_.monitor, AdminServer::Options{host, *options.admin_port});
+            AdminServer::Options admin{host, *options.admin_port};
+            if (balancer_) add_console(gateways, admin);
+            admin_port_.emplace(shared_.monitor, admin);
         }
     }
 
@@ -124,7 +142,20 @@ private:
             if (game.persistent && !options_.has_lasting_store())
                 log::warning(fleeting_saves_warning(game.name));
         }
-        if (options_.role != ServerRole::simulation) announce_pages(options_, endpoint);
+        if (options_.role == ServerRole::simulation) return;
+        announce_pages(options_, endpoint);
+        announce_console(admin_port_ ? admin_port_->endpoint() : endpoint);
+    }
+
+    void announce_console(const Endpoint& endpoint) const {
+        const bool has_loopback = endpoint.address().is_loopback() || endpoint.address().is_unspecified();
+        if (!admin_port_ && (!has_loopback || StaticFiles{options_.web}.has_own(ConsoleRoute::page_path)))
+            return log::info("this port cannot serve the console: give it one with --admin-port");
+        const std::string line =
+            "The console is at " + url_of(endpoint) + std::string{ConsoleRoute::page_path};
+        if (shared_.console_key.empty()) return log::info(line + ", for a token with the role admin");
+        // A browser keeps the fragment to itself, so the key reaches no proxy's log.
+        if (!log::is_off()) log::print(line + "#key=" + shared_.console_key);
     }
 
     SharedState shared_;

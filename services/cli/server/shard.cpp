@@ -1,7 +1,9 @@
 #include "services/cli/server/shard.hpp"
 
 #include "services/cli/secrets.hpp"
+#include "services/console/page_files.hpp"
 #include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
 
 #include <random>
 
@@ -35,9 +37,22 @@ SimulationOptions new_simulation(const ServerOptions& options, SharedState& shar
             .first_epoch = wall_clock_microseconds()};
 }
 
+SurveyAgent::Process this_process(ServerRole role) {
+    return {.id = random_id(),
+            .role = role == ServerRole::both      ? "serve"
+                    : role == ServerRole::gateway ? "gateway"
+                                                  : "simulation",
+            .machine = process::machine_name(),
+            .pid = process::id(),
+            .start = monotonic_now()};
+}
+
 }  // namespace
 
-SharedState::SharedState(const ServerOptions& options) : limiter(options.limiter) {
+SharedState::SharedState(const ServerOptions& options)
+    : limiter(options.limiter),
+      process(this_process(options.role)),
+      console_key(options.secrets.empty() ? make_console_key() : "") {
     if (!options.data.empty())
         store.emplace<sqlite::StoreThread>(options.data, sqlite::DataFolder::Access::server);
     if (!options.jwks.empty()) keys = std::make_unique<KeyFetcher>(options.issuer, options.jwks);
@@ -50,6 +65,17 @@ Shard::Shard(const ServerOptions& options, SharedState& shared)
                                             new_simulation(options, shared)));
     }
     if (options.role != ServerRole::simulation) start_gateway(shared);
+    if (gateway_) start_console(shared);
+    survey_agent_.emplace(
+        link_->bus(),
+        SurveyAgent::Options{
+            .id = random_id(),
+            .process = shared.process,
+            .usage = [] { return SurveyAgent::Usage{process::cpu_time(), process::memory_bytes()}; },
+            .clock = monotonic_now,
+            .gateway = gateway_ ? &gateway_->gateway() : nullptr,
+            .simulation = simulation_ ? &simulation_->simulation() : nullptr,
+            .hosting = hosting_ ? &hosting_->hosting() : nullptr});
     reporter_.report();
 }
 
@@ -109,6 +135,20 @@ void Shard::start_gateway(SharedState& shared) {
     chosen.gateway.verify_token = verify_token;
     if (shared.keys) chosen.gateway.find_key = std::bind_front(&KeyFetcher::find_key, shared.keys.get());
     reporter_.watch(gateway_.emplace(loop_.executor(), link_->bus(), reporter_, shared.limiter, chosen));
+}
+
+void Shard::start_console(const SharedState& shared) {
+    Console::Options console{.id = random_id(),
+                             .check_credential = shared.console_key.empty()
+                                                     ? require_admin_token(token_verifier(options_.secrets))
+                                                     : require_key(shared.console_key),
+                             .log = log::info};
+    console_.emplace(loop_.executor(), link_->bus(), gateway_->gateway().commands(), std::move(console));
+    const auto reaches = [files = StaticFiles{options_.web}](const HttpRequest& request) {
+        return request.is_local && !files.has_own(ConsoleRoute::page_path);
+    };
+    gateway_->set_console(console_->console(),
+                          options_.admin_port ? ConsoleRoute{} : ConsoleRoute{reaches, console_page_files()});
 }
 
 void Shard::disconnect_clients(GatewayServer& gateway, const Hosting& hosting) {

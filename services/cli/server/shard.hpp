@@ -1,10 +1,12 @@
 #pragma once
 
 #include "services/cli/server/bus_link.hpp"
+#include "services/cli/server/console_runner.hpp"
 #include "services/cli/server/hosting_runner.hpp"
 #include "services/cli/server/key_fetcher.hpp"
 #include "services/cli/server/server_options.hpp"
 #include "services/cli/server/simulation_runner.hpp"
+#include "services/console/survey/survey_agent.hpp"
 #include "services/gateway/server/gateway_server.hpp"
 
 #include <latch>
@@ -24,6 +26,9 @@ struct SharedState {
     std::unique_ptr<KeyFetcher> keys;
     std::atomic<std::size_t> room_count = 0;
     std::atomic<std::size_t> host_count = 0;
+    const SurveyAgent::Process process;
+    /// Opens the console. Empty on a server that has a secret, where an admin's token does.
+    const std::string console_key;
 };
 
 /// One event loop and all that lives on it: a gateway, a simulation or both, and their bus and store.
@@ -51,6 +56,7 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<BusLink> make_link(SharedState& shared);
     void start_gateway(SharedState& shared);
+    void start_console(const SharedState& shared);
     void disconnect_clients(GatewayServer& gateway, const Hosting& hosting);
     void stop_simulation(SimulationRunner& simulation);
 
@@ -62,6 +68,9 @@ private:
     /// Present whenever the gateway is.
     std::optional<HostingRunner> hosting_;
     std::optional<GatewayServer> gateway_;
+    /// Present whenever the gateway is.
+    std::optional<ConsoleRunner> console_;
+    std::optional<SurveyAgent> survey_agent_;
     std::atomic<TimePoint> busy_until_{};
 };
 

@@ -18,6 +18,8 @@ public:
     /// Call it after deliveries from the bus, which may have brought the deadline forward.
     void reschedule();
 
+    [[nodiscard]] Simulation& simulation() { return simulation_; }
+
     /// Takes no more rooms, and hands over the current rooms.
     void drain();
     [[nodiscard]] bool is_drained() const { return simulation_.is_drained(); }

@@ -5,6 +5,7 @@
 #include "services/gateway/websocket/websocket_connection.hpp"
 #include "services/runtime/clock.hpp"
 
+#include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/file.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -45,6 +46,10 @@ bool is_bad_request(ErrorCode error) {
            error != http::error::end_of_stream && error != http::error::partial_message;
 }
 
+bool is_forwarded(const http::fields& headers) {
+    return headers.count("X-Forwarded-For") + headers.count("Forwarded") + headers.count("X-Real-IP") > 0;
+}
+
 /// Owned by its pending operation on the socket.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 public:
@@ -82,6 +87,18 @@ private:
 
     void handle_request() {
         const auto& request = parser_->get();
+        const HttpRequest summary{.method = request.method_string(),
+                                  .target = request.target(),
+                                  .if_none_match = request[http::field::if_none_match],
+                                  .origin = request[http::field::origin],
+                                  .authorization = request[http::field::authorization],
+                                  .host = request[http::field::host],
+                                  .is_local = permit_.client.is_local && !is_forwarded(request)};
+        if (beast::websocket::is_upgrade(request) &&
+            Routes::path_of(summary.target) == ConsoleRoute::socket_path &&
+            context_.routes.console().is_reachable(summary)) {
+            return serve_console(summary);
+        }
         if (Service* service =
                 beast::websocket::is_upgrade(request) ? service_at(request.target()) : nullptr) {
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
@@ -89,12 +106,24 @@ private:
                 return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
             return serve_websocket(std::move(socket_), std::move(permit_), request, *service, context_);
         }
-        const HttpResponse response = context_.routes.respond(
-            {request.method_string(), request.target(), request[http::field::if_none_match],
-             request[http::field::origin], request[http::field::authorization]});
+        const HttpResponse response = context_.routes.respond(summary);
         // No route reads a request's body, so the start of the request after a body could not be found.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
         respond(response, request.method() == http::verb::head, keep_alive);
+    }
+
+    /// The admin port's thread has no bus, so the socket moves to a thread that has.
+    void serve_console(const HttpRequest& summary) {
+        if (input_.size() > 0) return refuse("data came before the handshake was answered");
+        if (!ConsoleRoute::is_same_origin(summary))
+            return refuse(HttpStatus::forbidden, "Only the console's own page may connect.");
+        const ConsoleHome home = context_.find_console();
+        if (move_to(home.executor, socket_)) return;
+        boost::asio::post(
+            home.executor, [&context = home.context, socket = std::move(socket_), permit = std::move(permit_),
+                            request = UpgradeRequest{parser_->get().base()}]() mutable {
+                serve_websocket(std::move(socket), std::move(permit), request, *context.console, context);
+            });
     }
 
     /// Null if the target is not a WebSocket route.

@@ -9,6 +9,7 @@ namespace tickwire {
 
 enum class HttpStatus : unsigned {
     ok = 200,
+    found = 302,
     not_modified = 304,
     bad_request = 400,
     unauthorized = 401,
@@ -26,6 +27,9 @@ struct HttpRequest {
     std::string_view if_none_match;
     std::string_view origin;
     std::string_view authorization;
+    std::string_view host;
+    /// It comes over loopback, and no proxy has marked it as forwarded.
+    bool is_local = false;
 };
 
 /// The connection adds Content-Length, and leaves the body out of a response to HEAD.

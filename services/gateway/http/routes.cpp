@@ -65,6 +65,7 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
     if (!path) return http_error(HttpStatus::bad_request, "The path is malformed.");
 
     if (auto answer = probes_.respond(*path)) return std::move(*answer);
+    if (auto answer = console_.respond(*path, request)) return std::move(*answer);
     if (!files_) return http_error(HttpStatus::not_found, "This port is for health and metrics.");
 
     if (path == clients_path || path == hosts_path) {

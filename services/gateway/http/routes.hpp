@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/http/console_route.hpp"
 #include "services/gateway/http/probes.hpp"
 #include "services/gateway/http/static_files.hpp"
 #include "services/gateway/limits/allowed_origins.hpp"
@@ -43,6 +44,9 @@ public:
     [[nodiscard]] KeyStatus find_key(std::string_view authorization, TimePoint since) const;
     [[nodiscard]] HttpResponse keys_unavailable(std::string_view origin) const;
 
+    [[nodiscard]] const ConsoleRoute& console() const { return console_; }
+    void set_console(ConsoleRoute console) { console_ = std::move(console); }
+
     [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
 
 private:
@@ -52,6 +56,7 @@ private:
     const Catalog* catalog_ = nullptr;
     std::optional<StaticFiles> files_;
     Access access_;
+    ConsoleRoute console_;
 };
 
 }  // namespace tickwire

@@ -17,39 +17,6 @@ constexpr const char* content_security_policy =
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'";
 
-std::string content_type(const fs::path& file) {
-    static const std::map<std::string, std::string> types{
-        {".avif", "image/avif"},
-        {".css", "text/css; charset=utf-8"},
-        {".gif", "image/gif"},
-        {".glb", "model/gltf-binary"},
-        {".gltf", "model/gltf+json"},
-        {".html", "text/html; charset=utf-8"},
-        {".ico", "image/x-icon"},
-        {".jpeg", "image/jpeg"},
-        {".jpg", "image/jpeg"},
-        {".js", "text/javascript; charset=utf-8"},
-        {".json", "application/json"},
-        {".map", "application/json"},
-        {".mjs", "text/javascript; charset=utf-8"},
-        {".mp3", "audio/mpeg"},
-        {".mp4", "video/mp4"},
-        {".ogg", "audio/ogg"},
-        {".png", "image/png"},
-        {".svg", "image/svg+xml"},
-        {".ttf", "font/ttf"},
-        {".txt", "text/plain; charset=utf-8"},
-        {".wasm", "application/wasm"},
-        {".wav", "audio/wav"},
-        {".webm", "video/webm"},
-        {".webp", "image/webp"},
-        {".woff", "font/woff"},
-        {".woff2", "font/woff2"},
-    };
-    const auto found = types.find(file.extension().string());
-    return found == types.end() ? "application/octet-stream" : found->second;
-}
-
 /// Changes whenever the file is written.
 std::string entity_tag(const fs::path& file) {
     std::error_code ignored;
@@ -86,6 +53,45 @@ std::optional<fs::path> find_file(const fs::path& root, std::string_view path) {
 }
 
 }  // namespace
+
+std::string content_type(const fs::path& file) {
+    static const std::map<std::string, std::string> types{
+        {".avif", "image/avif"},
+        {".css", "text/css; charset=utf-8"},
+        {".gif", "image/gif"},
+        {".glb", "model/gltf-binary"},
+        {".gltf", "model/gltf+json"},
+        {".html", "text/html; charset=utf-8"},
+        {".ico", "image/x-icon"},
+        {".jpeg", "image/jpeg"},
+        {".jpg", "image/jpeg"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".json", "application/json"},
+        {".map", "application/json"},
+        {".mjs", "text/javascript; charset=utf-8"},
+        {".mp3", "audio/mpeg"},
+        {".mp4", "video/mp4"},
+        {".ogg", "audio/ogg"},
+        {".png", "image/png"},
+        {".svg", "image/svg+xml"},
+        {".ttf", "font/ttf"},
+        {".txt", "text/plain; charset=utf-8"},
+        {".wasm", "application/wasm"},
+        {".wav", "audio/wav"},
+        {".webm", "video/webm"},
+        {".webp", "image/webp"},
+        {".woff", "font/woff"},
+        {".woff2", "font/woff2"},
+    };
+    const auto found = types.find(file.extension().string());
+    return found == types.end() ? "application/octet-stream" : found->second;
+}
+
+bool StaticFiles::has_own(std::string_view path) const {
+    std::error_code ignored;
+    return !folders_.own.empty() &&
+           (find_file(folders_.own, path) || fs::is_directory(folders_.own / path.substr(1), ignored));
+}
 
 HttpResponse StaticFiles::respond(std::string_view path, std::string_view if_none_match) const {
     const bool is_own = !folders_.own.empty();

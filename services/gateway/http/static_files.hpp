@@ -4,6 +4,9 @@
 
 namespace tickwire {
 
+/// By the file's extension.
+[[nodiscard]] std::string content_type(const std::filesystem::path& file);
+
 /// Serves the files in a folder. Hidden files, and links that lead out of the folder, are not found.
 class StaticFiles {
 public:
@@ -19,6 +22,8 @@ public:
 
     /// The path is already decoded. `/name` also finds name.html, and a trailing slash finds index.html.
     [[nodiscard]] HttpResponse respond(std::string_view path, std::string_view if_none_match) const;
+    /// Whether the user's own folder has a page or a folder at the path.
+    [[nodiscard]] bool has_own(std::string_view path) const;
 
 private:
     Folders folders_;

@@ -27,7 +27,9 @@ void send_to(ClientConnection& client, const std::array<std::string_view, 2>& pa
              TimePoint now) {
     client.peer->send(parts);
     client.last_sent = now;
-    counters.bytes_sent += parts[0].size() + parts[1].size();
+    const std::size_t bytes = parts[0].size() + parts[1].size();
+    counters.bytes_sent += bytes;
+    client.sent_bytes.add(bytes);
 }
 
 Closure from_proto(const v1::Dismissal& dismissal) {

@@ -44,6 +44,7 @@ public:
     [[nodiscard]] const RoomAddress& address() const { return link_.address(); }
     /// Whether the room has admitted anyone, and has said that it is not unlisted.
     [[nodiscard]] bool is_listed() const { return settings_ && !settings_->unlisted(); }
+    [[nodiscard]] const FanOut::Clients& clients() const { return clients_; }
     [[nodiscard]] bool is_empty() const { return clients_.empty(); }
     /// Whether the feed has no clients, and the room has acked their leaving.
     [[nodiscard]] bool is_finished() const { return is_empty() && link_.is_settled(); }

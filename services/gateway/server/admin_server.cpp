@@ -12,12 +12,13 @@ constexpr std::size_t max_sockets = 256;
 
 AdminServer::AdminServer(const Monitor& monitor, const Options& options)
     : routes_({.monitor = monitor, .has_metrics = options.has_metrics}),
-      context_{.routes = routes_},
+      context_{.find_console = options.find_console, .routes = routes_},
       listener_(loop_.executor(), {options.host, options.port, max_sockets},
                 [this](Socket socket, UsageCounter::Handle usage) {
                     serve_http(std::move(socket), {.socket = std::move(usage)}, context_);
                 }),
       endpoint_(listener_.endpoint()) {
+    routes_.set_console(options.console);
     const BlockedSignals blocked;
     thread_ = std::jthread{[this] { loop_.run(); }};
 }

@@ -8,8 +8,8 @@
 
 namespace tickwire {
 
-/// Serves only health and metrics. It has its own thread, so that it still answers when an event loop is
-/// stuck.
+/// Serves only health, metrics and the console. It has its own thread, so that it still answers when an event
+/// loop is stuck.
 class AdminServer {
 public:
     struct Options {
@@ -17,6 +17,9 @@ public:
         /// 0 picks a free port.
         std::uint16_t port = 0;
         bool has_metrics = true;
+        ConsoleRoute console;
+        /// Called on the admin port's thread, if the port has a console.
+        std::function<ConsoleHome()> find_console;
     };
 
     /// Throws std::runtime_error if it cannot listen.

@@ -45,11 +45,19 @@ bool GatewayServer::is_stalled(TimePoint now) const {
     return now - last_advance_.load() >= stalled_after;
 }
 
+void GatewayServer::set_console(Service& console, ConsoleRoute route) {
+    context_.console = &console;
+    context_.find_console = [this] { return console_home(); };
+    routes_.set_console(std::move(route));
+}
+
 void GatewayServer::drain(CloseCode code) {
     context_.shutdown_closure = {code, "the server is stopping"};
     gateway_.close_all(*context_.shutdown_closure, monotonic_now());
     list_watchers_.close_all(*context_.shutdown_closure, monotonic_now());
-    if (context_.hosting != nullptr) context_.hosting->close_all(*context_.shutdown_closure, monotonic_now());
+    for (Service* service : {context_.hosting, context_.console}) {
+        if (service != nullptr) service->close_all(*context_.shutdown_closure, monotonic_now());
+    }
 }
 
 std::optional<std::string> GatewayServer::why_unready() const {

@@ -35,6 +35,12 @@ public:
     /// Whether the event loop is too far behind to be given new sockets. Thread-safe.
     [[nodiscard]] bool is_stalled(TimePoint now) const;
 
+    [[nodiscard]] Gateway& gateway() { return gateway_; }
+    /// The console must live for as long as the event loop runs. The route is that of the main port.
+    void set_console(Service& console, ConsoleRoute route);
+    /// Thread-safe.
+    [[nodiscard]] ConsoleHome console_home() { return {executor_, context_}; }
+
     /// Closes present and future WebSockets with the code. HTTP is still answered.
     void drain(CloseCode code);
     /// Includes WebSockets that are still closing.

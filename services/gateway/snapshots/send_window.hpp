@@ -30,6 +30,7 @@ public:
     /// slow link would otherwise carry nothing but the keyframes of a large world.
     [[nodiscard]] bool can_overdraw(std::size_t bytes) const { return overdraft_ + bytes < max_overdraft_; }
     [[nodiscard]] bool has_acknowledgements() const { return acknowledged_ > 0; }
+    [[nodiscard]] Duration round_trip() const { return round_trip_; }
 
 private:
     void handle_round_trip(Duration sample, TimePoint now);

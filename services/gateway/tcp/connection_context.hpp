@@ -4,11 +4,13 @@
 #include "services/gateway/limits/flood_guard.hpp"
 #include "services/gateway/limits/usage_counter.hpp"
 #include "services/gateway/stats.hpp"
+#include "services/runtime/event_loop.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/limits.hpp>
 #include <tickwire/time.hpp>
 
+#include <functional>
 #include <optional>
 
 namespace tickwire {
@@ -33,6 +35,14 @@ struct ConnectionLimits {
     FloodGuard::Options flood;
 };
 
+struct ConnectionContext;
+
+/// A gateway's thread, on which a console's WebSocket can be served.
+struct ConsoleHome {
+    Executor executor;
+    ConnectionContext& context;
+};
+
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
     /// These five are null on a port that takes no WebSockets.
@@ -41,6 +51,9 @@ struct ConnectionContext {
     Service* list_watchers = nullptr;
     ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
+    Service* console = nullptr;
+    /// Set if the routes have a console.
+    std::function<ConsoleHome()> find_console;
     const Routes& routes;
     ConnectionLimits limits;
     UsageCounter websockets;

@@ -62,7 +62,10 @@ public:
         stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { note_activity(); });
         const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
-        const auto refusal = context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
+        // The console has a limit of its own, and is needed most when the server is full.
+        const auto refusal = &service_ == context_.console
+                                 ? std::nullopt
+                                 : context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
         // The header of an untrusted proxy also shows that the client may be remote.
         is_local_ = permit_.client.is_local && forwarded.empty();
         ErrorCode error;

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] virtual bool is_restoring() const = 0;
     /// The rules are gone, and the room should go on elsewhere from its last save, if it has one.
     [[nodiscard]] virtual bool is_lost() const = 0;
+    /// How long the rules have lately taken to answer a Turn.
+    [[nodiscard]] virtual Duration answer_time() const = 0;
 };
 
 }  // namespace tickwire

@@ -45,6 +45,9 @@ public:
     [[nodiscard]] TimePoint next_heartbeat() const { return next_heartbeat_; }
 
     void set_settings(v1::RoomSettings settings) { settings_ = std::move(settings); }
+    [[nodiscard]] const RoomInfo& info() const { return room_; }
+    /// The frame of the last publication.
+    [[nodiscard]] std::optional<Frame> published() const { return published_; }
 
     [[nodiscard]] EventPublisher& events() { return events_; }
     [[nodiscard]] Farewells& farewells() { return farewells_; }

@@ -99,6 +99,13 @@ public:
     /// Empty unless the room is open.
     [[nodiscard]] std::optional<CatalogEntry> catalog_entry() const;
     [[nodiscard]] NextIds next_ids() const;
+    [[nodiscard]] std::uint64_t epoch() const { return options_.epoch; }
+    [[nodiscard]] const Players& players() const { return players_; }
+    [[nodiscard]] const Publisher& publisher() const { return publisher_; }
+    /// Null until the room has a game.
+    [[nodiscard]] const WorldState* state() const { return driver_ ? &driver_->state() : nullptr; }
+    /// Null unless the rules run in a host.
+    [[nodiscard]] const HostDriver* host() const { return host_; }
 
 private:
     /// Runs an action that may call the game, and then the game's commands. An exception fails the room.
