@@ -49,7 +49,7 @@ for (const [index, name] of parts.entries()) {
 
 for (const [entryPoint, outfile] of [
   ["dist/index.js", "dist/tickwire.js"],
-  ...parts.map((name) => [`dist/${name}/index.js`, `dist/tickwire-${name}.js`]),
+  ...[...parts, "lobby"].map((name) => [`dist/${name}/index.js`, `dist/tickwire-${name}.js`]),
 ]) {
   await build({
     entryPoints: [entryPoint],

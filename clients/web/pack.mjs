@@ -38,10 +38,11 @@ function withoutRepositoryLinks(markdown) {
 
 const { scripts: _, ...manifest } = JSON.parse(read("package.json"));
 const entryPoints = targetsOf([manifest.exports, manifest.imports]);
+const bundles = ["dist/tickwire.js", "dist/tickwire-lobby.js", "dist/tickwire-predict.js"];
 
 const stage = mkdtempSync(join(tmpdir(), "tickwire-pack-"));
 try {
-  for (const file of [...withTheirImports(entryPoints), "dist/tickwire.js", "dist/tickwire-predict.js"]) {
+  for (const file of [...withTheirImports(entryPoints), ...bundles]) {
     cpSync(join(home, file), join(stage, file));
   }
   cpSync(join(home, "../../LICENSE"), join(stage, "LICENSE"));

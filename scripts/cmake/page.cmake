@@ -36,7 +36,8 @@ endfunction()
 function(_tickwire_lay_out_page folder client output)
     file(REMOVE_RECURSE "${output}")
     string(REGEX REPLACE "\\.js$" "-predict.js" predict "${client}")
-    file(COPY "${folder}/" "${client}" "${predict}" DESTINATION "${output}" NO_SOURCE_PERMISSIONS
+    string(REGEX REPLACE "\\.js$" "-lobby.js" lobby "${client}")
+    file(COPY "${folder}/" "${client}" "${predict}" "${lobby}" DESTINATION "${output}" NO_SOURCE_PERMISSIONS
         PATTERN *.ts EXCLUDE PATTERN node_modules EXCLUDE)
     if(NOT EXISTS "${folder}/main.ts")
         return()
@@ -50,6 +51,7 @@ function(_tickwire_lay_out_page folder client output)
     set(package "${output}/.tickwire")
     configure_file("${client}" "${package}/index.js" COPYONLY)
     configure_file("${predict}" "${package}/predict.js" COPYONLY)
+    configure_file("${lobby}" "${package}/lobby.js" COPYONLY)
     execute_process(
         COMMAND ${esbuild} main.ts --bundle --format=esm --target=es2022 --log-level=warning
                 "--alias:tickwire=${package}" "--outfile=${output}/main.js"

@@ -42,7 +42,7 @@ function writePage({ name, directory }) {
 const servedClient = {
   name: "served-client",
   setup(bundler) {
-    bundler.onResolve({ filter: /^tickwire(\/predict)?$/ }, ({ path }) => ({
+    bundler.onResolve({ filter: /^tickwire(\/lobby|\/predict)?$/ }, ({ path }) => ({
       path: `./${path.replace("/", "-")}.js`,
       external: true,
     }));

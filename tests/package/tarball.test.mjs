@@ -101,6 +101,7 @@ describe("the packed package", () => {
       "README.md",
       "package.json",
       "dist/tickwire.js",
+      "dist/tickwire-lobby.js",
       "dist/tickwire-predict.js",
     ]);
     const imported = new Set();

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 /// The web client has a file for each of its entry points.
 bool is_of_client(std::string_view path) {
-    return path == "/tickwire.js" || path == "/tickwire-predict.js";
+    return path == "/tickwire.js" || path == "/tickwire-lobby.js" || path == "/tickwire-predict.js";
 }
 
 constexpr const char* content_security_policy =

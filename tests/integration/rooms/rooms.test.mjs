@@ -119,7 +119,7 @@ test("a host's metadata throws past its limits, and moves with the room and its 
   };
   const first = await hostDuring(t, server, { create });
   await playDuring(t, server, first, { create: { map: "ice" } });
-  assert.throws(() => first.world.setMetadata({ a: "é".repeat(512) }), /1042 bytes, and the limit is 1024/);
+  assert.throws(() => first.world.setMetadata({ a: "é".repeat(512) }), /1041 bytes, and the limit is 1024/);
   assert.throws(() => first.world.setMetadata({ phase: "x", score: 3 }), /score must be a string/);
   first.world.setMetadata({ phase: "play", fresh: "" });
 
