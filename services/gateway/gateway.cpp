@@ -67,6 +67,10 @@ bool takes_any_room(const v1::Join& join) {
     return join.room().empty() && !join.spectator() && !join.has_resume() && !join.has_create();
 }
 
+Closure game_offline() {
+    return {CloseCode::unavailable, "no simulation or host is running this game"};
+}
+
 bool wants_room_code(const v1::Join& join) {
     return join.room().empty() && join.has_create();
 }
@@ -268,6 +272,8 @@ void Gateway::enter_named_room(ClientConnection& client, TimePoint now) {
     if (const auto excess =
             is_listed ? std::nullopt : client.peer->admit_room(entry != nullptr || has_feed, now))
         return close(client.id, *excess, now);
+    // After the limit, since this too tells whether the room exists.
+    if (entry == nullptr && !directory_.serves(address.game)) return close(client.id, game_offline(), now);
     feed_for(address).add(client, now);
 }
 
@@ -311,11 +317,11 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
         return Closure{CloseCode::refused, "this game lets no client create a room"};
     if (directory_.serves(join.game())) return std::nullopt;
     // A host that drains takes no new rooms, but may still run this one.
-    if (!takes_any_room(join) && !wants_room_code(join) && directory_.catalog().find(room_named_by(join)))
+    const auto running = directory_.catalog().after({join.game()});
+    if (!takes_any_room(join) && !running.empty() && running.front().listing.game == join.game())
         return std::nullopt;
     // A resuming client is told to retry: a gateway that has just started may not know its game yet.
-    if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume())
-        return Closure{CloseCode::unavailable, "no simulation or host is running this game"};
+    if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume()) return game_offline();
     std::string reason = "there is no game '" + join.game() + "'; this server has:";
     for (const std::string& game : directory_.games()) reason += " " + game;
     return Closure{CloseCode::unknown_game, reason};
