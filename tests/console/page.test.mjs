@@ -12,7 +12,7 @@ import { consoleAddress, keyOf } from "./console.mjs";
 
 const browser = await launchBrowser();
 after(() => browser.close());
-const desktop = { viewport: { width: 1100, height: 700 } };
+const small = { viewport: { width: 780, height: 500 } };
 
 test("an operator finds a room, sees it live as text, and kicks, locks and closes", async (t) => {
   const server = await serveDuring(t);
@@ -20,7 +20,7 @@ test("an operator finds a room, sees it live as text, and kicks, locks and close
   const markup = "<img src=x onerror=f()>";
   const first = await playDuring(t, server, hosted, { joinOptions: { name: markup } });
   const second = await playDuring(t, server, hosted, { joinOptions: { name: "Bo" } });
-  const tab = await Tab.open(t, browser, await consoleAddress(server), desktop);
+  const tab = await Tab.open(t, browser, await consoleAddress(server), small);
   const { page } = tab;
   const click = (name) => page.getByRole("button", { name, exact: true }).first().click();
 
@@ -36,6 +36,7 @@ test("an operator finds a room, sees it live as text, and kicks, locks and close
   await page.locator("#entities").getByText("4711").waitFor();
   second.client.setInput({ move: { x: 1, y: 0 } });
   await page.locator("#costs tbody tr").first().getByText("runner.position").waitFor();
+  second.client.setInput({ move: { x: 0, y: 0 } });
 
   await page.reload();
   await click("Kick");
@@ -60,7 +61,7 @@ test("the page asks for its credential, and then pages, searches and sorts the r
   const rooms = ["r142", ...Array.from({ length: 60 }, (_, index) => `r${100 + index}`)];
   const clients = await Promise.all(rooms.map((room) => connect(server.wsUrl, { game, room })));
   t.after(() => Promise.all(clients.map((client) => client.leave())));
-  const tab = await Tab.open(t, browser, `${server.httpUrl}/console`, desktop);
+  const tab = await Tab.open(t, browser, `${server.httpUrl}/console`, small);
   const { page } = tab;
   const startsWith = (name) => page.locator("#rooms tbody tr").first().getByText(name).waitFor();
 

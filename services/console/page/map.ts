@@ -48,7 +48,7 @@ function boundsOf(places: Place[], before: Bounds | undefined): Bounds | undefin
   return around([now.min, now.max, between(before.min, now.min, 0.005), between(before.max, now.max, 0.005)]);
 }
 
-/** Draws any game's entities from above, with y downward as on a canvas. It draws only while something moves. */
+/** Draws any game's entities from above, with y downward as on a canvas. It draws only while it is on screen, and the room changes. */
 export class EntityMap {
   /** By kind. */
   #layers: Marker[][] = [];
@@ -56,9 +56,14 @@ export class EntityMap {
   #shownAtMs = 0;
   #highlighted: number | undefined;
   #isScheduled = false;
+  #isOnScreen = true;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
     new ResizeObserver(() => this.#schedule()).observe(canvas);
+    new IntersectionObserver((entries) => {
+      this.#isOnScreen = entries.at(-1)?.isIntersecting ?? true;
+      this.#schedule();
+    }).observe(canvas);
   }
 
   clear(): void {
@@ -96,7 +101,7 @@ export class EntityMap {
   }
 
   #schedule(): void {
-    if (this.#isScheduled) return;
+    if (this.#isScheduled || !this.#isOnScreen) return;
     this.#isScheduled = true;
     requestAnimationFrame(() => {
       this.#isScheduled = false;
