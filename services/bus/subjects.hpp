@@ -14,7 +14,7 @@ struct RoomAddress {
     friend auto operator<=>(const RoomAddress&, const RoomAddress&) = default;
 };
 
-/// Where each message of bus.proto is published.
+/// Where each message of bus.proto and placing.proto is published.
 namespace subjects {
 
 /// See `Heartbeat.bus_version`. It is in the subjects of rooms, so that other versions do not hear them.
@@ -37,6 +37,26 @@ inline constexpr const char* roll_call = "tickwire.roll-call";
 /// Summons.
 [[nodiscard]] inline std::string summons(std::uint64_t simulation) {
     return "tickwire.summons." + std::to_string(simulation);
+}
+
+/// SeatRequests.
+[[nodiscard]] inline std::string seat_requests(std::uint64_t simulation) {
+    return "tickwire.seat-requests." + std::to_string(simulation);
+}
+
+/// SeatGrants.
+[[nodiscard]] inline std::string seat_grants(std::uint64_t gateway) {
+    return "tickwire.seat-grants." + std::to_string(gateway);
+}
+
+/// Vacancies.
+[[nodiscard]] inline std::string vacancies(const std::string& game) {
+    return "tickwire.vacancies." + game;
+}
+
+/// An empty message, which makes every simulation of the game publish all its Vacancies.
+[[nodiscard]] inline std::string vacancy_survey(const std::string& game) {
+    return "tickwire.vacancy-survey." + game;
 }
 
 /// GatewayMessage.

@@ -5,7 +5,7 @@ tickwire_library(gateway HEADERS protobuf
     SOURCES
         authorization.cpp gateway.cpp input_unpacker.cpp scratch_arena.cpp
         limits/client_limits.cpp
-        placing/room_commands.cpp
+        placing/quick_joins.cpp placing/room_commands.cpp
         replica/chunk_editor.cpp replica/grid.cpp replica/private_index.cpp replica/replica.cpp
         replica/shared_chunks.cpp replica/visibility.cpp
         rooms/catalog.cpp rooms/directory.cpp rooms/fan_out.cpp rooms/room_feed.cpp rooms/room_link.cpp
@@ -20,6 +20,11 @@ tickwire_library(gateway_lists
     PUBLIC tickwire_gateway
     PRIVATE Boost::json Boost::url)
 
+tickwire_library(gateway_backend HEADERS protobuf
+    SOURCES backend/back_end.cpp backend/request_body.cpp
+    PUBLIC tickwire_gateway_lists
+    PRIVATE tickwire_messages Boost::json)
+
 # A separate library, so that the fuzzer can link these parsers without the sockets.
 tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp)
 
@@ -31,5 +36,5 @@ tickwire_library(gateway_net HEADERS asio
         server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
         tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp
         websocket/websocket_connection.cpp websocket/write_queue.cpp
-    PUBLIC tickwire_gateway tickwire_gateway_lists tickwire_gateway_requests tickwire_runtime
+    PUBLIC tickwire_gateway tickwire_gateway_backend tickwire_gateway_lists tickwire_gateway_requests tickwire_runtime
     PRIVATE Boost::json Boost::url)

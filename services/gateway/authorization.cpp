@@ -12,7 +12,7 @@ const char* why_forbidden(const v1::Join& join, const VerifiedToken& verified) {
     const bool asks_for_own_seat = join.has_resume() && !join.spectator();
     if (verified.has_expired && !asks_for_own_seat) return "the token has expired";
     if (verified.role == VerifiedToken::Role::host) return "a host's token cannot join rooms";
-    if (verified.role == VerifiedToken::Role::admin)
+    if (verified.role == VerifiedToken::Role::admin || verified.role == VerifiedToken::Role::backend)
         return "to join a room, the token's 'role' must be player or spectator";
     if (verified.role == VerifiedToken::Role::spectator && !join.spectator())
         return "the token is only for watching";

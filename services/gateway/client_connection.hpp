@@ -36,6 +36,9 @@ struct ClientConnection {
     Claims claims;
     /// `join.room` is a code that the gateway has generated.
     bool has_made_up_room = false;
+    /// As in the last Dismissal.
+    bool is_refusal_final = false;
+    /// Null while a quick join waits for a seat.
     RoomFeed* feed = nullptr;
     /// The resume token of the seat that this gateway vouches for. Empty until the room accepts a resume that
     /// the client asked for.

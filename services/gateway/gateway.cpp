@@ -4,7 +4,9 @@
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
 #include "proto/model/room_texts.hpp"
+#include "services/bus/quick_join.hpp"
 #include "services/gateway/authorization.hpp"
+#include "services/gateway/placing/quick_joins.hpp"
 #include "services/gateway/placing/room_commands.hpp"
 #include "services/gateway/rooms/room_code.hpp"
 #include "services/gateway/rooms/room_feed.hpp"
@@ -63,10 +65,6 @@ std::string random_token() {
     return token;
 }
 
-bool takes_any_room(const v1::Join& join) {
-    return join.room().empty() && !join.spectator() && !join.has_resume() && !join.has_create();
-}
-
 Closure game_offline() {
     return {CloseCode::unavailable, "no simulation or host is running this game"};
 }
@@ -99,6 +97,8 @@ Gateway::Gateway(Bus& bus, Options options)
                                     options_.limits,
                                     std::bind_front(&Gateway::handle_dismissal, this)}),
       commands_(std::make_unique<RoomCommands>(bus, directory_, ~options_.id)),
+      quick_joins_(std::make_unique<QuickJoins>(bus, directory_, options_.id,
+                                                std::bind_front(&Gateway::enter_granted_room, this))),
       bundles_(bus.subscribe(subjects::from_resting_rooms(options_.id),
                              std::bind_front(&Gateway::handle_bundle, this))) {
     if (!options_.make_token) options_.make_token = random_token;
@@ -142,6 +142,7 @@ void Gateway::handle_message(ConnectionId id, std::string_view message, TimePoin
 void Gateway::flush(TimePoint now) {
     for (RoomFeed* feed : feed_context_->unflushed) feed->flush(now);
     feed_context_->unflushed.clear();
+    quick_joins_->flush(now);
 }
 
 void Gateway::handle_close(ConnectionId id, CloseCode code, TimePoint now) {
@@ -173,6 +174,7 @@ void Gateway::advance(TimePoint now) {
     for (const auto& [id, closure] : overdue) close(id, closure, now);
     directory_.advance(now);
     commands_->advance(now);
+    quick_joins_->advance(now);
     for (const auto& [address, feed] : feeds_) feed->advance(now);
     // Empties `unflushed`, which must not point to a feed that is erased below.
     flush(now);
@@ -224,8 +226,9 @@ void Gateway::handle_join(ClientConnection& client, v1::Join& join, TimePoint no
         client.join = join;
         if (!join.spectator() && !join.has_resume()) client.token = options_.make_token();
         if (!directory_.lets_clients_create(join.game())) client.join.set_must_exist(true);
-        takes_any_room(join) ? feed_for(directory_.choose_room(join.game())).add(client, now)
-                             : enter_named_room(client, now);
+        client.phase = ClientConnection::Phase::awaiting_admission;
+        client.last_progress = now;
+        is_quick_join(join) ? quick_joins_->add(client.id, client.join, now) : enter_named_room(client, now);
     }
 }
 
@@ -277,26 +280,38 @@ void Gateway::enter_named_room(ClientConnection& client, TimePoint now) {
     feed_for(address).add(client, now);
 }
 
+void Gateway::enter_granted_room(const SeatGrant& grant, TimePoint now) {
+    ClientConnection& client = *clients_.at(grant.connection);
+    if (grant.room.empty())
+        return close(client.id, {CloseCode::room_not_found, "no room has a free seat"}, now);
+    // Each new filter opens a room, as each new name does.
+    const bool counts = grant.opens_room && !client.join.filter().empty();
+    if (const auto excess = counts ? client.peer->admit_room(false, now) : std::nullopt)
+        return close(client.id, *excess, now);
+    // The join timeout covers all the rooms that are tried.
+    const TimePoint start = client.last_progress;
+    feed_for({client.join.game(), grant.room}).add(client, now);
+    client.last_progress = start;
+}
+
 void Gateway::handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now) {
     if (closure.code == CloseCode::room_exists && client.has_made_up_room) {
         std::exchange(client.feed, nullptr)->remove(client, false, now);
         client.join.clear_room();
         return enter_named_room(client, now);
     }
-    const bool has_no_seat = closure.code == CloseCode::room_full || closure.code == CloseCode::room_locked;
-    if (!has_no_seat || !takes_any_room(client.join)) {
-        close(client.id, closure, now);
-        return;
-    }
-    directory_.avoid(client.feed->address());
-    client.feed->remove(client, false, now);
-    feed_for(directory_.choose_room(client.join.game())).add(client, now);
+    const std::optional<Closure> refusal =
+        is_quick_join(client.join) ? quick_joins_->pass_over(client.id, closure, client.is_refusal_final, now)
+                                   : closure;
+    if (refusal) return close(client.id, *refusal, now);
+    std::exchange(client.feed, nullptr)->remove(client, false, now);
 }
 
 std::unique_ptr<ClientConnection> Gateway::remove_client(ConnectionId id, bool keeps_seat, TimePoint now) {
     auto node = clients_.extract(id);
     if (!node) return nullptr;
     ClientConnection& client = *node.mapped();
+    quick_joins_->remove(id, now);
     // Without a Welcome the client has no token, and could not claim a seat that was held for it.
     if (client.feed != nullptr) client.feed->remove(client, keeps_seat && client.join.has_resume(), now);
     return std::move(node.mapped());
@@ -318,7 +333,7 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     if (directory_.serves(join.game())) return std::nullopt;
     // A host that drains takes no new rooms, but may still run this one.
     const auto running = directory_.catalog().after({join.game()});
-    if (!takes_any_room(join) && !running.empty() && running.front().listing.game == join.game())
+    if (!is_quick_join(join) && !running.empty() && running.front().listing.game == join.game())
         return std::nullopt;
     // A resuming client is told to retry: a gateway that has just started may not know its game yet.
     if (!is_ready() || directory_.games().contains(join.game()) || join.has_resume()) return game_offline();

@@ -19,9 +19,11 @@
 namespace tickwire {
 
 struct ClientConnection;
+class QuickJoins;
 class RoomCommands;
 class RoomFeed;
 struct FeedContext;
+struct SeatGrant;
 
 namespace v1 {
 class Join;
@@ -84,6 +86,7 @@ private:
     bool defer_join(ClientConnection& client, const v1::Join& join, TimePoint now);
     void retry_deferred_joins(TimePoint now);
     void enter_named_room(ClientConnection& client, TimePoint now);
+    void enter_granted_room(const SeatGrant& grant, TimePoint now);
     void handle_dismissal(ClientConnection& client, const Closure& closure, TimePoint now);
     /// Null if the connection is not known.
     std::unique_ptr<ClientConnection> remove_client(ConnectionId id, bool keeps_seat, TimePoint now);
@@ -96,6 +99,7 @@ private:
     Directory directory_;
     std::unique_ptr<FeedContext> feed_context_;
     std::unique_ptr<RoomCommands> commands_;
+    std::unique_ptr<QuickJoins> quick_joins_;
     ConnectionId last_connection_ = 0;
     std::unordered_map<ConnectionId, std::unique_ptr<ClientConnection>> clients_;
     /// A feed with no clients stays until its room has acked their leaving.

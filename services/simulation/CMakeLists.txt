@@ -10,7 +10,8 @@ tickwire_library(simulation HEADERS protobuf
         cluster/checkpoint_key.cpp cluster/handover_queue.cpp cluster/room_opening.cpp cluster/room_owner.cpp
         cluster/catalog_publisher.cpp cluster/room_save.cpp cluster/version_router.cpp
         driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
-        placing/command_runner.cpp placing/reservations.cpp
+        placing/command_runner.cpp placing/placer.cpp placing/placing.cpp placing/reservations.cpp placing/seat_book.cpp
+        placing/vacancy_reporter.cpp
         players/farewells.cpp
         players/input_queue.cpp players/input_schedule.cpp players/picture_claim.cpp players/player_inbox.cpp
         players/players.cpp

@@ -4,6 +4,7 @@
 #include "proto/model/detail.hpp"
 #include "services/runtime/beat.hpp"
 #include "services/simulation/cluster/room_owner.hpp"
+#include "services/simulation/placing/placing.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -43,6 +44,7 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
           RoomOwnerContext{bus, store, detector_, *version_router_, options_, counters_,
                            std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_);
+    placing_ = std::make_unique<Placing>(bus, options_.id, games_);
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
     };
@@ -80,12 +82,14 @@ void Simulation::advance(TimePoint now) {
         if (owner.is_over()) {
             if (handovers_) handovers_->handle_progress(now);
             remove(owner.address());
-            // Or gateways would go on sending players to rooms that are gone.
+            // Or gateways would go on listing rooms that are gone.
             if (is_drained()) publish_catalog(now);
         } else {
+            placing_->look_at(owner.address(), owner.room());
             reschedule(owner);
         }
     }
+    placing_->advance(now);
     context_->closed_leases.advance(now);
     context_->heartbeats.flush();
 }
@@ -107,6 +111,8 @@ void Simulation::drain(TimePoint now) {
     if (std::exchange(is_draining_, true)) return;
     publish_heartbeat(now);
     context_->is_draining = true;
+    // A host that saves nothing lets its rooms play to their end.
+    if (options_.make_driver) placing_->turn_players_away();
     std::vector<RoomAddress> addresses;
     for (const auto& [address, entry] : rooms_) addresses.push_back(address);
     handovers_.emplace(context_->store, std::move(addresses), now);
@@ -212,6 +218,7 @@ void Simulation::remove(const RoomAddress& address) {
     const auto found = rooms_.find(address);
     schedule_.erase({found->second.scheduled, found->second.owner.get()});
     catalog_.set(address, std::nullopt);
+    placing_->look_at(address, nullptr);
     rooms_.erase(found);
     --room_count_;
 }

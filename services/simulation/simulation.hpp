@@ -18,6 +18,7 @@
 
 namespace tickwire {
 
+class Placing;
 class Room;
 class RoomOwner;
 struct RoomOwnerContext;
@@ -92,6 +93,7 @@ private:
     FailureDetector detector_;
     std::unique_ptr<VersionRouter> version_router_;
     std::unique_ptr<RoomOwnerContext> context_;
+    std::unique_ptr<Placing> placing_;
     bool is_draining_ = false;
     std::optional<HandoverQueue> handovers_;
     /// The last `Store::incarnation` seen.

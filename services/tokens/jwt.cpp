@@ -104,6 +104,7 @@ std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
     if (role == nullptr || *role == "player") return VerifiedToken::Role::player;
     if (*role == "spectator") return VerifiedToken::Role::spectator;
     if (*role == "host") return VerifiedToken::Role::host;
+    if (*role == "backend" && !payload.contains("iss")) return VerifiedToken::Role::backend;
     if (*role == "admin" && !payload.contains("iss")) return VerifiedToken::Role::admin;
     // Sign-in services that share the secret, as Supabase can, have roles of their own. In other tokens an
     // unknown role is a mistake, which must not let a spectator play.
@@ -113,7 +114,7 @@ std::optional<VerifiedToken::Role> role_in(const json::object& payload) {
 
 TokenResult check_claims(const json::object& payload, std::optional<VerifiedToken::Role> role, WallTime now) {
     if (auto error = check_types(payload)) return *std::move(error);
-    if (!role) return Error{"the token's 'role' must be player, spectator, host or admin"};
+    if (!role) return Error{"the token's 'role' must be player, spectator, host, backend or admin"};
 
     using Seconds = std::chrono::duration<double>;
     const auto time_of = [&](const char* name) { return Seconds{payload.at(name).to_number<double>()}; };

@@ -16,7 +16,7 @@ using Claims = std::map<std::string, std::string>;
 
 /// What a token says, once its signature has been verified.
 struct VerifiedToken {
-    enum class Role { player, spectator, host, admin };
+    enum class Role { player, spectator, host, backend, admin };
 
     Claims claims;
     Role role = Role::player;

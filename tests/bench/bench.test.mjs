@@ -107,6 +107,12 @@ test("rooms measures growth in rooms and in entities", async () => {
   );
 });
 
+test("quick-join seats a crowd in pairs, on a cluster and on one server", async () => {
+  const rows = JSON.parse(await bench("quick-join", "--players", "60", "--rounds", "1", "--json"));
+  assert.equal(rows.length, 4);
+  for (const row of rows) assert.deepEqual([row.seated, row.overfilled], [60, 0], JSON.stringify(row));
+});
+
 async function stateFigures(...flags) {
   const { figures } = JSON.parse(
     await bench("state", "--warm-up", "0", "--seconds", "1", "--json", ...flags),

@@ -3,12 +3,12 @@ find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
     bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp items.cpp main.cpp menagerie.cpp
-    console.cpp
+    back_end.cpp console.cpp
     jetstream_answers.cpp mutator.cpp packed_inputs.cpp requests.cpp room_lists.cpp saves.cpp schema_files.cpp script.cpp server_messages.cpp stored_seats.cpp tokens.cpp traffic.cpp)
 tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
     tickwire_arena_game tickwire_client tickwire_free tickwire_gateway_lists tickwire_gateway_requests tickwire_playback tickwire_test_support
-    tickwire_console Boost::json
+    tickwire_console tickwire_gateway_backend Boost::json
     tickwire_nats tickwire_tokens)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 
@@ -28,6 +28,7 @@ if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(bus_messages 60)
     tickwire_fuzz_test(console_requests 2000)
     tickwire_fuzz_test(console_bus 40)
+    tickwire_fuzz_test(back_end 200)
     tickwire_fuzz_test(tokens 2000)
     tickwire_fuzz_test(key_sets 2000)
     tickwire_fuzz_test(requests 2000)

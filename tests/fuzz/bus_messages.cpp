@@ -12,10 +12,10 @@ namespace {
 using namespace std::chrono_literals;
 using testing::Match;
 
-constexpr std::uint64_t subject_count = 7;
+constexpr std::uint64_t subject_count = 10;
 constexpr std::size_t messages_per_seed = 6;
 /// The subjects from this one on are those of rooms at rest.
-constexpr std::uint64_t first_resting_subject = 5;
+constexpr std::uint64_t first_resting_subject = 8;
 
 GameDefinition game_on_bus(std::uint64_t variant) {
     if (variant % subject_count >= first_resting_subject)
@@ -27,9 +27,14 @@ std::string subject_of(std::uint64_t variant, const std::string& game) {
     const RoomAddress room{game, game};
     const std::array<std::string, subject_count> all{
         subjects::heartbeat,          subjects::catalog,         subjects::summons(1),
-        subjects::to_room(room),      subjects::from_room(room), subjects::from_resting_rooms(1),
+        subjects::to_room(room),      subjects::from_room(room), subjects::seat_requests(1),
+        subjects::seat_grants(1),     subjects::vacancies(game), subjects::from_resting_rooms(1),
         subjects::to_resting_rooms(1)};
     return all.at(variant % subject_count);
+}
+
+void join_quickly(Match& match, const GameDefinition& game) {
+    match.join({.game = game.name}).is_hidden = true;
 }
 
 void run_bus(std::string_view input) {
@@ -40,6 +45,7 @@ void run_bus(std::string_view input) {
     player.on_draw = [&player](const Scene& scene) {
         if (!scene.entities.empty()) require_drawable(scene, player.core().room()->schema);
     };
+    join_quickly(match, game);
     for (const Script::Step& step : script.steps) {
         if (const auto* message = std::get_if<std::string>(&step))
             match.bus().publish(subject_of(script.variant, game.name), *message);
@@ -67,6 +73,7 @@ Inputs bus_seeds() {
         };
         const bool rests = variant % subject_count >= first_resting_subject;
         join(match, {.game = game.name}).is_hidden = rests;
+        join_quickly(match, game);
         match.run_for(rests ? 3s : 1s);
         require(!script.steps.empty(), "each subject is in use");
         inputs.push_back(write_script(script));

@@ -28,6 +28,7 @@ extern const Target host_messages;
 extern const Target bus_messages;
 extern const Target console_requests;
 extern const Target console_bus;
+extern const Target back_end;
 extern const Target tokens;
 extern const Target key_sets;
 extern const Target requests;

@@ -139,8 +139,8 @@ Command token_command() {
     flags.push_back(required({"--sub", "Who the player is", claim("sub")}));
     flags.push_back({"--game", "The only game that it opens", claim("game")});
     flags.push_back({"--room", "The only room that it opens", claim("room")});
-    flags.push_back(
-        {"--role", "By default, player", claim("role"), OneOf{{"player", "spectator", "host", "admin"}}});
+    flags.push_back({"--role", "By default, player", claim("role"),
+                     OneOf{{"player", "spectator", "host", "backend", "admin"}}});
     flags.push_back(pairs_flag("--claim", "Tell the game this too", options->claims));
     flags.push_back({"--seconds", "How long it is valid, up to a year", &options->seconds,
                      Range<int>{1, 366 * 24 * 60 * 60}});

@@ -1,5 +1,6 @@
 #include "services/gateway/http/http_connection.hpp"
 
+#include "services/gateway/backend/back_end.hpp"
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/http/routes.hpp"
 #include "services/gateway/websocket/websocket_connection.hpp"
@@ -10,6 +11,7 @@
 #include <boost/beast/core/file.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
@@ -104,10 +106,49 @@ private:
             if (input_.size() > 0) return refuse("data came before the handshake was answered");
             if (!context_.routes.admits_origin(request[http::field::origin]))
                 return refuse(HttpStatus::forbidden, "Pages of this origin may not connect.");
-            return serve_websocket(std::move(socket_), std::move(permit_), request, *service, context_);
+            return serve_websocket(std::move(socket_), std::move(permit_), UpgradeRequest{request.base()},
+                                   *service, context_);
         }
-        const HttpResponse response = context_.routes.respond(summary);
-        // No route reads a request's body, so the start of the request after a body could not be found.
+        if (context_.back_end != nullptr && BackEnd::serves(Routes::path_of(request.target()).value_or("")))
+            return read_body();
+        answer(context_.routes.respond(summary));
+    }
+
+    /// Only the back end's requests have bodies.
+    void read_body() {
+        if (parser_->content_length().value_or(0) > BackEnd::max_body_bytes) return refuse_body();
+        parser_->body_limit(BackEnd::max_body_bytes);
+        http::async_read(socket_, input_, *parser_,
+                         [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
+                             if (!error) return self->ask_back_end();
+                             if (error == http::error::body_limit) return self->refuse_body();
+                             if (is_bad_request(error)) self->refuse(error.message());
+                         });
+    }
+
+    void refuse_body() { refuse(HttpStatus::content_too_large, "A body has at most 64 KiB."); }
+
+    void ask_back_end() {
+        const auto& request = parser_->get();
+        const std::string_view target = request.target();
+        const std::size_t mark = target.find('?');
+        const std::string path = Routes::path_of(target).value();
+        // The timer's operation keeps this connection, so that it ends with the event loop.
+        limit_time(context_.limits.response_timeout, shared_from_this());
+        const auto pass_on = [weak = weak_from_this()](const HttpResponse& response) {
+            if (const auto self = weak.lock()) self->answer(response);
+        };
+        context_.back_end->handle({.method = request.method_string(),
+                                   .path = path,
+                                   .query = mark == std::string_view::npos ? "" : target.substr(mark + 1),
+                                   .token = Routes::bearer_token(request[http::field::authorization]),
+                                   .body = request.body()},
+                                  pass_on, monotonic_now());
+    }
+
+    void answer(const HttpResponse& response) {
+        const auto& request = parser_->get();
+        // After a body that has not been read, the start of the next request could not be found.
         const bool keep_alive = request.version() == 11 && request.keep_alive() && parser_->is_done();
         respond(response, request.method() == http::verb::head, keep_alive);
     }
@@ -189,9 +230,9 @@ private:
         close_gracefully(socket_, shared_from_this());
     }
 
-    void limit_time(Duration timeout) {
+    void limit_time(Duration timeout, std::shared_ptr<HttpConnection> keep = nullptr) {
         timer_.expires_after(timeout);
-        timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
+        timer_.async_wait([weak = weak_from_this(), keep = std::move(keep)](ErrorCode /*error*/) {
             const auto self = weak.lock();
             if (!self || self->timer_.expiry() > Timer::clock_type::now()) return;
             if (!self->parser_->is_header_done()) ++self->context_.dropped_timed_out;
@@ -204,7 +245,7 @@ private:
     ConnectionPermit permit_;
     ConnectionContext& context_;
     beast::flat_buffer input_;
-    std::optional<http::request_parser<http::empty_body>> parser_;
+    std::optional<http::request_parser<http::string_body>> parser_;
 
     // The response that is being written.
     std::string output_;

@@ -9,6 +9,7 @@ namespace tickwire {
 
 enum class HttpStatus : unsigned {
     ok = 200,
+    created = 201,
     found = 302,
     not_modified = 304,
     bad_request = 400,
@@ -16,6 +17,9 @@ enum class HttpStatus : unsigned {
     forbidden = 403,
     not_found = 404,
     method_not_allowed = 405,
+    conflict = 409,
+    content_too_large = 413,
+    unprocessable = 422,
     upgrade_required = 426,
     service_unavailable = 503,
 };

@@ -9,13 +9,6 @@
 namespace tickwire {
 namespace {
 
-/// Empty if the header is of another scheme.
-std::string_view bearer_token(std::string_view authorization) {
-    constexpr std::string_view scheme = "Bearer ";
-    const bool is_bearer = boost::urls::grammar::ci_is_equal(authorization.substr(0, scheme.size()), scheme);
-    return is_bearer ? authorization.substr(scheme.size()) : std::string_view{};
-}
-
 HttpResponse with_header(HttpResponse response, const char* name, const char* value) {
     response.headers.emplace(name, value);
     return response;
@@ -36,6 +29,12 @@ HttpResponse with_cors(const AllowedOrigins& origins, const HttpRequest& request
 }
 
 }  // namespace
+
+std::string_view Routes::bearer_token(std::string_view authorization) {
+    constexpr std::string_view scheme = "Bearer ";
+    const bool is_bearer = boost::urls::grammar::ci_is_equal(authorization.substr(0, scheme.size()), scheme);
+    return is_bearer ? authorization.substr(scheme.size()) : std::string_view{};
+}
 
 std::optional<std::string> Routes::path_of(std::string_view target) {
     // The query is cut off unparsed, because browsers send characters in it that a strict parser refuses.

@@ -36,6 +36,8 @@ public:
           files_(std::move(files)),
           access_(std::move(access)) {}
 
+    /// Empty if the Authorization header is of another scheme.
+    [[nodiscard]] static std::string_view bearer_token(std::string_view authorization);
     /// The target's path, decoded and without the query. Empty if it is malformed.
     [[nodiscard]] static std::optional<std::string> path_of(std::string_view target);
     [[nodiscard]] bool admits_origin(std::string_view origin) const { return access_.origins.admits(origin); }

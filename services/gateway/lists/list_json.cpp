@@ -4,9 +4,8 @@
 #include <boost/json/value.hpp>
 
 namespace tickwire {
-namespace {
 
-boost::json::object object_of(const RoomListing& room) {
+boost::json::object to_object(const RoomListing& room) {
     boost::json::object object{{"game", room.game},
                                {"name", room.name},
                                {"players", room.players},
@@ -19,12 +18,10 @@ boost::json::object object_of(const RoomListing& room) {
     return object;
 }
 
-}  // namespace
-
 std::string to_json(const ListUpdate& update) {
     boost::json::object answer;
     boost::json::array& rooms = answer["rooms"].emplace_array();
-    for (const RoomListing* room : update.rooms) rooms.emplace_back(object_of(*room));
+    for (const RoomListing* room : update.rooms) rooms.emplace_back(to_object(*room));
     if (update.is_change) {
         boost::json::array& gone = answer["gone"].emplace_array();
         for (const RoomAddress& address : update.gone) gone.emplace_back(address.game + "/" + address.room);

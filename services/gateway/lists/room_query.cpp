@@ -35,7 +35,8 @@ std::optional<RoomAddress> address_in(const std::string& text) {
 
 bool RoomQuery::selects(const CatalogEntry& entry) const {
     const RoomListing& listing = entry.listing;
-    return !entry.is_unlisted && (game.empty() || listing.game == game) && (!room || listing.name == *room) &&
+    return (has_unlisted || !entry.is_unlisted) && (game.empty() || listing.game == game) &&
+           (!room || listing.name == *room) &&
            std::tie(listing.game, listing.name) > std::tie(after.game, after.room) &&
            matches(filter, listing.metadata);
 }

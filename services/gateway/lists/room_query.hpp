@@ -9,7 +9,7 @@
 
 namespace tickwire {
 
-/// Which rooms a client wants listed. No query selects an unlisted room.
+/// Which rooms a client wants listed.
 struct RoomQuery {
     /// If empty, every game.
     std::string game;
@@ -19,6 +19,8 @@ struct RoomQuery {
     /// The page starts after this room, which need not exist.
     RoomAddress after;
     std::optional<std::size_t> limit;
+    /// Only for a back end, which does not watch lists.
+    bool has_unlisted = false;
 
     /// Whether the room is on this page or a later one.
     [[nodiscard]] bool selects(const CatalogEntry& entry) const;

@@ -64,7 +64,7 @@ private:
 
     void handle_not_found(TimePoint asked_at, TimePoint now) override {
         const std::uint64_t last = commands_.last_command_;
-        const Closure missing{CloseCode::room_closed, "there is no room '" + link_.address().room + "'"};
+        const Closure missing{CloseCode::room_not_found, "there is no room '" + link_.address().room + "'"};
         while (!is_idle() && pending_.begin()->first <= last && !creates(*pending_.begin()) &&
                pending_.begin()->second.deadline - timeout <= asked_at)
             finish(pending_.begin()->first, {missing}, now);

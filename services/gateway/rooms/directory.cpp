@@ -2,8 +2,6 @@
 
 #include "proto/mapping/mapping.hpp"
 
-#include <tickwire/limits.hpp>
-
 #include <tickwire/v1/bus.pb.h>
 
 #include <algorithm>
@@ -17,11 +15,6 @@ constexpr Duration forget_after = std::chrono::seconds{3};
 /// Hosts may declare any number of games over time. Past this many the set is cleared, and the next
 /// heartbeats restore the games that are still offered.
 constexpr std::size_t max_remembered_games = 4096;
-
-RoomAddress numbered(const std::string& game, std::size_t number) {
-    const std::string suffix = number == 1 ? "" : "-" + std::to_string(number);
-    return {game, game.substr(0, limits::name_length - suffix.size()) + suffix};
-}
 
 }  // namespace
 
@@ -42,12 +35,10 @@ void Directory::handle_heartbeat(std::string_view payload, TimePoint now) {
     SimulationInfo& simulation = simulations_[beat->simulation()] = {
         .last_heard = now,
         .is_active = is_reachable && !beat->draining(),
-        .takes_players = is_reachable && !(beat->draining() && beat->is_host()),
         .restricted_games = {beat->restricted_games().begin(), beat->restricted_games().end()},
         .spare_rooms = beat->spare_rooms()};
     if (simulation.is_active)
         simulation.games.insert(beat->offered_games().begin(), beat->offered_games().end());
-    avoided_.clear();
     if (catalog_.is_behind(beat->simulation(), beat->catalog_serial()))
         bus_.publish(subjects::catalog_request(beat->simulation()), {});
 }
@@ -94,24 +85,16 @@ std::optional<std::uint64_t> Directory::choose_simulation(const std::string& gam
     return best->first;
 }
 
-RoomAddress Directory::choose_room(const std::string& game) const {
-    // Rooms that have closed leave gaps in the numbers, so the search goes a little past the count of rooms.
-    constexpr std::size_t gaps = 8;
-    for (std::size_t number = 1; number <= catalog_.size() + gaps; ++number) {
-        RoomAddress address = numbered(game, number);
-        if (has_free_seat(address)) return address;
+std::optional<Directory::Placer> Directory::choose_placer(const std::string& game, TimePoint now) const {
+    std::optional<Placer> live;
+    std::optional<Placer> suspect;
+    for (const auto& [id, simulation] : simulations_) {
+        if (!simulation.games.contains(game)) continue;
+        std::optional<Placer>& placer = now - simulation.last_heard < suspect_after ? live : suspect;
+        if (!placer) placer = {id};
+        ++placer->simulations;
     }
-    for (std::size_t number = 1;; ++number) {
-        RoomAddress address = numbered(game, number);
-        if (catalog_.find(address) == nullptr && !avoided_.contains(address)) return address;
-    }
-}
-
-bool Directory::has_free_seat(const RoomAddress& address) const {
-    const CatalogEntry* entry = catalog_.find(address);
-    if (entry == nullptr || entry->is_unlisted || avoided_.contains(address)) return false;
-    const RoomListing& room = entry->listing;
-    return simulations_.at(entry->simulation).takes_players && !room.locked && room.players < room.capacity;
+    return live ? live : suspect;
 }
 
 }  // namespace tickwire

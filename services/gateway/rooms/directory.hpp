@@ -32,20 +32,21 @@ public:
     /// The simulation that should take a new room of this game: the one with the most spare rooms.
     [[nodiscard]] std::optional<std::uint64_t> choose_simulation(const std::string& game, TimePoint now);
 
-    /// The room to try for a player who named none. Such rooms are called `game`, `game-2`, `game-3`..., so
-    /// that gateways which open a room at the same moment open the same room. Open rooms are filled first.
-    [[nodiscard]] RoomAddress choose_room(const std::string& game) const;
+    struct Placer {
+        std::uint64_t id = 0;
+        /// How many offer the game.
+        std::uint32_t simulations = 0;
+    };
 
-    /// Makes `choose_room` skip a room that has refused a player, until the next heartbeat.
-    void avoid(const RoomAddress& address) { avoided_.insert(address); }
+    /// The simulation that places the game's quick joins: the live one with the lowest id, on which all
+    /// gateways agree.
+    [[nodiscard]] std::optional<Placer> choose_placer(const std::string& game, TimePoint now) const;
 
 private:
     struct SimulationInfo {
         TimePoint last_heard{};
         /// It takes rooms from this gateway: it has the same version of the bus, and is not draining.
         bool is_active = false;
-        /// Players who name no room may be sent to its rooms. Those of a draining host are left to end.
-        bool takes_players = false;
         /// Empty while the simulation is draining.
         std::set<std::string, std::less<>> games;
         std::set<std::string, std::less<>> restricted_games;
@@ -54,13 +55,11 @@ private:
 
     void handle_heartbeat(std::string_view payload, TimePoint now);
     void handle_catalog(std::string_view payload, TimePoint now);
-    [[nodiscard]] bool has_free_seat(const RoomAddress& address) const;
 
     Bus& bus_;
     std::map<std::uint64_t, SimulationInfo> simulations_;
     std::set<std::string> games_;
     Catalog catalog_;
-    std::set<RoomAddress> avoided_;
     std::unique_ptr<Bus::Subscription> heartbeats_;
     std::unique_ptr<Bus::Subscription> catalogs_;
 };

@@ -106,7 +106,9 @@ void RoomFeed::handle_reply(const v1::Reply& reply, TimePoint now) {
     const auto found = clients_.find(reply.connection());
     if (found == clients_.end()) return;
     if (reply.has_admission()) admit(*found->second, reply.admission(), now);
-    if (reply.has_dismissal()) context_.dismiss(*found->second, from_proto(reply.dismissal()), now);
+    if (!reply.has_dismissal()) return;
+    found->second->is_refusal_final = reply.dismissal().is_final();
+    context_.dismiss(*found->second, from_proto(reply.dismissal()), now);
 }
 
 void RoomFeed::handle_room_update(v1::RoomMessage& message, TimePoint now) {

@@ -18,6 +18,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                              ConnectionLimiter& limiter, const Options& options)
     : gateway_(bus, options.gateway),
       list_watchers_(gateway_.directory().catalog(), options.gateway.verify_token, options.gateway.find_key),
+      back_end_(gateway_.commands(), gateway_.directory().catalog(), options.gateway.verify_token),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
               gateway_.directory().catalog(), StaticFiles{options.web},
               {options.origins, options.gateway.verify_token, options.gateway.find_key}),
@@ -26,6 +27,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                .list_watchers = &list_watchers_,
                .limiter = &limiter,
                .poller = &poller_,
+               .back_end = &back_end_,
                .routes = routes_,
                .limits = options.limits},
       poller_(executor),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/backend/back_end.hpp"
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/http/routes.hpp"
 #include "services/gateway/lists/list_watchers.hpp"
@@ -55,6 +56,7 @@ private:
 
     Gateway gateway_;
     ListWatchers list_watchers_;
+    BackEnd back_end_;
     Routes routes_;
     ConnectionContext context_;
     /// Owns the WebSockets, through their pending reads.

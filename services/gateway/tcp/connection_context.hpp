@@ -15,6 +15,7 @@
 
 namespace tickwire {
 
+class BackEnd;
 class Gateway;
 class ReadPoller;
 class Routes;
@@ -51,6 +52,7 @@ struct ConnectionContext {
     Service* list_watchers = nullptr;
     ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
+    BackEnd* back_end = nullptr;
     Service* console = nullptr;
     /// Set if the routes have a console.
     std::function<ConsoleHome()> find_console;

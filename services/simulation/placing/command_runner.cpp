@@ -1,21 +1,33 @@
 #include "services/simulation/placing/command_runner.hpp"
 
+#include "proto/model/room_texts.hpp"
 #include "services/bus/room_command.hpp"
 
 namespace tickwire {
+namespace {
 
-void CommandRunner::run(MemberKey sender, const v1::RoomCommand& command, bool was_open, TimePoint now) {
-    // The sender repeats the command once the room has been vacated, and so opens it again.
-    const bool is_for_next_room = was_open && command.has_create() && lifecycle_.is_ending();
-    if (is_for_next_room || lifecycle_.phase() == Lifecycle::Phase::deserted) return;
-    // Added first, so that the sender is answered even if the Game throws.
-    answers_.push_back({sender, was_open});
-    answers_.back().failure = carry_out(command, was_open, now);
+bool are_same(const v1::RoomSettings& a, const v1::RoomSettings& b) {
+    return a.unlisted() == b.unlisted() && a.open_to_quick_join() == b.open_to_quick_join() &&
+           to_text_map(a.options()) == to_text_map(b.options());
 }
 
-void CommandRunner::send_answers() {
+}  // namespace
+
+void CommandRunner::run(MemberKey sender, const v1::RoomCommand& command,
+                        const std::optional<v1::RoomSettings>& existing, bool is_open, TimePoint now) {
+    has_been_open_ = has_been_open_ || is_open;
+    // The sender repeats the command once the room has been vacated, and so opens it again.
+    const bool is_for_next_room = existing && command.has_create() && lifecycle_.is_ending();
+    if (is_for_next_room || lifecycle_.phase() == Lifecycle::Phase::deserted) return;
+    // Added first, so that the sender is answered even if the Game throws.
+    answers_.push_back({sender, existing.has_value()});
+    answers_.back().failure = carry_out(command, existing, now);
+}
+
+void CommandRunner::send_answers(bool is_open) {
+    has_been_open_ = has_been_open_ || is_open;
     std::erase_if(answers_, [this](Answer& answer) {
-        if (!answer.failure && !is_game_running_) {
+        if (!answer.failure && !has_been_open_) {
             if (!lifecycle_.has_ended()) return false;
             answer.failure = {CloseCode::refused, lifecycle_.closure().reason};
         }
@@ -31,12 +43,17 @@ void CommandRunner::send_answers() {
     });
 }
 
-std::optional<Closure> CommandRunner::carry_out(const v1::RoomCommand& command, bool was_open,
+std::optional<Closure> CommandRunner::carry_out(const v1::RoomCommand& command,
+                                                const std::optional<v1::RoomSettings>& existing,
                                                 TimePoint now) {
     if (auto flaw = check_command(command)) return flaw;
-    if (!command.has_create() && (!was_open || lifecycle_.has_ended()))
-        return Closure{CloseCode::room_closed, "there is no room '" + room_name_ + "'"};
+    if (!command.has_create() && (!existing || lifecycle_.has_ended()))
+        return Closure{CloseCode::room_not_found, "there is no room '" + room_name_ + "'"};
     if (lifecycle_.has_ended()) return Closure{CloseCode::refused, lifecycle_.closure().reason};
+    if (existing && command.create().must_be_new())
+        return Closure{CloseCode::room_exists, "the room exists already"};
+    if (existing && command.has_create() && !are_same(*existing, command.create().settings()))
+        return Closure{CloseCode::room_exists, "room '" + room_name_ + "' exists with other settings"};
 
     if (auto refusal = membership_.reserve(command.reserve(), now)) return refusal;
     if (command.has_create()) membership_.await_first_player(now + seat_wait(command.create().wait_ms()));

@@ -17,13 +17,13 @@ public:
           membership_(membership),
           sessions_(sessions) {}
 
-    /// Follows the start of the game, if the command creates the room. `was_open` says that the room had a
-    /// game before. Whatever the Game throws passes through.
-    void run(MemberKey sender, const v1::RoomCommand& command, bool was_open, TimePoint now);
+    /// Follows the start of the game, if the command creates the room. `existing` are the settings of a room
+    /// that existed before. `is_open` is as in `Room`. Whatever the Game throws passes through.
+    void run(MemberKey sender, const v1::RoomCommand& command,
+             const std::optional<v1::RoomSettings>& existing, bool is_open, TimePoint now);
 
-    /// The game has shown that it runs. Until then a host may yet refuse the room, so the answers wait.
-    void handle_game_running() { is_game_running_ = true; }
-    void send_answers();
+    /// An answer of success waits until the room is open, since a host may yet refuse its options.
+    void send_answers(bool is_open);
 
 private:
     struct Answer {
@@ -32,14 +32,15 @@ private:
         std::optional<Closure> failure;
     };
 
-    [[nodiscard]] std::optional<Closure> carry_out(const v1::RoomCommand& command, bool was_open,
+    [[nodiscard]] std::optional<Closure> carry_out(const v1::RoomCommand& command,
+                                                   const std::optional<v1::RoomSettings>& existing,
                                                    TimePoint now);
 
     std::string room_name_;
     Lifecycle& lifecycle_;
     Membership& membership_;
     GatewaySessions& sessions_;
-    bool is_game_running_ = false;
+    bool has_been_open_ = false;
     std::vector<Answer> answers_;
 };
 

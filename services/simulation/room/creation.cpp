@@ -1,6 +1,7 @@
 #include "services/simulation/room/creation.hpp"
 
 #include "proto/codec/protocol.hpp"
+#include "services/bus/quick_join.hpp"
 
 namespace tickwire {
 
@@ -20,6 +21,16 @@ std::optional<Closure> refusal_by_settings(const v1::Request::Enter& request,
     if (settings->unlisted() && join.room().empty() && !join.spectator())
         return Closure{CloseCode::room_locked, "the room is not open to quick join"};
     return std::nullopt;
+}
+
+v1::RoomSettings settings_in(const v1::Request::Enter& request) {
+    if (request.has_settings()) return request.settings();
+    if (!is_quick_join(request.join())) return request.join().create();
+    v1::RoomSettings settings;
+    for (const auto& wanted : request.join().filter()) {
+        if (!wanted.second.empty()) settings.mutable_options()->insert(wanted);
+    }
+    return settings;
 }
 
 }  // namespace tickwire

@@ -18,8 +18,6 @@ namespace tickwire {
                                                          const GameDefinition& game, const Roster& roster);
 
 /// What a room that does not exist yet is created with, for this member.
-[[nodiscard]] inline const v1::RoomSettings& settings_in(const v1::Request::Enter& request) {
-    return request.has_settings() ? request.settings() : request.join().create();
-}
+[[nodiscard]] v1::RoomSettings settings_in(const v1::Request::Enter& request);
 
 }  // namespace tickwire

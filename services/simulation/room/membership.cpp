@@ -2,6 +2,8 @@
 
 #include "proto/codec/protocol.hpp"
 #include "proto/model/audience.hpp"
+#include "proto/model/room_texts.hpp"
+#include "services/bus/quick_join.hpp"
 #include "services/bus/room_command.hpp"
 #include "services/simulation/checkpoint/damage.hpp"
 
@@ -101,10 +103,13 @@ bool Membership::ask_game(MemberKey key, const v1::Request::Enter& request, bool
     return true;
 }
 
-void Membership::handle_answer(command::Answer answer, Rules rules) {
+void Membership::handle_answer(command::Answer answer, Rules rules, const TextMap* metadata) {
     Roster::Member* member = roster_.find(answer.member);
     if (member == nullptr || member->is_admitted) return;
+    if (member->quick_filter) quick_refusals_ = answer.refusal ? quick_refusals_ + 1 : 0;
     if (answer.refusal) return dismiss(answer.member, {CloseCode::refused, *answer.refusal});
+    if (member->quick_filter && metadata != nullptr && !matches(*member->quick_filter, *metadata))
+        return dismiss(answer.member, {CloseCode::refused, "the room's metadata does not match the filter"});
     // A host says only with its first answer whether it has `can_see`.
     if (rules.has_can_see && (member->capabilities & capability::changes) == 0)
         return dismiss(answer.member, refusal_of_old_client("can_see"));
@@ -211,6 +216,10 @@ void Membership::advance(TimePoint now) {
     while (const PlayerId player = roster_.expired_player(now)) unseat(player);
     finish_leaving(false);
     publisher_.end_farewells(now);
+}
+
+std::size_t Membership::free_count() const {
+    return is_locked_ || lifecycle_.is_ending() ? 0 : capacity() - std::min(taken_count(), capacity());
 }
 
 bool Membership::is_settled() const {
@@ -391,6 +400,7 @@ void Membership::add(MemberKey key, const v1::Request::Enter& request) {
                           .former_player = request.player(),
                           .sub = sub_in(request),
                           .capabilities = join.capabilities()});
+    if (is_quick_join(join)) member.quick_filter = to_text_map(join.filter());
     if (join.resume().epoch() == client_epoch_) member.last_event = join.resume().last_event();
 }
 

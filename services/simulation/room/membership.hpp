@@ -39,8 +39,9 @@ public:
     [[nodiscard]] bool enter(MemberKey key, const v1::Request::Enter& request, bool opens_room);
     /// Passes the newcomer to `Game::admit`. Returns false if the room is full or locked, and has refused.
     [[nodiscard]] bool ask_game(MemberKey key, const v1::Request::Enter& request, bool opens_room);
-    /// Ignores an answer that is repeated, or whose member has gone. `rules` are the game's.
-    void handle_answer(command::Answer answer, Rules rules);
+    /// Ignores an answer that is repeated, or whose member has gone. `rules` are the game's. `metadata` is
+    /// the room's, or null if it is not known yet.
+    void handle_answer(command::Answer answer, Rules rules, const TextMap* metadata);
 
     /// Reserves all the seats, or returns why it reserves none.
     [[nodiscard]] std::optional<Closure> reserve(const Reservations::Terms& seats, TimePoint now);
@@ -69,6 +70,10 @@ public:
     [[nodiscard]] std::size_t taken_count() const {
         return roster_.reserved_count() + reservations_.unused_count();
     }
+    /// The seats that a newcomer could get now.
+    [[nodiscard]] std::size_t free_count() const;
+    /// See `Vacancies.Room.refusals`.
+    [[nodiscard]] std::uint32_t quick_refusals() const { return quick_refusals_; }
     /// Nobody is here, no seat is held, and nobody is expected.
     [[nodiscard]] bool is_empty() const {
         return roster_.is_empty() && !expects_anyone() && publisher_.farewells().is_empty();
@@ -119,6 +124,7 @@ private:
     std::uint64_t first_epoch_;
     std::uint64_t client_epoch_;
     bool is_locked_ = false;
+    std::uint32_t quick_refusals_ = 0;
     /// See `leave_after_events`.
     std::set<PlayerId> leaving_;
     /// Until then, gateways may still announce the room's earlier members, or the member it was opened for.

@@ -21,6 +21,7 @@ void Publisher::admit(MemberKey key, const Roster& roster, v1::Welcome welcome) 
         welcome.set_seed(opening_.seed);
         *welcome.mutable_options() = settings_.options();
     }
+    are_refusals_final_ = false;
     welcome.set_unlisted(settings_.unlisted());
 
     v1::Reply reply;
@@ -36,6 +37,7 @@ void Publisher::admit(MemberKey key, const Roster& roster, v1::Welcome welcome) 
 void Publisher::dismiss(MemberKey key, const Closure& closure) {
     v1::Reply reply;
     to_proto(closure, *reply.mutable_dismissal());
+    reply.mutable_dismissal()->set_is_final(are_refusals_final_);
     sessions_.reply(key, std::move(reply));
 }
 

@@ -44,6 +44,8 @@ public:
     void advance(TimePoint now);
     [[nodiscard]] TimePoint next_heartbeat() const { return next_heartbeat_; }
 
+    /// Until the first admission, each dismissal has `Dismissal.is_final`.
+    void make_refusals_final() { are_refusals_final_ = true; }
     void set_settings(v1::RoomSettings settings) { settings_ = std::move(settings); }
     [[nodiscard]] const RoomInfo& info() const { return room_; }
     /// The frame of the last publication.
@@ -62,6 +64,7 @@ private:
     RoomInfo room_;
     Opening opening_;
     v1::RoomSettings settings_;
+    bool are_refusals_final_ = false;
     GatewaySessions& sessions_;
     SteeringWriter steering_;
     EventPublisher events_{room_.schema};

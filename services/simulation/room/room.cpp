@@ -2,6 +2,7 @@
 
 #include "proto/mapping/transient.hpp"
 #include "proto/model/room_texts.hpp"
+#include "services/bus/quick_join.hpp"
 #include "services/simulation/checkpoint/settings_coding.hpp"
 #include "services/simulation/checkpoint/timer_coding.hpp"
 #include "services/simulation/checkpoint/world_coding.hpp"
@@ -57,7 +58,6 @@ void Room::restore(const v1::Checkpoint& checkpoint, bool was_handed_over, TimeP
     const SavedMembership saved = read_membership(checkpoint, options_.ids.player);
     membership_.restore(saved, was_handed_over, now);
     membership_.reservations().restore(checkpoint, now);
-    commands_.handle_game_running();
     step_ = FixedStep{options_.rates, now, static_cast<Frame>(checkpoint.frame())};
     if (checkpoint.first_entity() != 0) publisher_.opening() = {checkpoint.first_entity(), checkpoint.seed()};
     publisher_.events().restore(checkpoint, membership_.roster());
@@ -250,7 +250,7 @@ void Room::run_commands() {
 void Room::run_command(command::Any& command) {
     std::visit(CommandHandlers{
                    [this](command::Answer& answer) {
-                       membership_.handle_answer(std::move(answer), driver_->rules());
+                       membership_.handle_answer(std::move(answer), driver_->rules(), metadata());
                        // Until it has had a player, a room is only a name that someone has tried.
                        if (definition_.persistent && !players_.is_empty()) lifecycle_.keep();
                    },
@@ -300,6 +300,7 @@ void Room::handle_request(std::uint64_t gateway, const v1::Request& request, Tim
 
 void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now) {
     const bool opens_room = !driver_;
+    if (!options_.settings && is_quick_join(request.join())) publisher_.make_refusals_final();
     const auto refusal = refusal_by_settings(request, options_.settings, definition_, membership_.roster());
     if (refusal && !lifecycle_.has_ended()) return publisher_.dismiss(key, *refusal);
     if (!membership_.enter(key, request, opens_room)) return;
@@ -310,14 +311,14 @@ void Room::enter(MemberKey key, const v1::Request::Enter& request, TimePoint now
 }
 
 void Room::obey(MemberKey sender, const v1::RoomCommand& command, TimePoint now) {
-    const bool was_open = driver_ != nullptr;
-    if (!was_open && command.has_create() && !lifecycle_.has_ended()) {
+    const std::optional<v1::RoomSettings> existing = options_.settings;
+    if (!driver_ && (existing || command.has_create()) && !lifecycle_.has_ended()) {
         guarded([&] {
             create(command.create().settings());
             publish_if_due(now);
         });
     }
-    commands_.run(sender, command, was_open, now);
+    commands_.run(sender, command, existing, is_open(), now);
 }
 
 void Room::create(const v1::RoomSettings& settings) {
@@ -382,7 +383,6 @@ void Room::publish_if_due(TimePoint now) {
 
 void Room::publish(TimePoint now) {
     owes_snapshot_ = false;
-    if (!lifecycle_.is_ending()) commands_.handle_game_running();
     players_.requests().send_answers(publisher_.events(), driver_->next_snapshot());
     const bool is_last = lifecycle_.phase() == Lifecycle::Phase::closing;
     publisher_.publish(*driver_, players_, membership_.roster(),

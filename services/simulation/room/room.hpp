@@ -70,7 +70,7 @@ public:
 
     // Take all these after each of the four calls above.
     [[nodiscard]] std::vector<std::string> take_messages(TimePoint now) {
-        commands_.send_answers();
+        commands_.send_answers(is_open());
         return is_restoring() ? std::vector<std::string>{} : sessions_.take_messages(now);
     }
     [[nodiscard]] std::vector<GatewaySessions::Heartbeat> take_heartbeats() {
@@ -95,6 +95,10 @@ public:
     /// Whether the game has accepted the room's options, and is running it.
     [[nodiscard]] bool is_open() const {
         return driver_ && !lifecycle_.has_ended() && (host_ == nullptr || host_->has_accepted_room());
+    }
+    /// Null unless the room is open.
+    [[nodiscard]] const TextMap* metadata() const {
+        return is_open() ? &driver_->state().world().metadata() : nullptr;
     }
     /// Empty unless the room is open.
     [[nodiscard]] std::optional<CatalogEntry> catalog_entry() const;

@@ -4,6 +4,7 @@
 #include "services/simulation/room/seat_writer.hpp"
 
 #include <tickwire/state.hpp>
+#include <tickwire/text_map.hpp>
 
 #include <map>
 #include <optional>
@@ -43,6 +44,8 @@ public:
         /// `Player`.
         std::vector<std::string> groups;
         bool sees_all = false;
+        /// Set for a player who has come by quick join.
+        std::optional<TextMap> quick_filter;
         SeatWriter writer;
     };
 

@@ -107,7 +107,7 @@ TEST_F(HostingTest, ShowsSecretsAndPrivateEventsOnlyToTheirPlayer) {
 TEST_F(HostingTest, LetsTheHostDecideWhoComesIn) {
     VirtualHost& host = hosted([](v1::Declaration& declaration) { declaration.set_admits(true); });
     VirtualClient& welcome = guest();
-    VirtualClient& unwelcome = guest();
+    VirtualClient& unwelcome = guest({.room = "hosted"});
     ASSERT_EQ(host.requests.size(), 2);
     EXPECT_EQ(welcome.core().state(), ConnectionState::connecting);
 

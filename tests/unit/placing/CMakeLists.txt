@@ -1,3 +1,3 @@
 tickwire_test(placing
-    SOURCES commands_test.cpp
-    LIBRARIES tickwire_test_support tickwire_client tickwire_messages)
+    SOURCES back_end_test.cpp commands_test.cpp quick_join_test.cpp
+    LIBRARIES tickwire_test_support tickwire_client tickwire_gateway_backend tickwire_messages)

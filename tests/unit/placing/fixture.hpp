@@ -10,12 +10,20 @@ namespace tickwire::testing {
 /// Rooms of two seats, which are saved. A token is the player's "sub".
 class Duels : public ::testing::Test {
 protected:
-    Duels()
-        : match(game.definition(2), {.verify_token = [](std::string_view sub) -> TokenResult {
+    using Adjust = void (*)(GameDefinition&);
+
+    explicit Duels(Adjust adjust = nullptr)
+        : match(definition(adjust), {.verify_token = [](std::string_view sub) -> TokenResult {
                     return VerifiedToken{sub.empty() ? Claims{} : Claims{{"sub", std::string{sub}}}};
                 }}) {
         game.saves = true;
         match.run_for(10ms);
+    }
+
+    GameDefinition definition(Adjust adjust) {
+        GameDefinition duel = game.definition(2);
+        if (adjust != nullptr) adjust(duel);
+        return duel;
     }
 
     /// Gives a RoomCommand, in protobuf's text format, and waits for the outcome.
