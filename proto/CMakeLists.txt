@@ -1,7 +1,7 @@
 find_package(Protobuf REQUIRED)
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
-foreach(name schema state client placing bus checkpoint host console)
+foreach(name schema state client placing bus checkpoint host console queue)
     list(APPEND definitions ${CMAKE_CURRENT_SOURCE_DIR}/tickwire/v1/${name}.proto)
     list(APPEND outputs ${generated}/tickwire/v1/${name}.pb.cc ${generated}/tickwire/v1/${name}.pb.h)
 endforeach()

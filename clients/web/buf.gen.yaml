@@ -7,6 +7,7 @@ inputs:
       - ../../proto/tickwire/v1/checkpoint.proto
       - ../../proto/tickwire/v1/console.proto
       - ../../proto/tickwire/v1/placing.proto
+      - ../../proto/tickwire/v1/queue.proto
 plugins:
   - local: protoc-gen-es
     out: src/generated

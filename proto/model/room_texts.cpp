@@ -38,6 +38,10 @@ std::optional<Error> check_filter(const TextMap& filter) {
     return check_texts(filter, "a filter", limits::metadata, limits::metadata_bytes);
 }
 
+std::optional<Error> check_ticket_options(const TextMap& options) {
+    return check_texts(options, "a ticket's options", limits::metadata, limits::metadata_bytes);
+}
+
 bool matches(const TextMap& filter, const TextMap& metadata) {
     return std::ranges::all_of(filter, [&](const auto& wanted) {
         const auto found = metadata.find(wanted.first);

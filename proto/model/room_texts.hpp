@@ -14,6 +14,7 @@ namespace tickwire {
 [[nodiscard]] std::optional<Error> check_room_options(const TextMap& options);
 [[nodiscard]] std::optional<Error> check_metadata(const TextMap& metadata);
 [[nodiscard]] std::optional<Error> check_filter(const TextMap& filter);
+[[nodiscard]] std::optional<Error> check_ticket_options(const TextMap& options);
 
 /// Whether the metadata has every value of the filter. An empty value asks for the name to be absent.
 [[nodiscard]] bool matches(const TextMap& filter, const TextMap& metadata);

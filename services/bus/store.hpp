@@ -30,7 +30,7 @@ public:
 
     struct Key {
         Bucket bucket = Bucket::rooms;
-        /// Names that pass `is_valid_name`, joined by dots.
+        /// Names that pass `is_valid_name`, joined by dots. A queue's ledger is GAME.queue=NAME.
         std::string name;
 
         friend auto operator<=>(const Key&, const Key&) = default;

@@ -59,6 +59,16 @@ inline constexpr const char* roll_call = "tickwire.roll-call";
     return "tickwire.vacancy-survey." + game;
 }
 
+/// A QueuePacket of QueueRequests.
+[[nodiscard]] inline std::string to_matcher(std::uint64_t simulation) {
+    return "tickwire.to-matcher." + std::to_string(simulation);
+}
+
+/// A QueuePacket of QueueReplies.
+[[nodiscard]] inline std::string from_matchers(std::uint64_t gateway) {
+    return "tickwire.from-matchers." + std::to_string(gateway);
+}
+
 /// GatewayMessage.
 [[nodiscard]] inline std::string to_room(const RoomAddress& address) {
     return "tickwire.to2." + address.game + "." + address.room;

@@ -5,6 +5,7 @@ tickwire_library(gateway HEADERS protobuf
     SOURCES
         authorization.cpp gateway.cpp input_unpacker.cpp scratch_arena.cpp
         limits/client_limits.cpp
+        matchmaking/queue_clients.cpp matchmaking/queue_link.cpp matchmaking/queue_request.cpp
         placing/quick_joins.cpp placing/room_commands.cpp
         replica/chunk_editor.cpp replica/grid.cpp replica/private_index.cpp replica/replica.cpp
         replica/shared_chunks.cpp replica/visibility.cpp

@@ -2,8 +2,10 @@
 
 #include "proto/mapping/mapping.hpp"
 #include "proto/model/detail.hpp"
+#include "proto/model/room_texts.hpp"
 #include "proto/rules/history.hpp"
 #include "services/gateway/service.hpp"
+#include "services/simulation/matchmaking/queue_rules.hpp"
 
 #include <algorithm>
 
@@ -34,6 +36,19 @@ int rate_or(std::uint32_t declared, int by_default) {
     return declared == 0 ? by_default : static_cast<int>(std::min(declared, Rates::max_tick_rate + 1U));
 }
 
+QueueDefinition queue_in(const v1::QueueDeclaration& declared) {
+    QueueDefinition queue{.name = declared.name(), .room_options = to_text_map(declared.room_options())};
+    if (!declared.teams().empty()) queue.teams.assign(declared.teams().begin(), declared.teams().end());
+    if (declared.has_team_size()) queue.team_size = declared.team_size();
+    if (declared.has_gap()) queue.gap = declared.gap();
+    if (declared.has_gap_per_second()) queue.gap_per_second = declared.gap_per_second();
+    if (declared.has_max_gap()) queue.max_gap = declared.max_gap();
+    if (declared.has_rating_claim()) queue.rating_claim = declared.rating_claim();
+    if (declared.has_default_rating()) queue.default_rating = declared.default_rating();
+    if (declared.has_seat_wait_ms()) queue.seat_wait = std::chrono::milliseconds{declared.seat_wait_ms()};
+    return queue;
+}
+
 HostedGame game_in(const v1::Declaration& declaration) {
     HostedGame game{.definition = {.name = declaration.game(), .schema = from_proto(declaration.schema())},
                     .admits = declaration.admits(),
@@ -47,6 +62,11 @@ HostedGame game_in(const v1::Declaration& declaration) {
     game.definition.one_seat_per_sub = declaration.one_seat_per_sub();
     game.definition.persistent = declaration.persistent();
     game.definition.clients_create_rooms = !declaration.forbids_client_rooms();
+    for (const v1::QueueDeclaration& queue : declaration.queues()) {
+        game.definition.queues.push_back(queue_in(queue));
+        if (queue.rates()) game.queues.rated.insert(queue.name());
+        if (queue.groups()) game.queues.grouped.insert(queue.name());
+    }
     return game;
 }
 
@@ -63,6 +83,8 @@ std::variant<HostedGame, Closure> read_declaration(const v1::Declaration& declar
 
     HostedGame game = game_in(declaration);
     if (const auto error = check(game.definition.schema))
+        return Closure{CloseCode::malformed_message, error->message};
+    if (const auto error = check_queues(game.definition))
         return Closure{CloseCode::malformed_message, error->message};
     if (!game.rates.is_valid()) {
         return Closure{CloseCode::malformed_message, "tick_rate may be at most " +

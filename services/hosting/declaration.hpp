@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/simulation/matchmaking/hosted_queues.hpp"
 #include "services/tokens/verified_token.hpp"
 
 #include <tickwire/closure.hpp>
@@ -24,6 +25,8 @@ struct HostedGame {
     bool admits = false;
     /// The lower of the server's and the host's.
     std::uint32_t revision = 0;
+    /// Without its `send`.
+    HostedQueues queues;
 
     /// The limit on a message either way, and on the bytes queued for the host. A Restore has up to 8 bytes
     /// for each byte of the largest state, and a save beside.

@@ -1,5 +1,7 @@
 #include "services/hosting/host.hpp"
 
+#include "services/simulation/matchmaking/matcher.hpp"
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -25,6 +27,10 @@ void Host::handle_report(const v1::Report& report, TimePoint now) {
 
 void Host::handle_wake(const v1::Wake& wake, TimePoint now) {
     run_in_room(wake.room(), &RemoteGame::handle_wake, now);
+}
+
+void Host::handle_queue_answer(const v1::QueueAnswer& answer, TimePoint now) {
+    simulation_.matcher().handle_answer(game_name(), answer, now);
 }
 
 void Host::advance(TimePoint now) {
@@ -66,6 +72,12 @@ Simulation::Options Host::configure(Simulation::Options options) {
         auto game = std::make_unique<RemoteGame>(game_, driver_options, link_);
         if (peer_ == nullptr) game->abandon(leave_reason_);
         return game;
+    };
+    options.hosted_queues = game_.queues;
+    options.hosted_queues.send = [this](const v1::QueueCall& call) {
+        v1::HostNotice notice;
+        *notice.mutable_queue_call() = call;
+        send(notice);
     };
     return options;
 }

@@ -19,6 +19,7 @@ public:
 
     void handle_report(const v1::Report& report, TimePoint now);
     void handle_wake(const v1::Wake& wake, TimePoint now);
+    void handle_queue_answer(const v1::QueueAnswer& answer, TimePoint now);
     void advance(TimePoint now);
     [[nodiscard]] TimePoint deadline() const;
 

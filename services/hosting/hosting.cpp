@@ -40,6 +40,8 @@ void Hosting::handle_message(ConnectionId id, std::string_view message, TimePoin
               now);
     } else if (parsed->has_wake()) {
         connection.host->handle_wake(parsed->wake(), now);
+    } else if (parsed->has_queue_answer()) {
+        connection.host->handle_queue_answer(parsed->queue_answer(), now);
     } else if (parsed->has_drain()) {
         connection.host->drain(now);
     } else if (parsed->has_report()) {

@@ -10,6 +10,8 @@ tickwire_library(simulation HEADERS protobuf
         cluster/checkpoint_key.cpp cluster/handover_queue.cpp cluster/room_opening.cpp cluster/room_owner.cpp
         cluster/catalog_publisher.cpp cluster/room_save.cpp cluster/version_router.cpp
         driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
+        matchmaking/group_by_rating.cpp matchmaking/match_ledger.cpp matchmaking/matcher.cpp matchmaking/queue.cpp
+        matchmaking/queue_rules.cpp matchmaking/waiting_list.cpp
         placing/command_runner.cpp placing/placer.cpp placing/placing.cpp placing/reservations.cpp placing/seat_book.cpp
         placing/vacancy_reporter.cpp
         players/farewells.cpp

@@ -4,6 +4,8 @@
 #include "proto/model/detail.hpp"
 #include "services/runtime/beat.hpp"
 #include "services/simulation/cluster/room_owner.hpp"
+#include "services/simulation/matchmaking/matcher.hpp"
+#include "services/simulation/matchmaking/queue_rules.hpp"
 #include "services/simulation/placing/placing.hpp"
 
 #include <algorithm>
@@ -29,6 +31,7 @@ void validate(const std::vector<GameDefinition>& games, const SimulationOptions&
             refuse("events_per_tick must be from 1 to " + std::to_string(limits::events_per_message));
         if (game.rates && !game.rates->is_valid()) refuse(rates_rule);
         if (const auto error = check(game.schema)) refuse(error->message);
+        if (const auto error = check_queues(game)) refuse(error->message);
     }
 }
 
@@ -45,6 +48,7 @@ Simulation::Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games
                            std::bind_front(&Simulation::reschedule, this)})) {
     validate(games_, options_);
     placing_ = std::make_unique<Placing>(bus, options_.id, games_);
+    matcher_ = std::make_unique<Matcher>(bus, store, detector_, games_, options_);
     const auto listen = [this](std::string subject, Bus::Handler handler) {
         subscriptions_.push_back(bus_.subscribe(std::move(subject), std::move(handler)));
     };
@@ -90,13 +94,14 @@ void Simulation::advance(TimePoint now) {
         }
     }
     placing_->advance(now);
+    matcher_->advance(now);
     context_->closed_leases.advance(now);
     context_->heartbeats.flush();
 }
 
 TimePoint Simulation::deadline() const {
     if (!context_->heartbeats.is_empty()) return {};
-    return std::min({next_heartbeat_, context_->closed_leases.deadline(),
+    return std::min({next_heartbeat_, context_->closed_leases.deadline(), matcher_->deadline(),
                      handovers_ ? handovers_->deadline() : TimePoint::max(),
                      schedule_.empty() ? TimePoint::max() : schedule_.begin()->first});
 }
@@ -111,6 +116,7 @@ void Simulation::drain(TimePoint now) {
     if (std::exchange(is_draining_, true)) return;
     publish_heartbeat(now);
     context_->is_draining = true;
+    matcher_->stop(now);
     // A host that saves nothing lets its rooms play to their end.
     if (options_.make_driver) placing_->turn_players_away();
     std::vector<RoomAddress> addresses;

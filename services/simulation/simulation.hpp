@@ -18,6 +18,7 @@
 
 namespace tickwire {
 
+class Matcher;
 class Placing;
 class Room;
 class RoomOwner;
@@ -41,6 +42,8 @@ public:
 
     /// For the supplier of `make_driver`: runs an action that calls a room's driver. See `Room::drive`.
     void run_in_room(const RoomAddress& address, const std::function<void()>& action, TimePoint now);
+    /// For the supplier of `hosted_queues`.
+    [[nodiscard]] Matcher& matcher() { return *matcher_; }
 
     /// Takes no more rooms, and hands over the rooms that it has.
     void drain(TimePoint now);
@@ -94,6 +97,7 @@ private:
     std::unique_ptr<VersionRouter> version_router_;
     std::unique_ptr<RoomOwnerContext> context_;
     std::unique_ptr<Placing> placing_;
+    std::unique_ptr<Matcher> matcher_;
     bool is_draining_ = false;
     std::optional<HandoverQueue> handovers_;
     /// The last `Store::incarnation` seen.

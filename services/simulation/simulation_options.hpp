@@ -2,6 +2,7 @@
 
 #include "services/simulation/checkpoint/version.hpp"
 #include "services/simulation/driver/driver_options.hpp"
+#include "services/simulation/matchmaking/hosted_queues.hpp"
 #include "services/simulation/room/room_limits.hpp"
 
 #include <tickwire/time.hpp>
@@ -57,6 +58,7 @@ struct SimulationOptions {
     Background background;
     /// Set for a host's simulation, whose one game runs elsewhere and needs no `create`.
     MakeDriver make_driver;
+    HostedQueues hosted_queues;
 };
 
 }  // namespace tickwire

@@ -33,6 +33,7 @@ extern const Target tokens;
 extern const Target key_sets;
 extern const Target requests;
 extern const Target room_lists;
+extern const Target queues;
 extern const Target deltas;
 extern const Target items;
 extern const Target tables;

@@ -171,6 +171,7 @@ private:
     [[nodiscard]] Service* service_at(std::string_view target) const {
         const std::optional<std::string> path = Routes::path_of(target);
         if (path == Routes::clients_path) return context_.gateway;
+        if (path == Routes::queue_path) return context_.queue_clients;
         if (path == Routes::rooms_path) return context_.list_watchers;
         return path == Routes::hosts_path ? context_.hosting : nullptr;
     }

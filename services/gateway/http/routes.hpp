@@ -19,6 +19,7 @@ public:
     /// Where WebSockets connect.
     static constexpr std::string_view clients_path = "/ws";
     static constexpr std::string_view hosts_path = "/host";
+    static constexpr std::string_view queue_path = "/queue";
     static constexpr std::string_view rooms_path = "/rooms";
 
     /// Who may list the rooms, and which pages may connect. By default, anyone.

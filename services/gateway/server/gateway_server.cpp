@@ -18,6 +18,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                              ConnectionLimiter& limiter, const Options& options)
     : gateway_(bus, options.gateway),
       list_watchers_(gateway_.directory().catalog(), options.gateway.verify_token, options.gateway.find_key),
+      queue_clients_(bus, gateway_, options.gateway),
       back_end_(gateway_.commands(), gateway_.directory().catalog(), options.gateway.verify_token),
       routes_({reporter.monitor(), options.has_metrics, [&reporter] { reporter.report(); }},
               gateway_.directory().catalog(), StaticFiles{options.web},
@@ -25,6 +26,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
       context_{.gateway = &gateway_,
                .hosting = options.hosting,
                .list_watchers = &list_watchers_,
+               .queue_clients = &queue_clients_,
                .limiter = &limiter,
                .poller = &poller_,
                .back_end = &back_end_,
@@ -57,7 +59,7 @@ void GatewayServer::drain(CloseCode code) {
     context_.shutdown_closure = {code, "the server is stopping"};
     gateway_.close_all(*context_.shutdown_closure, monotonic_now());
     list_watchers_.close_all(*context_.shutdown_closure, monotonic_now());
-    for (Service* service : {context_.hosting, context_.console}) {
+    for (Service* service : {context_.queue_clients, context_.hosting, context_.console}) {
         if (service != nullptr) service->close_all(*context_.shutdown_closure, monotonic_now());
     }
 }
@@ -70,6 +72,7 @@ std::optional<std::string> GatewayServer::why_unready() const {
 void GatewayServer::report(MetricsPage& page) const {
     const GatewayStats stats = gateway_.stats();
     page.gauge("gateway_connections", "Open WebSocket connections.", stats.connections);
+    page.gauge("gateway_queued_players", "Players who are waiting for a match.", queue_clients_.size());
     page.gauge("gateway_rooms", "Rooms with members here, counted once for each thread that has some.",
                stats.rooms);
     page.counter("gateway_snapshots_sent_total", "Snapshots sent to clients.", stats.snapshots_sent);
@@ -107,6 +110,7 @@ void GatewayServer::advance() {
     last_advance_ = monotonic_now();
     gateway_.advance(monotonic_now());
     list_watchers_.advance(monotonic_now());
+    queue_clients_.advance(monotonic_now());
     timer_.expires_at(next_beat(monotonic_now(), Gateway::advance_interval));
     timer_.async_wait([this](ErrorCode error) {
         if (!error) advance();

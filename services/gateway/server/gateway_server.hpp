@@ -4,6 +4,7 @@
 #include "services/gateway/gateway.hpp"
 #include "services/gateway/http/routes.hpp"
 #include "services/gateway/lists/list_watchers.hpp"
+#include "services/gateway/matchmaking/queue_clients.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/read_poller.hpp"
 #include "services/gateway/tcp/socket.hpp"
@@ -56,6 +57,7 @@ private:
 
     Gateway gateway_;
     ListWatchers list_watchers_;
+    QueueClients queue_clients_;
     BackEnd back_end_;
     Routes routes_;
     ConnectionContext context_;

@@ -46,10 +46,11 @@ struct ConsoleHome {
 
 /// What the connections of one server share. They use it only while the event loop runs.
 struct ConnectionContext {
-    /// These five are null on a port that takes no WebSockets.
+    /// The pointers are null on a port that takes no WebSockets.
     Gateway* gateway = nullptr;
     Service* hosting = nullptr;
     Service* list_watchers = nullptr;
+    Service* queue_clients = nullptr;
     ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
     BackEnd* back_end = nullptr;

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <future>
 #include <map>
 
 namespace tickwire::track {
@@ -422,6 +423,26 @@ TEST_F(NativeClient, WatchesAPageOfRoomsAndFindsAnUnlistedOneByItsCode) {
     RoomWatch astray{url + "/wrong"};
     EXPECT_THAT([&] { guest.draw_until([&] { return astray.poll().has_value(); }); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("HTTP 404")));
+}
+
+TEST_F(NativeClient, FindsAMatchOrCancels) {
+    std::stop_source impatience;
+    const auto give_up = [&](const QueueProgress& progress) {
+        EXPECT_EQ(progress.waiting, 1U);
+        impatience.request_stop();
+    };
+    EXPECT_FALSE(
+        find_match(server.url(), {.game = "track", .stop = impatience.get_token(), .on_progress = give_up}));
+
+    const auto find = [&] { return find_match(server.url(), {.game = "track"}).value(); };
+    auto other = std::async(std::launch::async, find);
+    Runner first{server.url(), find()};
+    Runner second{server.url(), other.get()};
+    first.appear();
+    second.appear();
+    EXPECT_EQ(first.client.room()->name, second.client.room()->name);
+    EXPECT_THAT([&] { return find_match(server.url(), {.game = "track", .party = {{"friends", 2}}}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("a party's size is at most 1")));
 }
 
 TEST_F(NativeClient, ListsRooms) {

@@ -78,7 +78,11 @@ int main(int argc, char** argv) {
         return game;
     };
     return run(argc, argv,
-               {.games = {{.name = "track", .schema = track::schema, .create = create, .capacity = 4},
+               {.games = {{.name = "track",
+                           .schema = track::schema,
+                           .create = create,
+                           .capacity = 4,
+                           .queues = {{.name = "sprint"}}},
                           ballast::definition(),
                           auction::definition(),
                           define_game<testing::yard::Yard>("yard", testing::yard::schema),

@@ -2,6 +2,7 @@
 
 #include <tickwire/client_options.hpp>
 #include <tickwire/client_status.hpp>
+#include <tickwire/find_match.hpp>
 #include <tickwire/listeners.hpp>
 #include <tickwire/owned_entity.hpp>
 #include <tickwire/prediction.hpp>

@@ -15,3 +15,6 @@ export function openWebSocket(url: string): WebSocket {
 
 /** Here only a proxy closes a socket with 1001. */
 export const outlivesPages: boolean = true;
+
+// Node 18 has no global `crypto`.
+export { randomBytes } from "node:crypto";

@@ -1,5 +1,6 @@
 import type { Rules, World } from "../rules/rules.js";
 import type { Described, Description } from "../schema/description.js";
+import type { QueueDefinition } from "./queues.js";
 
 export interface HostOptions<D extends Description = Description> {
   /** The name by which clients join. */
@@ -33,6 +34,8 @@ export interface HostOptions<D extends Description = Description> {
   checkOptions?(options: Readonly<Record<string, string>>): string | undefined;
   /** If false, only a back end or a queue creates the game's rooms, and clients join those that exist. */
   clientsCreateRooms?: boolean;
+  /** By name, and at most 16. A player who names none waits in the first. */
+  queues?: Readonly<Record<string, QueueDefinition>>;
   /** How far back `World.rewind` reaches, up to 10,000. Default 500. At 0, no history is kept. */
   maxRewindMs?: number;
   /** Called when a room fails, a change past a limit is undone, or the connection is lost. By default the errors are logged. */

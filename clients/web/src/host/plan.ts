@@ -7,6 +7,7 @@ import { parseSchema } from "../schema/description.js";
 import { newerFeatureIn } from "./first-revision.js";
 import { revision } from "./messages.js";
 import type { HostOptions } from "./options.js";
+import { declareQueues, type QueueDefinition } from "./queues.js";
 import type { Definition } from "./room.js";
 import { schemaToWire } from "./schema.js";
 import { layoutsOf } from "./values/layout.js";
@@ -28,6 +29,7 @@ const keys = [
   "persistent",
   "checkOptions",
   "clientsCreateRooms",
+  "queues",
   "maxRewindMs",
   "onError",
 ];
@@ -37,6 +39,7 @@ export interface Plan {
   /** The token is added for each connection. */
   readonly declaration: Declaration;
   readonly definition: Definition;
+  readonly queues: Readonly<Record<string, QueueDefinition>>;
   /** What in the options needs revision 1 of the protocol, if anything does. */
   readonly newerFeature: string | undefined;
   token(): Promise<string>;
@@ -62,7 +65,7 @@ function log({ message, cause }: Error): void {
 
 export function planOf(options: HostOptions): Plan {
   check.onlyKeys(options, keys, "options");
-  const { game, token = "", onError = log, checkOptions = () => undefined } = options;
+  const { game, token = "", queues = {}, onError = log, checkOptions = () => undefined } = options;
   check.expect(typeof options.create === "function", "options.create", "a function", options.create);
   check.expect(typeof checkOptions === "function", "options.checkOptions", "a function", checkOptions);
   check.expect(typeof onError === "function", "options.onError", "a function", onError);
@@ -83,6 +86,7 @@ export function planOf(options: HostOptions): Plan {
     persistent,
     checkOptions: options.checkOptions,
     clientsCreateRooms: forbidsClientRooms,
+    queues: options.queues,
   }).find(([, isSet]) => isSet)?.[0];
   return {
     declaration: create(DeclarationSchema, {
@@ -99,6 +103,7 @@ export function planOf(options: HostOptions): Plan {
       oneSeatPerSub,
       persistent,
       forbidsClientRooms,
+      queues: declareQueues(queues),
       // Whether a room's rules have an `admit` is not known until they are created.
       admits: true,
     }),
@@ -116,6 +121,7 @@ export function planOf(options: HostOptions): Plan {
         warnings.add(message);
       },
     },
+    queues,
     newerFeature: newerOption ?? newerFeatureIn(schema),
     token: () => resolveToken(token),
   };

@@ -1,12 +1,13 @@
 import WebSocket from "ws";
 import { CloseCode, type Closure } from "../connection/closure.js";
 import { socketOptions } from "../connection/websocket.node.js";
-import type { Acceptance } from "../generated/tickwire/v1/host_pb.js";
+import type { Acceptance, QueueCall } from "../generated/tickwire/v1/host_pb.js";
 import { needsNewerServer } from "./first-revision.js";
 import { limits } from "./limits.js";
 import { decode, encode } from "./messages.js";
 import { settlesWithin } from "./patience.js";
 import type { Plan } from "./plan.js";
+import { answerCall } from "./queues.js";
 import { Rooms } from "./rooms.js";
 
 const pingEveryMs = 2500;
@@ -114,7 +115,19 @@ export class Session {
     } else if (body.case === "roomClosed") {
       this.#rooms?.end(body.value);
       if (this.#isDraining) this.#closeIfDone();
+    } else if (body.case === "queueCall") {
+      void this.#answer(body.value);
     }
+  }
+
+  async #answer(call: QueueCall): Promise<void> {
+    const { queues, definition } = this.#plan;
+    const value = await answerCall(queues[call.queue] ?? {}, call, (rule, cause) =>
+      definition.onError(
+        new Error(`${definition.game}: ${rule} of the queue ${call.queue} failed`, { cause }),
+      ),
+    );
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(encode({ case: "queueAnswer", value }));
   }
 
   #handleAcceptance(acceptance: Acceptance): void {

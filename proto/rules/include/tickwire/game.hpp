@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/join_request.hpp>
+#include <tickwire/queue.hpp>
 #include <tickwire/request.hpp>
 #include <tickwire/world.hpp>
 
@@ -134,6 +135,8 @@ struct GameDefinition {
     std::function<std::optional<std::string>(const TextMap& options)> check_options;
     /// If false, only a back end or a queue creates the game's rooms, and clients join those that exist.
     bool clients_create_rooms = true;
+    /// At most 16. A player who names none waits in the first.
+    std::vector<QueueDefinition> queues;
 };
 
 /// Defines a game with the default settings. `Rules` is constructed from a `World&`.
