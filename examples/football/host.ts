@@ -3,6 +3,14 @@ import { football } from "./rules.js";
 import { schema } from "./schema.js";
 
 export function hostFootball(url: string): Promise<Host> {
-  // Time enough for a reload. The footballer stands still meanwhile, and then a bot takes over.
-  return host(url, { game: "football", schema, capacity: 4, graceMs: 10_000, create: football });
+  return host(url, {
+    game: "football",
+    schema,
+    capacity: 4,
+    // Time enough for a reload. The footballer stands still meanwhile, and then a bot takes over.
+    graceMs: 10_000,
+    // One against one, each with a bot for a team-mate.
+    queues: { ranked: { teams: ["red", "blue"], teamSize: 1 } },
+    create: football,
+  });
 }

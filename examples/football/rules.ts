@@ -131,7 +131,11 @@ export function football(world: World<Football>): Rules<Football> {
 
   return {
     join(player) {
-      const footballer = footballers.find(({ isBot }) => isBot) as Footballer;
+      // A player who comes from the queue has a team.
+      const [side] = player.groups;
+      const footballer = footballers.find(
+        ({ isBot, team }) => isBot && team === (side ?? team),
+      ) as Footballer;
       footballer.isBot = false;
       footballer.name = [...(player.options.name || `Player ${player.id}`)].slice(0, 12).join("");
       player.avatar = footballer.id;

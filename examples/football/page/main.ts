@@ -1,8 +1,8 @@
-import { type ConnectionError, connect } from "tickwire";
+import { connect } from "tickwire";
 import { predict } from "tickwire/predict";
-import { animate } from "../../web/canvas.js";
+import { animate, type Frame } from "../../web/canvas.js";
 import { find, setText } from "../../web/dom.js";
-import { explain, tellStatus } from "../../web/status.js";
+import { tellStatus } from "../../web/status.js";
 import { onPitch } from "../pitch.js";
 import { football, run } from "../rules.js";
 import type { Football, Footballer, Input } from "../schema.js";
@@ -10,7 +10,8 @@ import { plus } from "../vectors.js";
 import { watchControls } from "./controls.js";
 import { Effects } from "./effects.js";
 import { drawFigures } from "./figures.js";
-import { announce, showScoreboard } from "./scoreboard.js";
+import { chooseMatch } from "./menu.js";
+import { showScoreboard } from "./scoreboard.js";
 import { drawStadium, lookAtPitch } from "./stadium.js";
 import "./style.css";
 
@@ -26,16 +27,21 @@ function stepAvatar(footballer: Footballer, { move }: Input, { seconds }: { seco
 
 const predictions = { nothing: undefined, avatar: { step: stepAvatar }, world: predict(football) };
 
-export const client = await connect<Football>(location.origin, {
-  game: "football",
-  keepSeat: true,
-  rejoin: true,
-  joinOptions: { name: new URLSearchParams(location.search).get("name") ?? "" },
-  prediction: predictions.world,
-}).catch((error: ConnectionError) => {
-  announce("Could not join", explain(error));
-  throw error;
+let drawMatch: ((frame: Frame) => void) | undefined;
+animate(canvas, (frame) => {
+  if (drawMatch) return drawMatch(frame);
+  lookAtPitch(frame, { x: 0, y: 0 });
+  drawStadium(frame.context, undefined, frame.nowMs);
 });
+
+export const client = await chooseMatch((options) =>
+  connect<Football>(location.origin, {
+    keepSeat: true,
+    rejoin: true,
+    prediction: predictions.world,
+    ...options,
+  }),
+);
 tellStatus(client, (text) => setText(find("#notice"), text));
 client.on("room", "phase", (phase) => {
   isKickOff = phase === "kickOff";
@@ -55,7 +61,7 @@ slider.addEventListener("input", () => {
 
 const effects = new Effects();
 
-animate(canvas, (frame) => {
+drawMatch = (frame) => {
   const { context, nowMs } = frame;
   const scene = client.sample(nowMs);
   if (scene.entities.length === 0) return;
@@ -66,4 +72,4 @@ animate(canvas, (frame) => {
   drawStadium(context, effects.cheer(nowMs), nowMs);
   drawFigures(frame, scene, client.avatar);
   effects.draw(context, nowMs);
-});
+};

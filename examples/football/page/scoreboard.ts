@@ -7,7 +7,7 @@ const [headline, detail] = [find("#banner h1"), find("#banner p")];
 
 let scorer = "";
 
-export function announce(title: string, text = ""): void {
+function announce(title: string, text = ""): void {
   setText(headline, title);
   setText(detail, text);
 }
