@@ -286,6 +286,34 @@ TEST_F(CreatingHosted, IsListedOnlyOnceTheHostHasAccepted) {
                 ElementsAre(RoomListing{"hosted", "CODE1", 1, 64, false, {{"mode", "duel"}}}));
 }
 
+TEST_F(CreatingHosted, CountsAGuessWhileTheOnlyHostDrains) {
+    struct Guesser final : Peer {
+        void send(std::span<const std::string_view> /*parts*/) override {}
+        [[nodiscard]] bool is_backed_up() const override { return false; }
+        std::optional<Closure> admit_room(bool /*exists*/, TimePoint /*now*/) override {
+            return Closure{CloseCode::address_limit};
+        }
+        void close(const Closure& closure) override { code = closure.code; }
+        CloseCode code{};
+    };
+    match.join({.game = "hosted", .unlisted = true});
+    match.run_for(1s);
+    host.drain();
+    match.run_for(1s);
+
+    EXPECT_EQ(join({.game = "hosted", .room = "wrong"}).closure().code, CloseCode::unavailable);
+    for (const char* room : {"CODE1", "wrong"}) {
+        Guesser guesser;
+        const std::string message = join_message([&](v1::Join& asked) {
+            asked.set_game("hosted");
+            asked.set_room(room);
+        });
+        match.gateway().handle_message(match.gateway().handle_open(guesser, match.now()), message,
+                                       match.now());
+        EXPECT_EQ(guesser.code, CloseCode::address_limit) << room;
+    }
+}
+
 TEST_F(CreatingHosted, PassesOnTheHostsRefusal) {
     host.amend_next = [](v1::Report& report) { report.set_options_refusal("no such map"); };
     EXPECT_THAT(join({.game = "hosted", .create = on_ice}).closure(),
