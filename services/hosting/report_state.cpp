@@ -2,7 +2,7 @@
 
 #include "proto/mapping/mapping.hpp"
 #include "services/hosting/report.hpp"
-#include "services/simulation/room/seat_writer.hpp"
+#include "services/simulation/publishing/seat_writer.hpp"
 
 #include <algorithm>
 #include <set>

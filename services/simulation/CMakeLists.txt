@@ -12,15 +12,14 @@ tickwire_library(simulation HEADERS protobuf
         driver/line_of_sight.cpp driver/local_game.cpp driver/rules.cpp
         matchmaking/group_by_rating.cpp matchmaking/match_ledger.cpp matchmaking/matcher.cpp matchmaking/queue.cpp
         matchmaking/queue_rules.cpp matchmaking/waiting_list.cpp
+        membership/admission.cpp membership/gateway_sessions.cpp membership/membership.cpp membership/roster.cpp
         placing/command_runner.cpp placing/placer.cpp placing/placing.cpp placing/reservations.cpp placing/seat_book.cpp
         placing/vacancy_reporter.cpp
-        players/farewells.cpp
-        players/input_queue.cpp players/input_schedule.cpp players/picture_claim.cpp players/player_inbox.cpp
-        players/players.cpp
-        room/creation.cpp
-        room/event_publisher.cpp room/fixed_step.cpp room/gateway_sessions.cpp room/lifecycle.cpp room/membership.cpp
-        room/publisher.cpp room/room.cpp room/roster.cpp room/saturation_watch.cpp room/seat_writer.cpp
-        room/state_writer.cpp room/steering_writer.cpp
+        players/farewells.cpp players/input_queue.cpp players/input_schedule.cpp players/picture_claim.cpp
+        players/player_inbox.cpp players/players.cpp
+        publishing/event_publisher.cpp publishing/publisher.cpp publishing/seat_writer.cpp publishing/state_writer.cpp
+        publishing/steering_writer.cpp
+        room/creation.cpp room/fixed_step.cpp room/lifecycle.cpp room/room.cpp room/saturation_watch.cpp
         simulation.cpp
     PUBLIC tickwire_bus tickwire_rules
     PRIVATE Boost::headers OpenSSL::Crypto)

@@ -7,8 +7,8 @@
 #include "services/gateway/rooms/room_feed.hpp"
 #include "services/hosting/host.hpp"
 #include "services/hosting/hosting.hpp"
+#include "services/simulation/publishing/state_writer.hpp"
 #include "services/simulation/room/room.hpp"
-#include "services/simulation/room/state_writer.hpp"
 
 #include <tickwire/v1/console.pb.h>
 

@@ -1,7 +1,7 @@
 #include "services/simulation/calls/open_requests.hpp"
 
 #include "proto/mapping/mapping.hpp"
-#include "services/simulation/room/event_publisher.hpp"
+#include "services/simulation/publishing/event_publisher.hpp"
 
 #include <tickwire/limits.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/simulation/room/membership.hpp"
+#include "services/simulation/membership/membership.hpp"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/simulation/room/roster.hpp"
+#include "services/simulation/membership/roster.hpp"
 
 #include <tickwire/v1/checkpoint.pb.h>
 

@@ -1,6 +1,6 @@
 #include "services/simulation/players/farewells.hpp"
 
-#include "services/simulation/room/seat_writer.hpp"
+#include "services/simulation/publishing/seat_writer.hpp"
 
 #include <algorithm>
 

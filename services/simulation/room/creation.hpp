@@ -1,6 +1,6 @@
 #pragma once
 
-#include "services/simulation/room/roster.hpp"
+#include "services/simulation/membership/roster.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/game.hpp>

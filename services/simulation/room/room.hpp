@@ -3,11 +3,11 @@
 #include "proto/rules/timer_queue.hpp"
 #include "services/bus/catalog_entry.hpp"
 #include "services/simulation/driver/driver.hpp"
+#include "services/simulation/membership/membership.hpp"
 #include "services/simulation/placing/command_runner.hpp"
 #include "services/simulation/room/fingerprint.hpp"
 #include "services/simulation/room/fixed_step.hpp"
 #include "services/simulation/room/job_queue.hpp"
-#include "services/simulation/room/membership.hpp"
 #include "services/simulation/room/next_ids.hpp"
 #include "services/simulation/room/room_limits.hpp"
 

@@ -4,7 +4,7 @@
 #include "proto/mapping/mapping.hpp"
 #include "proto/rules/world_state.hpp"
 #include "services/gateway/snapshots/snapshot_coder.hpp"
-#include "services/simulation/room/state_writer.hpp"
+#include "services/simulation/publishing/state_writer.hpp"
 
 #include <tickwire/limits.hpp>
 #include "tests/support/messages.hpp"

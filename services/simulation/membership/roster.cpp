@@ -1,4 +1,4 @@
-#include "services/simulation/room/roster.hpp"
+#include "services/simulation/membership/roster.hpp"
 
 #include <openssl/crypto.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "services/bus/event_log.hpp"
-#include "services/simulation/room/roster.hpp"
+#include "services/simulation/membership/roster.hpp"
 
 #include <tickwire/schema.hpp>
 

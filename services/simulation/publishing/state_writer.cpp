@@ -1,4 +1,4 @@
-#include "services/simulation/room/state_writer.hpp"
+#include "services/simulation/publishing/state_writer.hpp"
 
 #include "proto/codec/shape.hpp"
 #include "proto/mapping/mapping.hpp"

@@ -1,4 +1,4 @@
-#include "services/simulation/room/seat_writer.hpp"
+#include "services/simulation/publishing/seat_writer.hpp"
 
 #include "proto/model/audience.hpp"
 #include "proto/model/detail.hpp"

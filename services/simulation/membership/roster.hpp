@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/model/member.hpp"
-#include "services/simulation/room/seat_writer.hpp"
+#include "services/simulation/publishing/seat_writer.hpp"
 
 #include <tickwire/state.hpp>
 #include <tickwire/text_map.hpp>

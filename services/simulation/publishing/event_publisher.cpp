@@ -1,4 +1,4 @@
-#include "services/simulation/room/event_publisher.hpp"
+#include "services/simulation/publishing/event_publisher.hpp"
 
 #include "services/simulation/checkpoint/event_coding.hpp"
 

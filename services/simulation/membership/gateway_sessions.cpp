@@ -1,4 +1,4 @@
-#include "services/simulation/room/gateway_sessions.hpp"
+#include "services/simulation/membership/gateway_sessions.hpp"
 
 #include "services/bus/fragments.hpp"
 

@@ -2,11 +2,11 @@
 
 #include "services/bus/activity.hpp"
 #include "services/simulation/driver/driver.hpp"
+#include "services/simulation/membership/gateway_sessions.hpp"
 #include "services/simulation/players/farewells.hpp"
-#include "services/simulation/room/event_publisher.hpp"
-#include "services/simulation/room/gateway_sessions.hpp"
+#include "services/simulation/publishing/event_publisher.hpp"
+#include "services/simulation/publishing/steering_writer.hpp"
 #include "services/simulation/room/saturation_watch.hpp"
-#include "services/simulation/room/steering_writer.hpp"
 
 #include <tickwire/closure.hpp>
 #include <tickwire/room_info.hpp>

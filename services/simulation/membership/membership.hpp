@@ -1,11 +1,11 @@
 #pragma once
 
 #include "services/simulation/checkpoint/membership_coding.hpp"
+#include "services/simulation/membership/roster.hpp"
 #include "services/simulation/placing/reservations.hpp"
 #include "services/simulation/players/players.hpp"
+#include "services/simulation/publishing/publisher.hpp"
 #include "services/simulation/room/lifecycle.hpp"
-#include "services/simulation/room/publisher.hpp"
-#include "services/simulation/room/roster.hpp"
 
 #include <optional>
 #include <set>

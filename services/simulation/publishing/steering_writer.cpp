@@ -1,4 +1,4 @@
-#include "services/simulation/room/steering_writer.hpp"
+#include "services/simulation/publishing/steering_writer.hpp"
 
 #include "proto/codec/quantize.hpp"
 

@@ -1,10 +1,10 @@
-#include "services/simulation/room/publisher.hpp"
+#include "services/simulation/publishing/publisher.hpp"
 
 #include "proto/codec/protocol.hpp"
 #include "proto/mapping/mapping.hpp"
 #include "proto/mapping/transient.hpp"
 #include "proto/model/detail.hpp"
-#include "services/simulation/room/state_writer.hpp"
+#include "services/simulation/publishing/state_writer.hpp"
 
 #include <algorithm>
 
