@@ -12,8 +12,8 @@ const scripts = [".ci/run", "docker/install", "scripts/lib/common.sh", "scripts/
 const fixtures = [
   "docs/images/arena.png",
   "proto/baseline.binpb",
-  "tests/unit/match/stored/room-v1.bin",
-  "tests/unit/match/stored/room-v2.bin",
+  "tests/unit/checkpoints/stored/room-v1.bin",
+  "tests/unit/checkpoints/stored/room-v2.bin",
 ];
 const settings = [
   "core.autocrlf=true",

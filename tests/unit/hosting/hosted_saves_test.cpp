@@ -1,6 +1,6 @@
 // Hosted rooms that outlive their hosts.
 
-#include "tests/unit/match/saving_hosts.hpp"
+#include "tests/unit/hosting/saving_hosts.hpp"
 
 #include <fstream>
 #include <iterator>

@@ -1,6 +1,6 @@
 // Hosted rooms that are handed over, because their host or its gateway is stopping.
 
-#include "tests/unit/match/saving_hosts.hpp"
+#include "tests/unit/hosting/saving_hosts.hpp"
 
 namespace tickwire::testing {
 namespace {
