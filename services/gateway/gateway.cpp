@@ -69,6 +69,12 @@ Closure game_offline() {
     return {CloseCode::unavailable, "no simulation or host is running this game"};
 }
 
+Closure no_free_seat(bool lets_clients_create) {
+    return {CloseCode::room_not_found,
+            lets_clients_create ? "no room has a free seat"
+                                : "no room has a free seat, and this game lets no client create one"};
+}
+
 bool wants_room_code(const v1::Join& join) {
     return join.room().empty() && join.has_create();
 }
@@ -283,7 +289,7 @@ void Gateway::enter_named_room(ClientConnection& client, TimePoint now) {
 void Gateway::enter_granted_room(const SeatGrant& grant, TimePoint now) {
     ClientConnection& client = *clients_.at(grant.connection);
     if (grant.room.empty())
-        return close(client.id, {CloseCode::room_not_found, "no room has a free seat"}, now);
+        return close(client.id, no_free_seat(directory_.lets_clients_create(client.join.game())), now);
     // Each new filter opens a room, as each new name does.
     const bool counts = grant.opens_room && !client.join.filter().empty();
     if (const auto excess = counts ? client.peer->admit_room(false, now) : std::nullopt)
