@@ -44,6 +44,7 @@ private:
         bool was_reloaded = false;
         bool has_drawn = false;
 
+        [[nodiscard]] std::uint64_t epochs_left() const;
         /// Where the guest's notes begin, in its present epoch.
         [[nodiscard]] int note_base() const;
     };
