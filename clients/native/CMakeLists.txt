@@ -5,9 +5,9 @@ find_package(Threads REQUIRED)
 # Beast is slow to compile, so only websocket.cpp includes its streams.
 tickwire_library(client HEADERS asio
     SOURCES
-        byte_stream.cpp client.cpp dispatch.cpp find_match.cpp http_get.cpp owned_entity.cpp random_brain.cpp server_url.cpp
+        byte_stream.cpp client.cpp dispatch.cpp http_get.cpp owned_entity.cpp random_brain.cpp server_url.cpp
         session.cpp swarm.cpp wanderer.cpp websocket.cpp
-        lists/list_format.cpp lists/room_list.cpp lists/room_watch.cpp
+        lobby/find_match.cpp lobby/list_format.cpp lobby/lobby_socket.cpp lobby/room_list.cpp lobby/room_watch.cpp
         prediction/client_world.cpp prediction/game_rules.cpp
     PUBLIC tickwire_client_core tickwire_rules
     PRIVATE Boost::json Boost::url OpenSSL::SSL Threads::Threads)

@@ -7,7 +7,11 @@ tickwire_configure(track_server)
 target_link_libraries(track_server PRIVATE tickwire_cli tickwire_free)
 set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-tickwire_test(native_client SOURCES native_client_test.cpp LIBRARIES tickwire_client)
+tickwire_test(native_client
+    SOURCES
+        client/connection_test.cpp client/listeners_test.cpp client/lobby_test.cpp client/play_test.cpp
+        client/prediction_test.cpp client/requests_test.cpp
+    LIBRARIES tickwire_client)
 target_compile_definitions(native_client_test PRIVATE TRACK_SERVER="$<TARGET_FILE:track_server>")
 add_dependencies(native_client_test track_server)
 

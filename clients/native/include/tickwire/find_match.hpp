@@ -31,6 +31,8 @@ struct FindMatchOptions {
     /// If empty, the game's first.
     std::string queue;
     std::string token;
+    /// As in `ClientOptions`, to which it is passed on. Here it runs on the thread that waits.
+    std::function<std::string()> token_source;
     /// Each of the party's players gives the same. They wait until all have come, and play in one team.
     std::optional<Party> party;
     /// For the game's grouping rule. At most 16, of 1,024 bytes in all.

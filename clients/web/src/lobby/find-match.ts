@@ -144,16 +144,18 @@ export async function findMatch(url: string | URL, options: FindMatchOptions): P
   let lastNews = Date.now();
   let hasHadNews = false;
   let hasAsked = false;
+  let latestToken = "";
   for (let failure: Closure | undefined; ; ) {
-    const freshToken = await abortable<string>(signal, (resolve, reject) => {
-      resolveToken(token).then(resolve, reject);
+    latestToken = await abortable<string>(signal, (resolve, reject) => {
+      // An outage that cuts the connection may cut off the token's issuer too.
+      resolveToken(token).then(resolve, (cause) => (latestToken ? resolve(latestToken) : reject(cause)));
       return undefined;
     });
     if (failure && Date.now() - lastNews > maxOutageMs) throw new ConnectionError(failure, "find a match");
     const outcome: string | Closure = await abortable<string | Closure>(signal, (end) =>
       ask(
         address,
-        { ...request, token: freshToken, isRetry: hasAsked },
+        { ...request, token: latestToken, isRetry: hasAsked },
         {
           sent() {
             hasAsked = true;

@@ -1,14 +1,12 @@
 #include <tickwire/room_list.hpp>
 
-#include "clients/native/lists/list_format.hpp"
-#include "clients/native/websocket.hpp"
+#include "clients/native/lobby/list_format.hpp"
+#include "clients/native/lobby/lobby_socket.hpp"
 
 #include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
 
 #include <map>
 #include <mutex>
-#include <random>
 #include <stdexcept>
 #include <thread>
 
@@ -21,14 +19,14 @@ public:
         : authority_(server.authority),
           query_(list_query(options, /*includes_token=*/true)),
           timeout_(options.timeout),
-          dial_(websocket_dialer(io_, server)) {
-        boost::asio::post(io_, [this] { connect(); });
+          socket_(io_, server, *this) {
+        socket_.connect(timeout_);
         thread_ = std::jthread{[this] { io_.run(); }};
     }
 
     // NOLINTNEXTLINE(bugprone-exception-escape): posting can fail only for want of memory.
     ~Impl() {
-        boost::asio::post(io_, [this] { hang_up(); });
+        boost::asio::post(io_, [this] { socket_.hang_up(); });
     }
 
     std::optional<std::vector<RoomListing>> poll() {
@@ -40,18 +38,13 @@ public:
 private:
     /// Three times the server's interval between keepalives.
     static constexpr Duration max_silence = std::chrono::seconds{30};
-    static constexpr int max_retry_ms = 2000;
+    static constexpr Duration max_retry_delay = std::chrono::seconds{2};
 
-    void connect() {
-        transport_ = dial_(*this);
-        expect_message_within(timeout_);
-    }
-
-    void handle_open() override { transport_->send(query_); }
+    void handle_open() override { socket_.send(query_); }
 
     void handle_message(std::string_view bytes) override try {
         ListAnswer answer = parse_list(bytes);
-        expect_message_within(max_silence);
+        socket_.expect_message_within(max_silence);
         if (answer.gone && answer.gone->empty() && answer.rooms.empty()) return;
         if (!answer.gone) rooms_.clear();
         for (const std::string& address : answer.gone.value_or(std::vector<std::string>{})) {
@@ -68,43 +61,18 @@ private:
     }
 
     void handle_close(Closure closure) override {
-        hang_up();
-        if (has_had_page_ && is_temporary(closure.code)) {
-            // At random, so that a restarted server's watchers do not all come back at once.
-            return after(std::chrono::milliseconds{random_() % max_retry_ms}, [this] { connect(); });
-        }
+        socket_.hang_up();
+        if (has_had_page_ && is_temporary(closure.code))
+            return socket_.retry_within(max_retry_delay, [this] { socket_.connect(timeout_); });
         const std::scoped_lock lock{mutex_};
         failure_ = std::move(closure.reason);
-    }
-
-    void hang_up() {
-        ++timer_serial_;
-        timer_.cancel();
-        if (transport_) std::exchange(transport_, nullptr)->close({});
-    }
-
-    void expect_message_within(Duration limit) {
-        after(limit, [this] { handle_close({CloseCode::timed_out, "no answer in time"}); });
-    }
-
-    /// Replaces the previous action, even if that is due already.
-    void after(Duration delay, std::function<void()> action) {
-        timer_.expires_after(delay);
-        timer_.async_wait(
-            [this, serial = ++timer_serial_, action = std::move(action)](const auto& /*error*/) {
-                if (serial == timer_serial_) action();
-            });
     }
 
     std::string authority_;
     std::string query_;
     Duration timeout_;
     boost::asio::io_context io_;
-    boost::asio::steady_timer timer_{io_};
-    std::uint64_t timer_serial_ = 0;
-    std::random_device random_;
-    Dialer dial_;
-    std::shared_ptr<Transport> transport_;
+    LobbySocket socket_;
     /// By game and name.
     std::map<std::pair<std::string, std::string>, RoomListing> rooms_;
     bool has_had_page_ = false;

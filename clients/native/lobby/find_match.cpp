@@ -1,9 +1,8 @@
 #include <tickwire/find_match.hpp>
 
-#include "clients/native/websocket.hpp"
+#include "clients/native/lobby/lobby_socket.hpp"
 
 #include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -18,16 +17,17 @@ namespace {
 class MatchSearch final : private Transport::Listener {
 public:
     MatchSearch(const ServerUrl& server, const FindMatchOptions& options)
-        : options_(options), authority_(server.authority), dial_(websocket_dialer(io_, server)) {
+        : options_(options), authority_(server.authority), socket_(io_, server, *this) {
+        std::random_device random;
         std::uniform_int_distribution<int> letter{'a', 'z'};
-        std::ranges::generate(key_, [&] { return static_cast<char>(letter(random_)); });
+        std::ranges::generate(key_, [&] { return static_cast<char>(letter(random)); });
     }
 
     std::optional<ClientOptions> run() {
         if (options_.stop.stop_requested()) return std::nullopt;
         const std::stop_callback cancel{options_.stop,
-                                        [this] { boost::asio::post(io_, [this] { hang_up({}); }); }};
-        connect();
+                                        [this] { boost::asio::post(io_, [this] { socket_.hang_up(); }); }};
+        socket_.connect(max_silence);
         io_.run();
         if (options_.stop.stop_requested()) return std::nullopt;
         if (room_.empty())
@@ -36,6 +36,7 @@ public:
                              .room = room_,
                              .token = options_.token,
                              .reservation = key_,
+                             .token_source = options_.token_source,
                              .must_exist = true};
     }
 
@@ -48,30 +49,35 @@ private:
     /// Without news for this long, asking again could earn a second match: the server remembers one for a
     /// minute.
     static constexpr Duration max_outage = std::chrono::seconds{30};
-    static constexpr unsigned max_retry_ms = 1000;
+    static constexpr Duration max_retry_delay = std::chrono::seconds{1};
     static constexpr std::size_t key_length = 24;
 
-    void connect() {
-        if (failure_ && Clock::now() - last_news_ > max_outage) return;
-        transport_ = dial_(*this);
-        expect_news();
+    void retry() {
+        if (Clock::now() - last_news_ <= max_outage) socket_.connect(max_silence);
     }
 
     void handle_open() override {
+        std::string token;
+        try {
+            token = options_.token_source ? options_.token_source() : options_.token;
+        } catch (const std::exception& error) {
+            socket_.hang_up();
+            return handle_close({CloseCode::lost, std::string{"the token source failed: "} + error.what()});
+        }
         boost::json::object request{{"game", options_.game},
                                     {"queue", options_.queue},
-                                    {"token", options_.token},
+                                    {"token", token},
                                     {"key", key_},
                                     {"isRetry", std::exchange(has_asked_, true)}};
         if (options_.party)
             request["party"] = {{"code", options_.party->code}, {"size", options_.party->size}};
         boost::json::object& texts = request["options"].emplace_object();
         for (const auto& [name, value] : options_.options) texts[name] = value;
-        transport_->send(boost::json::serialize(request));
+        socket_.send(boost::json::serialize(request));
     }
 
     void handle_message(std::string_view bytes) override {
-        expect_news();
+        socket_.expect_message_within(max_silence);
         std::optional<QueueProgress> progress;
         try {
             const boost::json::object news = boost::json::parse(bytes).as_object();
@@ -80,7 +86,7 @@ private:
         } catch (const std::exception&) {
             return handle_close({CloseCode::malformed_message, "its answer is not a queue's"});
         }
-        if (!room_.empty()) return hang_up({});
+        if (!room_.empty()) return socket_.hang_up();
         if (!progress) return;
         last_news_ = Clock::now();
         has_had_news_ = true;
@@ -88,14 +94,13 @@ private:
     }
 
     void handle_close(Closure closure) override {
-        hang_up(closure);
+        socket_.hang_up(closure);
         // A first request that was turned down has left no ticket behind.
         const bool is_refusal =
             !has_had_news_ && !failure_ && (!has_asked_ || closure.code >= CloseCode::unavailable);
         failure_ = std::move(closure);
-        // At random, so that a dead gateway's players do not all come back at once.
         if (!is_refusal && is_temporary(failure_->code))
-            after(std::chrono::milliseconds{random_() % max_retry_ms}, [this] { connect(); });
+            socket_.retry_within(max_retry_delay, [this] { retry(); });
     }
 
     static QueueProgress progress_in(const boost::json::value& given) {
@@ -104,30 +109,10 @@ private:
                 given.at("missing").to_number<std::size_t>()};
     }
 
-    void hang_up(const Closure& closure) {
-        timer_.expires_at(boost::asio::steady_timer::time_point::max());
-        if (transport_) std::exchange(transport_, nullptr)->close(closure);
-    }
-
-    void expect_news() {
-        after(max_silence, [this] { handle_close({CloseCode::timed_out, "no answer in time"}); });
-    }
-
-    /// Replaces the previous action, even if that is due already.
-    void after(Duration delay, std::function<void()> action) {
-        timer_.expires_after(delay);
-        timer_.async_wait([this, due = timer_.expiry(), action = std::move(action)](const auto& /*error*/) {
-            if (timer_.expiry() == due) action();
-        });
-    }
-
     const FindMatchOptions& options_;
     std::string authority_;
     boost::asio::io_context io_;
-    boost::asio::steady_timer timer_{io_};
-    std::random_device random_;
-    Dialer dial_;
-    std::shared_ptr<Transport> transport_;
+    LobbySocket socket_;
     std::string key_ = std::string(key_length, 0);
     Clock::time_point last_news_ = Clock::now();
     bool has_asked_ = false;
