@@ -50,7 +50,9 @@ void CheckpointKey::resolve(std::string sealed, Store::Done done, TimePoint now)
 
 void CheckpointKey::put(Value value, Store::Done done, TimePoint now) {
     if (upload_ && upload_->checkpoint != value.checkpoint) upload_.reset();
-    if (!upload_ && value.checkpoint && value.checkpoint_bytes + envelope_bytes > store_.max_value_bytes())
+    // A lease's wrapping holds the room's settings, which may be larger than the envelope.
+    if (!upload_ && value.checkpoint &&
+        value.checkpoint_bytes + envelope_bytes + value.wrap({}).size() > store_.max_value_bytes())
         start_upload(value);
     if (!upload_) return commit(std::move(value), std::move(done));
 
