@@ -341,11 +341,12 @@ void ClientCore::lose_socket(Closure closure, TimePoint now) {
     }
     state_ = ConnectionState::closed;
     retry_at_.reset();
-    // A first attempt that fails is reported at once: most likely the address is wrong.
-    if (!session_) return;
+    // A first attempt that fails is reported at once, since most likely the address is wrong. But a seat that
+    // has been reserved is known to be there, and cannot be taken twice.
+    if (!session_ && options_.reservation.empty()) return;
     if (is_temporary(closure_.code) || (options_.rejoin && closure_.reason == host_gone_reason))
         plan_retry(now);
-    if (state_ == ConnectionState::closed) session_->requests().handle_close(closure_);
+    if (session_ && state_ == ConnectionState::closed) session_->requests().handle_close(closure_);
 }
 
 bool ClientCore::should_join_afresh() const {
@@ -354,10 +355,12 @@ bool ClientCore::should_join_afresh() const {
 }
 
 void ClientCore::plan_retry(TimePoint now) {
-    if (!outage_) outage_.emplace(Outage{Backoff{session_->resume().token, now}, now});
+    if (!outage_)
+        outage_.emplace(
+            Outage{Backoff{session_ ? session_->resume().token : options_.reservation, now}, now});
     const Duration left = options_.reconnect_for - (now - outage_->start);
     if (left <= Duration{}) return;
-    state_ = ConnectionState::reconnecting;
+    state_ = session_ ? ConnectionState::reconnecting : ConnectionState::connecting;
     retry_at_ = now + std::min(outage_->backoff.next_wait(), left);
 }
 

@@ -41,6 +41,7 @@ public:
     void write(v1::Parcel& packet, TimePoint now);
     void write_ack(v1::Parcel& packet);
 
+    [[nodiscard]] std::size_t unacked_bytes() const { return unacked_.bytes(); }
     [[nodiscard]] bool is_settled() const { return unacked_.empty(); }
     /// Whether it has nothing to send, now or later.
     [[nodiscard]] bool is_idle() const { return is_settled() && !ack_due_; }

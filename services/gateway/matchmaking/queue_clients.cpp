@@ -20,6 +20,15 @@ void tell(Peer& peer, const v1::QueueNews& news) {
     peer.send(std::array{std::string_view{text}});
 }
 
+/// Why a match's players cannot go to their room, if they cannot.
+std::optional<Closure> refusal_after(const RoomCommands::Outcome& opening) {
+    // The room exists once any gateway has created it for one of the match's players.
+    if (!opening.failure || opening.failure->code == CloseCode::room_exists) return std::nullopt;
+    // After a failure that may pass, the client asks again, and gets the same match.
+    if (is_temporary(opening.failure->code)) return opening.failure;
+    return Closure{CloseCode::refused, "the match's room cannot be opened: " + opening.failure->reason};
+}
+
 }  // namespace
 
 struct QueueClients::Client {
@@ -165,13 +174,17 @@ void QueueClients::handle_reply(const std::string& game, const v1::QueueReply& r
 void QueueClients::open_room(const std::string& game, const v1::MadeMatch& match,
                              std::vector<ConnectionId> players, TimePoint now) {
     auto done = [this, ids = std::move(players)](const RoomCommands::Outcome& outcome, TimePoint then) {
+        const std::optional<Closure> refusal = refusal_after(outcome);
         for (const ConnectionId id : ids) {
-            // After a failure that may pass, the client asks again, and gets the same match.
-            if (outcome.failure) close(id, *outcome.failure, then);
+            if (refusal) close(id, *refusal, then);
             if (Client* client = find(id)) client->move_on(Client::Phase::room_is_open, then);
         }
     };
-    gateway_.commands().send({game, match.room()}, match.command(), std::move(done), now);
+    v1::RoomCommand command = match.command();
+    // A latecomer's command must not lock the room again, nor bring back a seat that has been released.
+    command.mutable_create()->set_must_be_new(true);
+    command.mutable_create()->set_is_durable(true);
+    gateway_.commands().send({game, match.room()}, std::move(command), std::move(done), now);
 }
 
 void QueueClients::flush(TimePoint now) {

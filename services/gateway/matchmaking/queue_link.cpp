@@ -9,6 +9,8 @@ namespace tickwire {
 namespace {
 
 constexpr Duration queue_keepalive_interval = std::chrono::milliseconds{400};
+/// A full queue's claims and options, sent at once, could break the channel, and so each next one too.
+constexpr std::size_t max_unacked_entry_bytes = Channel::max_unacked_bytes / 8;
 
 }  // namespace
 
@@ -17,13 +19,14 @@ QueueLink::QueueLink(Context& context, std::string game)
 
 void QueueLink::enter(v1::QueueRequest request, TimePoint now) {
     request.mutable_enter()->set_entered_at(now.time_since_epoch().count());
-    channel_.send(request.SerializeAsString());
     const ConnectionId connection = request.connection();
+    unannounced_.insert(connection);
     entries_[connection] = std::move(request);
 }
 
 void QueueLink::leave(ConnectionId connection, const v1::QueueRequest::Leave& how) {
     v1::QueueRequest request = std::move(entries_.extract(connection).mapped());
+    unannounced_.erase(connection);
     *request.mutable_leave() = how;
     channel_.send(request.SerializeAsString());
 }
@@ -45,7 +48,9 @@ std::vector<v1::QueueReply> QueueLink::receive(const v1::Parcel& parcel, TimePoi
 void QueueLink::flush(std::uint64_t matcher, TimePoint now) {
     if (std::exchange(matcher_, matcher) != matcher || matcher == 0 || channel_.is_broken(now))
         start_session();
-    while (matcher != 0 && (channel_.is_due(now) || now >= next_keepalive_)) {
+    if (matcher == 0) return;
+    announce();
+    while (channel_.is_due(now) || now >= next_keepalive_) {
         next_keepalive_ = now + queue_keepalive_interval;
         v1::QueuePacket packet;
         packet.set_game(game_);
@@ -58,7 +63,12 @@ void QueueLink::flush(std::uint64_t matcher, TimePoint now) {
 void QueueLink::start_session() {
     channel_ = Channel{context_.gateway, ++context_.last_session};
     if (matcher_ == 0) return;
-    for (const auto& [connection, request] : entries_) channel_.send(request.SerializeAsString());
+    for (const auto& [connection, request] : entries_) unannounced_.insert(connection);
+}
+
+void QueueLink::announce() {
+    while (!unannounced_.empty() && channel_.unacked_bytes() < max_unacked_entry_bytes)
+        channel_.send(entries_.at(unannounced_.extract(unannounced_.begin()).value()).SerializeAsString());
 }
 
 }  // namespace tickwire

@@ -7,6 +7,7 @@
 #include <tickwire/v1/queue.pb.h>
 
 #include <map>
+#include <set>
 
 namespace tickwire {
 
@@ -23,7 +24,7 @@ public:
     /// The context must outlive this.
     QueueLink(Context& context, std::string game);
 
-    /// These two are sent by the next `flush`.
+    /// These two are sent by `flush`.
     void enter(v1::QueueRequest request, TimePoint now);
     void leave(ConnectionId connection, const v1::QueueRequest::Leave& how);
 
@@ -35,6 +36,7 @@ public:
 
 private:
     void start_session();
+    void announce();
 
     Context& context_;
     std::string game_;
@@ -42,6 +44,8 @@ private:
     Channel channel_;
     TimePoint next_keepalive_{};
     std::map<ConnectionId, v1::QueueRequest> entries_;
+    /// The entries that this session has yet to send.
+    std::set<ConnectionId> unannounced_;
 };
 
 }  // namespace tickwire

@@ -129,6 +129,7 @@ void Lease::take(v1::Lease found, StoredRoom stored, Claimed claimed) {
     epoch_ = std::max(epoch_, found.epoch() + 1);
     has_replaced_owner_ = found.owner() != 0 && found.owner() != options_.owner;
     if (found.has_settings()) stored.settings = found.settings();
+    if (found.has_creation()) stored.creation = found.creation();
     found.set_owner(options_.owner);
     found.set_epoch(epoch_);
     reserve_ids_after(stored.ids, found);
@@ -189,6 +190,7 @@ void Lease::commit(Contents contents, Written written, TimePoint now) {
         lease.set_next_player(contents.ids.player);
     }
     if (contents.settings) *lease.mutable_settings() = *std::move(contents.settings);
+    if (contents.creation && !contents.checkpoint) *lease.mutable_creation() = *std::move(contents.creation);
     const auto wrap = [lease](std::string sealed) {
         v1::Lease whole = lease;
         whole.set_checkpoint(std::move(sealed));

@@ -27,6 +27,7 @@ public:
         bool is_save = false;
         /// Of a room that was open. Those in a checkpoint come first.
         std::optional<v1::RoomSettings> settings;
+        std::optional<v1::RoomCommand> creation;
     };
 
     enum class Refusal { owned, newer_checkpoint, full, too_many_saves, store_failed, not_found };
@@ -55,6 +56,8 @@ public:
         /// `erase` is `close`, and erases any save too.
         enum class Intent { keep, hand_over, close, erase } intent = Intent::keep;
         std::optional<v1::RoomSettings> settings;
+        /// Is stored only where there is no checkpoint.
+        std::optional<v1::RoomCommand> creation;
     };
 
     struct Options {

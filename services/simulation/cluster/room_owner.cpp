@@ -124,6 +124,7 @@ Lease::Contents RoomOwner::contents(Intent intent) {
     Lease::Contents contents{.ids = room_->next_ids(), .intent = intent};
     if (intent == Intent::close || intent == Intent::erase) return contents;
     contents.settings = room_->settings();
+    contents.creation = room_->creation();
     if (!is_checkpointed()) return contents;
     auto checkpoint = room_->save();
     const std::size_t size = checkpoint ? checkpoint->ByteSizeLong() : 0;
@@ -225,6 +226,8 @@ void RoomOwner::handle_written(Lease::Outcome outcome, bool is_release, TimePoin
     if (outcome != Lease::Outcome::written)
         schedule_.force_write(
             now + (is_store_full ? CheckpointSchedule::check_interval : CheckpointSchedule::retry_interval));
+    if (outcome == Lease::Outcome::written && room_ && unwritten_.creation)
+        room_->handle_creation_stored(now);
     if (phase_ == Phase::running && !lease_.has_unfinished_upload()) unwritten_ = {};
     advance(now);
 }

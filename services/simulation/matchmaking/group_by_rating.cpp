@@ -27,6 +27,11 @@ public:
     [[nodiscard]] std::optional<Lineup> match(std::size_t anchor) {
         if (!unmatched_.contains(rung_of(anchor))) return std::nullopt;
         TicketIndexes candidates = neighbours_of(anchor);
+        // Far cheaper than finding it out by filling large teams.
+        std::size_t players = size_of(anchor);
+        for (const std::size_t index : candidates) players += size_of(index);
+        if (players < queue_.teams.size() * queue_.team_size) return std::nullopt;
+
         Lineup lineup;
         lineup.teams.resize(queue_.teams.size());
         lineup.teams.front() = {anchor};

@@ -89,8 +89,9 @@ void Queue::handle_leave(std::uint64_t gateway, const v1::QueueRequest& request,
 
 void Queue::handle_answer(const v1::QueueAnswer& answer, TimePoint now) {
     if (!answer.failure().empty()) report_failure("its rules failed: " + answer.failure(), now);
-    if (rating_ && rating_->number == answer.call()) {
-        take_ratings(answer, now);
+    if (const auto call = ratings_.extract(answer.call())) {
+        take_rating(call.mapped().about, answer.has_rating() ? answer.rating() : no_rating);
+        ask_for_ratings(now);
     } else if (grouping_ && grouping_->number == answer.call()) {
         const WaitingList::Tickets asked = std::exchange(grouping_, std::nullopt)->about;
         const std::vector<Lineup> lineups = lineups_in(answer);
@@ -112,9 +113,9 @@ void Queue::lose_gateway(std::uint64_t gateway, TimePoint now) {
 void Queue::run_round(TimePoint now) {
     list_.release_places(now);
     std::erase_if(unrated_, [this](Id id) { return list_.find(id) == nullptr; });
-    if (rating_ && now >= rating_->deadline) {
+    while (!ratings_.empty() && now >= ratings_.begin()->second.deadline) {
         report_failure("its rate did not answer within 10 s", now);
-        take_ratings({}, now);
+        take_rating(ratings_.extract(ratings_.begin()).mapped().about, no_rating);
     }
     if (grouping_ && now >= grouping_->deadline) {
         report_failure("its group did not answer within 10 s", now);
@@ -182,32 +183,24 @@ std::optional<Closure> Queue::enter(Waiter newcomer, TextMap claims, TimePoint n
 }
 
 void Queue::ask_for_ratings(TimePoint now) {
-    if (rating_) return;
-    v1::QueueCall call;
-    std::vector<Id> asked;
-    for (; !unrated_.empty() && call.unrated_size() < ratings_per_call; unrated_.pop_front()) {
+    const std::size_t limit = options_.hosted_queues.send ? max_hosted_ratings : max_local_ratings;
+    for (; !unrated_.empty() && ratings_.size() < limit; unrated_.pop_front()) {
         const Waiter* waiter = list_.find(unrated_.front());
         if (waiter == nullptr) continue;
-        const TextMap& claims = *waiter->unrated_claims;
-        call.add_unrated()->mutable_claims()->insert(claims.begin(), claims.end());
-        asked.push_back(unrated_.front());
+        v1::QueueCall call;
+        call.mutable_unrated()->mutable_claims()->insert(waiter->unrated_claims->begin(),
+                                                         waiter->unrated_claims->end());
+        ratings_[ask(std::move(call))] = {now + answer_timeout, unrated_.front()};
     }
-    if (!asked.empty()) rating_ = RatingCall{ask(std::move(call)), now + answer_timeout, std::move(asked)};
 }
 
-void Queue::take_ratings(const v1::QueueAnswer& answer, TimePoint now) {
-    auto rating = answer.ratings().begin();
-    const std::vector<Id> asked = std::exchange(rating_, std::nullopt)->about;
-    for (const Id id : asked) {
-        const double value = rating == answer.ratings().end() ? HUGE_VAL : *rating++;
-        if (!is_valid_rating(value)) {
-            dismiss(id, {CloseCode::refused, "the game could not rate the player"});
-        } else if (Waiter* waiter = list_.find(id)) {
-            waiter->player.rating = value;
-            waiter->unrated_claims.reset();
-        }
+void Queue::take_rating(Id id, double rating) {
+    if (!is_valid_rating(rating)) {
+        dismiss(id, {CloseCode::refused, "the game could not rate the player"});
+    } else if (Waiter* waiter = list_.find(id)) {
+        waiter->player.rating = rating;
+        waiter->unrated_claims.reset();
     }
-    ask_for_ratings(now);
 }
 
 void Queue::start_grouping(TimePoint now) {

@@ -18,7 +18,10 @@ public:
     static constexpr Duration progress_interval = std::chrono::seconds{1};
     /// For the game's `rate` and `group`.
     static constexpr Duration answer_timeout = std::chrono::seconds{10};
-    static constexpr int ratings_per_call = 100;
+    /// How many players are being rated at once. Each has a call of their own, so that a slow answer turns
+    /// nobody else away. A C++ game's calls wait for the few background threads, and that time counts.
+    static constexpr std::size_t max_hosted_ratings = 100;
+    static constexpr std::size_t max_local_ratings = 4;
 
     using Reply = std::function<void(std::uint64_t gateway, const v1::QueueReply&)>;
 
@@ -42,9 +45,8 @@ private:
     // The calls that the game has yet to answer.
 
     struct RatingCall {
-        std::uint64_t number;
         TimePoint deadline;
-        std::vector<Id> about;
+        Id about;
     };
 
     struct GroupingCall {
@@ -64,7 +66,7 @@ private:
     /// Returns why the player cannot wait.
     [[nodiscard]] std::optional<Closure> enter(Waiter newcomer, TextMap claims, TimePoint now);
     void ask_for_ratings(TimePoint now);
-    void take_ratings(const v1::QueueAnswer& answer, TimePoint now);
+    void take_rating(Id id, double rating);
     void start_grouping(TimePoint now);
     void propose(const WaitingList::Tickets& from, std::span<const Lineup> lineups, TimePoint now);
     void store_proposals(TimePoint now);
@@ -84,7 +86,8 @@ private:
     std::uint64_t last_call_ = 0;
     /// Some of these may have left.
     std::deque<Id> unrated_;
-    std::optional<RatingCall> rating_;
+    /// By the call's number, and so by deadline.
+    std::map<std::uint64_t, RatingCall> ratings_;
     std::optional<GroupingCall> grouping_;
     /// These wait for the ledger.
     std::vector<Proposal> proposals_;

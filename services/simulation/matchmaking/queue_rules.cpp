@@ -13,8 +13,6 @@
 namespace tickwire {
 namespace {
 
-constexpr double no_rating = std::numeric_limits<double>::quiet_NaN();
-
 /// Empty if nothing is wrong.
 std::string flaw_in(const QueueDefinition& queue, std::size_t capacity) {
     const std::size_t max_players = std::min(capacity, max_match_players);
@@ -134,19 +132,12 @@ v1::QueueAnswer answer_call(const QueueDefinition& queue, const v1::QueueCall& c
     v1::QueueAnswer answer;
     answer.set_queue(call.queue());
     answer.set_call(call.call());
-    const auto attempt = [&answer](const auto& action) {
-        if (const auto failure = failure_of(action)) answer.set_failure(*failure);
-    };
-    for (const v1::QueueCall::Unrated& player : call.unrated()) {
-        double rating = no_rating;
-        attempt([&] { rating = queue.rate(to_text_map(player.claims())); });
-        answer.add_ratings(rating);
-    }
-    if (call.tickets().empty()) return answer;
-    attempt([&] {
+    const auto failure = failure_of([&] {
+        if (call.has_unrated()) return answer.set_rating(queue.rate(to_text_map(call.unrated().claims())));
         for (const Lineup& lineup : queue.group(tickets_in(call)))
             write_lineup(lineup, *answer.add_lineups());
     });
+    if (failure) answer.set_failure(*failure);
     return answer;
 }
 

@@ -5,6 +5,7 @@
 
 #include <tickwire/v1/host.pb.h>
 
+#include <limits>
 #include <optional>
 
 // What a game says about its queues. Its `rate` and `group` are asked in the host protocol's messages, so
@@ -16,12 +17,13 @@ inline constexpr std::size_t max_queues = 16;
 inline constexpr std::size_t max_match_players = 256;
 /// Either way from 0. Sums of such ratings stay finite.
 inline constexpr double max_rating = 1e9;
+inline constexpr double no_rating = std::numeric_limits<double>::quiet_NaN();
 
 [[nodiscard]] inline bool is_valid_rating(double rating) {
     return rating >= -max_rating && rating <= max_rating;
 }
 
-/// NaN if the claim is not a number.
+/// `no_rating` if the claim is not a number.
 [[nodiscard]] double claimed_rating(const QueueDefinition& queue, const TextMap& claims);
 
 [[nodiscard]] std::optional<Error> check_queues(const GameDefinition& game);

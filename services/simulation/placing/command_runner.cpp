@@ -22,10 +22,21 @@ void CommandRunner::run(MemberKey sender, const v1::RoomCommand& command,
     // Added first, so that the sender is answered even if the Game throws.
     answers_.push_back({sender, existing.has_value()});
     answers_.back().failure = carry_out(command, existing, now);
+    if (existing || answers_.back().failure || !command.create().is_durable()) return;
+    creation_ = command;
+    awaits_store_ = true;
+}
+
+void CommandRunner::repeat_creation(const v1::RoomCommand& command, TimePoint now) {
+    // The store may hold anything, and a newer build of the game may have fewer seats.
+    if (check_command(command) || membership_.reserve(command.reserve(), now)) return;
+    membership_.set_locked(command.lock());
+    creation_ = command;
 }
 
 void CommandRunner::send_answers(bool is_open) {
     has_been_open_ = has_been_open_ || is_open;
+    if (awaits_store_ && !lifecycle_.has_ended()) return;
     std::erase_if(answers_, [this](Answer& answer) {
         if (!answer.failure && !has_been_open_) {
             if (!lifecycle_.has_ended()) return false;

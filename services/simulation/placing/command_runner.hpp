@@ -2,6 +2,7 @@
 
 #include "services/simulation/membership/membership.hpp"
 
+#include <utility>
 #include <vector>
 
 namespace tickwire {
@@ -22,8 +23,15 @@ public:
     void run(MemberKey sender, const v1::RoomCommand& command,
              const std::optional<v1::RoomSettings>& existing, bool is_open, TimePoint now);
 
-    /// An answer of success waits until the room is open, since a host may yet refuse its options.
+    /// An answer of success waits until the room is open, since a host may yet refuse its options. All
+    /// answers wait until a durable creation has been stored.
     void send_answers(bool is_open);
+
+    [[nodiscard]] const std::optional<v1::RoomCommand>& creation() const { return creation_; }
+    /// Returns whether answers were waiting for that.
+    bool handle_creation_stored() { return std::exchange(awaits_store_, false); }
+    /// Reserves the seats and sets the lock of a command that an earlier owner has stored.
+    void repeat_creation(const v1::RoomCommand& command, TimePoint now);
 
 private:
     struct Answer {
@@ -41,6 +49,8 @@ private:
     Membership& membership_;
     GatewaySessions& sessions_;
     bool has_been_open_ = false;
+    std::optional<v1::RoomCommand> creation_;
+    bool awaits_store_ = false;
     std::vector<Answer> answers_;
 };
 

@@ -111,6 +111,13 @@ void Room::handle_unchanged() {
     sessions_.set_saved_frame(saved_frame());
 }
 
+void Room::handle_creation_stored(TimePoint now) {
+    if (!commands_.handle_creation_stored()) return;
+    // The answers may have to be sent again.
+    catch_up(now);
+    is_asleep_ = false;
+}
+
 Frame Room::saved_frame() const {
     const Frame known = host_save_ ? static_cast<Frame>(host_save_->frame()) : options_.saved_frame;
     if (host_save_ && driver_->is_busy()) return known;

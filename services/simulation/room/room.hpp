@@ -54,6 +54,13 @@ public:
     [[nodiscard]] Fingerprint fingerprint(TimePoint now);
     /// The stored checkpoint has the room's present fingerprint. The gateways learn the frame.
     void handle_unchanged();
+    /// The durable command that has created the room, if any. See `RoomCommand.Create.is_durable`.
+    [[nodiscard]] const std::optional<v1::RoomCommand>& creation() const { return commands_.creation(); }
+    void handle_creation_stored(TimePoint now);
+    /// In place of `restore`, for a room that starts afresh.
+    void repeat_creation(const v1::RoomCommand& command, TimePoint now) {
+        commands_.repeat_creation(command, now);
+    }
     /// Rises when a checkpoint should soon be written: the room has been created, the seats have changed, or
     /// a host has saved.
     [[nodiscard]] std::uint64_t change_count() const {

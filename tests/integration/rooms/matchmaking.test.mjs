@@ -140,3 +140,20 @@ test("on NATS each ticket gets one match, though the matcher's gateway is killed
   const sizes = [...new Set(rooms)].map((name) => rooms.filter((room) => room === name).length);
   assert.deepEqual(sizes, Array(10).fill(2));
 });
+
+test("on NATS a match keeps its seats and teams, though its room is killed before anyone joins", async (t) => {
+  const cluster = await Cluster.start();
+  t.after(() => cluster.stop());
+  const [doomed, heir] = cluster.gateways;
+  const teams = [];
+  const create = () => ({ join: ({ groups }) => void teams.push(...groups) });
+  const duel = { game: "duel", queues: { ranked: {} }, create };
+  await hostDuring(t, doomed, duel);
+  const matches = await Promise.all([1, 2].map(() => seek(t, doomed, { game: "duel" }).match));
+
+  await doomed.stop("SIGKILL");
+  await hostDuring(t, heir, duel);
+
+  await Promise.all(matches.map((match) => kept(t, connect(heir.wsUrl, match))));
+  assert.deepEqual(teams.sort(), ["blue", "red"]);
+});

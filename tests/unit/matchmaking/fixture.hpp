@@ -25,6 +25,10 @@ protected:
         queue.name = "ranked";
         GameDefinition definition = game.definition(4);
         definition.queues = {std::move(queue)};
+        definition.check_options = [](const TextMap& options) -> std::optional<std::string> {
+            if (options.value_or("map", "") == "moon") return "no such map";
+            return std::nullopt;
+        };
         game.on_join = [this](const Player& player) { teams[player.claims.at("sub")] = player.groups; };
         match.emplace(definition).add_gateway();
         match->run_for(300ms);

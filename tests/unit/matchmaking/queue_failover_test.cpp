@@ -1,5 +1,8 @@
 #include "proto/mapping/mapping.hpp"
+#include "services/gateway/matchmaking/queue_link.hpp"
 #include "tests/unit/matchmaking/fixture.hpp"
+
+#include <tickwire/v1/checkpoint.pb.h>
 
 #include <fstream>
 
@@ -76,6 +79,83 @@ TEST_F(RankedFailover, FindsAMatchThatTheDeadMatcherStoredAndToldNobody) {
     ASSERT_EQ(stored().matches_size(), 1);
     EXPECT_EQ(ada.room, stored().matches(0).room());
     EXPECT_EQ(bob.room, ada.room);
+}
+
+TEST_F(RankedFailover, KeepsTheSeatsAndTeamsOfAGameThatSavesNothing) {
+    const Seeker& ada = match->seek("ada");
+    const Seeker& bob = match->seek("bob");
+    while (ada.room.empty() || bob.room.empty()) match->run_for(1ms);
+    const auto replace_simulations = [&](std::size_t first) {
+        for (const std::size_t index : {first, first + 1}) {
+            match->crash_simulation(index);
+            match->add_simulation();
+        }
+        match->run_for(4s);
+    };
+
+    replace_simulations(0);
+    ASSERT_EQ(join(ada.seat()), "joined");
+    teams.clear();
+    replace_simulations(2);
+
+    EXPECT_THAT(match->notices(), Contains(HasSubstr("taken over: restarted")).Times(2));
+    EXPECT_THAT(join({.room = ada.room, .token = "eve"}), HasSubstr("locked"));
+    EXPECT_EQ(join(bob.seat()), "joined");
+    EXPECT_THAT(teams["ada"], ElementsAre("red"));
+    EXPECT_THAT(teams["bob"], ElementsAre("blue"));
+}
+
+TEST_F(RankedFailover, SeatsAPlayerWhoseFirstJoinIsCut) {
+    const Seeker& ada = match->seek("ada");
+    match->seek("bob");
+    match->run_for(1s);
+    VirtualClient& client = match->join(ada.seat(), {.latency = 50ms});
+    while (!teams.contains("ada")) match->run_for(1ms);
+    client.cut(500ms);
+    match->run_for(300ms);
+    EXPECT_EQ(client.core().state(), ConnectionState::connecting);
+    match->run_for(4s);
+
+    ASSERT_EQ(client.core().state(), ConnectionState::joined);
+    EXPECT_EQ(client.core().room()->player, 1U);
+}
+
+TEST_F(RankedFailover, TellsNobodyOfARoomWhoseSeatsAreNotStored) {
+    match->store_limits().write_time = 1500ms;
+    const Seeker& ada = match->seek("ada");
+    match->seek("bob");
+    while (ada.is_waiting()) match->run_for(10ms);
+
+    const Store::Key lease{Store::Bucket::rooms, "runners." + ada.room};
+    EXPECT_EQ(parse<v1::Lease>(match->store().entries.at(lease).value)->creation().reserve_size(), 2);
+}
+
+TEST_F(RankedFailover, AnnouncesMoreTicketsThanItsChannelHolds) {
+    VirtualBus::Port& port = match->bus().connect();
+    QueueLink::Context context{port, 77};
+    QueueLink link{context, "runners"};
+    std::set<std::uint64_t> answered;
+    const auto replies =
+        port.subscribe(subjects::from_matchers(77), [&](std::string_view payload, TimePoint now) {
+            for (const v1::QueueReply& reply : link.receive(parse<v1::QueuePacket>(payload)->parcel(), now))
+                answered.insert(reply.connections().begin(), reply.connections().end());
+        });
+    constexpr std::size_t tickets = 300;
+    v1::QueueRequest request;
+    (*request.mutable_enter()->mutable_claims())["story"].resize(Channel::max_unacked_bytes / 256, 'x');
+    request.set_queue("nowhere");
+    for (std::size_t connection = 1; connection <= tickets; ++connection) {
+        request.set_connection(connection);
+        link.enter(request, match->now());
+    }
+
+    for (int step = 0; step < 50; ++step) {
+        link.flush(1, match->now());
+        match->run_for(100ms);
+    }
+
+    EXPECT_EQ(answered.size(), tickets);
+    EXPECT_EQ(context.last_session, 2U) << "one with no matcher, and one with";
 }
 
 TEST_F(RankedFailover, MovesItsPlayersOnWhenTheMatcherDrains) {

@@ -132,6 +132,30 @@ TEST_F(Ranked, ReleasesANoShowsSeat) {
     EXPECT_THAT(join(bob.seat()), HasSubstr("expired"));
 }
 
+TEST_F(Ranked, ChangesNothingInTheRoomForAPlayerWhoAsksTooLate) {
+    start({.seat_wait = 2s});
+    const Seeker& ada = match->seek("ada");
+    const Seeker& bob = match->seek("bob");
+    match->run_for(1s);
+    ASSERT_EQ(join(ada.seat()), "joined");
+    game.world->set_locked(false);
+    match->run_for(3s);
+
+    const Seeker& again = match->seek("bob", bob.wish);
+    match->run_for(1s);
+
+    EXPECT_EQ(again.room, ada.room);
+    EXPECT_THAT(join(again.seat()), HasSubstr("expired"));
+    EXPECT_EQ(join({.room = ada.room, .token = "eve"}), "joined");
+}
+
+TEST_F(Ranked, SaysWhyTheGameRefusesTheRoom) {
+    start({.room_options = {{"map", "moon"}}});
+    match->seek("ada");
+
+    EXPECT_THAT(refusal_of("bob"), IsClosure(CloseCode::refused, "room cannot be opened: no such map"));
+}
+
 TEST_F(Ranked, ClosesARoomToWhichNobodyComes) {
     start({.seat_wait = 5s});
     match->seek("ada");

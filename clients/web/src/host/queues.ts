@@ -2,6 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import * as check from "../checks.js";
 import {
   type QueueAnswer,
+  QueueAnswer_LineupSchema,
   QueueAnswerSchema,
   type QueueCall,
   type QueueDeclaration,
@@ -125,41 +126,27 @@ async function lineupsFor(queue: QueueDefinition, call: QueueCall) {
     const { teams, roomOptions } = lineup;
     const isNested: boolean = Array.isArray(teams) && teams.every(Array.isArray);
     check.expect(isNested, "a lineup's teams", "arrays of tickets", teams);
-    return {
+    return create(QueueAnswer_LineupSchema, {
       teams: teams.map((team) => ({ tickets: team.map(indexOf) })),
       roomOptions: checkedTexts(roomOptions, "roomOptions"),
-    };
+    });
   });
 }
 
-/** Never rejects. Of the rule's errors, the first goes to `onError`, and to the server's log. */
+/** Never rejects. The rule's error goes to `onError`, and to the server's log. */
 export async function answerCall(
   queue: QueueDefinition,
   call: QueueCall,
   onError: (rule: string, cause: unknown) => void,
 ): Promise<QueueAnswer> {
-  let failure: string | undefined;
-  const fail = (rule: string, cause: unknown) => {
-    if (failure === undefined) onError(rule, cause);
-    failure ??= cause instanceof Error ? cause.message : check.describe(cause);
-  };
-  const ratings = await Promise.all(
-    call.unrated.map(async ({ claims }) => {
-      try {
-        return check.finite(await queue.rate?.(claims), "what rate returns");
-      } catch (cause) {
-        fail("rate", cause);
-        return Number.NaN;
-      }
-    }),
-  );
-  const lineups =
-    call.tickets.length > 0 && (await lineupsFor(queue, call).catch((cause) => fail("group", cause)));
-  return create(QueueAnswerSchema, {
-    queue: call.queue,
-    call: call.call,
-    ratings,
-    lineups: lineups || [],
-    failure: encodeText(failure ?? ""),
-  });
+  const answer = create(QueueAnswerSchema, { queue: call.queue, call: call.call });
+  try {
+    if (call.unrated)
+      answer.rating = check.finite(await queue.rate?.(call.unrated.claims), "what rate returns");
+    else answer.lineups = await lineupsFor(queue, call);
+  } catch (cause) {
+    onError(call.unrated ? "rate" : "group", cause);
+    answer.failure = encodeText(cause instanceof Error ? cause.message : check.describe(cause));
+  }
+  return answer;
 }
