@@ -14,8 +14,9 @@ namespace {
 
 namespace json = boost::json;
 
-/// A time in the year 5138. A larger claim was surely meant as milliseconds, and would never expire.
-constexpr double max_seconds = 1e11;
+/// Past the year 9999, which some libraries write for "never". A larger claim was surely meant as
+/// milliseconds, and would never expire.
+constexpr double max_seconds = 1e12;
 
 /// What a token says, before anything has been verified.
 struct Unverified {

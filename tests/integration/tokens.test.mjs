@@ -131,7 +131,8 @@ test("a bad token is refused, with its fault", async (t) => {
     [alices({ sub: undefined }), /no 'sub'/],
     [alices({ sub: 42 }), /'sub' must be a string/],
     [alices({ room: null }), /'room' must be a string/],
-    [alices({ role: "admin" }), /'role' must be/],
+    [alices({ role: "moderator" }), /'role' must be/],
+    [alices({ role: "admin" }), /player or spectator/],
     [alices({ exp: undefined }), /no 'exp'/],
     [alices({ exp: `${inSeconds(600)}` }), /'exp' must be a number of seconds/],
     [alices({ exp: Date.now() }), /'exp' must be a number of seconds/],
@@ -151,6 +152,7 @@ test("a correctly signed token passes, whatever its type and the claims of other
   const server = await serveDuring(t, ["--secret", secret]);
   for (const typ of ["at+jwt", "application/at+jwt", "jwt", "JOSE"])
     await PlainClient.join(server, { token: alices({}, { header: { alg: "HS256", typ } }) });
+  await PlainClient.join(server, { token: alices({ exp: Date.UTC(9999, 11, 31) / 1000 }) });
   for (const claims of [{ id: 1e20 }, { name: "😀".slice(0, 1) }, { name: "\0" }, { role: "authenticated" }])
     await PlainClient.join(server, { token: alices(claims) });
 });
