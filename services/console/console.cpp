@@ -44,6 +44,19 @@ std::string describe_order(const Order& order) {
     return "close " + room;
 }
 
+/// An `Outcome` of page/protocol.ts.
+std::string describe_outcome(const Order& order, const std::optional<Closure>& failure) {
+    boost::json::object message{{"type", "outcome"}, {"order", describe_order(order)}};
+    // A close whose answer was lost is repeated, and then finds no room.
+    const bool is_done =
+        !failure || (order.action == Order::Action::close && failure->code == CloseCode::room_not_found);
+    if (!is_done) {
+        message["failure"] = json_text(failure->reason);
+        message["inDoubt"] = failure->code == CloseCode::unavailable;
+    }
+    return boost::json::serialize(message);
+}
+
 bool is_signed_in(const auto& entry) {
     return entry.second.credential.has_value();
 }
@@ -151,14 +164,11 @@ void Console::select(Page& page, Selection selection) {
 }
 
 void Console::give(ConnectionId id, const Order& order, TimePoint now) {
-    const std::string text = describe_order(order);
-    if (options_.log) options_.log("an operator's order from the console: " + text);
-    const auto tell_page = [this, id, text](const RoomCommands::Outcome& outcome, TimePoint /*now*/) {
+    if (options_.log) options_.log("an operator's order from the console: " + describe_order(order));
+    const auto tell_page = [this, id, order](const RoomCommands::Outcome& outcome, TimePoint /*now*/) {
         const auto found = pages_.find(id);
         if (found == pages_.end()) return;
-        boost::json::object message{{"type", "outcome"}, {"order", text}};
-        if (outcome.failure) message["failure"] = json_text(outcome.failure->reason);
-        send_json(*found->second.peer, boost::json::serialize(message));
+        send_json(*found->second.peer, describe_outcome(order, outcome.failure));
         if (deployment_) deployment_->survey_soon();
     };
     commands_.send(order.room, command_for(order), tell_page, now);

@@ -30,6 +30,8 @@ CheckCredential require_admin_token(VerifyToken verify) {
         const TokenResult result = verify_token(token);
         if (const auto* error = std::get_if<Error>(&result)) return *error;
         const auto& verified = std::get<VerifiedToken>(result);
+        if (verified.claims.contains("iss"))
+            return Error{"a token with an 'iss' is a sign-in service's, and cannot be an admin's"};
         if (verified.role != VerifiedToken::Role::admin) return Error{"the token's role is not admin"};
         if (verified.has_expired) return Error{"the token has expired"};
         if (verified.claims.contains("game") || verified.claims.contains("room"))

@@ -3,7 +3,7 @@ import { byId, write } from "./elements.js";
 import { sentence } from "./format.js";
 import { Link } from "./link.js";
 import { OverviewPage } from "./overview.js";
-import type { Message, Order, Selection } from "./protocol.js";
+import type { Message, Order, Outcome, Selection } from "./protocol.js";
 import { RoomPage } from "./room.js";
 
 // No cookie holds the credential, so a browser never adds it to a request of another site's.
@@ -47,13 +47,16 @@ function onMessage(message: Message): void {
   if (message.type === "signedIn") {
     showStatus("live", "Live");
     select({});
-  } else if (message.type === "outcome") {
-    const { order, failure } = message;
-    toast(failure === undefined ? `Done: ${order}` : `Could not ${order}: ${failure}`, failure !== undefined);
-  } else if (message.type === "overview") overview.show(message);
+  } else if (message.type === "outcome") showOutcome(message);
+  else if (message.type === "overview") overview.show(message);
   else if (message.type === "room") room.showDetails(message);
   else if (message.type === "state") room.showState(message);
   else room.showCosts(message);
+}
+
+function showOutcome({ order, failure, inDoubt }: Outcome): void {
+  if (failure === undefined) toast(`Done: ${order}`, false);
+  else toast(`${inDoubt ? "Not confirmed:" : "Could not"} ${order} (${failure})`, true);
 }
 
 function showStatus(status: "live" | "reconnecting" | "signed-out", text: string): void {

@@ -6,6 +6,8 @@ const easeMs = 110;
 const marginPx = 36;
 /** Above this many of a kind, its entities are plain dots. */
 const few = 64;
+/** A smaller box is drawn as a dot. */
+const leastBoxPx = 6;
 
 export function colorOf(kindIndex: number): string {
   return palette[kindIndex % palette.length] as string;
@@ -22,6 +24,8 @@ interface Marker {
   to: Place;
   heading: number | null;
   label: string;
+  /** In the game's units, around the position. Zero for an entity that is drawn as a dot. */
+  size: Place;
 }
 
 interface Bounds {
@@ -80,12 +84,13 @@ export class EntityMap {
     const t = this.#progress();
     const drawn = new Map(this.#layers.flat().map(({ id, from, to }) => [id, between(from, to, t)]));
     this.#layers = kinds.map(({ points }) =>
-      points.map(([id, x, y, heading, label = ""]) => ({
+      points.map(([id, x, y, heading, label, width = 0, height = 0]) => ({
         id,
         from: drawn.get(id) ?? { x, y },
         to: { x, y },
         heading,
         label,
+        size: { x: width, y: height },
       })),
     );
     this.#bounds = boundsOf(
@@ -141,7 +146,11 @@ export class EntityMap {
       for (const marker of layer) {
         const { x, y } = between(marker.from, marker.to, t);
         const at = { x: origin.x + x * scale, y: origin.y + y * scale };
-        drawMarker(context, marker, at, colorOf(index), layer.length <= few);
+        const box = { x: marker.size.x * scale, y: marker.size.y * scale };
+        if (Math.max(box.x, box.y) >= leastBoxPx) drawBox(context, at, box, colorOf(index));
+        else drawDot(context, marker, at, colorOf(index), layer.length <= few);
+        Object.assign(context, { fillStyle: "#e4eaf6", textAlign: "center" });
+        if (marker.label) context.fillText(marker.label, at.x, at.y - 16);
         if (marker.id !== this.#highlighted) continue;
         Object.assign(context, { strokeStyle: "#fff", lineWidth: 2 }).stroke(circle(at, 14));
       }
@@ -174,7 +183,14 @@ function drawGrid(context: CanvasRenderingContext2D, size: Place, origin: Place,
   }
 }
 
-function drawMarker(
+function drawBox(context: CanvasRenderingContext2D, at: Place, size: Place, color: string): void {
+  const box = new Path2D();
+  box.roundRect(at.x - size.x / 2, at.y - size.y / 2, size.x, size.y, 3);
+  Object.assign(context, { fillStyle: `${color}26` }).fill(box);
+  Object.assign(context, { strokeStyle: `${color}99`, lineWidth: 1 }).stroke(box);
+}
+
+function drawDot(
   context: CanvasRenderingContext2D,
   marker: Marker,
   at: Place,
@@ -194,10 +210,4 @@ function drawMarker(
     context.fill();
   }
   Object.assign(context, { fillStyle: `${color}26` }).fill(circle(at, 11));
-  if (!marker.label) return;
-  Object.assign(context, { fillStyle: "#e4eaf6", textAlign: "center" }).fillText(
-    marker.label,
-    at.x,
-    at.y - 16,
-  );
 }

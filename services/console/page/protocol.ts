@@ -112,7 +112,15 @@ export interface RoomDetails extends AboutRoom {
   players?: Paged<Player>;
 }
 
-export type Point = [id: number, x: number, y: number, heading: number | null, label?: string];
+export type Point = [
+  id: number,
+  x: number,
+  y: number,
+  heading: number | null,
+  label: string,
+  width?: number,
+  height?: number,
+];
 
 export interface Kind {
   name: string;
@@ -154,6 +162,8 @@ export interface Outcome {
   type: "outcome";
   order: string;
   failure?: string;
+  /** The room was out of reach, and may have carried the order out all the same. */
+  inDoubt?: boolean;
 }
 
 export type Message = { type: "signedIn" } | Overview | RoomDetails | RoomState | RoomCosts | Outcome;

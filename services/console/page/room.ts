@@ -58,7 +58,16 @@ export class RoomPage {
     this.#tiles.clear();
     this.#map.clear();
     for (const table of [this.#costs, this.#players, this.#entities]) table.show([], []);
-    for (const id of ["room-badge", "room-place", "metadata", "frame", "cost-total", "kinds", "properties"]) {
+    for (const id of [
+      "room-badge",
+      "room-place",
+      "metadata",
+      "legend",
+      "frame",
+      "cost-total",
+      "kinds",
+      "properties",
+    ]) {
       byId(id).replaceChildren();
     }
   }
@@ -86,6 +95,11 @@ export class RoomPage {
     write(byId("frame"), `frame ${count(frame)} at ${tickRate} Hz`);
     this.#kindNames = kinds.map(({ name }) => name);
     this.#map.show(kinds);
+    fill(byId("legend"), "span", kinds, (entry, { name, points }, index) => {
+      write(entry, name);
+      entry.style.setProperty("--kind", colorOf(index));
+      entry.hidden = points.length === 0;
+    });
     const { names, values } = properties;
     showPairs(
       byId("properties"),

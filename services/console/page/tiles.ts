@@ -3,6 +3,8 @@ import { milliseconds, rate } from "./format.js";
 import type { Timing, Traffic } from "./protocol.js";
 
 const historySeconds = 60;
+/** The server's meters start when it is first asked, so the first rates are 0 and are not charted. */
+const warmUpSeconds = 0.4;
 
 export interface Tile {
   title: string;
@@ -33,6 +35,7 @@ export function tickTile(title: string, { tickMs, answerMs }: Timing): Tile {
 /** A row of figures, each above a chart of its last minute. */
 export class Tiles {
   #history: { seconds: number; values: (number | null)[] }[] = [];
+  #firstShown: number | undefined;
 
   constructor(private readonly parent: HTMLElement) {}
 
@@ -43,7 +46,9 @@ export class Tiles {
 
   show(tiles: Tile[]): void {
     const now = performance.now() / 1000;
-    this.#history = this.#history.filter(({ seconds }) => seconds > now - historySeconds);
+    this.#firstShown ??= now;
+    const from = Math.max(now - historySeconds, this.#firstShown + warmUpSeconds);
+    this.#history = this.#history.filter(({ seconds }) => seconds > from);
     this.#history.push({ seconds: now, values: tiles.map((tile) => tile.value) });
     fill(this.parent, "section", tiles, (element, tile, index) => {
       element.className = "panel";

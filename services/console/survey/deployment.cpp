@@ -50,11 +50,12 @@ Deployment::Deployment(Bus& bus, std::uint64_t id, TimePoint now)
           bus.subscribe(subjects::survey_answers(id), std::bind_front(&Deployment::handle_answer, this))) {}
 
 bool Deployment::advance(const std::set<RoomAddress>& focuses, TimePoint now) {
-    const bool has_changed = update_threads(now);
-    if (has_changed) merge_rooms();
-    const bool has_new_focus = !std::ranges::includes(focuses_, focuses);
+    const bool is_survey_due = now >= next_survey_ || !std::ranges::includes(focuses_, focuses);
     focuses_ = focuses;
-    if (has_new_focus || now >= next_survey_) survey(now);
+    // Merging visits every room, so it is done once for a survey, and not for each thread that answers.
+    const bool has_changed = (is_survey_due || have_all_answered()) && update_threads(now);
+    if (has_changed) merge_rooms();
+    if (is_survey_due) survey(now);
     return has_changed;
 }
 
@@ -87,6 +88,14 @@ void Deployment::survey(TimePoint now) {
     bus_.publish(subjects::survey, survey.SerializeAsString());
     // The first survey only starts the meters, so the second follows sooner.
     next_survey_ = now + (std::exchange(has_surveyed_, true) ? survey_interval : survey_interval / 2);
+}
+
+bool Deployment::have_all_answered() const {
+    return std::ranges::all_of(threads_, [this](const auto& entry) {
+        const Thread& thread = entry.second;
+        return thread.is_silent || is_whole(thread.incoming) ||
+               (!thread.answer.empty() && thread.answer.front().serial() == serial_);
+    });
 }
 
 bool Deployment::update_threads(TimePoint now) {

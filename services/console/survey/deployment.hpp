@@ -73,6 +73,8 @@ public:
 private:
     void handle_answer(std::string_view payload, TimePoint now);
     void survey(TimePoint now);
+    /// Silent threads are not waited for.
+    [[nodiscard]] bool have_all_answered() const;
     /// Returns whether any thread has answered, fallen silent or been forgotten.
     bool update_threads(TimePoint now);
     void merge_rooms();

@@ -4,6 +4,8 @@
 #include "services/console/json.hpp"
 #include "services/console/watch/value_text.hpp"
 
+#include <numbers>
+
 namespace tickwire {
 namespace {
 
@@ -116,6 +118,12 @@ std::optional<std::pair<Coordinate, Coordinate>> map_axes(const Kind& kind, cons
     return std::pair{Coordinate{vector}, Coordinate{vector, has_height_between ? 2U : 1U}};
 }
 
+/// Picks about one id in `stride`. It goes by the id alone, so the same entities stay on the map while others
+/// come and go. The golden ratio spreads the picks evenly over any run of ids.
+bool is_sampled(EntityId id, double stride) {
+    return std::fmod(static_cast<double>(id) * std::numbers::phi, 1) * stride < 1;
+}
+
 /// `share` is the fraction of the kind's entities to show.
 array map_points(const WatchedState& state, std::size_t index, double share) {
     const Kind& kind = state.info.schema.entities[index];
@@ -127,16 +135,20 @@ array map_points(const WatchedState& state, std::size_t index, double share) {
     const Kind::Slot* label = named_slot(kind, {"name", "label"}, [&](const Kind::Slot& slot) {
         return slot.type == Type::string && !slot.list && ids.size() <= max_labelled_points;
     });
+    const Kind::Slot* size =
+        named_slot(kind, {"size"}, [](const Kind::Slot& slot) { return slot.type == Type::vec2; });
     // A kind of few entities, such as the players among a swarm, is shown whole.
-    const std::size_t stride =
-        ids.size() <= max_labelled_points ? 1 : static_cast<std::size_t>(std::ceil(1 / share));
+    const double stride = ids.size() <= max_labelled_points ? 1 : std::ceil(1 / share);
     array points;
-    for (std::size_t row = 0; row < ids.size(); row += stride) {
-        const Replica::Entity& entity = *state.replica.find(ids[row]);
+    for (const EntityId id : ids) {
+        if (!is_sampled(id, stride)) continue;
+        const Replica::Entity& entity = *state.replica.find(id);
         array point{entity.id, json_figure(axes->first.of(entity)), json_figure(axes->second.of(entity))};
         point.push_back(heading != nullptr ? json_figure(Coordinate{heading}.of(entity)) : nullptr);
-        if (label != nullptr)
-            point.push_back(json_text(value_text(*label, entity.row(), max_map_label_bytes)));
+        point.push_back(
+            json_text(label != nullptr ? value_text(*label, entity.row(), max_map_label_bytes) : ""));
+        for (std::size_t axis = 0; size != nullptr && axis < 2; ++axis)
+            point.push_back(json_figure(Coordinate{size, axis}.of(entity)));
         points.push_back(std::move(point));
     }
     return points;

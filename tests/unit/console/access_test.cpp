@@ -63,6 +63,7 @@ TEST(ConsoleTokens, MustBeAnAdminsForTheWholeDeployment) {
     for (const Role role : {Role::player, Role::spectator, Role::host})
         EXPECT_EQ(refusal_of({.role = role}), "the token's role is not admin");
     EXPECT_THAT(refusal_of({{{"game", "chess"}}, Role::admin}), HasSubstr("one game or room"));
+    EXPECT_THAT(refusal_of({{{"iss", "id"}, {"role", "admin"}}, Role::player}), HasSubstr("with an 'iss'"));
 }
 
 TEST(ConsoleTokens, CloseAnOpenPageWhenTheyExpire) {

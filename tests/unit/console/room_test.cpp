@@ -31,6 +31,31 @@ TEST_F(ConsoleRoom, ShowsThePlayersAndTheLiveStateWithItsSecrets) {
     EXPECT_EQ(page.number("/state/kinds/0/points/0/2"), -2);
 }
 
+TEST(ConsoleMap, FindsAKindsPositionLabelAndSizeByName) {
+    static constexpr Field<int> x{"x"};
+    static constexpr Field<int> y{"y"};
+    static constexpr Field<Vec2> size{"size"};
+    static constexpr Field<std::string> label{"label"};
+    static const Kind crate{"crate", {size, label, x, y}};
+    struct Yard : Game {
+        explicit Yard(World& world) {
+            Entity& entity = world.spawn(crate);
+            entity.set(x, 3);
+            entity.set(y, 4);
+            entity.set(size, {2, 1});
+            entity.set(label, "tea");
+        }
+    };
+    Match match{define_game<Yard>("yard", {.entities = {crate}})};
+    VirtualConsole console{match};
+    match.join({.game = "yard"});
+    ConsolePage& page = console.sign_in();
+    page.open("yard", "yard");
+    match.run_for(3s);
+    EXPECT_EQ(page.at("/state/kinds/0/points/0"),
+              (boost::json::array{1, 3.0, 4.0, nullptr, "tea", 2.0, 1.0}));
+}
+
 TEST_F(ConsoleRoom, ShowsAnUnlistedRoomAndItsMetadata) {
     joined({.room = "attic", .unlisted = true});
     game.world->set_metadata({{"phase", "play"}});
@@ -106,6 +131,19 @@ TEST_F(ConsoleRoom, PagesALargeRoomAndThinsItsMap) {
                 AllOf(::testing::Gt(max_map_points / 2), ::testing::Le(max_map_points)));
 }
 
+TEST_F(ConsoleRoom, KeepsTheSameEntitiesOnAThinnedMapWhenAnotherGoes) {
+    joined({.spectator = true});
+    const EntityId oldest = game.world->spawn(runner).id();
+    for (std::size_t i = 0; i < max_map_points + 10; ++i) game.world->spawn(runner);
+    const ConsolePage& page = opened();
+    const auto newest_shown = [&] { return page.at("/state/kinds/0/points").as_array().back(); };
+    const boost::json::value before = newest_shown();
+    game.world->despawn(oldest);
+    match.run_for(2s);
+    EXPECT_EQ(page.number("/state/kinds/0/count"), max_map_points + 10);
+    EXPECT_EQ(newest_shown(), before);
+}
+
 TEST_F(ConsoleRoom, CountsThePropertiesBytesAsTheyAreSent) {
     joined({.spectator = true});
     for (int i = 0; i < 100; ++i) game.world->spawn(runner).set(items, {"a long and still name"});
@@ -167,7 +205,21 @@ TEST_F(ConsoleRoom, KicksLocksAndCloses) {
     order("close");
     EXPECT_EQ(second.core().closure().code, CloseCode::room_closed);
     EXPECT_THAT(order("lock"), HasSubstr("there is no room 'hall'"));
+    EXPECT_EQ(page.text("/outcome/inDoubt"), "false");
+    EXPECT_EQ(order("close"), "null");
     EXPECT_THAT(console.log.front(), HasSubstr("kick player 1 from runners/hall"));
+}
+
+TEST_F(ConsoleRoom, LeavesAnOrderInDoubtIfTheRoomDoesNotAnswer) {
+    joined();
+    ConsolePage& page = opened();
+    match.bus().loses = [](std::string_view subject, const std::string&) {
+        return subject.starts_with("tickwire.from");
+    };
+    page.send({{"type", "order"}, {"action", "lock"}, {"game", "runners"}, {"room", "runners"}});
+    match.run_for(11s);
+    EXPECT_EQ(page.text("/outcome/inDoubt"), "true");
+    EXPECT_EQ(page.text("/room/room/locked"), "true");
 }
 
 std::string text_of(const Record& record, const char* property, std::size_t max_bytes = 1000) {
