@@ -113,6 +113,12 @@ test("quick-join seats a crowd in pairs, on a cluster and on one server", async 
   for (const row of rows) assert.deepEqual([row.seated, row.overfilled], [60, 0], JSON.stringify(row));
 });
 
+test("console measures a server while its page is closed, on the overview, and in a room", async () => {
+  const { rows, search_ms } = JSON.parse(await bench("console", "--rooms", "60", "--seconds", "1", "--json"));
+  assert.equal(rows.filter((row) => row.cpu_ms_per_second > 0).length, 4);
+  assert.ok(search_ms > 0);
+});
+
 async function stateFigures(...flags) {
   const { figures } = JSON.parse(
     await bench("state", "--warm-up", "0", "--seconds", "1", "--json", ...flags),

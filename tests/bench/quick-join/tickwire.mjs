@@ -21,14 +21,14 @@ writeFileSync(
 );
 
 /** The rooms tick seldom, so that what is measured is the joining. */
-const simulationFlags = ["--schema", schema, "--tick-rate", "2", "--send-every", "2"];
+export const simulationFlags = ["--schema", schema, "--tick-rate", "2", "--send-every", "2"];
 
 /** One attempt, and nothing more than the Join: a whole client would hide a refusal by trying again. */
-function seat(url, room) {
+export function seat(url, room) {
   const body = { case: "join", value: { protocolVersion: 1, game: "free", room, capabilities: 1 } };
   const socket = new WebSocket(`${url}/ws`, { perMessageDeflate: false });
   return new Promise((resolve, reject) => {
-    socket.on("error", reject).on("close", reject);
+    socket.on("error", reject).on("close", (code, reason) => reject(new Error(`${code} ${reason}`)));
     socket.on("open", () =>
       socket.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }))),
     );
