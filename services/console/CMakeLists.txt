@@ -25,7 +25,7 @@ tickwire_library(console HEADERS protobuf
     SOURCES
         console.cpp credentials.cpp page_message.cpp
         survey/deployment.cpp survey/overview.cpp survey/survey_agent.cpp
-        watch/cost_meter.cpp watch/room_watch.cpp watch/state_view.cpp watch/value_text.cpp
+        watch/cost_meter.cpp watch/room_mirror.cpp watch/state_view.cpp watch/value_text.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
     PUBLIC tickwire_gateway tickwire_hosting
     PRIVATE tickwire_runtime Boost::json OpenSSL::Crypto)

@@ -155,7 +155,7 @@ std::optional<Closure> Console::sign_in(Page& page, std::string credential) {
 void Console::select(Page& page, Selection selection) {
     if (selection.room != page.selection.room) {
         page.watch = selection.room
-                         ? std::make_unique<RoomWatch>(bus_, *selection.room, options_.id + ++watches_made_)
+                         ? std::make_unique<RoomMirror>(bus_, *selection.room, options_.id + ++watches_made_)
                          : nullptr;
     }
     page.selection = std::move(selection);
@@ -181,7 +181,7 @@ std::optional<Closure> Console::check_credential(std::string_view credential) co
 
 void Console::update(Page& page, TimePoint now) {
     if (page.peer->is_backed_up()) return;
-    RoomWatch* watch = page.watch.get();
+    RoomMirror* watch = page.watch.get();
     if (page.lacks_survey && deployment_->has_answers()) {
         page.lacks_survey = false;
         const std::string survey = watch != nullptr ? describe_room(*deployment_, page.selection)

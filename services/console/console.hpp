@@ -12,7 +12,7 @@ namespace tickwire {
 
 class Deployment;
 class RoomCommands;
-class RoomWatch;
+class RoomMirror;
 
 /// Serves the console's pages over their WebSockets. It does no I/O: a shell reports what the sockets do, and
 /// calls `advance` every `advance_interval` until `is_idle`. While no page is signed in, it has no
@@ -57,7 +57,7 @@ private:
         /// expire.
         std::optional<std::string> credential;
         Selection selection;
-        std::unique_ptr<RoomWatch> watch;
+        std::unique_ptr<RoomMirror> watch;
         // What the page lacks. A page that reads slowly skips updates.
         bool lacks_survey = true;
         std::optional<std::uint64_t> state_version;

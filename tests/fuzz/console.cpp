@@ -51,8 +51,8 @@ struct WatchedMatch {
 
 void run_console_bus(std::string_view input) {
     const Script script = read_script(input);
-    WatchedMatch watched{script.variant};
     bool is_scripted = false;
+    WatchedMatch watched{script.variant};
     watched.match.bus().loses = [&](std::string_view subject, const std::string& /*payload*/) {
         return subject == watched.subject && !std::exchange(is_scripted, false);
     };
@@ -81,6 +81,7 @@ Inputs console_bus_seeds() {
             return false;
         };
         watched.match.run_for(1500ms);
+        watched.match.bus().loses = {};
         require(!script.steps.empty(), "each subject is in use");
         inputs.push_back(write_script(script));
     }

@@ -11,7 +11,7 @@ namespace {
 
 using boost::json::array;
 using boost::json::object;
-using WatchedState = RoomWatch::State;
+using WatchedState = RoomMirror::State;
 
 constexpr std::size_t max_costs = 12;
 /// More names would only cover each other.
@@ -154,13 +154,13 @@ array map_points(const WatchedState& state, std::size_t index, double share) {
     return points;
 }
 
-object message_about(const RoomWatch& watch, const char* type) {
+object message_about(const RoomMirror& watch, const char* type) {
     return {{"type", type}, {"game", watch.address().game}, {"name", watch.address().room}};
 }
 
 }  // namespace
 
-std::string describe_state(const RoomWatch& watch, const Selection& selection) {
+std::string describe_state(const RoomMirror& watch, const Selection& selection) {
     const WatchedState& state = *watch.state();
     const std::vector<Kind>& kinds = state.info.schema.entities;
     // The room's properties are one of the replica's entities.
@@ -181,7 +181,7 @@ std::string describe_state(const RoomWatch& watch, const Selection& selection) {
     return boost::json::serialize(message);
 }
 
-std::string describe_costs(const RoomWatch& watch, TimePoint now) {
+std::string describe_costs(const RoomMirror& watch, TimePoint now) {
     array rows;
     double total = 0;
     for (const CostMeter::Cost& cost : watch.state()->meter->costs(now)) {

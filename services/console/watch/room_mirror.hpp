@@ -11,7 +11,7 @@ namespace tickwire {
 
 /// Keeps a copy of a room's state, secrets included, by overhearing what the room publishes for its gateways.
 /// It sends the room nothing, so it neither opens the room, nor wakes it, nor counts as a member.
-class RoomWatch {
+class RoomMirror {
 public:
     struct State {
         State(RoomInfo of, std::uint64_t owner_epoch)
@@ -25,9 +25,9 @@ public:
     };
 
     /// `id` is unique among the watches on the bus.
-    RoomWatch(Bus& bus, RoomAddress address, std::uint64_t id);
-    RoomWatch(const RoomWatch&) = delete;
-    RoomWatch& operator=(const RoomWatch&) = delete;
+    RoomMirror(Bus& bus, RoomAddress address, std::uint64_t id);
+    RoomMirror(const RoomMirror&) = delete;
+    RoomMirror& operator=(const RoomMirror&) = delete;
 
     /// What a survey has found. It uncovers a lost publication that no other follows.
     void expect(std::uint64_t epoch, std::uint64_t published);

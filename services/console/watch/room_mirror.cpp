@@ -1,4 +1,4 @@
-#include "services/console/watch/room_watch.hpp"
+#include "services/console/watch/room_mirror.hpp"
 
 #include "proto/mapping/mapping.hpp"
 #include "services/console/subjects.hpp"
@@ -13,22 +13,22 @@ constexpr std::size_t max_early_publications = 16;
 
 }  // namespace
 
-RoomWatch::RoomWatch(Bus& bus, RoomAddress address, std::uint64_t id)
+RoomMirror::RoomMirror(Bus& bus, RoomAddress address, std::uint64_t id)
     : bus_(bus),
       address_(std::move(address)),
       id_(id),
       room_messages_(bus.subscribe(subjects::from_room(address_),
-                                   std::bind_front(&RoomWatch::handle_room_message, this))),
+                                   std::bind_front(&RoomMirror::handle_room_message, this))),
       inspections_(
-          bus.subscribe(subjects::inspections(id), std::bind_front(&RoomWatch::handle_inspection, this))) {}
+          bus.subscribe(subjects::inspections(id), std::bind_front(&RoomMirror::handle_inspection, this))) {}
 
-void RoomWatch::expect(std::uint64_t epoch, std::uint64_t published) {
+void RoomMirror::expect(std::uint64_t epoch, std::uint64_t published) {
     const bool is_behind = !state_ || epoch > state_->epoch ||
                            (epoch == state_->epoch && std::cmp_greater(published, state_->replica.frame()));
     needs_whole_state_ = needs_whole_state_ || is_behind;
 }
 
-void RoomWatch::advance(TimePoint now) {
+void RoomMirror::advance(TimePoint now) {
     if (!needs_whole_state_ || now < next_request_) return;
     next_request_ = now + inspection_interval;
     v1::InspectionRequest request;
@@ -39,7 +39,7 @@ void RoomWatch::advance(TimePoint now) {
     bus_.publish(subjects::inspect, request.SerializeAsString());
 }
 
-void RoomWatch::handle_room_message(std::string_view payload, TimePoint now) {
+void RoomMirror::handle_room_message(std::string_view payload, TimePoint now) {
     auto message = parse<v1::RoomMessage>(payload);
     if (message && message->has_fragment()) {
         const std::optional<std::string> joined = room_fragments_.add(message->fragment());
@@ -51,7 +51,7 @@ void RoomWatch::handle_room_message(std::string_view payload, TimePoint now) {
     early_.push_back(*std::move(message));
 }
 
-void RoomWatch::handle_inspection(std::string_view payload, TimePoint now) {
+void RoomMirror::handle_inspection(std::string_view payload, TimePoint now) {
     const auto wrapper = parse<v1::RoomMessage>(payload);
     const auto joined = wrapper ? inspection_fragments_.add(wrapper->fragment()) : std::nullopt;
     const auto inspection = joined ? parse<v1::Inspection>(*joined) : std::nullopt;
@@ -69,7 +69,7 @@ void RoomWatch::handle_inspection(std::string_view payload, TimePoint now) {
         std::exchange(early_, {}), [&](const v1::RoomMessage& early) { return apply(early, now); });
 }
 
-bool RoomWatch::apply(const v1::RoomMessage& message, TimePoint now) {
+bool RoomMirror::apply(const v1::RoomMessage& message, TimePoint now) {
     if (!message.has_publication()) return true;
     if (!state_ || message.epoch() > state_->epoch) return false;
     const bool is_old = message.epoch() < state_->epoch ||
