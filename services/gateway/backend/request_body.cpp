@@ -1,5 +1,7 @@
 #include "services/gateway/backend/request_body.hpp"
 
+#include "services/bus/room_command.hpp"
+
 #include <tickwire/schema.hpp>
 
 #include <boost/json/parse.hpp>
@@ -78,8 +80,18 @@ private:
 };
 
 void read_seats(const BodyFields& body, v1::RoomCommand& command) {
-    for (const json::value& value : body.list("seats")) {
+    const json::array seats = body.list("seats");
+    // Before a key is made for each.
+    if (seats.size() > max_reservations)
+        throw std::invalid_argument("a room has at most " + std::to_string(max_reservations) +
+                                    " reservations");
+    for (const json::value& value : seats) {
         const BodyFields seat{value, "a seat", {"sub", "reservation", "groups", "expiresInMs"}};
+        // An id that the back end has failed to look up must not open the seat to others.
+        for (const char* name : {"sub", "reservation"}) {
+            if (seat.has(name) && seat.text(name).empty())
+                throw std::invalid_argument(std::string{name} + " must not be empty");
+        }
         v1::Reservation& reservation = *command.add_reserve();
         reservation.set_sub(seat.text("sub"));
         reservation.set_key(seat.text("reservation"));

@@ -118,6 +118,16 @@ private:
     void read_body() {
         if (parser_->content_length().value_or(0) > BackEnd::max_body_bytes) return refuse_body();
         parser_->body_limit(BackEnd::max_body_bytes);
+        if (!beast::iequals(parser_->get()[http::field::expect], "100-continue")) return read_rest();
+        // curl and .NET would otherwise hold the body back for up to a second.
+        static constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+        boost::asio::async_write(socket_, boost::asio::buffer(go_on.data(), go_on.size()),
+                                 [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
+                                     if (!error) self->read_rest();
+                                 });
+    }
+
+    void read_rest() {
         http::async_read(socket_, input_, *parser_,
                          [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
                              if (!error) return self->ask_back_end();

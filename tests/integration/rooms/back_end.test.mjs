@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { request } from "node:http";
 import { test } from "node:test";
 import { CloseCode, connect } from "tickwire";
 import { eventually, startCommand, whenReady } from "../../support/server.mjs";
@@ -38,8 +40,10 @@ test("a back end creates a room for two players, lists it and closes it", async 
   assert.deepEqual([listed.name, listed.players, listed.unlisted], [room, 2, true]);
 
   assert.equal((await ask("DELETE", `/arena/${room}`, { reason: "time" })).status, 200);
-  await eventually(() => players.every(({ state }) => state === "closed"));
-  assert.equal(players[0].closure.reason, "time");
+  for (const player of players) {
+    const { code, reason } = await new Promise((resolve) => player.on("close", resolve));
+    assert.deepEqual([code, reason], [CloseCode.roomClosed, "time"]);
+  }
 });
 
 test("a body past the limit is refused, and a back end's token joins no room", async (t) => {
@@ -50,6 +54,15 @@ test("a body past the limit is refused, and a back end's token joins no room", a
   const client = await PlainClient.connect(server);
   client.socket.send(joinMessage({ token }));
   assert.equal((await client.closed).code, CloseCode.unauthorized);
+});
+
+test("a client that waits to be asked for its body is asked", async (t) => {
+  const { server, token } = await serveBackEnd(t);
+  const headers = { Authorization: `Bearer ${token}`, Expect: "100-continue" };
+  const asking = request(`${server.httpUrl}/backend/rooms/arena/cup`, { method: "PUT", headers });
+  await once(asking, "continue");
+  const [response] = await once(asking.end('{"locked":true}'), "response");
+  assert.equal(response.resume().statusCode, 201);
 });
 
 test("a server without a secret has no back end", async (t) => {

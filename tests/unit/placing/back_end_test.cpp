@@ -116,8 +116,12 @@ TEST_F(BackEndApi, NamesWhatIsWrongWithARequest) {
                                             {R"({"options":{"a b":""}})", "bad name"},
                                             {R"({"waitMs":-1})", "waitMs must be a whole number"},
                                             {R"({"seats":[{"expiresInMs":3600001}]})", "at most an hour"},
+                                            {R"({"seats":[{"sub":""}]})", "sub must not be empty"},
                                             {R"({"seats":[{"groups":[1]}]})", "each group must be a string"}})
         EXPECT_THAT(ask("POST", "/runners", body), IsResponse(400, cause)) << body;
+    std::string seats = "{}";
+    for (int i = 0; i < 1024; ++i) seats += ",{}";
+    EXPECT_THAT(ask("POST", "/runners", R"({"seats":[)" + seats + "]}"), IsResponse(400, "at most 1024"));
     EXPECT_EQ(game.world, nullptr);
 }
 
