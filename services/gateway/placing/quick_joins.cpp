@@ -12,6 +12,10 @@ constexpr Duration repeat_interval = std::chrono::milliseconds{300};
 constexpr Duration search_lifetime = std::chrono::seconds{12};
 /// At the limits of a filter, these fit in 64 KiB.
 constexpr int max_batch = 24;
+/// A crowd makes heartbeats late, and a second placer would grant all its seats again. So with this many
+/// recent searches, the placer is kept for longer.
+constexpr std::size_t crowd_size = 50;
+constexpr Duration patience_in_crowd = std::chrono::milliseconds{1400};
 
 /// Whether another room might take the player.
 bool is_rooms_own_refusal(CloseCode code) {
@@ -92,7 +96,8 @@ void QuickJoins::ask(Search& search, TimePoint now) {
 }
 
 void QuickJoins::publish(v1::SeatRequests& requests, TimePoint now) {
-    if (const auto placer = directory_.choose_placer(requests.game(), now)) {
+    const Duration extra_patience = searches_.size() >= crowd_size ? patience_in_crowd : Duration{};
+    if (const auto placer = directory_.choose_placer(requests.game(), now, extra_patience)) {
         requests.set_gateway(gateway_);
         requests.set_simulations(placer->simulations);
         bus_.publish(subjects::seat_requests(placer->id), requests.SerializeAsString());

@@ -11,6 +11,8 @@ namespace {
 
 /// After two missed heartbeats, a simulation gets a room only if no other can take it.
 constexpr Duration suspect_after = std::chrono::milliseconds{600};
+/// As in `FailureDetector`.
+constexpr Duration dead_after = std::chrono::seconds{2};
 constexpr Duration forget_after = std::chrono::seconds{3};
 /// Hosts may declare any number of games over time. Past this many the set is cleared, and the next
 /// heartbeats restore the games that are still offered.
@@ -68,6 +70,11 @@ bool Directory::has_active_simulation() const {
     return std::ranges::any_of(simulations_, [](const auto& entry) { return entry.second.is_active; });
 }
 
+bool Directory::is_takeover_due(TimePoint now) const {
+    return std::ranges::any_of(
+        simulations_, [now](const auto& entry) { return now - entry.second.last_heard >= dead_after; });
+}
+
 bool Directory::lets_clients_create(std::string_view game) const {
     return std::ranges::none_of(
         simulations_, [&](const auto& entry) { return entry.second.restricted_games.contains(game); });
@@ -85,12 +92,14 @@ std::optional<std::uint64_t> Directory::choose_simulation(const std::string& gam
     return best->first;
 }
 
-std::optional<Directory::Placer> Directory::choose_placer(const std::string& game, TimePoint now) const {
+std::optional<Directory::Placer> Directory::choose_placer(const std::string& game, TimePoint now,
+                                                          Duration extra_patience) const {
     std::optional<Placer> live;
     std::optional<Placer> suspect;
     for (const auto& [id, simulation] : simulations_) {
         if (!simulation.games.contains(game)) continue;
-        std::optional<Placer>& placer = now - simulation.last_heard < suspect_after ? live : suspect;
+        std::optional<Placer>& placer =
+            now - simulation.last_heard < suspect_after + extra_patience ? live : suspect;
         if (!placer) placer = {id};
         ++placer->simulations;
     }

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool serves(std::string_view game) const;
     /// Whether any simulation is up and not draining, even one that has no game.
     [[nodiscard]] bool has_active_simulation() const;
+    /// Whether a simulation has just been silent for long enough that its peers may take its rooms.
+    [[nodiscard]] bool is_takeover_due(TimePoint now) const;
     /// False if any simulation says so. See `GameDefinition::clients_create_rooms`.
     [[nodiscard]] bool lets_clients_create(std::string_view game) const;
     [[nodiscard]] const Catalog& catalog() const { return catalog_; }
@@ -39,8 +41,9 @@ public:
     };
 
     /// The simulation that places the game's quick joins: the live one with the lowest id, on which all
-    /// gateways agree.
-    [[nodiscard]] std::optional<Placer> choose_placer(const std::string& game, TimePoint now) const;
+    /// gateways agree. Its heartbeats may be `extra_patience` later than usual before it is replaced.
+    [[nodiscard]] std::optional<Placer> choose_placer(const std::string& game, TimePoint now,
+                                                      Duration extra_patience = {}) const;
 
 private:
     struct SimulationInfo {

@@ -15,7 +15,9 @@ constexpr Duration keepalive_interval = 500ms;
 /// If a heartbeat is this late, the keepalive that would answer it goes by itself.
 constexpr Duration max_heartbeat_delay = 200ms;
 constexpr Duration state_request_interval = 100ms;
-constexpr Duration owner_request_interval = 200ms;
+constexpr Duration min_repeat_interval = 200ms;
+constexpr Duration max_repeat_interval = 3s;
+constexpr Duration repeat_interval_per_link = 2ms;
 /// How long past its send interval a room may send nothing before it counts as silent.
 constexpr Duration max_silence = 500ms;
 constexpr std::size_t max_reused_item_bytes = 256;
@@ -30,6 +32,24 @@ RoomLink::RoomLink(Context& context, RoomAddress address, Listener& listener)
       channel_(context.gateway_id, ++context.last_session),
       subscription_(context.bus.subscribe(subjects::from_room(address_),
                                           std::bind_front(&RoomLink::handle_message, this))) {}
+
+RoomLink::~RoomLink() {
+    stop_waiting();
+}
+
+void RoomLink::stop_waiting() {
+    if (std::exchange(last_owner_request_, {})) --context_.waiting_links;
+}
+
+Duration RoomLink::repeat_interval(TimePoint now) const {
+    // Rooms that are slow to open, or paused, are waiting for the store or the CPU. If thousands were each
+    // asked for five times a second, the repeats would delay the heartbeats, and so keep the rooms paused for
+    // good.
+    const Duration interval = repeat_interval_per_link * context_.waiting_links;
+    if (interval <= min_repeat_interval || context_.directory.is_takeover_due(now))
+        return min_repeat_interval;
+    return std::min(interval, max_repeat_interval);
+}
 
 void RoomLink::send(const v1::Request& request) {
     request.SerializeToString(&context_.request_bytes);
@@ -50,7 +70,9 @@ void RoomLink::set_wants_snapshots(bool wants_snapshots) {
 
 void RoomLink::flush(TimePoint now) {
     if (channel_.is_broken(now)) start_session(now);
+    if (epoch_ == 0 && !channel_.has_unsent() && now - last_sent_ < repeat_interval(now)) return;
     while (channel_.is_due(now) || wants_events_after_ || (has_owner_ && now >= next_keepalive_)) {
+        last_sent_ = now;
         next_keepalive_ = now + keepalive_interval;
         context_.bus.publish(subject_, write_packet(now));
     }
@@ -85,10 +107,10 @@ bool RoomLink::is_silent(TimePoint now) const {
 }
 
 void RoomLink::request_owner(TimePoint now, bool must_exist) {
-    if (now < next_owner_request_) return;
+    if (last_owner_request_ && now - *last_owner_request_ < repeat_interval(now)) return;
     const auto simulation = context_.directory.choose_simulation(address_.game, now);
     if (!simulation) return;
-    next_owner_request_ = now + owner_request_interval;
+    if (!std::exchange(last_owner_request_, now)) ++context_.waiting_links;
     v1::Summons summons;
     summons.set_game(address_.game);
     summons.set_room(address_.room);
@@ -120,17 +142,17 @@ bool RoomLink::handle_message(std::string_view payload, TimePoint now) {
                is_silent(now)) {
         listener_.handle_not_found(TimePoint{Duration{message->not_found().sent_at()}}, now);
         // Nobody would ack the requests of those who were turned away.
-        next_owner_request_ = now;
+        stop_waiting();
         start_session(now);
     }
     if (message->epoch() < epoch_ || (message->epoch() == epoch_ && !has_owner_)) return false;
 
+    stop_waiting();
     last_heard_ = now;
     saved_frame_ = message->saved_frame();
     const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
     const bool had_owner = std::exchange(has_owner_, !message->vacated());
     if (message->vacated()) {
-        next_owner_request_ = now;
         start_session(now);
     } else if (is_new_owner && had_owner) {
         start_session(now);

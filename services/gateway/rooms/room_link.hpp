@@ -21,6 +21,8 @@ public:
         Directory& directory;
         std::uint64_t gateway_id = 0;
         std::uint64_t last_session = 0;
+        /// The links that have sent a Summons, and have heard nothing since.
+        int waiting_links = 0;
         // Reused, so that neither forwarding an input nor parsing a publication allocates.
         ScratchArena from_rooms;
         v1::GatewayMessage outgoing;
@@ -47,6 +49,7 @@ public:
     RoomLink(Context& context, RoomAddress address, Listener& listener);
     RoomLink(const RoomLink&) = delete;
     RoomLink& operator=(const RoomLink&) = delete;
+    ~RoomLink();
 
     // These are sent by the next `flush`.
 
@@ -78,6 +81,9 @@ public:
     [[nodiscard]] const RoomAddress& address() const { return address_; }
 
 private:
+    /// How long a Summons waits before it is repeated, and so does a packet to a room that has never spoken.
+    [[nodiscard]] Duration repeat_interval(TimePoint now) const;
+    void stop_waiting();
     /// Returns whether the message is from the room's present owner.
     bool handle_message(std::string_view payload, TimePoint now);
     void handle_packet(const v1::Parcel& packet, TimePoint now);
@@ -98,7 +104,9 @@ private:
     bool has_owner_ = false;
     Duration send_interval_{};
     TimePoint last_heard_{};
-    TimePoint next_owner_request_{};
+    TimePoint last_sent_{};
+    /// While it is set, the link counts in `Context::waiting_links`.
+    std::optional<TimePoint> last_owner_request_;
     TimePoint next_keepalive_{};
     TimePoint next_state_request_{};
     /// The room has said that it will send only heartbeats.

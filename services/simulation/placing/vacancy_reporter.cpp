@@ -5,6 +5,7 @@
 #include "services/simulation/room/room.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace tickwire {
@@ -23,7 +24,7 @@ void VacancyReporter::look_at(const std::string& name, const Room* room) {
         v1::Vacancies::Room gone;
         gone.set_name(name);
         gone.set_is_gone(true);
-        return add(gone);
+        return add(std::move(gone));
     }
     const std::optional<v1::RoomSettings>& settings = room->settings();
     if (!settings || (!settings->open_to_quick_join() && number_of_room(game_, name) == 0)) return;
@@ -41,25 +42,36 @@ void VacancyReporter::look_at(const std::string& name, const Room* room) {
     Entry& entry = found->second;
     if (!is_new && summary == entry.summary && metadata == entry.metadata) return;
 
-    entry = {summary, metadata};
-    entry.report.set_name(name);
-    entry.report.set_free_seats(
-        static_cast<std::uint32_t>(std::min<std::size_t>(summary.free_seats, UINT32_MAX)));
-    entry.report.set_refusals(summary.refusals);
-    entry.report.set_is_starting(summary.is_starting);
-    entry.report.mutable_metadata()->insert(entry.metadata.begin(), entry.metadata.end());
+    std::vector<MemberKey> members;
     for (const auto& [key, member] : roster.members()) {
-        if (!member.quick_filter) continue;
-        v1::Vacancies::Member& listed = *entry.report.add_members();
+        if (member.quick_filter) members.push_back(key);
+    }
+    std::vector<MemberKey> newcomers;
+    std::ranges::set_difference(members, entry.members, std::back_inserter(newcomers));
+    entry = {summary, metadata, std::move(members)};
+    add(report_of(name, entry, newcomers));
+}
+
+v1::Vacancies::Room VacancyReporter::report_of(const std::string& name, const Entry& entry,
+                                               const std::vector<MemberKey>& members) {
+    v1::Vacancies::Room report;
+    report.set_name(name);
+    report.set_free_seats(
+        static_cast<std::uint32_t>(std::min<std::size_t>(entry.summary.free_seats, UINT32_MAX)));
+    report.set_refusals(entry.summary.refusals);
+    report.set_is_starting(entry.summary.is_starting);
+    report.mutable_metadata()->insert(entry.metadata.begin(), entry.metadata.end());
+    for (const MemberKey& key : members) {
+        v1::Vacancies::Member& listed = *report.add_members();
         listed.set_gateway(key.gateway);
         listed.set_connection(key.connection);
     }
-    add(entry.report);
+    return report;
 }
 
 void VacancyReporter::turn_players_away() {
     takes_players_ = false;
-    for (auto& [name, entry] : rooms_) entry.report.set_free_seats(0);
+    for (auto& [name, entry] : rooms_) entry.summary.free_seats = 0;
     answer_survey();
 }
 
@@ -71,15 +83,15 @@ void VacancyReporter::flush() {
     unsent_bytes_ = 0;
 }
 
-void VacancyReporter::add(const v1::Vacancies::Room& report) {
+void VacancyReporter::add(v1::Vacancies::Room report) {
     const std::size_t bytes = report.ByteSizeLong();
     if (unsent_bytes_ + bytes > bus_.max_payload_bytes() / 2) flush();
     unsent_bytes_ += bytes;
-    *unsent_.add_rooms() = report;
+    *unsent_.add_rooms() = std::move(report);
 }
 
 void VacancyReporter::answer_survey() {
-    for (const auto& [name, entry] : rooms_) add(entry.report);
+    for (const auto& [name, entry] : rooms_) add(report_of(name, entry, entry.members));
     unsent_.set_ends_survey(true);
     flush();
 }

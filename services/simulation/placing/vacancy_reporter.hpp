@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/model/member.hpp"
 #include "services/bus/bus.hpp"
 
 #include <tickwire/text_map.hpp>
@@ -7,6 +8,7 @@
 #include <tickwire/v1/placing.pb.h>
 
 #include <map>
+#include <vector>
 
 namespace tickwire {
 
@@ -43,10 +45,13 @@ private:
     struct Entry {
         Summary summary;
         TextMap metadata;
-        v1::Vacancies::Room report;
+        /// Those who came by quick join, in order.
+        std::vector<MemberKey> members;
     };
 
-    void add(const v1::Vacancies::Room& report);
+    [[nodiscard]] static v1::Vacancies::Room report_of(const std::string& name, const Entry& entry,
+                                                       const std::vector<MemberKey>& members);
+    void add(v1::Vacancies::Room report);
     void answer_survey();
 
     Bus& bus_;

@@ -6,6 +6,12 @@ import { cluster, single } from "./tickwire.mjs";
 
 const ways = { "by name": (player) => `pair-${player >> 1}`, "quick join": () => undefined };
 
+function tally(items) {
+  const counts = new Map();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
 /**
  * A contender's `start()` gives `{pids, join(player, room), stop()}`. `join` resolves to `{room, leave()}` once the player
  * is seated.
@@ -16,11 +22,13 @@ async function seatCrowd(contender, players, roomOf) {
     const spent = () => server.pids.reduce((sum, pid) => sum + cpuMs(pid), 0);
     const before = { cpuMs: spent(), ms: performance.now() };
     const joins = Array.from({ length: players }, (_, player) => server.join(player, roomOf(player)));
-    const seated = (await Promise.allSettled(joins)).flatMap(({ value }) => value ?? []);
+    const outcomes = await Promise.allSettled(joins);
+    const seated = outcomes.flatMap(({ value }) => value ?? []);
     const cost = { cpu_ms: spent() - before.cpuMs, wall_ms: performance.now() - before.ms };
 
-    const sizes = new Map();
-    for (const { room } of seated) sizes.set(room, (sizes.get(room) ?? 0) + 1);
+    const failures = tally(outcomes.flatMap(({ reason }) => reason?.message ?? []));
+    for (const [cause, count] of failures) console.error(`${contender.name}: ${count} not seated: ${cause}`);
+    const sizes = tally(seated.map(({ room }) => room));
     for (const { leave } of seated) leave();
     const count = (test) => [...sizes.values()].filter(test).length;
     return {

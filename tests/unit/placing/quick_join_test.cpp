@@ -1,3 +1,4 @@
+#include "proto/mapping/mapping.hpp"
 #include "tests/support/virtual_host.hpp"
 #include "tests/unit/placing/fixture.hpp"
 
@@ -92,6 +93,34 @@ TEST_F(QuickJoin, PairsUpACrowdOverALossyBus) {
     match.run_for(5s);
     EXPECT_THAT(sizes(sockets), Each(Pair(HasSubstr("runners"), ::testing::Le(2))));
     EXPECT_LE(sizes(sockets).size(), 32U);
+}
+
+TEST_F(QuickJoin, KeepsACrowdsPlacerWhileItsHeartbeatsAreLate) {
+    const std::uint64_t first = match.gateway().directory().choose_placer("runners", match.now()).value().id;
+    std::set<std::string> asked;
+    match.bus().loses = [&](std::string_view subject, const std::string& payload) {
+        if (subject.starts_with("tickwire.seat-requests.")) asked.emplace(subject);
+        return subject == subjects::heartbeat && parse<v1::Heartbeat>(payload).value().simulation() == first;
+    };
+    crowd(100);
+    match.run_for(1s);
+    crowd(2);
+    match.run_for(10ms);
+    EXPECT_THAT(asked, ElementsAre(subjects::seat_requests(first)));
+    match.bus().loses = {};
+}
+
+TEST_F(QuickJoin, AsksLessOftenForEachRoomWhileManyWaitToOpen) {
+    match.bus().loses = [this](std::string_view subject, const std::string&) {
+        const bool is_summons = subject.starts_with("tickwire.summons.");
+        if (is_summons || subject.starts_with("tickwire.to2.")) ++messages;
+        return is_summons;
+    };
+    constexpr int rooms = 1000;
+    crowd(rooms, [](int i, v1::Join& join) { join.set_room("solo-" + std::to_string(i)); });
+    match.run_for(1500ms);
+    // A Summons and a packet for each, and one repeat of both.
+    EXPECT_EQ(messages, 4 * rooms);
 }
 
 TEST_F(QuickJoin, BringsTogetherTwoWhoArriveAtDifferentGateways) {
@@ -220,6 +249,21 @@ TEST_F(QuickJoin, FillsHostedRooms) {
     const auto sockets = crowd(10, [](int, v1::Join& join) { join.set_game("hosted"); });
     match.run_for(1s);
     EXPECT_THAT(sizes(sockets), ::testing::AllOf(SizeIs(5), Each(Pair(HasSubstr("hosted"), 2))));
+}
+
+TEST(ManyWaitingRooms, AreTakenOverAsSoonAsTheirSimulationIsDead) {
+    constexpr std::size_t rooms = 1200;
+    Runners game;
+    Match match{game.definition(2), {.rates = {.tick_rate = 4, .send_every = 1}}};
+    match.add_simulation();
+    match.run_for(1s);
+    for (std::size_t i = 0; i < rooms; ++i)
+        match.connect().write(
+            join_message([i](v1::Join& join) { join.set_room("solo-" + std::to_string(i)); }));
+    match.run_for(1500ms);
+    match.crash_simulation(0);
+    match.run_for(2600ms);
+    EXPECT_EQ(match.simulation(1).stats().rooms, rooms);
 }
 
 class QuickJoinWithoutCreating : public Duels {
