@@ -327,6 +327,8 @@ std::optional<Closure> Gateway::check_join(const v1::Join& join) const {
     if (!is_valid_name(join.game()))
         return Closure{CloseCode::invalid_name, std::string{"bad game name: "} + name_rule};
     if (!join.room().empty() && !is_valid_name(join.room())) {
+        // A mistyped code gets one answer, whatever was typed.
+        if (join.must_exist()) return no_such_room(true);
         return Closure{CloseCode::invalid_name, std::string{"bad room name: "} + name_rule};
     }
     if (std::cmp_greater(join.options_size(), limits::join_options))

@@ -77,7 +77,7 @@ const keys = [
 
 function writeTexts(tape: InputTape, texts: unknown, what: string): void {
   const entries = Object.entries(check.object(texts, what));
-  check.expect(entries.length <= maxTexts, what, `at most ${maxTexts}`, entries.length);
+  check.expect(entries.length <= maxTexts, what, `at most ${maxTexts} values`, entries.length);
   tape.list(entries, ([name, value]) => {
     tape.text(name);
     tape.text(check.text(value, `${what}.${name}`));
@@ -90,7 +90,8 @@ export function writeOptions(tape: InputTape, options: ClientOptions): void {
   const isSignal = signal === undefined || typeof signal?.aborted === "boolean";
   check.expect(isSignal, "options.signal", "an AbortSignal", signal);
   tape.text(check.text(options.game, "options.game"));
-  tape.text(check.text(options.room ?? "", "options.room"));
+  // An empty code names no room, so it must not become a quick join.
+  tape.text(options.room === "" && options.mustExist ? " " : check.text(options.room ?? "", "options.room"));
   tape.number(check.boolean(options.spectator ?? false, "options.spectator"));
   writeSmoothing(tape, options.smoothing ?? {});
   writeNetwork(tape, options.network ?? {});

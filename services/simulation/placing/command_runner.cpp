@@ -22,7 +22,10 @@ void CommandRunner::run(MemberKey sender, const v1::RoomCommand& command,
     // Added first, so that the sender is answered even if the Game throws.
     answers_.push_back({sender, existing.has_value()});
     answers_.back().failure = carry_out(command, existing, now);
-    if (existing || answers_.back().failure || !command.create().is_durable()) return;
+    if (existing || !command.has_create()) return;
+    // A room without its seats and its lock would be open to anyone.
+    if (answers_.back().failure) return lifecycle_.refuse(answers_.back().failure->reason);
+    if (!command.create().is_durable()) return;
     creation_ = command;
     awaits_store_ = true;
 }

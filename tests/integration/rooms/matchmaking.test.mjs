@@ -112,6 +112,8 @@ test("mistakes in a queue or a ticket are named", async (t) => {
   await assert.rejects(finding({}), { code: CloseCode.refused, reason: "the game has no queue" });
   await assert.rejects(finding({ game: "chess" }), { code: CloseCode.unknownGame });
   await assert.rejects(finding({ signal: AbortSignal.abort("enough") }), (reason) => reason === "enough");
+  await hostDuring(t, server, { game: "doubles", queues: { ranked: {} } });
+  await assert.rejects(finding({ game: "doubles", onProgress: () => assert.fail("a bug") }), /a bug/);
   await server.stop();
   await assert.rejects(finding({}), { code: CloseCode.lost });
 });

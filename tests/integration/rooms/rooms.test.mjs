@@ -39,7 +39,7 @@ test("the menu of docs/rooms.md creates, lists and finds rooms", async (t) => {
   const metadata = { map: "sand", phase: "waiting" };
   assert.deepEqual(pages.at(-1), [{ game: "duel", name, players: 1, capacity: 2, locked: false, metadata }]);
 
-  assert.equal(await menu.joinByCode("AAAAAA"), undefined);
+  for (const typed of ["AAAAAA", "K7 QX", "  "]) assert.equal(await menu.joinByCode(typed), undefined);
   assert.equal((await kept(t, menu.joinByCode(` ${secret.toLowerCase()}`))).sample().room.map, "ice");
   await kept(t, menu.joinByCode(name));
   await eventually(() => pages.at(-1).length === 0);
@@ -51,6 +51,14 @@ test("the menu of docs/rooms.md creates, lists and finds rooms", async (t) => {
   );
   assert.doesNotMatch(JSON.stringify([pages, await Promise.all(routes)]), new RegExp(secret));
   assert.doesNotMatch(server.logs, /AAAAAA/);
+});
+
+test("an empty code joins no stranger's room", async (t) => {
+  const server = await serveDuring(t);
+  await kept(t, connect(server.wsUrl, { game: "arena" }));
+  await assert.rejects(connect(server.wsUrl, { game: "arena", room: "", mustExist: true }), {
+    code: CloseCode.roomNotFound,
+  });
 });
 
 test("a list is paged and filtered, and says what is wrong with its options", async (t) => {

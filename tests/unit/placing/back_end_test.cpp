@@ -65,6 +65,13 @@ TEST_F(BackEndApi, PassesOnTheGamesRefusalOfOptions) {
     EXPECT_THAT(ask("PUT", "/runners/cup"), IsResponse(201, "cup"));
 }
 
+TEST_F(BackEndApi, LeavesNoRoomIfItsSeatsDoNotFit) {
+    EXPECT_THAT(ask("PUT", "/runners/cup", R"({"locked":true,"seats":[{},{},{}]})"),
+                IsResponse(409, "too few"));
+    EXPECT_THAT(outcome_of({.room = "cup", .must_exist = true}), HasSubstr("no such room"));
+    EXPECT_THAT(ask("PUT", "/runners/cup", R"({"unlisted":true})"), IsResponse(201, "cup"));
+}
+
 TEST_F(BackEndApi, ReservesLocksAndCloses) {
     VirtualClient& client = joined({.room = "cup"});
     EXPECT_THAT(ask("POST", "/runners/cup/seats", R"({"seats":[{},{}]})"), IsResponse(409, "too few"));

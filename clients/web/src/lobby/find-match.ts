@@ -34,7 +34,7 @@ export interface FindMatchOptions {
   options?: Readonly<Record<string, string>> | undefined;
   /** Cancels the wait: `findMatch` rejects with its reason. */
   signal?: AbortSignal | undefined;
-  /** Called about once a second. */
+  /** Called about once a second. If it throws, the wait ends with that error. */
   onProgress?: ((progress: QueueProgress) => void) | undefined;
 }
 
@@ -152,7 +152,7 @@ export async function findMatch(url: string | URL, options: FindMatchOptions): P
       return undefined;
     });
     if (failure && Date.now() - lastNews > maxOutageMs) throw new ConnectionError(failure, "find a match");
-    const outcome: string | Closure = await abortable<string | Closure>(signal, (end) =>
+    const outcome: string | Closure = await abortable<string | Closure>(signal, (end, fail) =>
       ask(
         address,
         { ...request, token: latestToken, isRetry: hasAsked },
@@ -162,7 +162,11 @@ export async function findMatch(url: string | URL, options: FindMatchOptions): P
           },
           progress(progress) {
             [lastNews, hasHadNews] = [Date.now(), true];
-            onProgress?.(progress);
+            try {
+              onProgress?.(progress);
+            } catch (error) {
+              fail(error);
+            }
           },
           end,
         },
