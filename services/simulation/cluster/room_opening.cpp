@@ -66,10 +66,10 @@ void RoomOwner::open(Lease::StoredRoom stored, TimePoint now, std::optional<std:
         restoring_ = std::move(stored);
     } else {
         count_opening(stored, room_.has_value());
-    }
-    if (!room_) {
-        room_.emplace(game_, options, context_.counters, now);
-        if (stored.creation) room_->repeat_creation(*stored.creation, now);
+        if (!room_) {
+            room_.emplace(game_, options, context_.counters, now);
+            if (stored.creation) room_->repeat_creation(*stored.creation, now);
+        }
     }
     if (handover_start_) room_->request_stop(*handover_start_);
 
