@@ -14,14 +14,15 @@ namespace {
 constexpr const char* no_usable_key = "the key set has no key for RS256 or ES256";
 
 ServerUrl key_server_at(const std::string& url) {
-    if (url.starts_with("https://") || url.starts_with("http://")) {
-        try {
-            return ServerUrl::from_base(url);
-        } catch (
-            const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): its text is about game servers.
-        }
+    constexpr const char* advice =
+        "--jwks: the URL should look like https://id.example/.well-known/jwks.json";
+    if (!url.starts_with("https://") && !url.starts_with("http://")) throw std::invalid_argument(advice);
+    try {
+        return ServerUrl::from_base(url);
+    } catch (const std::invalid_argument&) {
+        // Its own text is about game servers.
+        throw std::invalid_argument(advice);
     }
-    throw std::invalid_argument("--jwks: the URL should look like https://id.example/.well-known/jwks.json");
 }
 
 std::function<jwt::KeySet()> key_downloader(const std::string& url) {

@@ -152,9 +152,7 @@ bool RoomLink::handle_message(std::string_view payload, TimePoint now) {
     saved_frame_ = message->saved_frame();
     const bool is_new_owner = std::exchange(epoch_, message->epoch()) != message->epoch();
     const bool had_owner = std::exchange(has_owner_, !message->vacated());
-    if (message->vacated()) {
-        start_session(now);
-    } else if (is_new_owner && had_owner) {
+    if (message->vacated() || (is_new_owner && had_owner)) {
         start_session(now);
     } else if (is_new_owner) {
         channel_.resend();
