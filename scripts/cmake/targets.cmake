@@ -1,5 +1,11 @@
 include(${CMAKE_CURRENT_LIST_DIR}/compile-time.cmake)
 
+# So that the installed libraries link into a shared object. CMake's own setting would give programs another flag than
+# libraries, and they could not share precompiled headers.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+    add_compile_options(-fPIC -fno-semantic-interposition)
+endif()
+
 # tickwire_configure(TARGET [HEADERS set])
 # Settings common to all of our own targets. Private headers are included by their path from the root. HEADERS
 # names the library headers to precompile, by default `standard`.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <numbers>
+#include <type_traits>
 
 // Only add, multiply, divide and sqrt are used here: they give the same bits natively and in WebAssembly.
 
@@ -29,6 +31,51 @@ struct Vec3 {
     friend constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
     friend constexpr Vec3 operator*(Vec3 a, double f) { return {a.x * f, a.y * f, a.z * f}; }
 };
+
+namespace detail {
+template <class T>
+concept Vector = std::same_as<T, Vec2> || std::same_as<T, Vec3>;
+}
+
+// These are templates so that a game's own operator of the same form takes precedence, and is not ambiguous.
+
+template <detail::Vector Vec>
+constexpr Vec operator-(Vec v) {
+    return v * -1;
+}
+
+template <detail::Vector Vec>
+constexpr Vec operator*(double factor, Vec v) {
+    return v * factor;
+}
+
+template <detail::Vector Vec>
+constexpr Vec operator/(Vec v, double divisor) {
+    v.x /= divisor;
+    v.y /= divisor;
+    if constexpr (std::same_as<Vec, Vec3>) v.z /= divisor;
+    return v;
+}
+
+template <detail::Vector Vec>
+constexpr Vec& operator+=(Vec& v, std::type_identity_t<Vec> other) {
+    return v = v + other;
+}
+
+template <detail::Vector Vec>
+constexpr Vec& operator-=(Vec& v, std::type_identity_t<Vec> other) {
+    return v = v - other;
+}
+
+template <detail::Vector Vec>
+constexpr Vec& operator*=(Vec& v, double factor) {
+    return v = v * factor;
+}
+
+template <detail::Vector Vec>
+constexpr Vec& operator/=(Vec& v, double divisor) {
+    return v = v / divisor;
+}
 
 /// A direction. Smoothing turns it the short way round.
 struct Angle {
