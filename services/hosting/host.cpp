@@ -35,7 +35,10 @@ void Host::handle_queue_answer(const v1::QueueAnswer& answer, TimePoint now) {
 
 void Host::advance(TimePoint now) {
     link_.now = now;
-    simulation_.advance(now);
+    // The event loop reads one report each time round. If a round could step thousands of rooms, the reports
+    // and the host's pings would wait for many seconds.
+    constexpr std::size_t rooms_per_round = 16;
+    simulation_.advance(now, rooms_per_round);
     check_for_hang(now);
     if (!is_acceptance_due()) return;
     is_accepted_ = true;

@@ -76,11 +76,11 @@ void Simulation::timed(const RoomOwner& owner, TimePoint now, const auto& work) 
     load.ticks.add(counters_.ticks - ticks);
 }
 
-void Simulation::advance(TimePoint now) {
+void Simulation::advance(TimePoint now, std::size_t max_rooms) {
     if (now >= next_heartbeat_) publish_heartbeat(now);
     rewrite_leases_if_lost(now);
     if (handovers_) start_handovers(now);
-    while (!schedule_.empty() && schedule_.begin()->first <= now) {
+    for (; max_rooms > 0 && !schedule_.empty() && schedule_.begin()->first <= now; --max_rooms) {
         RoomOwner& owner = *schedule_.begin()->second;
         timed(owner, now, [&] { owner.advance(now); });
         if (owner.is_over()) {

@@ -36,7 +36,8 @@ public:
     Simulation(Bus& bus, Store& store, std::vector<GameDefinition> games, Options options);
     ~Simulation();
 
-    void advance(TimePoint now);
+    /// Rooms that are due beyond `max_rooms` stay due.
+    void advance(TimePoint now, std::size_t max_rooms = SIZE_MAX);
     /// At most a heartbeat away. In the past until the first `advance`.
     [[nodiscard]] TimePoint deadline() const;
 

@@ -39,6 +39,19 @@ TEST_F(Rooms, CatchUpAtMostFiveTicksAfterAStallAndCountTheRest) {
     EXPECT_NEAR((FrameTime{game.world->frame()} - client.scene().time) * 1000 / 60, 100, 25);
 }
 
+TEST_F(Rooms, StayDueBeyondTheLimitOfOneAdvance) {
+    for (const char* room : {"a", "b", "c"}) joined({.room = room});
+    Simulation& simulation = match.simulation();
+    const std::uint64_t before = simulation.stats().ticks;
+    const TimePoint next_frame = match.now() + 16'667us;
+
+    simulation.advance(next_frame, 2);
+    EXPECT_EQ(simulation.stats().ticks - before, 2U);
+    EXPECT_LE(simulation.deadline(), next_frame);
+    simulation.advance(next_frame, 2);
+    EXPECT_EQ(simulation.stats().ticks - before, 3U);
+}
+
 TEST_F(Rooms, OpenOnTheFirstJoinAndCloseWhenEmpty) {
     const std::size_t subscriptions = match.bus().subscription_count();
     auto& player = joined();
