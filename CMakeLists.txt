@@ -43,6 +43,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
 endif()
 
 if(TICKWIRE_COMPONENTS MATCHES "client|server")
+    include(scripts/cmake/boost.cmake)
     add_subdirectory(proto/rules)
     add_subdirectory(clients/core)
     add_subdirectory(clients/native)

@@ -1,4 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -10,4 +9,4 @@ tickwire_library(client HEADERS asio
         lobby/find_match.cpp lobby/list_format.cpp lobby/lobby_socket.cpp lobby/room_list.cpp lobby/room_watch.cpp
         prediction/client_world.cpp prediction/game_rules.cpp
     PUBLIC tickwire_client_core tickwire_rules
-    PRIVATE Boost::json Boost::url OpenSSL::SSL Threads::Threads)
+    PRIVATE tickwire_boost OpenSSL::SSL Threads::Threads)

@@ -1,11 +1,9 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
-
 tickwire_library(arena_rules SOURCES map.cpp rules.cpp PUBLIC tickwire_model)
 
 tickwire_library(arena_game
     SOURCES arena.cpp brain.cpp combat.cpp names.cpp pickups.cpp rounds.cpp route.cpp
     PUBLIC tickwire_arena_rules tickwire_simulation
-    PRIVATE Boost::headers)
+    PRIVATE tickwire_boost)
 
 # With the bot that plays over a network.
 tickwire_library(arena SOURCES bot.cpp PUBLIC tickwire_arena_game tickwire_client)

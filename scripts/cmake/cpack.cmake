@@ -11,7 +11,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 file(STRINGS scripts/packages/build.txt headers REGEX "^[a-z].*-dev$")
-list(REMOVE_ITEM headers libcli11-dev)
+# These are compiled in.
+list(FILTER headers EXCLUDE REGEX "^lib(boost|cli11)")
 set(depends "g++ (>= 4:12)" cmake make pkgconf esbuild ${runtime_packages} ${headers})
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

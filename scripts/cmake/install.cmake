@@ -37,11 +37,6 @@ foreach(component interpolation client server)
     endif()
 endforeach()
 
-# Boost's libraries fit only code that was compiled with the same version.
-if(TARGET tickwire::client)
-    get_directory_property(boost_version DIRECTORY clients/native DEFINITION Boost_VERSION)
-endif()
-
 include(CMakePackageConfigHelpers)
 set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(scripts/cmake/tickwire-config.cmake.in ${generated}/tickwire-config.cmake @ONLY)

@@ -1,4 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 find_package(CLI11 REQUIRED)
 
 # CLI11 is slow to optimize, and runs once.
@@ -7,13 +6,14 @@ tickwire_compile_apart(-O0 command_line.cpp)
 tickwire_library(cli HEADERS asio
     SOURCES
         command_line.cpp flags.cpp protobuf_log.cpp secrets.cpp store_flags.cpp
-        server/bus_link.cpp server/console_runner.cpp server/hosting_runner.cpp server/key_fetcher.cpp server/limit_flags.cpp
+        server/bus_link.cpp server/console_runner.cpp server/game_flags.cpp server/hosting_runner.cpp server/key_fetcher.cpp
+        server/limit_flags.cpp server/program_flag.cpp
         server/serve.cpp server/server_commands.cpp server/shard.cpp server/shard_threads.cpp server/simulation_runner.cpp
         tools/bots.cpp tools/bots_report.cpp tools/format.cpp tools/health.cpp tools/token.cpp
         tools/saves.cpp tools/saves_command.cpp tools/store_session.cpp tools/tool_commands.cpp tools/watch.cpp
     PUBLIC tickwire_simulation tickwire_client
     PRIVATE tickwire_bus tickwire_console tickwire_gateway_net tickwire_hosting tickwire_nats tickwire_runtime tickwire_sqlite
-            tickwire_tokens Boost::json $<BUILD_INTERFACE:CLI11::CLI11>)
+            tickwire_tokens tickwire_boost $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(tickwire main.cpp)
 tickwire_configure(tickwire)

@@ -4,6 +4,7 @@
 #include "services/cli/secrets.hpp"
 #include "services/cli/server/server_commands.hpp"
 #include "services/cli/tools/tool_commands.hpp"
+#include "services/runtime/game_telemetry.hpp"
 #include "services/runtime/log.hpp"
 
 #include <CLI/CLI.hpp>
@@ -153,6 +154,7 @@ int run_command(int argc, const char* const* argv, const Program& program) {
 int run(int argc, const char* const* argv, Program program) {
     if (program.name.empty() && argc > 0) program.name = std::filesystem::path{*argv}.filename();
     capture_protobuf_log();
+    capture_game_log();
     try {
         return run_command(argc, argv, program);
     } catch (const std::exception& error) {

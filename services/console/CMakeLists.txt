@@ -1,4 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 find_package(OpenSSL REQUIRED)
 
 # The page is compiled into the library, so that a game's own program has it wherever that program is put.
@@ -28,4 +27,4 @@ tickwire_library(console HEADERS protobuf
         watch/cost_meter.cpp watch/room_mirror.cpp watch/state_view.cpp watch/value_text.cpp
         ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp
     PUBLIC tickwire_gateway tickwire_hosting
-    PRIVATE tickwire_runtime Boost::json OpenSSL::Crypto)
+    PRIVATE tickwire_runtime tickwire_boost OpenSSL::Crypto)

@@ -1,6 +1,4 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
-
 tickwire_library(free
     SOURCES entity_slot.cpp free.cpp json.cpp property_reader.cpp resampler.cpp rules.cpp schema_file.cpp speed_limit.cpp
     PUBLIC tickwire_simulation
-    PRIVATE Boost::json)
+    PRIVATE tickwire_boost)

@@ -1,5 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
-
 # The core, which does no I/O.
 tickwire_library(gateway HEADERS protobuf
     SOURCES
@@ -19,15 +17,15 @@ tickwire_library(gateway HEADERS protobuf
 tickwire_library(gateway_lists
     SOURCES lists/list_json.cpp lists/list_watchers.cpp lists/live_page.cpp lists/room_query.cpp
     PUBLIC tickwire_gateway
-    PRIVATE Boost::json Boost::url)
+    PRIVATE tickwire_boost)
 
 tickwire_library(gateway_backend HEADERS protobuf
     SOURCES backend/back_end.cpp backend/request_body.cpp
     PUBLIC tickwire_gateway_lists
-    PRIVATE tickwire_messages Boost::json)
+    PRIVATE tickwire_messages tickwire_boost)
 
 # A separate library, so that the fuzzer can link these parsers without the sockets.
-tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp)
+tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp PUBLIC tickwire_boost)
 
 # Beast is slow to compile, so only the two *_connection.cpp files include it.
 tickwire_library(gateway_net HEADERS asio
@@ -38,4 +36,4 @@ tickwire_library(gateway_net HEADERS asio
         tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp
         websocket/websocket_connection.cpp websocket/write_queue.cpp
     PUBLIC tickwire_gateway tickwire_gateway_backend tickwire_gateway_lists tickwire_gateway_requests tickwire_runtime
-    PRIVATE Boost::json Boost::url)
+    PRIVATE tickwire_boost)

@@ -1,6 +1,4 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
-
 tickwire_library(playback
     SOURCES numbers.cpp playback.cpp reader.cpp recording.cpp text.cpp
     PUBLIC tickwire_simulation
-    PRIVATE tickwire_csv Boost::headers)
+    PRIVATE tickwire_csv tickwire_boost)

@@ -26,7 +26,7 @@ spdlog::logger& logger() {
     return instance;
 }
 
-void write(Level level, std::string_view message) {
+void emit(Level level, std::string_view message) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                 spdlog::level::err, spdlog::level::off};
     // Escaped for JSON too, which would pass invalid UTF-8 through, and whose viewer may print control
@@ -34,10 +34,6 @@ void write(Level level, std::string_view message) {
     std::string text = printable(message);
     if (is_json) text = boost::json::serialize(boost::json::string{text});
     logger().log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t{text});
-}
-
-void write_if_wanted(Level level, std::string_view message) {
-    if (level >= least_level) write(level, message);
 }
 
 }  // namespace
@@ -50,30 +46,38 @@ bool is_off() {
     return least_level == Level::off;
 }
 
+bool is_wanted(Level level) {
+    return level >= least_level;
+}
+
 void use_json() {
     is_json = true;
     logger().set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})",
                          spdlog::pattern_time_type::utc);
 }
 
+void write(Level level, std::string_view message) {
+    if (is_wanted(level)) emit(level, message);
+}
+
 void debug(std::string_view message) {
-    write_if_wanted(Level::debug, message);
+    write(Level::debug, message);
 }
 
 void info(std::string_view message) {
-    write_if_wanted(Level::info, message);
+    write(Level::info, message);
 }
 
 void warning(std::string_view message) {
-    write_if_wanted(Level::warning, message);
+    write(Level::warning, message);
 }
 
 void error(std::string_view message) {
-    write_if_wanted(Level::error, message);
+    write(Level::error, message);
 }
 
 void print(std::string_view message, Level level) {
-    if (is_json) return write(level, message);
+    if (is_json) return emit(level, message);
     std::fputs((printable(message) + '\n').c_str(), stderr);
 }
 

@@ -12,10 +12,12 @@ enum class Level { debug, info, warning, error, off };
 void set_level(Level level);
 
 [[nodiscard]] bool is_off();
+[[nodiscard]] bool is_wanted(Level level);
 
 /// Makes each line an object with `time`, `level` and `message`.
 void use_json();
 
+void write(Level level, std::string_view message);
 void debug(std::string_view message);
 void info(std::string_view message);
 void warning(std::string_view message);

@@ -79,6 +79,11 @@ void MetricsPage::add(const MetricsPage& other) {
     });
 }
 
+void MetricsPage::add(const MetricFamily& family) {
+    families_.push_back({.name = family.name, .help = family.help, .type = family.type});
+    merge(families_.back().metric, family.metric, &ClientMetric::label, add_to);
+}
+
 std::string MetricsPage::text() const {
     std::ostringstream text;
     prometheus::TextSerializer{}.Serialize(text, families_);

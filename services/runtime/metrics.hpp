@@ -32,6 +32,9 @@ public:
     /// Sums the series that both pages have, and copies the other page's remaining series.
     void add(const MetricsPage& other);
 
+    /// Adds a family under its own name, with no prefix. Series that have equal labels are summed.
+    void add(const prometheus::MetricFamily& family);
+
     /// In Prometheus's text format.
     [[nodiscard]] std::string text() const;
 

@@ -1,5 +1,7 @@
 #include "services/runtime/monitor.hpp"
 
+#include "services/runtime/game_telemetry.hpp"
+
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
@@ -45,9 +47,12 @@ Monitor::ProbeResult Monitor::readiness(TimePoint now) const {
 }
 
 std::string Monitor::metrics() const {
-    const std::scoped_lock lock{mutex_};
     MetricsPage page;
-    for (const Report& report : reports_) page.add(report.metrics);
+    {
+        const std::scoped_lock lock{mutex_};
+        for (const Report& report : reports_) page.add(report.metrics);
+    }
+    add_game_metrics(page);
     return page.text();
 }
 

@@ -48,7 +48,7 @@ public:
 
     [[nodiscard]] ProbeResult health(TimePoint now) const;
     [[nodiscard]] ProbeResult readiness(TimePoint now) const;
-    /// Summed over the loops, in Prometheus's text format.
+    /// Summed over the loops, and followed by the games' own, in Prometheus's text format.
     [[nodiscard]] std::string metrics() const;
 
 private:

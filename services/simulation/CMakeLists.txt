@@ -1,4 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(OpenSSL REQUIRED)
 
 tickwire_library(simulation HEADERS protobuf
@@ -22,4 +21,4 @@ tickwire_library(simulation HEADERS protobuf
         room/creation.cpp room/fixed_step.cpp room/lifecycle.cpp room/room.cpp room/saturation_watch.cpp
         simulation.cpp
     PUBLIC tickwire_bus tickwire_rules
-    PRIVATE Boost::headers OpenSSL::Crypto)
+    PRIVATE tickwire_boost OpenSSL::Crypto)

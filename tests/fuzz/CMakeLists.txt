@@ -1,5 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
-
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
     bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp items.cpp main.cpp menagerie.cpp
@@ -8,7 +6,7 @@ add_executable(fuzzer EXCLUDE_FROM_ALL
 tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
     tickwire_arena_game tickwire_client tickwire_free tickwire_gateway_lists tickwire_gateway_requests tickwire_playback tickwire_test_support
-    tickwire_console tickwire_gateway_backend Boost::json
+    tickwire_console tickwire_gateway_backend tickwire_boost
     tickwire_nats tickwire_tokens)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import {
   appendFileSync,
+  copyFileSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -9,11 +10,12 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { before, describe, it } from "node:test";
 import { read, repository } from "../containers/dockerfile.mjs";
 import { outputOf, start } from "../containers/processes.mjs";
 import { editionsOfProject } from "../release/editions.mjs";
+import { startCommand } from "../support/server.mjs";
 import * as user from "./user.mjs";
 
 const workspace = user.makeWorkspace();
@@ -43,7 +45,7 @@ describe("the package, unpacked elsewhere", () => {
     await outputOf(["tar", "-xf", made(".tar.gz"), "-C", prefix, "--strip-components=1"]);
 
     await outputOf(["cp", "-r", join(prefix, "share/tickwire/starter"), workspace]);
-    starterTree = await user.buildProject(at("starter"), [withPrefix, ...user.without("CLI11")]);
+    starterTree = await user.buildProject(at("starter"), [withPrefix, ...user.without("Boost", "CLI11")]);
   });
 
   it("serves the arena with its pages", (t) => user.assertServesArena(t, join(prefix, "bin/tickwire")));
@@ -72,6 +74,7 @@ describe("the package, unpacked elsewhere", () => {
     const depends = (await outputOf(["dpkg-deb", "--field", deb, "Depends"])).trim().split(", ");
     for (const name of ["cmake", "esbuild", "libnats-dev", "libnats3.4"])
       assert.ok(depends.includes(name), name);
+    assert.doesNotMatch(depends.join(), /boost/);
   });
 
   it("has headers that include only each other and the standard library", () => {
@@ -95,12 +98,40 @@ describe("the package, unpacked elsewhere", () => {
 
   for (const edition of editionsOfProject("tests/install/client")) {
     it(`gives ${edition.name} watcher the client without the server's libraries`, async (t) => {
-      const tree = await buildEdition("tests/install/client", edition, user.without("spdlog", "CLI11"));
+      const tree = await buildEdition(
+        "tests/install/client",
+        edition,
+        user.without("Boost", "spdlog", "CLI11"),
+      );
       const server = await user.serve(t, join(starterTree, "starter"));
       assert.match(await outputOf([join(tree, "watcher"), server.wsUrl]), /^I am at [\d.]+, [\d.]+\n$/);
       assert.doesNotMatch(await outputOf(["ldd", join(tree, "watcher")]), /nats|spdlog|cjose|prometheus/);
     });
   }
+
+  it("has no symbol that a user's own Boost could take the place of", async () => {
+    const archives = readdirSync(join(prefix, "lib")).filter((name) => name.endsWith(".a"));
+    const symbols = [];
+    for (const name of archives) {
+      const listed = await outputOf(["nm", "--extern-only", "--just-symbols", join(prefix, "lib", name)]);
+      symbols.push(listed.split("\n").filter((symbol) => /5boost|^boost_/.test(symbol)));
+    }
+    assert.ok(archives.includes("libtickwire_boost.a"));
+    assert.deepEqual(symbols.flat(), []);
+  });
+
+  it("links each library into a shared object, which runs", async (t) => {
+    const project = user.copyProject("tests/install/plugin", at("plugin"));
+    for (const source of ["interpolation/ball.cpp", "client/watcher.cpp", "../../examples/starter/game.cpp"])
+      copyFileSync(join(repository, "tests/install", source), join(project, basename(source)));
+    const tree = await user.buildProject(project, [withPrefix, ...user.without("Boost")]);
+    const [loader, plugin] = [join(tree, "loader"), (name) => join(tree, `lib${name}.so`)];
+
+    assert.equal(await outputOf([loader, plugin("ball")]), "2\n");
+    const server = await startCommand("serve", [], { launcher: [loader], executable: plugin("game") });
+    t.after(() => server.stop());
+    assert.match(await outputOf([loader, plugin("watcher"), server.wsUrl]), /^I am at /);
+  });
 
   it("names its components when asked for another", async () => {
     mkdirSync(at("typo"));

@@ -1,5 +1,7 @@
 #include "clients/native/prediction/game_rules.hpp"
 
+#include "proto/rules/telemetry/mute.hpp"
+
 #include <tickwire/predict.hpp>
 
 #include <algorithm>
@@ -13,6 +15,7 @@ Prediction predict(GameRules::Create create) {
 
 bool GameRules::guarded(const auto& action) {
     try {
+        const TelemetryMute mute;
         action();
         return true;
     } catch (...) {
@@ -21,8 +24,17 @@ bool GameRules::guarded(const auto& action) {
     }
 }
 
-void GameRules::open(const RoomInfo& room, const RoomOrigin& origin) {
+GameRules::~GameRules() {
+    drop_game();
+}
+
+void GameRules::drop_game() {
+    const TelemetryMute mute;
     game_.reset();
+}
+
+void GameRules::open(const RoomInfo& room, const RoomOrigin& origin) {
+    drop_game();
     players_.clear();
     physics_.clear();
     guarded([&] {

@@ -18,6 +18,7 @@ public:
 
     GameRules(Create create, OnFailure on_failure)
         : create_(std::move(create)), on_failure_(std::move(on_failure)) {}
+    ~GameRules() override;
 
     void open(const RoomInfo& room, const RoomOrigin& origin) override;
     void update_others(std::span<const Entity> changed, std::span<const EntityId> removed) override;
@@ -27,6 +28,7 @@ public:
 private:
     /// Returns whether the action has run to its end.
     bool guarded(const auto& action);
+    void drop_game();
     void load_players(const PredictedWorld& world);
 
     Create create_;

@@ -1,4 +1,3 @@
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 find_package(OpenSSL REQUIRED)
 # The CMake package of libnats names files that Debian does not ship.
 find_package(PkgConfig REQUIRED)
@@ -8,4 +7,4 @@ tickwire_library(nats HEADERS asio
     SOURCES connection.cpp inbox.cpp interrupter.cpp jetstream_api.cpp kv_bucket.cpp nats_link.cpp nats_store.cpp
             pipeline.cpp servers.cpp session.cpp
     PUBLIC tickwire_bus tickwire_runtime
-    PRIVATE Boost::json Boost::url OpenSSL::Crypto PkgConfig::libnats)
+    PRIVATE tickwire_boost OpenSSL::Crypto PkgConfig::libnats)

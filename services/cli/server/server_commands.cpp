@@ -1,6 +1,7 @@
 #include "services/cli/server/server_commands.hpp"
 
 #include "services/cli/flags.hpp"
+#include "services/cli/server/game_flags.hpp"
 #include "services/cli/server/limit_flags.hpp"
 #include "services/cli/server/serve.hpp"
 #include "services/cli/store_flags.hpp"
@@ -103,46 +104,6 @@ Command server_command(std::string name, std::string help, const std::shared_ptr
     return {std::move(name), std::move(help), std::move(flags), run};
 }
 
-/// Throws for a name that no game has. "none" is for a server whose games all come from hosts.
-void keep_only(const std::vector<std::string>& names, std::vector<GameDefinition>& games) {
-    for (const std::string& name : names) {
-        if (name == "none" || std::ranges::count(games, name, &GameDefinition::name) != 0) continue;
-        std::string message = "there is no game '" + name + "'; this program has:";
-        for (const GameDefinition& game : games) message += " " + game.name;
-        throw UsageError("--games", message);
-    }
-    std::erase_if(games,
-                  [&](const GameDefinition& game) { return std::ranges::count(names, game.name) == 0; });
-}
-
-void add_games(Flags& flags, const Program& program, ServerOptions& options) {
-    constexpr Range<int> any_rate{1, Rates::max_tick_rate};
-    options.games = program.games;
-    flags.push_back({"--tick-rate", "Frames simulated per second", &options.rates.tick_rate, any_rate});
-    flags.push_back({"--send-every", "Frames per snapshot, at most a second's worth",
-                     &options.rates.send_every, any_rate});
-    for (const GameFlag& flag : program.game_flags) {
-        const auto load = [&flag, &options](const std::string& value) {
-            GameDefinition game = flag.load(value);
-            std::erase_if(options.games,
-                          [&](const GameDefinition& other) { return other.name == game.name; });
-            options.games.push_back(std::move(game));
-            if (!flag.page.empty() && options.role == ServerRole::both) options.pages.push_back(flag.page);
-        };
-        flags.push_back(
-            {.name = flag.name, .help = flag.description, .target = load, .value_name = flag.value_name});
-    }
-    // Last, so that --games sees the games that the program's own flags have added.
-    const auto filter = [&options](const std::vector<std::string>& names) {
-        keep_only(names, options.games);
-    };
-    flags.push_back({.name = "--games",
-                     .help = "Run only these of the program's games, with commas between, or none",
-                     .target = filter,
-                     .value_name = "NAMES",
-                     .splits_at_commas = true});
-}
-
 /// What `serve` and `gateway` share.
 void add_access(Flags& flags, ServerOptions& options) {
     flags.push_back({.name = "--web",
@@ -185,7 +146,7 @@ Command serve_command(const Program& program) {
     add_access(command.flags, *options);
     command.flags.push_back(
         data_flag("Keep rooms across restarts in this folder, which is made if need be", options->data));
-    add_games(command.flags, program, *options);
+    add_games(command, program, *options);
     return command;
 }
 
@@ -204,7 +165,7 @@ Command simulation_command(const Program& program) {
         std::make_shared<ServerOptions>(ServerOptions{.role = ServerRole::simulation, .port = 8081});
     Command command = server_command("simulation", "Run the games, for gateways on NATS", options);
     add_nats(command.flags, options->nats);
-    add_games(command.flags, program, *options);
+    add_games(command, program, *options);
     return command;
 }
 

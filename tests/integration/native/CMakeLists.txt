@@ -7,6 +7,13 @@ tickwire_configure(track_server)
 target_link_libraries(track_server PRIVATE tickwire_cli tickwire_free)
 set_target_properties(track_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
+foreach(server dojo_server flags_server)
+    add_executable(${server} ${server}.cpp)
+    tickwire_configure(${server})
+    target_link_libraries(${server} PRIVATE tickwire_cli)
+    set_target_properties(${server} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endforeach()
+
 tickwire_test(native_client
     SOURCES
         client/connection_test.cpp client/listeners_test.cpp client/lobby_test.cpp client/play_test.cpp

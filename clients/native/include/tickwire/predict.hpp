@@ -10,10 +10,10 @@ namespace tickwire {
 /// restores the entities and the room's properties, and not the Game's members. See docs/prediction.md.
 [[nodiscard]] Prediction predict(std::function<std::unique_ptr<Game>(World&)> create);
 
-/// `Rules` is constructed from a `World&`.
-template <std::derived_from<Game> Rules>
-[[nodiscard]] Prediction predict() {
-    return predict([](World& world) { return std::make_unique<Rules>(world); });
+/// `Rules` is constructed from a `World&` and the arguments, as by `define_game`.
+template <std::derived_from<Game> Rules, class... Arguments>
+[[nodiscard]] Prediction predict(Arguments... arguments) {
+    return predict(detail::game_factory<Rules>(std::move(arguments)...));
 }
 
 }  // namespace tickwire

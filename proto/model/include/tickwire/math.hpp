@@ -33,11 +33,14 @@ struct Vec3 {
 };
 
 namespace detail {
+
 template <class T>
 concept Vector = std::same_as<T, Vec2> || std::same_as<T, Vec3>;
-}
 
-// These are templates so that a game's own operator of the same form takes precedence, and is not ambiguous.
+}  // namespace detail
+
+// These, and the other templates below, are templates so that a game's own function of the same form takes
+// precedence, and is not ambiguous.
 
 template <detail::Vector Vec>
 constexpr Vec operator-(Vec v) {
@@ -114,6 +117,19 @@ struct Quaternion {
 [[nodiscard]] inline Vec2 limit_length(Vec2 v, double limit) {
     const double current = length(v);
     return current > limit ? v * (limit / current) : v;
+}
+
+template <std::same_as<Vec3> Vec>
+[[nodiscard]] Vec limit_length(Vec v, double limit) {
+    const double current = length(v);
+    return current > limit ? v * (limit / current) : v;
+}
+
+/// Scales to unit length. The zero vector stays zero.
+template <detail::Vector Vec>
+[[nodiscard]] Vec normalized(Vec v) {
+    const double current = length(v);
+    return current > 0 ? v / current : v;
 }
 
 /// The same direction, in [-pi, pi).

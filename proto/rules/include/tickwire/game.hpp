@@ -12,6 +12,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -139,10 +141,25 @@ struct GameDefinition {
     std::vector<QueueDefinition> queues;
 };
 
-/// Defines a game with the default settings. `Rules` is constructed from a `World&`.
-template <std::derived_from<Game> Rules>
-[[nodiscard]] GameDefinition define_game(std::string name, Schema schema) {
-    return {std::move(name), std::move(schema), [](World& world) { return std::make_unique<Rules>(world); }};
+namespace detail {
+
+template <class Rules, class... Arguments>
+[[nodiscard]] auto game_factory(Arguments... arguments) {
+    // Shared, since a std::function must be copyable and an argument need not be.
+    using Kept = std::tuple<std::unwrap_reference_t<Arguments>...>;
+    return [kept = std::make_shared<const Kept>(std::move(arguments)...)](World& world) {
+        return std::apply([&](auto&... each) { return std::make_unique<Rules>(world, each...); }, *kept);
+    };
+}
+
+}  // namespace detail
+
+/// Defines a game with the default settings. `Rules` is constructed from a `World&` and the arguments. The
+/// definition keeps the arguments, and each room gets them as constants. To share a variable, pass
+/// `std::ref`.
+template <std::derived_from<Game> Rules, class... Arguments>
+[[nodiscard]] GameDefinition define_game(std::string name, Schema schema, Arguments... arguments) {
+    return {std::move(name), std::move(schema), detail::game_factory<Rules>(std::move(arguments)...)};
 }
 
 }  // namespace tickwire
