@@ -1,3 +1,5 @@
+find_package(ZLIB REQUIRED)
+
 # The core, which does no I/O.
 tickwire_library(gateway HEADERS protobuf
     SOURCES
@@ -25,12 +27,18 @@ tickwire_library(gateway_backend HEADERS protobuf
     PRIVATE tickwire_messages tickwire_boost)
 
 # A separate library, so that the fuzzer can link these parsers without the sockets.
-tickwire_library(gateway_requests SOURCES http/static_files.cpp limits/client_address.cpp PUBLIC tickwire_boost)
+tickwire_library(gateway_requests
+    SOURCES
+        files/file_response.cpp files/gzip_cache.cpp files/media_types.cpp files/not_found.cpp
+        files/request_headers.cpp files/static_files.cpp
+        limits/client_address.cpp
+    PUBLIC tickwire_boost
+    PRIVATE ZLIB::ZLIB)
 
-# Beast is slow to compile, so only the two *_connection.cpp files include it.
+# Beast is slow to compile, so only the two *_connection.cpp files include its streams.
 tickwire_library(gateway_net HEADERS asio
     SOURCES
-        http/console_route.cpp http/http_connection.cpp http/probes.cpp http/routes.cpp
+        http/console_route.cpp http/http_connection.cpp http/probes.cpp http/response_body.cpp http/routes.cpp
         limits/allowed_origins.cpp limits/connection_limiter.cpp
         server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
         tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp

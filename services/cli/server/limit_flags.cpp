@@ -77,6 +77,8 @@ Flags gateway_flags(ServerOptions& options) {
                limits::event_backlog),
         seconds("--handshake-timeout", "Seconds for a request or a handshake to arrive",
                 connection.request_timeout),
+        seconds("--keep-alive-timeout", "Seconds for which an HTTP connection may be idle between requests",
+                connection.keep_alive_timeout),
         seconds("--join-timeout", "Seconds for the Join to arrive, and again for the room to answer",
                 options.gateway.join_timeout),
         idle_timeout(connection),

@@ -61,7 +61,9 @@ void add_console(const std::vector<GatewayServer*>& gateways, AdminServer::Optio
 void announce_pages(const ServerOptions& options, const Endpoint& endpoint) {
     if (!options.web.own.empty() && !fs::exists(options.web.own / "index.html"))
         log::warning(options.web.own.string() + " has no index.html");
-    if (!fs::is_directory(options.web.built_in)) {
+    // Only a page would import the client.
+    if (!options.web.own.empty() && !fs::is_directory(options.web.built_in) &&
+        !fs::exists(options.web.own / "tickwire.js")) {
         log::warning("tickwire.js cannot be served: " + options.web.built_in.string() +
                      " is missing. A game's own program gets it from tickwire_add_page");
     }

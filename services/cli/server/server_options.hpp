@@ -4,8 +4,8 @@
 #include <tickwire/time.hpp>
 
 #include "services/bus/nats/nats_link.hpp"
+#include "services/gateway/files/static_files.hpp"
 #include "services/gateway/gateway.hpp"
-#include "services/gateway/http/static_files.hpp"
 #include "services/gateway/limits/allowed_origins.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/hosting/hosting.hpp"
@@ -33,7 +33,7 @@ struct ServerOptions {
 
     ServerRole role = ServerRole::both;
     std::size_t threads = 1;
-    std::string host = "127.0.0.1";
+    std::string host = "localhost";
     std::uint16_t port = 8080;
     /// Empty for the same as `host`.
     std::string admin_host;

@@ -130,7 +130,8 @@ void Shard::start_gateway(SharedState& shared) {
                                   .limits = options_.connection,
                                   .gateway = options_.gateway,
                                   .origins = options_.origins,
-                                  .hosting = &hosts.hosting()};
+                                  .hosting = &hosts.hosting(),
+                                  .gzip = &shared.gzip};
     chosen.gateway.id = random_id();
     chosen.gateway.verify_token = verify_token;
     if (shared.keys) chosen.gateway.find_key = std::bind_front(&KeyFetcher::find_key, shared.keys.get());

@@ -7,6 +7,7 @@
 #include "services/cli/server/server_options.hpp"
 #include "services/cli/server/simulation_runner.hpp"
 #include "services/console/survey/survey_agent.hpp"
+#include "services/gateway/files/gzip_cache.hpp"
 #include "services/gateway/server/gateway_server.hpp"
 
 #include <latch>
@@ -21,6 +22,7 @@ struct SharedState {
     ThreadBus::Hub hub;
     Monitor monitor;
     ConnectionLimiter limiter;
+    GzipCache gzip;
     SharedStore store;
     /// Null if there is no issuer.
     std::unique_ptr<KeyFetcher> keys;

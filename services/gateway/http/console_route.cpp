@@ -1,6 +1,6 @@
 #include "services/gateway/http/console_route.hpp"
 
-#include "services/gateway/http/static_files.hpp"
+#include "services/gateway/files/media_types.hpp"
 
 namespace tickwire {
 namespace {
@@ -24,9 +24,9 @@ std::optional<HttpResponse> ConsoleRoute::respond(std::string_view path, const H
                           "This program was built without esbuild, and has no console.");
 
     const auto file = files.find(rest.empty() ? "index.html" : rest.substr(1));
-    if (file == files.end()) return http_error(HttpStatus::not_found, "The console has no such file.");
+    if (file == files.end()) return not_found(request, "The console has no such file.", way_back);
     return HttpResponse{.headers = {{"Cache-Control", "no-store"},
-                                    {"Content-Type", content_type(file->first)},
+                                    {"Content-Type", media_type(file->first).name},
                                     {"Content-Security-Policy", console_policy},
                                     {"Cross-Origin-Opener-Policy", "same-origin"},
                                     {"Referrer-Policy", "no-referrer"}},

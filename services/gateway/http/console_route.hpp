@@ -1,5 +1,6 @@
 #pragma once
 
+#include "services/gateway/files/not_found.hpp"
 #include "services/gateway/http/message.hpp"
 
 #include <functional>
@@ -12,6 +13,7 @@ namespace tickwire {
 struct ConsoleRoute {
     static constexpr std::string_view page_path = "/console";
     static constexpr std::string_view socket_path = "/console/ws";
+    static constexpr WayBack way_back{"console", "Go to the console"};
 
     /// Empty if the path is not the console's, or the request may not reach the console.
     [[nodiscard]] std::optional<HttpResponse> respond(std::string_view path,

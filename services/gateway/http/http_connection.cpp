@@ -1,14 +1,15 @@
 #include "services/gateway/http/http_connection.hpp"
 
 #include "services/gateway/backend/back_end.hpp"
+#include "services/gateway/files/gzip_cache.hpp"
 #include "services/gateway/gateway.hpp"
+#include "services/gateway/http/response_body.hpp"
 #include "services/gateway/http/routes.hpp"
 #include "services/gateway/websocket/websocket_connection.hpp"
 #include "services/runtime/clock.hpp"
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
-#include <boost/beast/core/file.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -26,8 +27,8 @@ namespace http = beast::http;
 
 /// Browsers send the cookies of every other server on the same host, whatever its port.
 constexpr std::uint32_t max_header_bytes = 32 * 1024;
-/// How much of a file a connection holds in memory at a time.
-constexpr std::uint64_t file_chunk_bytes = std::uint64_t{16} * 1024;
+/// The longest time between two looks at a file that is being compressed.
+constexpr Duration max_gzip_pause = std::chrono::milliseconds{100};
 
 /// Beast formats only the header. Its serializer is slow to compile, once for each type of body.
 std::string header_of(const HttpResponse& response, std::uint64_t body_bytes, bool keep_alive) {
@@ -50,6 +51,21 @@ bool is_bad_request(ErrorCode error) {
 
 bool is_forwarded(const http::fields& headers) {
     return headers.count("X-Forwarded-For") + headers.count("Forwarded") + headers.count("X-Real-IP") > 0;
+}
+
+HttpRequest summarize(const http::request_header<>& request, const ClientAddress& client) {
+    return {.method = request.method_string(),
+            .target = request.target(),
+            .accept = request[http::field::accept],
+            .accept_encoding = request[http::field::accept_encoding],
+            .if_match = request[http::field::if_match],
+            .if_none_match = request[http::field::if_none_match],
+            .if_range = request[http::field::if_range],
+            .range = request[http::field::range],
+            .origin = request[http::field::origin],
+            .authorization = request[http::field::authorization],
+            .host = request[http::field::host],
+            .is_local = client.is_local && !is_forwarded(request)};
 }
 
 /// Owned by its pending operation on the socket.
@@ -82,20 +98,12 @@ private:
                            request.method() == http::verb::head, /*keep_alive=*/false);
         }
         limit_time(context_.limits.request_timeout);
-        const auto pause = std::make_shared<Timer>(socket_.get_executor(), Gateway::advance_interval);
-        pause->async_wait(
-            [self = shared_from_this(), pause, since](ErrorCode /*error*/) { self->await_key(since); });
+        after(Gateway::advance_interval, [this, since] { await_key(since); });
     }
 
     void handle_request() {
         const auto& request = parser_->get();
-        const HttpRequest summary{.method = request.method_string(),
-                                  .target = request.target(),
-                                  .if_none_match = request[http::field::if_none_match],
-                                  .origin = request[http::field::origin],
-                                  .authorization = request[http::field::authorization],
-                                  .host = request[http::field::host],
-                                  .is_local = permit_.client.is_local && !is_forwarded(request)};
+        const HttpRequest summary = summarize(request, permit_.client);
         if (beast::websocket::is_upgrade(request) &&
             Routes::path_of(summary.target) == ConsoleRoute::socket_path &&
             context_.routes.console().is_reachable(summary)) {
@@ -111,7 +119,28 @@ private:
         }
         if (context_.back_end != nullptr && BackEnd::serves(Routes::path_of(request.target()).value_or("")))
             return read_body();
-        answer(context_.routes.respond(summary));
+        const HttpResponse response = context_.routes.respond(summary);
+        const auto copy = response.gzip && context_.gzip != nullptr
+                              ? context_.gzip->find(response.file, *response.gzip)
+                              : nullptr;
+        if (!copy) return answer(response);
+        limit_time(context_.limits.response_timeout);
+        await_gzip(response, copy, std::chrono::milliseconds{1});
+    }
+
+    void await_gzip(HttpResponse response, const std::shared_ptr<const GzipCache::Copy>& copy,
+                    Duration pause) {
+        if (!copy->is_done) {
+            return after(pause,
+                         [=, this] { await_gzip(response, copy, std::min(2 * pause, max_gzip_pause)); });
+        }
+        if (!copy->bytes.empty()) {
+            response.headers["Content-Encoding"] = "gzip";
+            response.headers["ETag"] = response.gzip->tag;
+            response.file.clear();
+            body_ = ResponseBody{{copy, &copy->bytes}};
+        }
+        answer(response);
     }
 
     /// Only the back end's requests have bodies.
@@ -193,52 +222,59 @@ private:
     }
 
     void respond(const HttpResponse& response, bool is_head, bool keep_alive) {
-        std::uint64_t file_bytes = 0;
-        if (!response.file.empty()) {
-            ErrorCode error;
-            file_.open(response.file.c_str(), beast::file_mode::scan, error);
-            if (!error) file_bytes = file_.size(error);
-            if (error) {
-                const std::string explanation = "The file cannot be read: " + error.message();
-                return respond(http_error(HttpStatus::service_unavailable, explanation), is_head, keep_alive);
-            }
+        if (const ErrorCode error =
+                response.file.empty() ? ErrorCode{} : body_.open(response.file, response.range)) {
+            const std::string explanation = "The file cannot be read: " + error.message();
+            return respond(http_error(HttpStatus::service_unavailable, explanation), is_head, keep_alive);
         }
-        output_ = header_of(response, response.body.size() + file_bytes, keep_alive);
+        output_ = header_of(response, response.body.size() + body_.unread(), keep_alive);
+        if (is_head) body_ = {};
         if (!is_head) output_ += response.body;
-        unread_file_bytes_ = is_head ? 0 : file_bytes;
         keep_alive_ = keep_alive;
+        if (body_.append_chunk(output_)) write(0);
+    }
+
+    /// The time limit starts afresh whenever the client takes any bytes.
+    void write(std::size_t written) {
+        if (written == output_.size()) return handle_written();
         limit_time(context_.limits.response_timeout);
-        write();
-    }
-
-    void write() {
-        if (unread_file_bytes_ > 0 && !append_file_chunk()) return;
-        boost::asio::async_write(socket_, boost::asio::buffer(output_),
-                                 [self = shared_from_this()](ErrorCode error, std::size_t /*bytes*/) {
-                                     if (!error) self->handle_written();
+        socket_.async_write_some(boost::asio::buffer(output_) + written,
+                                 [self = shared_from_this(), written](ErrorCode error, std::size_t bytes) {
+                                     if (!error) self->write(written + bytes);
                                  });
-    }
-
-    /// False if the file cannot be read, or has shrunk since its length was sent.
-    [[nodiscard]] bool append_file_chunk() {
-        const auto size = static_cast<std::size_t>(std::min(unread_file_bytes_, file_chunk_bytes));
-        const std::size_t start = output_.size();
-        output_.resize(start + size);
-        unread_file_bytes_ -= size;
-        ErrorCode error;
-        return file_.read(&output_[start], size, error) == size;
     }
 
     void handle_written() {
         output_.clear();
-        if (unread_file_bytes_ > 0) return write();
-
+        if (body_.unread() > 0) {
+            if (body_.append_chunk(output_)) write(0);
+            return;
+        }
         // An idle connection holds neither a buffer nor a descriptor.
         output_.shrink_to_fit();
-        file_ = {};
-        if (keep_alive_) return read();
+        body_ = {};
+        if (keep_alive_) return input_.size() > 0 ? read() : await_request();
         limit_time(context_.limits.close_timeout);
         close_gracefully(socket_, shared_from_this());
+    }
+
+    void await_request() {
+        parser_.reset();
+        input_.shrink_to_fit();
+        const ConnectionLimits& limits = context_.limits;
+        const auto usage = context_.limiter != nullptr ? context_.limiter->admit_idle(permit_) : nullptr;
+        const bool is_crowded = context_.limiter != nullptr && !usage;
+        limit_time(is_crowded ? std::min(limits.keep_alive_timeout, limits.request_timeout)
+                              : limits.keep_alive_timeout);
+        socket_.async_wait(Socket::wait_read, [self = shared_from_this(), usage](ErrorCode error) {
+            if (!error) self->read();
+        });
+    }
+
+    void after(Duration pause, std::function<void()> then) {
+        const auto timer = std::make_shared<Timer>(socket_.get_executor(), pause);
+        timer->async_wait(
+            [self = shared_from_this(), timer, then = std::move(then)](ErrorCode /*error*/) { then(); });
     }
 
     void limit_time(Duration timeout, std::shared_ptr<HttpConnection> keep = nullptr) {
@@ -246,7 +282,7 @@ private:
         timer_.async_wait([weak = weak_from_this(), keep = std::move(keep)](ErrorCode /*error*/) {
             const auto self = weak.lock();
             if (!self || self->timer_.expiry() > Timer::clock_type::now()) return;
-            if (!self->parser_->is_header_done()) ++self->context_.dropped_timed_out;
+            if (self->parser_ && !self->parser_->is_header_done()) ++self->context_.dropped_timed_out;
             close_now(self->socket_);
         });
     }
@@ -256,12 +292,12 @@ private:
     ConnectionPermit permit_;
     ConnectionContext& context_;
     beast::flat_buffer input_;
+    /// Empty between requests.
     std::optional<http::request_parser<http::string_body>> parser_;
 
     // The response that is being written.
     std::string output_;
-    beast::file file_;
-    std::uint64_t unread_file_bytes_ = 0;
+    ResponseBody body_;
     bool keep_alive_ = false;
 };
 

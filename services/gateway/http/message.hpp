@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,8 @@ namespace tickwire {
 enum class HttpStatus : unsigned {
     ok = 200,
     created = 201,
+    partial_content = 206,
+    moved_permanently = 301,
     found = 302,
     not_modified = 304,
     bad_request = 400,
@@ -18,7 +22,9 @@ enum class HttpStatus : unsigned {
     not_found = 404,
     method_not_allowed = 405,
     conflict = 409,
+    precondition_failed = 412,
     content_too_large = 413,
+    range_not_satisfiable = 416,
     unprocessable = 422,
     upgrade_required = 426,
     service_unavailable = 503,
@@ -28,12 +34,36 @@ struct HttpRequest {
     std::string_view method = "GET";
     /// The path and query, as they were sent.
     std::string_view target;
+    std::string_view accept;
+    std::string_view accept_encoding;
+    std::string_view if_match;
     std::string_view if_none_match;
+    std::string_view if_range;
+    std::string_view range;
     std::string_view origin;
     std::string_view authorization;
     std::string_view host;
     /// It comes over loopback, and no proxy has marked it as forwarded.
     bool is_local = false;
+
+    /// Not decoded.
+    [[nodiscard]] std::string_view raw_path() const { return target.substr(0, target.find('?')); }
+    /// Browsers name HTML when they open an address, and not when a page loads a script, an image or data.
+    [[nodiscard]] bool wants_page() const { return accept.find("text/html") != std::string_view::npos; }
+};
+
+struct ByteRange {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+
+    bool operator==(const ByteRange&) const = default;
+};
+
+/// Lets the connection send a file compressed.
+struct GzipOffer {
+    /// The entity tag of the compressed form.
+    std::string tag;
+    std::uint64_t file_bytes = 0;
 };
 
 /// The connection adds Content-Length, and leaves the body out of a response to HEAD.
@@ -43,6 +73,9 @@ struct HttpResponse {
     std::string body;
     /// If set, the body is streamed from this file.
     std::filesystem::path file;
+    /// The part of the file to send, if not all.
+    std::optional<ByteRange> range;
+    std::optional<GzipOffer> gzip;
 };
 
 /// An error, explained in a line of plain text.

@@ -65,14 +65,18 @@ HttpResponse Routes::respond(const HttpRequest& request) const {
 
     if (auto answer = probes_.respond(*path)) return std::move(*answer);
     if (auto answer = console_.respond(*path, request)) return std::move(*answer);
-    if (!files_) return http_error(HttpStatus::not_found, "This port is for health and metrics.");
+    if (!files_) {
+        return not_found(request, "This port is for health and metrics.",
+                         console_.is_reachable(request) ? ConsoleRoute::way_back
+                                                        : WayBack{"healthz", "See the server's health"});
+    }
 
     if (path == clients_path || path == hosts_path) {
         return with_header(http_error(HttpStatus::upgrade_required, "Connect here with a WebSocket."),
                            "Upgrade", "websocket");
     }
     if (path == rooms_path) return with_cors(access_.origins, request, rooms_for(request));
-    return files_->respond(*path, request.if_none_match);
+    return files_->respond(*path, request);
 }
 
 HttpResponse Routes::rooms_for(const HttpRequest& request) const {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "services/gateway/files/static_files.hpp"
 #include "services/gateway/http/console_route.hpp"
 #include "services/gateway/http/probes.hpp"
-#include "services/gateway/http/static_files.hpp"
 #include "services/gateway/limits/allowed_origins.hpp"
 #include "services/gateway/rooms/catalog.hpp"
 #include "services/tokens/verified_token.hpp"

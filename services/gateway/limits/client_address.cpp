@@ -27,6 +27,11 @@ IpAddress unmapped(const IpAddress& address) {
     return ip::make_address_v4(ip::v4_mapped, address.to_v6());
 }
 
+/// A client that is given "localhost" may come from either loopback address, so the two count as one.
+IpAddress unified(const IpAddress& address) {
+    return address == ip::address_v6::loopback() ? ip::address_v4::loopback() : address;
+}
+
 ip::address_v6 first_of_block(const IpAddress& address, unsigned short prefix_bits) {
     return ip::network_v6{ip::address_v6{as_v6(address).to_bytes()}, prefix_bits}.network();
 }
@@ -67,7 +72,8 @@ ClientAddress ClientAddress::of_peer(const IpAddress& peer) {
 }
 
 IpAddress ClientAddress::limit_key() const {
-    return ip.is_v4() ? ip : first_of_block(ip, v6_prefix_bits);
+    const IpAddress address = unified(ip);
+    return address.is_v4() ? address : first_of_block(address, v6_prefix_bits);
 }
 
 void TrustedProxies::add(std::string_view list) {
@@ -87,8 +93,13 @@ void TrustedProxies::add(std::string_view list) {
 }
 
 bool TrustedProxies::contains(const IpAddress& address) const {
+    const bool is_localhost = unified(unmapped(address)) == ip::address_v4::loopback();
     return std::ranges::any_of(blocks_, [&](const Block& block) {
-        return first_of_block(address, block.prefix_bits) == block.first;
+        const auto has = [&](const IpAddress& one) {
+            return first_of_block(one, block.prefix_bits) == block.first;
+        };
+        return is_localhost ? has(ip::address_v4::loopback()) || has(ip::address_v6::loopback())
+                            : has(address);
     });
 }
 

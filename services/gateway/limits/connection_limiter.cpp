@@ -36,6 +36,16 @@ std::optional<Closure> ConnectionLimiter::admit_websocket(ConnectionPermit& perm
     return Closure{CloseCode::unavailable, "the server has too many connections"};
 }
 
+UsageCounter::Handle ConnectionLimiter::admit_idle(const ConnectionPermit& permit) {
+    if (websockets_.count() + idle_.count() >= options_.max_websockets + spare_sockets / 2) return nullptr;
+    if (permit.address_usage) {
+        const std::scoped_lock lock{mutex_};
+        if (addresses_.at(permit.client.limit_key()).sockets.count() > options_.connections.max / 2)
+            return nullptr;
+    }
+    return idle_.acquire();
+}
+
 std::optional<Closure> ConnectionLimiter::admit_room(const ClientAddress& client, TimePoint now,
                                                      bool exists) {
     if (is_exempt(client, options_.new_rooms)) return std::nullopt;

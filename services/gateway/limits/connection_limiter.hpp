@@ -58,6 +58,9 @@ public:
     /// For a socket that asks to become a WebSocket. Returns why it is refused.
     [[nodiscard]] std::optional<Closure> admit_websocket(ConnectionPermit& permit,
                                                          std::string_view forwarded_for, TimePoint now);
+    /// For a socket that awaits its next HTTP request, and holds the result meanwhile. Null if the socket
+    /// should not wait long, because the server or its address is short of room for players.
+    [[nodiscard]] UsageCounter::Handle admit_idle(const ConnectionPermit& permit);
     /// As `Peer::admit_room`.
     [[nodiscard]] std::optional<Closure> admit_room(const ClientAddress& client, TimePoint now,
                                                     bool exists = false);
@@ -84,6 +87,7 @@ private:
 
     Options options_;
     UsageCounter websockets_;
+    UsageCounter idle_;
     mutable std::mutex mutex_;
     /// Not a hash map, since clients choose the keys and could make them collide.
     std::map<IpAddress, Usage> addresses_;

@@ -30,6 +30,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                .limiter = &limiter,
                .poller = &poller_,
                .back_end = &back_end_,
+               .gzip = options.gzip,
                .routes = routes_,
                .limits = options.limits},
       poller_(executor),

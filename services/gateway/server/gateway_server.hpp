@@ -25,6 +25,8 @@ public:
         AllowedOrigins origins;
         /// Serves /host. It must outlive the server.
         Service* hosting = nullptr;
+        /// Shared by the whole process. It must outlive the server.
+        GzipCache* gzip = nullptr;
     };
 
     /// The reporter belongs to the same event loop. The limiter is shared by the whole process.

@@ -17,14 +17,18 @@ namespace tickwire {
 
 class BackEnd;
 class Gateway;
+class GzipCache;
 class ReadPoller;
 class Routes;
 class Service;
 
 struct ConnectionLimits {
-    /// For a whole request to arrive: a handshake, or the next request on a kept-alive connection.
+    /// For a whole request to arrive: the first from when the socket opens, and others from their first byte.
     Duration request_timeout = std::chrono::seconds{10};
-    /// For a whole response to be sent.
+    /// For the next request to begin. A load balancer, which commonly waits 60 s, must be the one to close,
+    /// or it may send a request on a connection that we are closing.
+    Duration keep_alive_timeout = std::chrono::seconds{75};
+    /// For a response to be ready, and then for the client to take any more of it.
     Duration response_timeout = std::chrono::seconds{60};
     /// Pings keep proxies from closing a quiet connection, and make a quiet client send a pong.
     Duration ping_interval = std::chrono::seconds{15};
@@ -55,6 +59,8 @@ struct ConnectionContext {
     ReadPoller* poller = nullptr;
     BackEnd* back_end = nullptr;
     Service* console = nullptr;
+    /// With none, files are sent as they are.
+    GzipCache* gzip = nullptr;
     /// Set if the routes have a console.
     std::function<ConsoleHome()> find_console;
     const Routes& routes;

@@ -14,8 +14,12 @@ constexpr Duration warning_interval = std::chrono::seconds{10};
 /// An overloaded loop turns slowly, so accepting one socket a turn would never drain the kernel's queue.
 constexpr int max_accepts_per_turn = 64;
 
-/// Prefers IPv4, since a client that is given "localhost" may try nothing else.
+/// A port that is free on 127.0.0.1 may be taken on [::1].
+constexpr int max_port_picks = 16;
+
+/// Prefers IPv4, since a client that is given a name may try nothing else.
 Endpoint resolve(const Executor& executor, const Listener::Options& options) {
+    if (options.host == "localhost") return {boost::asio::ip::address_v4::loopback(), options.port};
     boost::asio::ip::basic_resolver<tcp, Executor> resolver{executor};
     const auto results =
         resolver.resolve(options.host, std::to_string(options.port), tcp::resolver::numeric_service);
@@ -27,37 +31,63 @@ Endpoint resolve(const Executor& executor, const Listener::Options& options) {
 
 }  // namespace
 
+Listener::Binding::Binding(const Executor& executor, const Endpoint& endpoint)
+    : acceptor(executor, endpoint), retry_timer(executor) {
+    acceptor.non_blocking(true);
+}
+
 Listener::Listener(const Executor& executor, const Options& options, Handler handler)
-    : acceptor_(executor),
-      retry_timer_(executor),
-      max_sockets_(options.max_sockets),
-      handler_(std::move(handler)) {
+    : max_sockets_(options.max_sockets), handler_(std::move(handler)) {
     try {
-        acceptor_ = {executor, resolve(executor, options)};
-        acceptor_.non_blocking(true);
+        bind(executor, options);
     } catch (const boost::system::system_error& error) {
         throw std::runtime_error("cannot listen on " + options.host + " port " +
                                  std::to_string(options.port) + ": " + error.code().message());
     }
-    accept();
+    for (Binding& binding : bindings_) accept(binding);
 }
 
-void Listener::accept() {
-    if (sockets_.count() >= max_sockets_) return pause(std::to_string(max_sockets_) + " sockets are open");
+void Listener::bind(const Executor& executor, const Options& options) {
+    const Endpoint wanted = resolve(executor, options);
+    for (int picks = 1;; ++picks) {
+        bindings_.emplace_back(executor, wanted);
+        if (options.host != "localhost" && wanted.address() != boost::asio::ip::address_v4::any()) return;
+        // Any other error means that the machine has no IPv6.
+        if (bind_ipv6_loopback(executor) != boost::asio::error::address_in_use) return;
+        if (options.port != 0 || picks == max_port_picks) break;
+        bindings_.clear();
+    }
+    log::warning("another program has [::1]:" + std::to_string(endpoint().port()) +
+                 ", so the name localhost may lead there: use 127.0.0.1");
+}
 
-    acceptor_.async_accept([this](ErrorCode error, Socket socket) {
+ErrorCode Listener::bind_ipv6_loopback(const Executor& executor) {
+    try {
+        bindings_.emplace_back(executor,
+                               Endpoint{boost::asio::ip::address_v6::loopback(), endpoint().port()});
+        return {};
+    } catch (const boost::system::system_error& error) {
+        return error.code();
+    }
+}
+
+void Listener::accept(Binding& binding) {
+    if (sockets_.count() >= max_sockets_)
+        return pause(binding, std::to_string(max_sockets_) + " sockets are open");
+
+    binding.acceptor.async_accept([this, &binding](ErrorCode error, Socket socket) {
         if (error == boost::asio::error::operation_aborted) return;
-        if (error) return pause(error.message());
+        if (error) return pause(binding, error.message());
         hand_over(std::move(socket));
-        accept_waiting();
-        accept();
+        accept_waiting(binding);
+        accept(binding);
     });
 }
 
-void Listener::accept_waiting() {
+void Listener::accept_waiting(Binding& binding) {
     for (int count = 1; count < max_accepts_per_turn && sockets_.count() < max_sockets_; ++count) {
         ErrorCode error;
-        Socket socket = acceptor_.accept(error);
+        Socket socket = binding.acceptor.accept(error);
         // Usually the queue is empty. Any other error recurs in `accept`, which handles it.
         if (error) return;
         hand_over(std::move(socket));
@@ -69,15 +99,15 @@ void Listener::hand_over(Socket socket) {
     if (!tune_for_latency(socket)) handler_(std::move(socket), sockets_.acquire());
 }
 
-void Listener::pause(const std::string& cause) {
+void Listener::pause(Binding& binding, const std::string& cause) {
     const TimePoint now = monotonic_now();
     if (now >= next_warning_) {
         log::warning("cannot accept connections for now: " + cause);
         next_warning_ = now + warning_interval;
     }
-    retry_timer_.expires_at(now + retry_interval);
-    retry_timer_.async_wait([this](ErrorCode error) {
-        if (!error) accept();
+    binding.retry_timer.expires_at(now + retry_interval);
+    binding.retry_timer.async_wait([this, &binding](ErrorCode error) {
+        if (!error) accept(binding);
     });
 }
 

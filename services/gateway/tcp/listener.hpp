@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <string>
 
 namespace tickwire {
@@ -14,7 +15,8 @@ namespace tickwire {
 class Listener {
 public:
     struct Options {
-        /// An address, or a name that resolves to one.
+        /// An address, or a name that resolves to one. "localhost" stands for 127.0.0.1, and both it and
+        /// 0.0.0.0 also take in [::1] where the machine has that.
         std::string host;
         /// 0 picks a free port.
         std::uint16_t port = 0;
@@ -28,16 +30,26 @@ public:
     /// Throws std::runtime_error, naming the address and the cause, if it cannot listen.
     Listener(const Executor& executor, const Options& options, Handler handler);
 
-    [[nodiscard]] Endpoint endpoint() const { return acceptor_.local_endpoint(); }
+    /// The IPv4 one, if there are two.
+    [[nodiscard]] Endpoint endpoint() const { return bindings_.front().acceptor.local_endpoint(); }
 
 private:
-    void accept();
-    void accept_waiting();
-    void hand_over(Socket socket);
-    void pause(const std::string& cause);
+    /// One of the addresses.
+    struct Binding {
+        Binding(const Executor& executor, const Endpoint& endpoint);
 
-    boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;
-    Timer retry_timer_;
+        boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor;
+        Timer retry_timer;
+    };
+
+    void bind(const Executor& executor, const Options& options);
+    [[nodiscard]] ErrorCode bind_ipv6_loopback(const Executor& executor);
+    void accept(Binding& binding);
+    void accept_waiting(Binding& binding);
+    void hand_over(Socket socket);
+    void pause(Binding& binding, const std::string& cause);
+
+    std::list<Binding> bindings_;
     std::size_t max_sockets_;
     Handler handler_;
     UsageCounter sockets_;

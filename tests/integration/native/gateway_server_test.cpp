@@ -3,6 +3,7 @@
 #include "services/bus/local_bus.hpp"
 #include "services/gateway/server/load_balancer.hpp"
 #include "tests/integration/native/raw_client.hpp"
+#include "tests/unit/files/web_folder.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -51,6 +52,8 @@ struct Site {
         client.write(request);
         return client.read_to_end();
     }
+
+    void idle_for(Duration time) { loop.executor().context().run_for(time); }
 
     bool empties() {
         return loop.run_until([this] { return server.websocket_count() == 0; }, patience);
@@ -207,6 +210,58 @@ TEST(GatewayServer, SendsFilesOfAnySizeOnOneConnection) {
     EXPECT_THAT(client.read_to_end(),
                 AllOf(StartsWith("HTTP/1.1 200"), EndsWith("Content-Length: 0\r\n\r\n")));
     std::filesystem::remove_all(web);
+}
+
+TEST(GatewayServer, SendsADownloadForAsLongAsItProgresses) {
+    WebFolder web;
+    std::filesystem::resize_file(web.add("film.mp4"), 1'000'000'000);
+    Site site{{.response_timeout = 1s}, {}, {.own = web.path}};
+    RawClient client = site.connect();
+    client.write("GET /film.mp4 HTTP/1.1\r\n\r\n");
+
+    constexpr std::size_t step = 1'000'000;
+    for (int steps = 0; steps < 50; ++steps) {
+        ASSERT_EQ(client.read(step).size(), step);
+        site.idle_for(40ms);
+    }
+}
+
+TEST(GatewayServer, DropsADownloadThatHasStopped) {
+    WebFolder web;
+    std::filesystem::resize_file(web.add("film.mp4"), 1'000'000'000);
+    Site site{{.response_timeout = 100ms}, {.connections = {1, false}}, {.own = web.path}};
+    RawClient client = site.connect();
+    client.write("GET /film.mp4 HTTP/1.1\r\n\r\n");
+    ASSERT_THAT(client.read_through("\r\n\r\n"), StartsWith("HTTP/1.1 200"));
+
+    const auto is_gone = [&] {
+        const IpAddress address = site.balancer.endpoint().address();
+        return !site.limiter.admit_socket(address, monotonic_now()).value().is_over_limit;
+    };
+    EXPECT_TRUE(site.loop.run_until(is_gone, patience));
+}
+
+TEST(GatewayServer, KeepsAnIdleConnectionLongerThanALoadBalancerDoes) {
+    EXPECT_GT(ConnectionLimits{}.keep_alive_timeout, 60s);
+    Site site{{.request_timeout = 200ms, .keep_alive_timeout = 1h}};
+    RawClient client = site.connect();
+
+    for (int requests = 0; requests < 2; ++requests) {
+        client.write("GET /healthz HTTP/1.1\r\n\r\n");
+        EXPECT_THAT(client.read_through("}"), StartsWith("HTTP/1.1 200"));
+        site.idle_for(300ms);
+    }
+
+    client.write("GET /a-request-that-never-ends");
+    EXPECT_EQ(client.read_to_end(), "");
+}
+
+TEST(GatewayServer, ClosesAnIdleConnectionInTheEndAndSoonerIfItsAddressIsCrowded) {
+    Site calm{{.request_timeout = 1h, .keep_alive_timeout = 10ms}};
+    Site crowded{{.request_timeout = 200ms, .keep_alive_timeout = 1h}, {.connections = {1, false}}};
+
+    for (Site* site : {&calm, &crowded})
+        EXPECT_THAT(site->exchange("GET /healthz HTTP/1.1\r\n\r\n"), StartsWith("HTTP/1.1 200"));
 }
 
 }  // namespace

@@ -56,12 +56,12 @@ TEST_F(RoutesTest, ServesAUsersOwnFolderWithTheClientAndNoPolicy) {
     std::ofstream{web / "tickwire-predict.js"} << "its world prediction";
     const StaticFiles files{{.built_in = web, .own = root / "web2"}};
 
-    EXPECT_EQ(files.respond("/", "").file, root / "web2/index.html");
-    EXPECT_FALSE(files.respond("/", "").headers.contains("Content-Security-Policy"));
-    EXPECT_EQ(files.respond("/tickwire.js", "").file, web / "tickwire.js");
-    EXPECT_EQ(files.respond("/tickwire-predict.js", "").file, web / "tickwire-predict.js");
-    EXPECT_EQ(files.respond("/playback", "").status, HttpStatus::not_found);
-    EXPECT_EQ(files.respond("/../web-secret.txt", "").status, HttpStatus::not_found);
+    EXPECT_EQ(files.respond("/", {}).file, root / "web2/index.html");
+    EXPECT_FALSE(files.respond("/", {}).headers.contains("Content-Security-Policy"));
+    EXPECT_EQ(files.respond("/tickwire.js", {}).file, web / "tickwire.js");
+    EXPECT_EQ(files.respond("/tickwire-predict.js", {}).file, web / "tickwire-predict.js");
+    EXPECT_EQ(files.respond("/playback", {}).status, HttpStatus::not_found);
+    EXPECT_EQ(files.respond("/../web-secret.txt", {}).status, HttpStatus::not_found);
 }
 
 TEST_F(RoutesTest, GivesEachFileItsType) {

@@ -42,6 +42,35 @@ struct Clients {
     std::optional<Closure> refusal;
 };
 
+TEST(TrustedProxies, AreTrustedOnBothLoopbackAddresses) {
+    EXPECT_TRUE(trusting("127.0.0.1").contains(make_address("::1")));
+    EXPECT_TRUE(trusting("::1").contains(make_address("127.0.0.1")));
+    EXPECT_FALSE(trusting("::1").contains(make_address("127.0.0.2")));
+    EXPECT_FALSE(trusting("10.0.0.0/8").contains(make_address("::1")));
+}
+
+TEST(ConnectionLimiter, CountsBothLoopbackAddressesAsOne) {
+    Clients clients{{.connections = {1, false}}};
+
+    EXPECT_TRUE(clients.admits("127.0.0.1"));
+    EXPECT_FALSE(clients.admits("::1"));
+}
+
+TEST(ConnectionLimiter, LeavesPlayersRoomAmongIdleSockets) {
+    ConnectionLimiter limiter{{.max_websockets = 10, .connections = {4}}};
+    std::vector<ConnectionPermit> school;
+    for (const bool may_idle : {true, true, false}) {
+        school.push_back(limiter.admit_socket(make_address("192.0.2.1"), start).value());
+        EXPECT_EQ(limiter.admit_idle(school.back()) != nullptr, may_idle);
+    }
+
+    std::vector<UsageCounter::Handle> idle;
+    while (idle.size() < limiter.max_sockets() && (idle.empty() || idle.back()))
+        idle.push_back(limiter.admit_idle({}));
+    EXPECT_EQ(idle.back(), nullptr);
+    EXPECT_GT(idle.size(), 10U);
+}
+
 TEST(TrustedProxies, AreTheOnlyPeersWhoseHeaderCounts) {
     EXPECT_EQ(client_of("192.0.2.1", "198.51.100.9, 2001:db8::7"), "2001:db8::7");
     EXPECT_EQ(client_of("192.0.2.2", "198.51.100.9, 2001:db8::7"), "192.0.2.2");

@@ -116,6 +116,7 @@ function fromBase64(text: string) {
 export class Engine extends Module<Exports> {
   /** What answers the module's import `step`, for each client. See wasm/foreign_step.cpp. */
   readonly steps = new Map<Address, (tape: OutputTape) => boolean>();
+  readonly forgotten = new FinalizationRegistry<() => void>((destroy) => destroy());
   readonly #parts = new Set<Part>();
 
   /** Call it before any of the part's exports. Starting a part puts its functions in the module's table. */
@@ -127,8 +128,6 @@ export class Engine extends Module<Exports> {
     this.#parts.add(part);
   }
 }
-
-const forgotten = /* @__PURE__ */ new FinalizationRegistry<() => void>((destroy) => destroy());
 
 /** Owns a C++ object, until it is disposed of or collected as garbage. */
 export class Handle {
@@ -142,7 +141,7 @@ export class Handle {
   ) {
     this.#address = engine.checked(engine.exports[`${type}_create`]()).number();
     this.#destroy = engine.exports[`${type}_destroy`].bind(undefined, this.#address);
-    forgotten.register(this, this.#destroy, this);
+    engine.forgotten.register(this, this.#destroy, this);
   }
 
   get address(): Address {
@@ -151,7 +150,7 @@ export class Handle {
   }
 
   dispose(): void {
-    if (forgotten.unregister(this)) this.#destroy();
+    if (this.engine.forgotten.unregister(this)) this.#destroy();
     this.#address = 0;
   }
 }
@@ -161,6 +160,12 @@ function missingPart(): never {
 }
 
 async function start(): Promise<Engine> {
+  for (const feature of ["WebAssembly", "DecompressionStream", "FinalizationRegistry"]) {
+    if (!(globalThis as Record<string, unknown>)[feature])
+      throw new Error(
+        `this browser has no ${feature}: Tickwire needs Chrome 103, Firefox 113, Safari 16.4 or later`,
+      );
+  }
   const unpacked = new Blob([fromBase64(packedModule)]).stream().pipeThrough(new DecompressionStream("gzip"));
   const streams = new Uint8Array(await new Response(unpacked).arrayBuffer());
   const step = (client: Address, tape: Address) => started.steps.get(client)?.(started.result(tape));
