@@ -28,7 +28,7 @@ function(tickwire_export component target)
     endforeach()
 endfunction()
 
-foreach(component interpolation client server)
+foreach(component interpolation client server testing)
     if(TARGET tickwire::${component})
         get_target_property(target tickwire::${component} ALIASED_TARGET)
         tickwire_export(${component} ${target})

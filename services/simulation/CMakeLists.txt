@@ -19,6 +19,6 @@ tickwire_library(simulation HEADERS protobuf
         publishing/event_publisher.cpp publishing/publisher.cpp publishing/seat_writer.cpp publishing/state_writer.cpp
         publishing/steering_writer.cpp
         room/creation.cpp room/fixed_step.cpp room/lifecycle.cpp room/room.cpp room/saturation_watch.cpp
-        simulation.cpp
+        simulation.cpp validation.cpp
     PUBLIC tickwire_bus tickwire_rules
     PRIVATE tickwire_boost OpenSSL::Crypto)

@@ -106,6 +106,7 @@ describe("the code in the docs", () => {
     it(`is compiled at ${place}`, () => {
       const squeezed = (text) => text.replace(/\s+/g, "");
       const sources = ["tests", "examples"].flatMap((top) => filesUnder(top, ".cpp"));
+      sources.push("examples/starter/game.hpp");
       assert.ok(sources.some((source) => squeezed(read(source)).includes(squeezed(code))));
     });
   }

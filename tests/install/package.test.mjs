@@ -122,7 +122,7 @@ describe("the package, unpacked elsewhere", () => {
 
   it("links each library into a shared object, which runs", async (t) => {
     const project = user.copyProject("tests/install/plugin", at("plugin"));
-    for (const source of ["interpolation/ball.cpp", "client/watcher.cpp", "../../examples/starter/game.cpp"])
+    for (const source of ["interpolation/ball.cpp", "client/watcher.cpp", "../../examples/starter/main.cpp", "../../examples/starter/game.hpp"])
       copyFileSync(join(repository, "tests/install", source), join(project, basename(source)));
     const tree = await user.buildProject(project, [withPrefix, ...user.without("Boost")]);
     const [loader, plugin] = [join(tree, "loader"), (name) => join(tree, `lib${name}.so`)];
@@ -131,6 +131,21 @@ describe("the package, unpacked elsewhere", () => {
     const server = await startCommand("serve", [], { launcher: [loader], executable: plugin("game") });
     t.after(() => server.stop());
     assert.match(await outputOf([loader, plugin("watcher"), server.wsUrl]), /^I am at /);
+  });
+
+  it("gives the test kit to a project that asks for that component alone", async () => {
+    const project = user.copyProject("examples/starter", at("kit"));
+    const lines = [
+      "project(kit CXX)",
+      "find_package(tickwire REQUIRED COMPONENTS testing)",
+      "add_executable(kit test.cpp)",
+      "target_link_libraries(kit PRIVATE tickwire::testing)",
+    ];
+    writeFileSync(
+      join(project, "CMakeLists.txt"),
+      `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`,
+    );
+    await outputOf([join(await user.buildProject(project, [withPrefix]), "kit")]);
   });
 
   it("names its components when asked for another", async () => {
@@ -149,6 +164,12 @@ describe("the package, unpacked elsewhere", () => {
         await user.assertStarterPlays(t, join(tree, "starter"));
       });
     }
+
+    it("passes its test, which needs no server's library", async () => {
+      await outputOf(["ctest", "--test-dir", starterTree, "--no-tests=error", "--output-on-failure"]);
+      const libraries = await outputOf(["ldd", join(starterTree, "starter_test")]);
+      assert.doesNotMatch(libraries, /nats|spdlog|cjose|prometheus/);
+    });
 
     it("serves its own page when installed beside Tickwire", async (t) => {
       await outputOf(["cmake", "--install", starterTree, "--prefix", prefix]);
@@ -193,7 +214,14 @@ describe("the package, unpacked elsewhere", () => {
 describe("docs/cpp-game.md", () => {
   it("shows the starter whole, and only CMake that the tests run", () => {
     const page = read("docs/cpp-game.md");
-    for (const file of ["CMakeLists.txt", "game.cpp", "page/index.html", "page/main.ts"]) {
+    for (const file of [
+      "CMakeLists.txt",
+      "game.hpp",
+      "main.cpp",
+      "test.cpp",
+      "page/index.html",
+      "page/main.ts",
+    ]) {
       assert.ok(page.includes(read(`examples/starter/${file}`)), file);
     }
     const projects = ["examples/starter", "tests/install/client", "tests/install/interpolation"];

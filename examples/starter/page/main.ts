@@ -19,7 +19,7 @@ client.on("state", ({ state, closure }) => {
   if (state === "closed") news.textContent = `Disconnected: ${closure?.reason}`;
 });
 
-// The rule of game.cpp, so that a move shows at once.
+// The rule of game.hpp, so that a move shows at once.
 client.setPrediction({
   step({ position }, { move }, { seconds }) {
     const stride = (speed * seconds) / Math.max(Math.sqrt(move.x * move.x + move.y * move.y), 1);

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool begin_frame(Frame frame) override;
     void end_frame(Players& /*players*/) override { state_.end_frame(); }
 
+    /// Makes a snapshot of the present frame due.
+    void request_snapshot() { next_snapshot_ = state_.world().frame(); }
     [[nodiscard]] bool is_snapshot_due() const override { return state_.world().frame() >= next_snapshot_; }
     [[nodiscard]] Frame next_snapshot() const override { return next_snapshot_; }
     void take_snapshot(Players& players, const std::function<void(const ChangeLog::Changes&)>& read) override;

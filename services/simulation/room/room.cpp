@@ -45,8 +45,13 @@ Room::Room(const GameDefinition& definition, Options options, SimulationStats& c
 
 void Room::guarded(const auto& action) {
     auto failure = failure_of([&] {
-        action();
-        run_commands();
+        try {
+            action();
+            run_commands();
+        } catch (...) {
+            if (!exception_) exception_ = std::current_exception();
+            throw;
+        }
     });
     if (!failure) return;
     if (driver_) driver_->handle_failure(*failure);

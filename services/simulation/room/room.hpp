@@ -11,8 +11,10 @@
 #include "services/simulation/room/next_ids.hpp"
 #include "services/simulation/room/room_limits.hpp"
 
+#include <exception>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace tickwire {
@@ -85,6 +87,8 @@ public:
     }
     [[nodiscard]] std::vector<command::Job> take_jobs() { return jobs_.take_waiting(); }
     [[nodiscard]] std::optional<std::string> take_warning() { return publisher_.saturation().take_warning(); }
+    /// The exception that has failed the room, if any.
+    [[nodiscard]] std::exception_ptr take_exception() { return std::exchange(exception_, nullptr); }
 
     [[nodiscard]] TimePoint deadline() const;
 
@@ -153,6 +157,7 @@ private:
     SimulationStats& counters_;
     FixedStep step_;
     Lifecycle lifecycle_;
+    std::exception_ptr exception_;
     JobQueue jobs_;
     /// Shared with the World, so that a timer that passes a limit throws where it is set.
     std::shared_ptr<TimerQueue> timers_ = std::make_shared<TimerQueue>();

@@ -1,1 +1,1 @@
-tickwire_test(swarm SOURCES swarm_test.cpp LIBRARIES tickwire_swarm_game tickwire_messages tickwire_test_support)
+tickwire_test(swarm SOURCES swarm_test.cpp LIBRARIES tickwire_swarm_game tickwire::testing)

@@ -1,5 +1,6 @@
 #include "examples/swarm/swarm.hpp"
-#include "tests/support/match.hpp"
+
+#include <tickwire/testing.hpp>
 
 #include <gmock/gmock.h>
 
@@ -9,16 +10,18 @@ namespace {
 using namespace std::chrono_literals;
 using tickwire::Entity;
 
+/// As often as a swimmer decides. A snapshot of every fish in each of 60 frames would take the tests long.
+const tickwire::TestRoomOptions slow_ticks{.tick_rate = 10};
+
 bool is_hunter(const Entity& entity) {
     return entity.kind().name() == "hunter";
 }
 
 TEST(Swarm, StaysFullAndInItsSeaWhileFishAreCaught) {
-    const tickwire::GameDefinition game = definition();
-    tickwire::World world{game.schema, {}};
-    const auto sea = game.create(world);
+    tickwire::TestRoom room{definition(), slow_ticks};
+    const tickwire::World& world = room.world();
     const tickwire::EntityId last_at_first = world.entities().rbegin()->first;
-    for (int tick = 0; tick < 30 * 60; ++tick) sea->tick();
+    room.step(30s);
 
     EXPECT_EQ(world.entities().size(), 10'006U);
     EXPECT_GT(world.entities().rbegin()->first, last_at_first);
@@ -26,20 +29,18 @@ TEST(Swarm, StaysFullAndInItsSeaWhileFishAreCaught) {
         ASSERT_LT(length(entity.get(position)), world.room().get(sea_size));
 }
 
-TEST(Swarm, SwimsOnAfterAHandOver) {
-    tickwire::testing::Match match{definition()};
-    tickwire::testing::VirtualClient& viewer = match.join({.spectator = true});
-    match.add_simulation();
-    match.run_for(1s);
-    match.drain_simulation(0);
-    match.run_for(1s);
-    const std::vector<Entity> before = viewer.scene().entities;
-    match.run_for(500ms);
+TEST(Swarm, SwimsOnAfterARestore) {
+    tickwire::TestRoom room{definition(), slow_ticks};
+    const tickwire::TestPlayer& viewer = room.join({.spectator = true});
+    room.step(500ms);
+    const std::vector<Entity> before = viewer.view().entities;
+    room.restore(room.save());
+    EXPECT_THAT(viewer.view().entities, testing::IsSubsetOf(before));
+    room.step(500ms);
 
-    EXPECT_EQ(viewer.core().stats().restarts, 0U);
-    EXPECT_EQ(std::ranges::count_if(viewer.scene().entities, is_hunter), 6);
+    EXPECT_EQ(std::ranges::count_if(viewer.view().entities, is_hunter), 6);
     const auto has_moved = [&](const Entity& old) {
-        const Entity* now = viewer.scene().find(old.id());
+        const Entity* now = viewer.view().find(old.id());
         return now != nullptr && length(now->get(position) - old.get(position)) > 0.5;
     };
     EXPECT_GT(std::ranges::count_if(before, has_moved), std::ssize(before) / 2);

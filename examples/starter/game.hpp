@@ -1,4 +1,6 @@
-#include <tickwire/main.hpp>
+#pragma once
+
+#include <tickwire/game.hpp>
 
 #include <algorithm>
 #include <random>
@@ -9,9 +11,9 @@ constexpr Field<Vec2> position{"position"};
 constexpr Field<int> score{"score"};
 constexpr Field<Vec2> move{.name = "move", .min = -1, .max = 1};
 
-const Kind runner{"runner", {position, score}};
-const Kind coin{"coin", {position}};
-const Schema schema{.entities = {runner, coin}, .input = {move}};
+inline const Kind runner{"runner", {position, score}};
+inline const Kind coin{"coin", {position}};
+inline const Schema schema{.entities = {runner, coin}, .input = {move}};
 
 constexpr double field_size = 20;
 constexpr double speed = 8;
@@ -52,6 +54,6 @@ private:
     EntityId coin_;
 };
 
-int main(int argc, char** argv) {
-    return run(argc, argv, {.games = {define_game<Coins>("starter", schema)}});
+inline GameDefinition coins_game() {
+    return define_game<Coins>("starter", schema);
 }

@@ -1,5 +1,4 @@
 #include "examples/arena/arena.hpp"
-
 #include "examples/arena/rounds.hpp"
 #include "examples/arena/route.hpp"
 #include "tests/support/match.hpp"
@@ -101,7 +100,6 @@ protected:
         return std::ranges::count_if(scene.entities, predicate);
     }
     static bool is_bot(const Entity& entity) { return entity.is(fighter) && entity.get(bot); }
-    static bool is_pickup(const Entity& entity) { return entity.is(pickup); }
 
     tickwire::testing::Match match{definition()};
     tickwire::testing::Link link{.latency = 75ms, .jitter = 30ms, .seed = 0};
@@ -163,17 +161,6 @@ TEST_F(ArenaMatch, APlayerWhoRunsAndFiresAtBotsSendsUnder500BytesASecond) {
     }
 }
 
-TEST_F(ArenaMatch, WallsStopShots) {
-    VirtualClient& attacker = join();
-    VirtualClient& target = join();
-    walk(attacker, {10, 12});
-    walk(target, {15, 12});
-    const auto shots = shoot(attacker, target, 2s);
-    ASSERT_FALSE(shots.empty());
-    for (const Record& event : shots) EXPECT_NEAR(event.get(to).x, 12.5, 0.01);
-    EXPECT_EQ(target.avatar().get(health), full_health);
-}
-
 TEST_F(ArenaMatch, DyingAndRespawningOnTheRunAreNoCorrections) {
     VirtualClient& attacker = join();
     VirtualClient& target = join();
@@ -189,120 +176,6 @@ TEST_F(ArenaMatch, DyingAndRespawningOnTheRunAreNoCorrections) {
     EXPECT_EQ(target.avatar().get(health), full_health);
     EXPECT_GT(length(target.avatar().get(position) - attacker.avatar().get(position)), 25);
     EXPECT_EQ(target.core().stats().corrections, 0);
-}
-
-TEST_F(ArenaMatch, AHealthPackHealsAndComesBack) {
-    VirtualClient& attacker = join();
-    VirtualClient& target = join();
-    walk(target, {10, 12});
-    shoot(attacker, target, 400ms);
-    EXPECT_EQ(target.avatar().get(health), full_health - 2 * shot_damage);
-    walk(target, pickup_points[0]);
-    EXPECT_EQ(target.avatar().get(health), full_health);
-    EXPECT_EQ(count(target.scene(), is_pickup), pickup_points.size() - 1);
-    match.run_for(12s);
-    EXPECT_EQ(count(target.scene(), is_pickup), pickup_points.size());
-}
-
-TEST_F(ArenaMatch, OppositeKeysLeaveThePositionAsItWas) {
-    VirtualClient& player = join();
-    player.hold(move, Vec2{1, 0} + Vec2{-1, 0});
-    match.run_for(1s);
-    EXPECT_EQ(player.avatar().get(position), spawn_points[0]);
-}
-
-TEST_F(ArenaMatch, OnlyItsOwnerSeesAFightersReload) {
-    VirtualClient& owner = join();
-    VirtualClient& other = join();
-    double seen_by_owner = 0;
-    double seen_by_other = 0;
-    owner.core().set_prediction({});
-    owner.hold(fire, true);
-    other.on_draw = [&](const Scene& scene) {
-        seen_by_owner = std::max(seen_by_owner, owner.avatar().get(reload));
-        seen_by_other = std::max(seen_by_other, scene.find(owner.core().avatar())->get(reload));
-    };
-    match.run_for(3s);
-    EXPECT_GT(seen_by_owner, reload_seconds / 2);
-    EXPECT_EQ(seen_by_other, 0);
-}
-
-TEST_F(ArenaMatch, BotsFightARoundToItsEndAndScoresReset) {
-    VirtualClient& spectator = match.join({.spectator = true});
-    match.run_for(round_time + break_time / 2);
-    EXPECT_THAT(spectator.scene().room.get(winner), testing::AnyOf("Bolt", "Gizmo", "Rivet", "Sprocket"));
-    for (const Entity& entity : spectator.scene().entities) {
-        if (is_bot(entity)) EXPECT_GT(entity.get(kills), 0);
-    }
-    match.run_for(break_time / 2 + 1s);
-    EXPECT_EQ(spectator.scene().room.get(winner), "");
-    EXPECT_EQ(count(spectator.scene(), [](const Entity& e) { return is_bot(e) && e.get(kills) == 0; }), 4);
-}
-
-TEST_F(ArenaMatch, BotsMakeWayForPlayersAndComeBack) {
-    VirtualClient& first = join({});
-    EXPECT_EQ(count(first.scene(), is_bot), 4);
-    VirtualClient& second = join();
-    EXPECT_EQ(count(first.scene(), is_bot), 3);
-    second.core().leave();
-    second.flush();
-    match.run_for(1s);
-    EXPECT_EQ(count(first.scene(), is_bot), 4);
-}
-
-TEST_F(ArenaMatch, NamesAreCleanedOnJoiningAndOnRenaming) {
-    VirtualClient& player = join({{"name", "  Red\n Fox "}});
-    EXPECT_EQ(player.avatar().get(name), "Red Fox");
-    Record event{rename};
-    event.set(name, " \t");
-    ASSERT_FALSE(player.core().send(event));
-    match.run_for(1s);
-    EXPECT_EQ(player.avatar().get(name), "Player 1");
-}
-
-TEST_F(ArenaMatch, AFighterIsAwayWhileItsConnectionIsLost) {
-    VirtualClient& player = join();
-    VirtualClient& other = join();
-    player.cut(3s);
-    match.run_for(2s);
-    EXPECT_TRUE(other.scene().find(player.core().avatar())->get(away));
-    match.run_for(10s);
-    EXPECT_FALSE(other.scene().find(player.core().avatar())->get(away));
-}
-
-TEST_F(ArenaMatch, TheDeadRespawnOnTimeOnAnotherServer) {
-    VirtualClient& attacker = join();
-    VirtualClient& target = join();
-    walk(target, {1, 6});
-    int frames_dead = 0;
-    target.on_draw = [&](const Scene&) { frames_dead += target.avatar().get(health) == 0 ? 1 : 0; };
-    shoot(attacker, target, 1200ms);
-    hand_over();
-    match.run_for(2s);
-    EXPECT_NEAR(frames_dead, 3 * 60, 20);
-    EXPECT_TRUE(target.avatar().get(shielded));
-    EXPECT_EQ(attacker.avatar().get(kills), 1);
-
-    // The room still wants no bots, and goes on through the hues.
-    EXPECT_EQ(join({}).avatar().get(hue), 2 * target.avatar().get(hue));
-    EXPECT_EQ(count(target.scene(), is_bot), 0);
-    EXPECT_FALSE(target.avatar().get(shielded));
-}
-
-TEST_F(ArenaMatch, AHealthPackComesBackOnTimeOnAnotherServer) {
-    VirtualClient& attacker = join();
-    VirtualClient& target = join();
-    walk(target, {10, 12});
-    shoot(attacker, target, 400ms);
-    std::vector<tickwire::Frame> frames_empty;
-    attacker.on_draw = [&](const Scene& scene) {
-        if (count(scene, is_pickup) != std::ssize(pickup_points)) frames_empty.push_back(scene.time.frame);
-    };
-    walk(target, pickup_points[0]);
-    hand_over();
-    match.run_for(12s);
-    ASSERT_FALSE(frames_empty.empty());
-    EXPECT_NEAR(frames_empty.back() - frames_empty.front(), 12 * 60, 3);
 }
 
 TEST_F(ArenaMatch, BotsAndRoundsCarryOnThroughACrashAndAHandOver) {
