@@ -37,7 +37,8 @@ function withoutRepositoryLinks(markdown) {
 }
 
 const { scripts: _, ...manifest } = JSON.parse(read("package.json"));
-const entryPoints = targetsOf([manifest.exports, manifest.imports]);
+const workers = ["dist/command/dev/worker.js"];
+const entryPoints = targetsOf([manifest.exports, manifest.imports, manifest.bin, workers]);
 const bundles = ["dist/tickwire.js", "dist/tickwire-lobby.js", "dist/tickwire-predict.js"];
 
 const stage = mkdtempSync(join(tmpdir(), "tickwire-pack-"));

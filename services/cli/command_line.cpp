@@ -6,6 +6,7 @@
 #include "services/cli/tools/tool_commands.hpp"
 #include "services/runtime/game_telemetry.hpp"
 #include "services/runtime/log.hpp"
+#include "services/runtime/process.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -153,6 +154,8 @@ int run_command(int argc, const char* const* argv, const Program& program) {
 
 int run(int argc, const char* const* argv, Program program) {
     if (program.name.empty() && argc > 0) program.name = std::filesystem::path{*argv}.filename();
+    if (const char* parent = std::getenv("TICKWIRE_PARENT_PID"); parent != nullptr && *parent != '\0')
+        process::stop_with_parent(parent);
     capture_protobuf_log();
     capture_game_log();
     try {

@@ -2,6 +2,7 @@
 
 #include "services/runtime/log.hpp"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -52,6 +53,11 @@ void raise_descriptor_limit() {
 void exit_now(int status) {
     std::fflush(nullptr);
     std::quick_exit(status);
+}
+
+void stop_with_parent(std::string_view parent_id) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (std::to_string(getppid()) != parent_id) std::raise(SIGTERM);
 }
 
 void catch_stop_signals() {

@@ -22,6 +22,10 @@ void raise_descriptor_limit();
 /// Runs no destructors, which would wait for other threads or destroy what those threads are using.
 [[noreturn]] void exit_now(int status);
 
+/// The process gets SIGTERM when its parent ends, however that happens, or at once if `parent_id` is no
+/// longer its parent's id.
+void stop_with_parent(std::string_view parent_id);
+
 /// For a command without an event loop: from now on SIGINT and SIGTERM only set `stop_requested`.
 void catch_stop_signals();
 [[nodiscard]] bool stop_requested();

@@ -128,7 +128,7 @@ describe("the package, unpacked elsewhere", () => {
     const [loader, plugin] = [join(tree, "loader"), (name) => join(tree, `lib${name}.so`)];
 
     assert.equal(await outputOf([loader, plugin("ball")]), "2\n");
-    const server = await startCommand("serve", [], { launcher: [loader], executable: plugin("game") });
+    const server = await startCommand("serve", [], { launcher: [loader], executable: plugin("main") });
     t.after(() => server.stop());
     assert.match(await outputOf([loader, plugin("watcher"), server.wsUrl]), /^I am at /);
   });

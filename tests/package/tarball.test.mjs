@@ -108,7 +108,11 @@ describe("the packed package", () => {
     for (const platform of ["browser", "node"]) {
       const { metafile } = await build({
         absWorkingDir: home,
-        entryPoints: entryPoints().map(([, target]) => target.default),
+        entryPoints: [
+          ...entryPoints().map(([, target]) => target.default),
+          manifest.bin.tickwire,
+          "dist/command/dev/worker.js",
+        ],
         platform,
         external: [...Object.keys(manifest.dependencies), "node:*"],
         bundle: true,

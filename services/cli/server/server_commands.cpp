@@ -125,6 +125,12 @@ void add_access(Flags& flags, ServerOptions& options) {
                                 .value_name = "ORIGIN",
                                 .splits_at_commas = true},
                                allow));
+    flags.push_back(
+        repeatable({.name = "--require-game",
+                    .help = "Be unready while no simulation or host runs this game",
+                    .value_name = "NAME",
+                    .splits_at_commas = true},
+                   [&options](const std::string& game) { options.required_games.push_back(game); }));
 }
 
 void add_drain_delay(Flags& flags, Duration& delay) {

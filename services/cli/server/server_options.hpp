@@ -52,6 +52,8 @@ struct ServerOptions {
     std::string jwks;
     AllowedOrigins origins;
 
+    /// The process is unready while nothing runs one of these.
+    std::vector<std::string> required_games;
     /// How long a gateway goes on serving after it has turned unready.
     Duration drain_delay{};
     /// `serve` fills in the folders that are not given.

@@ -131,7 +131,8 @@ void Shard::start_gateway(SharedState& shared) {
                                   .gateway = options_.gateway,
                                   .origins = options_.origins,
                                   .hosting = &hosts.hosting(),
-                                  .gzip = &shared.gzip};
+                                  .gzip = &shared.gzip,
+                                  .required_games = options_.required_games};
     chosen.gateway.id = random_id();
     chosen.gateway.verify_token = verify_token;
     if (shared.keys) chosen.gateway.find_key = std::bind_front(&KeyFetcher::find_key, shared.keys.get());

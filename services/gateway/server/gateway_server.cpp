@@ -34,6 +34,7 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                .routes = routes_,
                .limits = options.limits},
       poller_(executor),
+      required_games_(options.required_games),
       executor_(executor),
       timer_(executor) {
     advance();
@@ -67,6 +68,9 @@ void GatewayServer::drain(CloseCode code) {
 
 std::optional<std::string> GatewayServer::why_unready() const {
     if (!gateway_.is_ready()) return "no simulation has been heard from";
+    for (const std::string& game : required_games_) {
+        if (!gateway_.directory().serves(game)) return "no simulation or host runs the game '" + game + "'";
+    }
     return std::nullopt;
 }
 

@@ -27,6 +27,8 @@ public:
         Service* hosting = nullptr;
         /// Shared by the whole process. It must outlive the server.
         GzipCache* gzip = nullptr;
+        /// The server is unready while no simulation or host takes new rooms of one of these.
+        std::vector<std::string> required_games;
     };
 
     /// The reporter belongs to the same event loop. The limiter is shared by the whole process.
@@ -65,6 +67,7 @@ private:
     ConnectionContext context_;
     /// Owns the WebSockets, through their pending reads.
     ReadPoller poller_;
+    std::vector<std::string> required_games_;
     Executor executor_;
     Timer timer_;
     std::atomic<TimePoint> last_advance_;

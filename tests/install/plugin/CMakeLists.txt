@@ -12,7 +12,7 @@ endfunction()
 
 add_plugin(ball interpolation)
 add_plugin(watcher client)
-add_plugin(game server)
+add_plugin(main server)
 
 add_executable(loader loader.cpp)
 target_link_libraries(loader PRIVATE ${CMAKE_DL_LIBS})

@@ -84,8 +84,11 @@ export async function host<const D extends Description>(
   url: string | URL,
   options: HostOptions<D>,
 ): Promise<Host> {
-  const address = routeUrl(url, "ws", "host");
-  const plan = planOf(options as unknown as HostOptions);
+  return hostPlan(routeUrl(url, "ws", "host"), planOf(options as unknown as HostOptions));
+}
+
+/** @internal `address` is the server's route for hosts. */
+export async function hostPlan(address: URL, plan: Plan): Promise<Host> {
   const [drainer, stopper] = [new AbortController(), new AbortController()];
   let onAccepted = () => {};
   const accepted = new Promise<void>((resolve) => {

@@ -19,6 +19,7 @@ import { checkReason, cut, limits } from "./limits.js";
 import { encode } from "./messages.js";
 import { Metadata } from "./metadata.js";
 import { misnamedRules } from "./mistakes.js";
+import type { RoomObserver } from "./observer.js";
 import { Outbox } from "./outbox.js";
 import { settlesWithin } from "./patience.js";
 import { Reporter } from "./reporter.js";
@@ -40,6 +41,7 @@ export interface Definition {
   onError(error: Error): void;
   /** Logs each message once. */
   warn(message: string): void;
+  readonly observer?: RoomObserver;
 }
 
 /** What all the rooms of a connection have in common. */
@@ -97,6 +99,7 @@ export class Room {
       this.#tell(`cannot be saved: ${cause.message}`),
     );
     this.#guard = new Guard(line.unfinished, (message, error) => {
+      definition.observer?.handleFailure(this.#name, error);
       this.#tell(`failed: ${message}`, { cause: error });
       this.#askForTurn();
     });
@@ -122,6 +125,7 @@ export class Room {
       this.#guard.fail(new Error(`restore has not finished after ${restoreTimeoutMs / 1000} s`));
     if (this.#hasEnded) return;
     const report = this.#report(true);
+    if (report) this.#definition.observer?.handleRestore(this.#name);
     const restoreFailure = cut(this.#guard.failure ?? "", limits.stringBytes);
     this.#send(report ?? encode({ case: "report", value: { room: this.#number, restoreFailure } }));
   }
@@ -167,8 +171,11 @@ export class Room {
     this.#needsWatching = false;
     this.#hasEnded = true;
     if (error && !this.#guard.hasFailed) this.#tell(`failed: ${error}`);
+    const { seats } = this.#parts;
+    const goesOn = this.hasSaved && !error;
+    this.#definition.observer?.handleEnd(this.#name, { goesOn, players: seats.size });
     // The players of a room that goes on elsewhere have not left.
-    const leavers = this.hasSaved && !error ? [] : this.#parts.seats.all;
+    const leavers = goesOn ? [] : seats.all;
     for (const seat of leavers) this.#guard.play(() => this.#rules.leave?.(seat));
     this.#guard.run(() => this.#rules.dispose?.());
   }
