@@ -19,11 +19,6 @@ using tickwire::World;
 
 constexpr std::array bot_names{"Bolt", "Gizmo", "Rivet", "Sprocket"};
 
-std::string name_for(const Player& player, std::string_view requested) {
-    const std::string cleaned = clean_name(requested);
-    return cleaned.empty() ? "Player " + std::to_string(player.id) : cleaned;
-}
-
 class Arena final : public tickwire::Game {
 public:
     explicit Arena(World& world) : world_(world), combat_(world), pickups_(world), rounds_(world, combat_) {
@@ -99,6 +94,16 @@ private:
     };
 
     [[nodiscard]] FrameTime present() const { return {world_.frame()}; }
+
+    /// The bots' names are kept free, since a bot may come back at any time.
+    [[nodiscard]] std::string name_for(const Player& player, std::string_view requested) const {
+        std::vector<std::string> taken(bot_names.begin(), bot_names.end());
+        for (const Player* other : players_) {
+            if (other != &player) taken.emplace_back(world_.at(other->avatar).get(name));
+        }
+        const std::string cleaned = clean_name(requested);
+        return distinct_name(cleaned.empty() ? "Player " + std::to_string(player.id) : cleaned, taken);
+    }
 
     void play(Entity& self, const Record& input, FrameTime seen) {
         if (step(self, input, world_.rates().tick_seconds())) combat_.shoot(self, seen);

@@ -1,5 +1,6 @@
 import type { Avatar } from "tickwire";
 import { type Host, host, type Rules, type World } from "tickwire/host";
+import { cleanName } from "../web/names.js";
 import { centre, distance, Grid, size } from "./grid.js";
 import { lairs, terrainAt } from "./layout.js";
 import { type Dungeon, fullHealth, type Hero, heroStep, type Monster, type Stack, schema } from "./rules.js";
@@ -98,7 +99,7 @@ function dungeon(world: World<Dungeon>): Rules<Dungeon> {
 
   return {
     join(player) {
-      const name = player.options.name?.slice(0, 16) || `Hero ${player.id}`;
+      const name = cleanName(player.options.name ?? "", 16) || `Hero ${player.id}`;
       const hero = world.spawn("hero", { name, bag: bags.get(name) ?? [{ item: "coin", count: 25 }] });
       bags.delete(name);
       revive(hero);

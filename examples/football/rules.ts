@@ -2,6 +2,7 @@
 
 import type { Vec2 } from "tickwire";
 import type { Rules, World } from "tickwire/host";
+import { cleanName } from "../web/names.js";
 import { botInput } from "./bots.js";
 import { Physics } from "./physics.js";
 import { ballRadius, forward, halfLength, reach, type Team } from "./pitch.js";
@@ -137,7 +138,7 @@ export function football(world: World<Football>): Rules<Football> {
         ({ isBot, team }) => isBot && team === (side ?? team),
       ) as Footballer;
       footballer.isBot = false;
-      footballer.name = [...(player.options.name || `Player ${player.id}`)].slice(0, 12).join("");
+      footballer.name = cleanName(player.options.name ?? "", 12) || `Player ${player.id}`;
       player.avatar = footballer.id;
     },
     leave: (player) => handToBot(world.at(player.avatar, "footballer")),

@@ -23,6 +23,9 @@ const stateNames = {
   closed: "Offline",
 };
 
+const roomRefusals = new Set<number>([CloseCode.invalidName, CloseCode.roomFull, CloseCode.roomLocked]);
+const anyRoom = { text: "Join another room", href: location.pathname + location.hash };
+
 function showState(state: ConnectionState): void {
   const indicator = find(".connection");
   indicator.dataset.state = state;
@@ -55,7 +58,8 @@ export async function join<G extends Game>(
   } catch (error) {
     const refused = error instanceof ConnectionError;
     const advice = refused && error.code === CloseCode.unknownGame ? ifUnknownGame : undefined;
-    showClosed(advice ?? { title: "Could not join", detail: refused ? explain(error) : String(error) });
+    const link = room && refused && roomRefusals.has(error.code) ? anyRoom : undefined;
+    showClosed(advice ?? { title: "Could not join", detail: refused ? explain(error) : String(error), link });
     return undefined;
   }
 }

@@ -15,7 +15,8 @@ export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Whether keys pressed on this target are text, and so not commands. */
-export function takesText(target: EventTarget | null): boolean {
-  return target instanceof HTMLInputElement && target.type === "text";
+/** Whether the focused control has its own use for the key, which is then no command to the game. */
+export function isForControl({ target, code }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLInputElement)) return false;
+  return target.type === "text" || (["range", "radio"].includes(target.type) && code.startsWith("Arrow"));
 }

@@ -1,5 +1,5 @@
 import type { Vec2 } from "tickwire";
-import { takesText } from "./dom.js";
+import { isForControl } from "./dom.js";
 
 // Physical keys, so that the cluster keeps its place on other layouts, such as AZERTY.
 const left = ["KeyA", "ArrowLeft"];
@@ -8,15 +8,18 @@ const up = ["KeyW", "ArrowUp"];
 const down = ["KeyS", "ArrowDown"];
 const steeringKeys = new Set([...left, ...right, ...up, ...down]);
 
-/** Calls `onMove` with the direction held, each axis -1, 0 or 1, whenever it may have changed. */
-export function watchKeyboard(onMove: (move: Vec2) => void): void {
+/**
+ * Calls `onMove` with the direction held, each axis -1, 0 or 1, whenever it may have changed. While `isSteering` gives
+ * false, the keys are left to the browser.
+ */
+export function watchKeyboard(onMove: (move: Vec2) => void, isSteering = () => true): void {
   const held = new Set<string>();
   const pressed = (keys: string[]) => Number(keys.some((key) => held.has(key)));
   const report = () => onMove({ x: pressed(right) - pressed(left), y: pressed(down) - pressed(up) });
 
   addEventListener("keydown", (event) => {
     if (!steeringKeys.has(event.code) || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (takesText(event.target)) return;
+    if (isForControl(event) || !isSteering()) return;
     event.preventDefault();
     held.add(event.code);
     report();

@@ -57,31 +57,6 @@ export function drawMarker(
   context.restore();
 }
 
-/** Centred above a point, in pixels, but kept on the screen. Very long text is squeezed. */
-export function drawLabel(
-  context: CanvasRenderingContext2D,
-  view: View,
-  text: string,
-  at: Vec2,
-  colour: string,
-  sizePx = 12,
-): void {
-  const maxWidthPx = 180;
-  const heightPx = sizePx + 2;
-  context.font = `600 ${sizePx}px system-ui, sans-serif`;
-  const halfWidth = Math.min(context.measureText(text).width, maxWidthPx) / 2;
-  const x = Math.min(Math.max(at.x, halfWidth), view.screen.x - halfWidth);
-  const y = Math.max(at.y, heightPx);
-  context.textAlign = "center";
-  context.textBaseline = "bottom";
-  context.lineJoin = "round";
-  context.lineWidth = 3;
-  context.strokeStyle = "#0a1020cc";
-  context.strokeText(text, x, y, maxWidthPx);
-  context.fillStyle = colour;
-  context.fillText(text, x, y, maxWidthPx);
-}
-
 /** Hairlines at every multiple of `spacing` metres inside the area. */
 export function drawGrid(
   context: CanvasRenderingContext2D,

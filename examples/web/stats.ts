@@ -1,5 +1,5 @@
 import { type Client, type Game, showStats } from "tickwire";
-import { takesText } from "./dom.js";
+import { isForControl } from "./dom.js";
 
 /** Lets the I key toggle the statistics overlay, which starts out shown if the address has `?stats`. */
 export function offerStats<G extends Game>(client: Client<G>): void {
@@ -9,8 +9,9 @@ export function offerStats<G extends Game>(client: Client<G>): void {
     hide = hide ? undefined : showStats(client);
   };
   if (new URLSearchParams(location.search).has("stats")) toggle();
-  addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey, target }) => {
-    if (takesText(target)) return;
+  addEventListener("keydown", (event) => {
+    if (isForControl(event)) return;
+    const { key, repeat, ctrlKey, metaKey, altKey } = event;
     if (key.toLowerCase() === "i" && !(repeat || ctrlKey || metaKey || altKey)) toggle();
   });
 }

@@ -7,9 +7,13 @@ const deadZone = 0.2;
 
 /**
  * Makes a thumbstick of a zone of the screen. It is centred wherever a finger comes down, and calls `onTilt`
- * with a vector no longer than 1, or with undefined when at rest.
+ * with a vector no longer than 1, or with undefined when at rest. `onHold` hears of the finger's coming and going.
  */
-export function watchStick(selector: string, onTilt: (tilt: Vec2 | undefined) => void): void {
+export function watchStick(
+  selector: string,
+  onTilt: (tilt: Vec2 | undefined) => void,
+  onHold?: (isHeld: boolean) => void,
+): void {
   const zone = find(selector);
   const base = find(`${selector} .stick`);
   const knob = find(`${selector} .knob`);
@@ -20,6 +24,7 @@ export function watchStick(selector: string, onTilt: (tilt: Vec2 | undefined) =>
     finger = event;
     zone.setPointerCapture(event.pointerId);
     Object.assign(base.style, { left: `${event.offsetX}px`, top: `${event.offsetY}px` });
+    onHold?.(true);
   });
   zone.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
     if (pointerId !== finger?.pointerId) return;
@@ -36,5 +41,12 @@ export function watchStick(selector: string, onTilt: (tilt: Vec2 | undefined) =>
     Object.assign(base.style, { left: "", top: "" });
     knob.style.translate = "";
     onTilt(undefined);
+    onHold?.(false);
   });
+}
+
+/** Calls `onHold` when a finger comes down on a button, and when it lifts or slides off. */
+export function watchButton(selector: string, onHold: (isHeld: boolean) => void): void {
+  find(selector).addEventListener("pointerdown", () => onHold(true));
+  find(selector).addEventListener("pointerleave", () => onHold(false));
 }

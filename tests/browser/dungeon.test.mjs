@@ -5,6 +5,7 @@ import { temporaryFolder } from "../support/folder.mjs";
 import { eventually } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
 import { startExample } from "./example.mjs";
+import { drag, portrait } from "./pages/phone.mjs";
 
 const sight = 11;
 const viewport = { width: 260, height: 300 };
@@ -51,6 +52,24 @@ test("in the dungeon example, two players shop, and neither is sent the other's 
   await ada.page.keyboard.down("KeyD");
   await eventually(async () => (await held(ada, "monster")).some(wasNearBob), patience);
   assert.deepEqual([...ada.problems, ...bob.problems], []);
+});
+
+test("the dungeon is played by touch, and a hero with an invisible name gets another", async (t) => {
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const url = await startExample(t, "dungeon", ["--data", temporaryFolder(t)]);
+  const tab = await Tab.open(t, browser, `${url}?name=%E2%80%8B`, portrait);
+  await tab.label(/^Hero 1$/);
+  await tab.page.getByRole("button", { name: "Drink" }).tap();
+  await tab.page
+    .getByRole("status")
+    .getByText(/no potion/i)
+    .waitFor();
+
+  const { x } = (await heroIn(tab, "Hero 1")).position;
+  await drag(tab.page, { x: 70, y: 590 }, { x: 120, y: 590 });
+  await eventually(async () => (await heroIn(tab, "Hero 1")).position.x > x + 1, patience);
+  assert.deepEqual(tab.problems, []);
 });
 
 test("the dungeon's heroes keep their bags, and its shop its stock, through a restart", async (t) => {

@@ -7,6 +7,7 @@ import { after, before, describe, it } from "node:test";
 import { blocksIn, editionsOf } from "../release/editions.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
+import { overlap, portrait } from "./pages/phone.mjs";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 
@@ -31,7 +32,7 @@ describe("the tutorial with no server code", () => {
   });
 
   /** Saves the files, runs the command, and opens its page twice. The first tab is player 1. */
-  async function follow(t, files, command) {
+  async function follow(t, files, command, options) {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text);
@@ -41,7 +42,7 @@ describe("the tutorial with no server code", () => {
       flags.map((word) => (word.startsWith("--") ? word : join(folder, word))),
     );
     t.after(() => server.stop());
-    const first = await Tab.open(t, browser, server.httpUrl);
+    const first = await Tab.open(t, browser, server.httpUrl, options);
     await eventually(
       async () => /"players":\s*1/.test(await (await fetch(`${server.httpUrl}/rooms`)).text()),
       patience,
@@ -53,6 +54,18 @@ describe("the tutorial with no server code", () => {
     const { cursorsPage, defaultSchema } = editions[0].code;
     assert.equal(cursorsPage, read("examples/cursors/index.html"));
     assert.ok(read("services/free/schema_file.hpp").includes(defaultSchema.trim()));
+  });
+
+  it("fits the cursors to a phone, starts them apart, and moves one by a tap", async (t) => {
+    const { cursorsPage, cursorsCommand } = editions[0].code;
+    const [{ page }] = await follow(t, { "cursors/index.html": cursorsPage }, cursorsCommand, portrait);
+    const boxOf = (text) => page.getByText(text).boundingBox();
+    const [hint, first, second] = await Promise.all(["Open this", "Guest 1", "Guest 2"].map(boxOf));
+    assert.equal(await page.evaluate(() => innerWidth), portrait.viewport.width);
+    assert.ok(!overlap(first, second) && !overlap(hint, first) && !overlap(hint, second));
+
+    await page.touchscreen.tap(100, 400);
+    await eventually(async () => Math.abs((await boxOf("Guest 1")).y - 400) < 1, patience);
   });
 
   async function shareCursors(t, { cursorsPage, cursorsCommand }) {

@@ -64,7 +64,7 @@ describe("playing the arena", () => {
 
     // Along the bottom of the field, where nothing is in the way. Fighters stand just below their names.
     const canvas = await shooter.page.locator("canvas").boundingBox();
-    await shooter.page.mouse.move(canvas.x + 1, canvas.y + labels[victimName].y + 6);
+    await shooter.page.mouse.move(canvas.x + 1, canvas.y + labels[`${shooterName} (you)`].y + 6);
     await shooter.page.mouse.down();
     const showsDamage = (frame) => Object.keys(frame.labels).some((text) => /^−\d+$/.test(text));
     const [frames] = await Promise.all([

@@ -4,6 +4,7 @@ import { connect } from "tickwire";
 import { eventually } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
 import { startExample } from "./example.mjs";
+import { centreOf, drag } from "./pages/phone.mjs";
 
 /** Runs in the page. The shares of the next frame that are green, as the land is, and grey, as the road is. */
 async function landAndRoad() {
@@ -23,7 +24,11 @@ test("the racing example draws its track, and others see the car that it drives"
   const browser = await launchBrowser();
   t.after(() => browser.close());
   const url = await startExample(t, "racing");
-  const { page, problems } = await Tab.open(t, browser, url, { viewport: { width: 240, height: 160 } });
+  const { page, problems } = await Tab.open(t, browser, url, {
+    hasTouch: true,
+    isMobile: true,
+    viewport: { width: 240, height: 200 },
+  });
   await page.getByText("Lap 1").waitFor();
   const [land, road] = await page.evaluate(landAndRoad);
   assert.ok(land > 0.03 && road > 0.15, `${land} of it is land, and ${road} road`);
@@ -36,5 +41,12 @@ test("the racing example draws its track, and others see the car that it drives"
   await page.keyboard.down("ArrowUp");
   await eventually(() => watcher.sample() && Math.abs(car.position.z - start.position.z) > 1, patience);
   assert.notDeepEqual(car.rotation, start.rotation);
+
+  await page.keyboard.up("ArrowUp");
+  const lift = await drag(page, await centreOf(page.getByRole("button", { name: "Brake" })));
+  await eventually(() => watcher.sample() && car.speed <= 0, patience);
+  await lift();
+  await drag(page, await centreOf(page.getByRole("button", { name: "Go" })));
+  await eventually(() => watcher.sample() && car.speed > 3, patience);
   assert.deepEqual(problems, []);
 });

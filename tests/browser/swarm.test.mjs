@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { ClientMessageSchema, fromBinary } from "../support/protocol.mjs";
+import { startRelay } from "../support/relay.mjs";
 import { eventually, startServer } from "../support/server.mjs";
 import { launchBrowser, patience, Tab } from "./browser.mjs";
 
@@ -55,6 +56,17 @@ describe("the swarm page", () => {
     await page.keyboard.down("KeyA");
     await cameraReaches(page, (x) => x < -15);
     assert.deepEqual(problems, []);
+  });
+
+  it("says that the game has started afresh when its only server restarts", async (t) => {
+    const first = await startServer();
+    t.after(() => first.stop());
+    const relay = await startRelay(t, first);
+    const { page } = await Tab.open(t, browser, `${relay.httpUrl}/swarm`);
+    await page.locator(".traffic", { hasText: /\d/ }).waitFor();
+    relay.mend(server);
+    await first.stop();
+    await page.getByText("The server was interrupted. The game has started afresh.").waitFor();
   });
 
   it("flies to where a finger taps the minimap", async (t) => {

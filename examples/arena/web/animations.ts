@@ -1,7 +1,8 @@
 // Each effect copies the points that it is given, since a scene's vectors are updated in place.
 
 import type { Vec2 } from "tickwire";
-import { circle, drawLabel, line, tint } from "../../web/paint.js";
+import { drawLabel } from "../../web/labels.js";
+import { circle, line, tint } from "../../web/paint.js";
 import type { Effect } from "./effects.js";
 import { along } from "./geometry.js";
 

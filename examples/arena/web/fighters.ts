@@ -1,5 +1,6 @@
 import type { Vec2 } from "tickwire";
-import { circle, drawLabel, drawMarker, line, tint } from "../../web/paint.js";
+import type { Label } from "../../web/labels.js";
+import { circle, drawMarker, line, tint } from "../../web/paint.js";
 import type { View } from "../../web/view.js";
 import { type Fighter, fighterRadius, fullHealth } from "./game.js";
 import { along } from "./geometry.js";
@@ -59,13 +60,17 @@ export function drawFighter(
   });
 }
 
-export function drawName(
-  context: CanvasRenderingContext2D,
-  view: View,
-  { position, name, hue, bot, away }: Fighter,
-  own: boolean,
-): void {
-  const above = view.toScreen({ x: position.x, y: position.y - ringRadius - 0.1 });
-  if (own) drawLabel(context, view, `${name} (you)`, above, "#fff");
-  else drawLabel(context, view, away ? `${name} (away)` : name, above, bot ? "#8f9dbb" : tint(hue, 1, 80));
+/** Labels stay on the screen, so in a close-up they point to the fighters beyond its sides. */
+function withArrow(text: string, { x, y }: Vec2, screen: Vec2): string {
+  if (x < 0) return `← ${text}`;
+  if (x > screen.x) return `${text} →`;
+  if (y < 0) return `${text} ↑`;
+  return y > screen.y ? `${text} ↓` : text;
+}
+
+export function labelOf(view: View, { position, name, hue, bot, away }: Fighter, own: boolean): Label {
+  const at = view.toScreen({ x: position.x, y: position.y - ringRadius - 0.1 });
+  if (own) return { text: `${name} (you)`, at, colour: "#fff" };
+  const text = withArrow(away ? `${name} (away)` : name, view.toScreen(position), view.screen);
+  return { text, at, colour: bot ? "#8f9dbb" : tint(hue, 1, 80) };
 }

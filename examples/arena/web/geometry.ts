@@ -43,3 +43,20 @@ export function endOfShot(world: World, from: Vec2, heading: number): Vec2 {
   );
   return along(from, heading, distance);
 }
+
+/** Toward the nearest living rival that no wall hides from the viewer, if there is one. */
+export function headingToNearestRival({ own, fighters, walls }: World): number | undefined {
+  if (!own) return undefined;
+  const from = own.position;
+  const [nearest] = fighters
+    .filter((fighter) => fighter !== own && isAlive(fighter))
+    .map(({ position }) => ({
+      heading: headingTo(from, position),
+      distance: Math.hypot(position.x - from.x, position.y - from.y),
+    }))
+    .filter(({ heading, distance }) =>
+      walls.every((wall) => distanceToWall(from, along({ x: 0, y: 0 }, heading, 1), wall) > distance),
+    )
+    .sort((a, b) => a.distance - b.distance);
+  return nearest?.heading;
+}

@@ -41,7 +41,7 @@ export class Match {
       frame.screen,
       touchScreen.matches ? world.own?.position : undefined,
     );
-    if (world.own) this.#controls?.follow(view, world.own);
+    this.#controls?.follow(view, world);
 
     for (const heading of this.#predictedShots.splice(0)) this.#combat.showPredictedShot(world, heading);
     for (const event of scene.events) this.#showEvent(world, event);

@@ -1,27 +1,19 @@
 import { find } from "../../web/dom.js";
+import { cleanName } from "../../web/names.js";
+import { recall, remember } from "../../web/storage.js";
 
-const storageKey = "tickwire.arena.name";
+const storageKey = "arena.name";
 
-/** Browsers that block storage throw on any use of it. The name then lasts as long as the page. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
+export const rememberedName = () => recall(storageKey) ?? "";
 
-export function rememberedName(): string {
-  return withStorage((storage) => storage.getItem(storageKey)) ?? "";
-}
-
+/** An empty name asks the server for a default one. */
 export function watchName(onRename: (name: string) => void): void {
   const field = find<HTMLInputElement>("#name");
   field.value = rememberedName();
   field.addEventListener("change", () => {
-    const name = field.value.trim();
-    withStorage((storage) => storage.setItem(storageKey, name));
-    if (name) onRename(name);
+    field.value = cleanName(field.value, field.maxLength);
+    remember(storageKey, field.value);
+    onRename(field.value);
   });
   // Hands the keys back to the game.
   field.addEventListener("keydown", ({ key, isComposing }) => {

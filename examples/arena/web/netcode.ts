@@ -1,13 +1,17 @@
 import type { Client, Step } from "tickwire";
 import { find, setText } from "../../web/dom.js";
+import { keepOverReloads } from "../../web/storage.js";
 import type { Arena } from "./game.js";
 
 /** Each message's jitter, as a share of the added round trip. */
 const jitterShare = 0.2;
 
-/** Calls `apply` now, since a browser may restore a form's values, and on each change. */
+/** Calls `apply` now, with the values from before a reload, and on each change. */
 function bind(inputs: HTMLInputElement[], apply: () => void): void {
-  for (const input of inputs) input.addEventListener("input", apply);
+  for (const input of inputs) {
+    keepOverReloads(`arena.${input.id}`, input);
+    input.addEventListener("input", apply);
+  }
   apply();
 }
 

@@ -1,8 +1,9 @@
 import type { Frame } from "../../web/canvas.js";
+import { drawLabelsApart } from "../../web/labels.js";
 import { Trails } from "../../web/trails.js";
 import type { View } from "../../web/view.js";
 import { drawFloor, drawPickup, drawWalls } from "./field.js";
-import { drawFighter, drawName } from "./fighters.js";
+import { drawFighter, labelOf } from "./fighters.js";
 import { fighterRadius, isAlive } from "./game.js";
 import type { World } from "./world.js";
 
@@ -20,7 +21,11 @@ export class Renderer {
     for (const { id, hue } of fighters) this.#trails.draw(context, view, id, hue, trailWidthPx);
     drawWalls(context, view, world.walls);
     for (const fighter of fighters) drawFighter(context, view, fighter, fighter === world.own);
-    // Names stay on the screen, so in a close-up they point to the fighters beyond its sides.
-    for (const fighter of fighters) drawName(context, view, fighter, fighter === world.own);
+    const ownFirst = fighters.sort((a, b) => Number(b === world.own) - Number(a === world.own));
+    drawLabelsApart(
+      context,
+      view,
+      ownFirst.map((fighter) => labelOf(view, fighter, fighter === world.own)),
+    );
   }
 }

@@ -52,6 +52,6 @@ export function reportKill(killer: Fighter, victim: Fighter, own: boolean): void
   entry.append(nameTag(killer), " shot ", nameTag(victim));
   entry.addEventListener("animationend", () => entry.remove());
   const feed = find("#feed");
-  feed.append(entry);
-  if (feed.childElementCount > maxKills) feed.firstElementChild?.remove();
+  feed.prepend(entry);
+  if (feed.childElementCount > maxKills) feed.lastElementChild?.remove();
 }

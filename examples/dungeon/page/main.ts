@@ -3,6 +3,7 @@ import { animate } from "../../web/canvas.js";
 import { find } from "../../web/dom.js";
 import { watchKeyboard } from "../../web/keyboard.js";
 import { explain, tellStatus } from "../../web/status.js";
+import { watchButton, watchStick } from "../../web/stick.js";
 import { Grid } from "../grid.js";
 import { type Dungeon, heroStep } from "../rules.js";
 import { drawFigure } from "./figures.js";
@@ -29,7 +30,10 @@ client.on("add", "tile", (tile) => grid.add(tile));
 showPanels(client);
 
 watchKeyboard((move) => client.setInput({ move }));
-addEventListener("blur", () => client.setInput({ attack: false }));
+watchStick("#move", (move = { x: 0, y: 0 }) => client.setInput({ move }));
+watchButton("#swing", swing);
+watchButton("#drink", (isHeld) => isHeld && drink(client));
+addEventListener("blur", () => swing(false));
 addEventListener("keydown", handleKey);
 addEventListener("keyup", handleKey);
 
@@ -39,8 +43,12 @@ function handleKey(event: KeyboardEvent): void {
   if (event.code !== "Space") return;
   // Space would also click the shop's focused button.
   event.preventDefault();
-  client.setInput({ attack: isDown });
-  if (isDown) client.press("attack");
+  swing(isDown);
+}
+
+function swing(isHeld: boolean): void {
+  client.setInput({ attack: isHeld });
+  if (isHeld) client.press("attack");
 }
 
 /** Every entity of the scene but the tiles. The client updates these objects in place. */

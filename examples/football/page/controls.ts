@@ -1,7 +1,6 @@
 import type { Client, Vec2 } from "tickwire";
-import { find } from "../../web/dom.js";
 import { watchKeyboard } from "../../web/keyboard.js";
-import { watchStick } from "../../web/stick.js";
+import { watchButton, watchStick } from "../../web/stick.js";
 import type { Football } from "../schema.js";
 import { isUpright } from "./stadium.js";
 
@@ -29,7 +28,6 @@ export function watchControls(client: Client<Football>, canvas: HTMLCanvasElemen
     addEventListener("keydown", handleKey);
     addEventListener("keyup", handleKey);
     addEventListener("blur", () => hold(false));
-    find(`#${button}`).addEventListener("pointerdown", () => hold(true));
-    find(`#${button}`).addEventListener("pointerleave", () => hold(false));
+    watchButton(`#${button}`, hold);
   }
 }

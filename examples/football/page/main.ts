@@ -3,6 +3,7 @@ import { predict } from "tickwire/predict";
 import { animate, type Frame } from "../../web/canvas.js";
 import { find, setText } from "../../web/dom.js";
 import { tellStatus } from "../../web/status.js";
+import { keepOverReloads, recall, remember } from "../../web/storage.js";
 import { onPitch } from "../pitch.js";
 import { football, run } from "../rules.js";
 import type { Football, Footballer, Input } from "../schema.js";
@@ -48,16 +49,26 @@ client.on("room", "phase", (phase) => {
 });
 watchControls(client, canvas);
 
-find("#prediction").addEventListener("change", ({ target }) => {
-  client.setPrediction(predictions[(target as HTMLInputElement).value as keyof typeof predictions]);
-});
+for (const [name, prediction] of Object.entries(predictions)) {
+  const radio = find<HTMLInputElement>(`#prediction [value=${name}]`);
+  radio.addEventListener("click", () => {
+    client.setPrediction(prediction);
+    remember("football.prediction", name);
+    // After a click with the mouse, the arrow keys are meant for running.
+    if (!radio.matches(":focus-visible")) radio.blur();
+  });
+  if (recall("football.prediction") === name) radio.click();
+}
 
 const slider = find<HTMLInputElement>("#latency input");
-slider.addEventListener("input", () => {
+function addLag(): void {
   const roundTripMs = slider.valueAsNumber;
   client.setNetwork({ latencyMs: roundTripMs / 2, jitterMs: roundTripMs / 10 });
   find("#latency output").textContent = `${roundTripMs} ms`;
-});
+}
+keepOverReloads("football.lag", slider);
+slider.addEventListener("input", addLag);
+addLag();
 
 const effects = new Effects();
 

@@ -1,4 +1,5 @@
 import { create, find } from "../../web/dom.js";
+import { recall, remember } from "../../web/storage.js";
 import { presets, type Settings, stallEveryMs } from "./settings.js";
 
 interface Slider {
@@ -40,15 +41,24 @@ const sliders: Slider[] = [
   },
 ];
 
+/** The settings from before a reload, or else the first that a visitor sees. */
+export function rememberedSettings(): Settings {
+  const settings = { ...presets["Busy Wi-Fi"] };
+  for (const { key, stops } of sliders) {
+    settings[key] = stops.find((stop) => `${stop}` === recall(`lab.${key}`)) ?? settings[key];
+  }
+  return settings;
+}
+
 /** Adds a button for each choice. Returns a function that shows which one is chosen. */
 export function addChoices<T>(
   selector: string,
   choices: Record<string, T>,
-  onChoose: (choice: T) => void,
+  onChoose: (choice: T, name: string) => void,
 ): (isChosen: (choice: T) => boolean) => void {
   const buttons = Object.entries(choices).map(([name, choice]) => {
     const button = create("button", name);
-    button.addEventListener("click", () => onChoose(choice));
+    button.addEventListener("click", () => onChoose(choice, name));
     find(selector).append(button);
     return { button, choice };
   });
@@ -89,6 +99,7 @@ export function addNetworkControls(initial: Settings, onChange: (settings: Setti
 
   function change(settings: Settings): void {
     current = settings;
+    for (const { key } of sliders) remember(`lab.${key}`, `${settings[key]}`);
     show();
     onChange(settings);
   }

@@ -3,7 +3,7 @@ import { historyMs, type Server } from "./server.js";
 
 const stepMs = 10;
 /** The time constant with which a frame's weight in the sums fades. */
-const memoryMs = 700;
+const memoryMs = 250;
 
 /** Finds the time shift at which the recently drawn positions best match the true motion. */
 export class LagMeter {
@@ -13,7 +13,12 @@ export class LagMeter {
   constructor(readonly server: Server) {}
 
   get lagMs(): number {
-    return stepMs * this.#misfits.indexOf(Math.min(...this.#misfits));
+    const least = Math.min(...this.#misfits);
+    const index = this.#misfits.indexOf(least);
+    const [before, after] = [this.#misfits[index - 1], this.#misfits[index + 1]];
+    if (before === undefined || after === undefined) return stepMs * index;
+    // The lowest point of a parabola through the three. Half a step would pass for an error of 5 cm.
+    return stepMs * (index + (before - after) / (2 * (before - least + (after - least))));
   }
 
   add(drawn: Vec2, nowMs: number, elapsedMs: number): void {

@@ -3,6 +3,12 @@ import type { Area } from "../../web/view.js";
 
 export const field: Area = { left: -6, top: -4.5, right: 6, bottom: 4.5 };
 
+/** The nearest place on the field. */
+export function onField({ x, y }: Vec2): Vec2 {
+  const within = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
+  return { x: within(x, field.left, field.right), y: within(y, field.top, field.bottom) };
+}
+
 export interface Situation {
   position: Vec2;
   velocity: Vec2;

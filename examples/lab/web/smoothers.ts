@@ -27,7 +27,7 @@ const methods: { method: Method; hue: number; explanation: string }[] = [
   { method: "auto", hue: 168, explanation: "The default. Fits its delay, guesses, hides its errors." },
 ];
 
-function groundTruth(server: Server): Smoother {
+export function groundTruth(server: Server): Smoother {
   return {
     name: "The server",
     explanation: "The motion itself, 60 frames a second, with no network.",
@@ -87,6 +87,6 @@ function smootherFor({ method, hue, explanation }: (typeof methods)[number]): Sm
   };
 }
 
-export function makeSmoothers(server: Server): Smoother[] {
-  return [groundTruth(server), rawSnapshots(), ...methods.map(smootherFor)];
+export function makeSmoothers(): Smoother[] {
+  return [rawSnapshots(), ...methods.map(smootherFor)];
 }

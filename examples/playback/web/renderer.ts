@@ -1,6 +1,7 @@
 import type { Scene } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
-import { drawLabel, drawMarker, tint } from "../../web/paint.js";
+import { drawLabel } from "../../web/labels.js";
+import { drawMarker, tint } from "../../web/paint.js";
 import { Trails } from "../../web/trails.js";
 import { View } from "../../web/view.js";
 import { Camera } from "./camera.js";

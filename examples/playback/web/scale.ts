@@ -1,4 +1,5 @@
-import { drawGrid, drawLabel } from "../../web/paint.js";
+import { drawLabel } from "../../web/labels.js";
+import { drawGrid } from "../../web/paint.js";
 import type { View } from "../../web/view.js";
 
 const shortestBarPx = 60;

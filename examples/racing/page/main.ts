@@ -2,9 +2,11 @@ import { type Object3D, PerspectiveCamera, Vector3, WebGLRenderer } from "three"
 import { type ConnectionError, connect, type Entity } from "tickwire";
 import { watchKeyboard } from "../../web/keyboard.js";
 import { explain, tellStatus } from "../../web/status.js";
+import { watchButton, watchStick } from "../../web/stick.js";
 import { drive, type Racing } from "../rules.js";
 import { makeCar } from "./car.js";
 import { makeScenery } from "./scenery.js";
+import "./style.css";
 
 const dashboard = document.getElementById("dashboard") as HTMLElement;
 const notice = document.getElementById("notice") as HTMLElement;
@@ -47,6 +49,9 @@ const client = await connect<Racing>(location.origin, {
 });
 tellStatus(client, say);
 watchKeyboard(({ x, y }) => client.setInput({ steer: x, throttle: -y }));
+watchStick("#move", (tilt) => client.setInput({ steer: tilt?.x ?? 0 }));
+watchButton("#go", (isHeld) => client.setInput({ throttle: isHeld ? 1 : 0 }));
+watchButton("#brake", (isHeld) => client.setInput({ throttle: isHeld ? -1 : 0 }));
 
 renderer.setAnimationLoop((now) => {
   const scene = client.sample(now);

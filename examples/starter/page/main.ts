@@ -34,14 +34,28 @@ addEventListener("keyup", ({ code }) => keys.delete(code));
 addEventListener("blur", () => keys.clear());
 const held = (...codes: string[]) => Number(codes.some((code) => keys.has(code)));
 
-const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
+// A drag steers like a thumbstick, at full speed from 40 pixels.
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+let drag: Vec2 | undefined;
+canvas.onpointerdown = (start) => {
+  canvas.setPointerCapture(start.pointerId);
+  canvas.onpointermove = ({ x, y }) => {
+    drag = { x: (x - start.x) / 40, y: (y - start.y) / 40 };
+  };
+};
+canvas.onlostpointercapture = () => {
+  canvas.onpointermove = null;
+  drag = undefined;
+};
+
+const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
 pen.font = "bold 18px sans-serif";
 pen.textAlign = "center";
 
 requestAnimationFrame(function frame(now) {
   const x = held("ArrowRight", "KeyD") - held("ArrowLeft", "KeyA");
   const y = held("ArrowDown", "KeyS") - held("ArrowUp", "KeyW");
-  client.setInput({ move: { x, y } });
+  client.setInput({ move: drag ?? { x, y } });
 
   pen.fillStyle = "#1c2433";
   pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);

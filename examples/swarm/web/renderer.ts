@@ -1,6 +1,7 @@
 import type { Scene, Vec2 } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
-import { circle, drawGrid, drawLabel, tint } from "../../web/paint.js";
+import { drawLabel } from "../../web/labels.js";
+import { circle, drawGrid, tint } from "../../web/paint.js";
 import { Trails } from "../../web/trails.js";
 import { type Area, View } from "../../web/view.js";
 import { type Fish, type Hunter, hunterHue, type Swarm } from "./game.js";

@@ -120,6 +120,13 @@ TEST_F(ArenaGame, BotsMakeWayForPlayersAndComeBack) {
     EXPECT_EQ(bots_seen_by(first), 4);
 }
 
+TEST_F(ArenaGame, EveryFighterHasAVisibleNameOfItsOwn) {
+    EXPECT_EQ(self(join({{"name", "Ann"}})).get(name), "Ann");
+    EXPECT_EQ(self(join({{"name", "Ann"}})).get(name), "Ann 2");
+    EXPECT_EQ(self(join({{"name", "\u200b\u3164"}})).get(name), "Player 3");
+    EXPECT_EQ(self(join({{"name", "Sprocket"}})).get(name), "Sprocket 2");
+}
+
 TEST_F(ArenaGame, NamesAreCleanedOnJoiningAndOnRenaming) {
     TestPlayer& player = join({{"name", "  Red\n Fox "}});
     EXPECT_EQ(self(player).get(name), "Red Fox");

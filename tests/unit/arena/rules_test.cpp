@@ -73,6 +73,27 @@ TEST(ArenaNames, AreTrimmedShortenedAndFreeOfControlsAndInvalidText) {
     EXPECT_EQ(clean_name(" \n "), "");
 }
 
+TEST(ArenaNames, AreEmptyIfNothingOfThemCouldBeSeen) {
+    for (const char* blank :
+         {"\u200b", "\u00a0\u3000", "\u3164", "\u2800", "\u200d\ufe0f", "\U000e0041", "\u00ad \ufeff"}) {
+        EXPECT_EQ(clean_name(blank), "");
+        EXPECT_EQ(clean_name(std::string{blank} + "Ann"), "Ann");
+    }
+}
+
+TEST(ArenaNames, KeepTheJoinersAndSelectorsOfEmoji) {
+    const std::string burning_heart = "\u2764\ufe0f\u200d\U0001f525";
+    EXPECT_EQ(clean_name(burning_heart), burning_heart);
+}
+
+TEST(ArenaNames, AreNumberedIfTheyLookLikeOneThatIsTaken) {
+    const std::vector<std::string> taken{"Ann", "Ann 2", "éééééééééééééééé"};
+    EXPECT_EQ(distinct_name("Bob", taken), "Bob");
+    EXPECT_EQ(distinct_name("Ann", taken), "Ann 3");
+    EXPECT_EQ(distinct_name("An\u200bn", taken), "An\u200bn 3");
+    EXPECT_EQ(distinct_name("éééééééééééééééé", taken), "éééééééééééééé 2");
+}
+
 TEST(ArenaRoutes, LeadFromAnywhereToEveryHealthPack) {
     Record input{schema.input};
     for (int cell = 0; cell < 20 * 12; ++cell) {

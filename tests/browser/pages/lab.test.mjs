@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
-import { eventually, startServer } from "../support/server.mjs";
-import { launchBrowser, patience, Tab } from "./browser.mjs";
+import { eventually, startServer } from "../../support/server.mjs";
+import { launchBrowser, patience, Tab } from "../browser.mjs";
+import { centreOf, drag, landscape, portrait } from "./phone.mjs";
 
 const lanes = ["The server", "Raw snapshots", "lerp", "queue", "reckon", "interpolate", "spline", "auto"];
 
@@ -32,8 +33,8 @@ function shareStanding(path) {
 let server;
 let browser;
 
-async function openLab(test, viewport = { width: 800, height: 600 }) {
-  const tab = await Tab.open(test, browser, `${server.httpUrl}/lab`, { viewport });
+async function openLab(test, options = { viewport: { width: 800, height: 600 } }) {
+  const tab = await Tab.open(test, browser, `${server.httpUrl}/lab`, options);
   const { page } = tab;
   const card = (name) => page.getByRole("region", { name, exact: true });
   await card("auto").getByText("behind").waitFor();
@@ -71,10 +72,17 @@ describe("smoothing in a browser", () => {
   });
 
   it("the lab's lag follows the latency, and it survives every slider's extremes", async (t) => {
-    const { tab, page, choose, lagOf, markers } = await openLab(t);
+    const { tab, page, card, choose, lagOf, markers } = await openLab(t);
     await choose("Satellite");
     await eventually(async () => (await lagOf("auto")) >= 300, patience);
     assert.equal(await lagOf("The server"), 0);
+    for (const name of lanes)
+      assert.match(await card(name).locator("dl").textContent(), /^behind\d+ msglitches\d+%error\d+ cm$/);
+    const [verdict, best] = await page.evaluate(() => [
+      document.querySelector("#verdict").textContent,
+      document.querySelector(".best").ariaLabel,
+    ]);
+    assert.equal(verdict, `The best trade-off on this network is ${best}.`);
 
     for (const key of ["End", "Home"]) {
       for (const slider of await page.getByRole("slider").all()) await slider.press(key);
@@ -86,7 +94,7 @@ describe("smoothing in a browser", () => {
   });
 
   it("the lab fits a phone, and every method comes to rest under the pointer", async (t) => {
-    const { page, card, choose, markers } = await openLab(t, { width: 360, height: 700 });
+    const { page, card, choose, markers } = await openLab(t, { viewport: { width: 360, height: 700 } });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 
     await choose("Follow my pointer");
@@ -97,6 +105,49 @@ describe("smoothing in a browser", () => {
       const paths = await markers(1);
       return lanes.every((name) => Math.abs(paths[name][0].x - 40) < 2);
     }, patience);
+  });
+
+  it("the lab's marker follows a finger, and the arrow keys unless a slider has them", async (t) => {
+    const { page, card, choose, markers } = await openLab(t, portrait);
+    await choose("Follow my pointer");
+    const canvas = card("auto").locator("canvas");
+    await canvas.scrollIntoViewIfNeeded();
+    const { x, y } = await canvas.boundingBox();
+    const scrolled = await page.evaluate(() => scrollY);
+    const lift = await drag(page, ...[70, 50, 30].map((inset) => ({ x: x + 40, y: y + inset })));
+    const marker = async () => (await markers(1))["The server"][0];
+    await eventually(async () => {
+      const place = await marker();
+      return Math.hypot(place.x - 40, place.y - 30) < 2;
+    }, patience);
+    await lift();
+    assert.equal(await page.evaluate(() => scrollY), scrolled);
+
+    await page.keyboard.down("ArrowRight");
+    await eventually(async () => (await marker()).x > 100, patience);
+    await page.keyboard.up("ArrowRight");
+    await page.getByLabel("Latency").press("ArrowRight");
+    await page.reload();
+    await page.getByText("35 ms", { exact: true }).waitFor();
+    await page.getByRole("button", { name: "Follow my pointer", pressed: true }).waitFor();
+  });
+
+  it("the lab shows a phone the sliders together with auto, and with any other card", async (t) => {
+    const { page, card } = await openLab(t, portrait);
+    const assertInSight = async (locators, { height }) => {
+      for (const locator of locators) {
+        const { y } = await centreOf(locator);
+        assert.ok(y > 0 && y < height, `${locator} is at ${y} of ${height}`);
+      }
+    };
+    const sliders = await page.getByRole("slider").all();
+    for (const { viewport } of [portrait, landscape]) {
+      await page.setViewportSize(viewport);
+      await page.evaluate(() => scrollTo(0, 0));
+      await assertInSight([...sliders, card("auto").locator("dl"), card("auto").locator("canvas")], viewport);
+      await card("spline").scrollIntoViewIfNeeded();
+      await assertInSight(sliders, viewport);
+    }
   });
 
   it("the overlay shows live statistics under a strict policy, and a key toggles it", async (t) => {
