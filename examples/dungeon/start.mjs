@@ -1,5 +1,5 @@
 // Usage: npm run dungeon [-- FLAGS]
 import { launch } from "../launch.mjs";
-import { hostDungeon } from "./host.ts";
+import game from "./game.ts";
 
-await launch("dungeon", hostDungeon, ["--data", "build/dungeon-data"]);
+await launch(game, ["--data", "build/dungeon-data"]);

@@ -1,5 +1,5 @@
 // Usage: npm run football [-- FLAGS]
 import { launch } from "../launch.mjs";
-import { hostFootball } from "./host.ts";
+import game from "./game.ts";
 
-await launch("football", hostFootball);
+await launch(game);

@@ -1,5 +1,5 @@
 // Usage: npm run racing [-- FLAGS]
 import { launch } from "../launch.mjs";
-import { hostRacing } from "./host.ts";
+import game from "./game.ts";
 
-await launch("racing", hostRacing);
+await launch(game);

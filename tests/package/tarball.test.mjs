@@ -78,7 +78,7 @@ describe("the packed package", () => {
 
   for (const [resolution, settings] of Object.entries(settingsFor)) {
     it(`types a game's entities and inputs, with the module resolution ${resolution}`, () => {
-      const program = compile([join(app, "game.ts"), join(app, "hosted.ts")], settings);
+      const program = compile(["game.ts", "hosted.ts", "tested.ts"].map((file) => join(app, file)), settings);
       // The package's declarations are checked too, but not Node's or the DOM's, which take seconds.
       const files = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(app));
       assert.ok(files.some(({ fileName }) => fileName.endsWith("dist/client.d.ts")));

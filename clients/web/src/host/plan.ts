@@ -4,6 +4,7 @@ import { ConnectionError } from "../connection/closure.js";
 import { resolveToken } from "../connection/token.js";
 import { type Declaration, DeclarationSchema } from "../generated/tickwire/v1/host_pb.js";
 import { parseSchema } from "../schema/description.js";
+import type { Schema } from "../schema/schema.js";
 import { newerFeatureIn } from "./first-revision.js";
 import { revision } from "./messages.js";
 import type { HostOptions } from "./options.js";
@@ -38,6 +39,7 @@ const keys = [
 export interface Plan {
   /** The token is added for each connection. */
   readonly declaration: Declaration;
+  readonly schema: Schema;
   readonly definition: Definition;
   readonly queues: Readonly<Record<string, QueueDefinition>>;
   /** What in the options needs revision 1 of the protocol, if anything does. */
@@ -107,6 +109,7 @@ export function planOf(options: HostOptions): Plan {
       // Whether a room's rules have an `admit` is not known until they are created.
       admits: true,
     }),
+    schema,
     definition: {
       game,
       layouts: layoutsOf(schema),

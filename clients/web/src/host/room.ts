@@ -6,7 +6,6 @@ import type {
   Call_ApplyInput,
   Call_Open,
   Restore,
-  Turn,
 } from "../generated/tickwire/v1/host_pb.js";
 import { Cause } from "../rules/cause.js";
 import type { Player, Rules, World } from "../rules/rules.js";
@@ -38,7 +37,8 @@ export interface Definition {
   readonly persistent: boolean;
   checkOptions(options: World["options"]): unknown;
   create(world: World): Rules;
-  onError(error: Error): void;
+  /** `isFailure` says that the room's game has failed, with this error or before it. */
+  onError(error: Error, isFailure?: boolean): void;
   /** Logs each message once. */
   warn(message: string): void;
   readonly observer?: RoomObserver;
@@ -50,6 +50,8 @@ export interface Line {
   readonly revision: number;
   /** The promises that rules have returned, until each has settled. */
   readonly unfinished: Set<Promise<void>>;
+  /** Every frame is played, so no room sleeps, and none reads the real clock. */
+  readonly playsEveryFrame?: boolean;
   send(message: Uint8Array): void;
 }
 
@@ -96,7 +98,7 @@ export class Room {
     this.#parts = { layouts, rates, revision, clock, cause, state, seats, outbox, timers, metadata };
     this.#reporter = new Reporter(Number(number), this.#parts);
     this.#saver = new Saver(this.#parts, definition.persistent, (cause) =>
-      this.#tell(`cannot be saved: ${cause.message}`),
+      this.#tell(`cannot be saved: ${cause.message}`, { cause }),
     );
     this.#guard = new Guard(line.unfinished, (message, error) => {
       definition.observer?.handleFailure(this.#name, error);
@@ -130,13 +132,9 @@ export class Room {
     this.#send(report ?? encode({ case: "report", value: { room: this.#number, restoreFailure } }));
   }
 
-  takeTurn({ calls, save }: Turn): void {
-    if (this.#refusal !== undefined) {
-      this.#line.send(
-        encode({ case: "report", value: { room: this.#number, optionsRefusal: this.#refusal } }),
-      );
-      return;
-    }
+  /** Carries out a Turn's calls, or the next of them. */
+  play(calls: readonly Call[]): void {
+    if (this.#refusal !== undefined) return;
     const { clock, state, seats, rates } = this.#parts;
     const framesToCome = calls.flatMap(({ body }) =>
       body.case === "tick" ? [Number(body.value.frame)] : [],
@@ -156,7 +154,13 @@ export class Room {
       clock.completedFrame = framesToCome.shift() as number;
       seats.endFrame();
     }
-    this.#send(this.#report(save) ?? this.#reporter.farewell());
+  }
+
+  /** Ends a Turn with its Report. */
+  answer(asksForSave: boolean): void {
+    const optionsRefusal = this.#refusal;
+    if (optionsRefusal === undefined) this.#send(this.#report(asksForSave) ?? this.#reporter.farewell());
+    else this.#line.send(encode({ case: "report", value: { room: this.#number, optionsRefusal } }));
   }
 
   /** Asks for a Turn if the rules have changed anything from a timer or a promise of their own. */
@@ -200,6 +204,7 @@ export class Room {
 
   #send(report: Uint8Array): void {
     this.#line.send(report);
+    if (this.#line.playsEveryFrame) return;
     const { revision, clock, seats } = this.#parts;
     const { tick, applyInput } = this.#rules;
     if (revision === 0 || this.#guard.hasFailed || tick || (applyInput && seats.size > 0)) return;
@@ -300,6 +305,6 @@ export class Room {
 
   #tell(news: string, options?: ErrorOptions): void {
     const { game, onError } = this.#definition;
-    onError(new Error(`the room ${game}/${this.#name} ${news}`, options));
+    onError(new Error(`the room ${game}/${this.#name} ${news}`, options), this.#guard.hasFailed);
   }
 }

@@ -51,7 +51,8 @@ export class Rooms {
     if (first?.case === "open" && first.value.restore) {
       void room.restore(first.value.restore).then(() => this.#watchIfAsleep(room));
     } else {
-      room.takeTurn(turn);
+      room.play(calls);
+      room.answer(turn.save);
       this.#watchIfAsleep(room);
     }
   }

@@ -1,7 +1,7 @@
 // What a client and the server must derive alike from the call that the rules are in: random numbers, and the ids
 // of predicted entities. tests/vectors/prediction.json holds this file to the C++.
 
-const firstStepId = 2 ** 52;
+export const firstStepId = 2 ** 52;
 const spawnsPerStamp = 256;
 const playerSlots = 4095;
 const idsPerStamp = spawnsPerStamp * (playerSlots + 1);

@@ -50,7 +50,8 @@ function membersRounder(members: readonly (readonly [key: string, round: Rounder
   };
 }
 
-function propertyRounder(property: Property): Rounder | undefined {
+/** Undefined if the type has no precision and no range, or is a blob. */
+export function propertyRounder(property: Property, roundings = quaternionRoundings): Rounder | undefined {
   if (isBlob(property)) return undefined;
   const real = numberRounder(property, 1 / property.precision);
   const vector = membersRounder(componentsOf(property).map((key) => [key, real]));
@@ -63,7 +64,7 @@ function propertyRounder(property: Property): Rounder | undefined {
     case "quaternion":
       return (value: Members) => {
         let rounded = value;
-        for (let left = quaternionRoundings; left > 0; left--) {
+        for (let left = roundings; left > 0; left--) {
           rounded = vector(rounded);
           normalize(rounded as unknown as Quaternion);
         }

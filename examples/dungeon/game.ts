@@ -1,5 +1,5 @@
 import type { Avatar } from "tickwire";
-import { type Host, host, type Rules, type World } from "tickwire/host";
+import type { HostOptions, Rules, World } from "tickwire/host";
 import { cleanName } from "../web/names.js";
 import { centre, distance, Grid, size } from "./grid.js";
 import { lairs, terrainAt } from "./layout.js";
@@ -152,6 +152,4 @@ function dungeon(world: World<Dungeon>): Rules<Dungeon> {
   };
 }
 
-export function hostDungeon(url: string): Promise<Host> {
-  return host(url, { game: "dungeon", schema, capacity: 4, persistent: true, create: dungeon });
-}
+export default { game: "dungeon", schema, capacity: 4, persistent: true, create: dungeon } satisfies HostOptions<typeof schema>;

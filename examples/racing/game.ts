@@ -1,5 +1,5 @@
 import { MathUtils } from "three";
-import { type Host, host, type Rules, type World } from "tickwire/host";
+import type { HostOptions, Rules, World } from "tickwire/host";
 import { type Car, drive, putOnRoad, type Racing, schema } from "./rules.js";
 import { roadAt } from "./track.js";
 
@@ -39,6 +39,4 @@ function race(world: World<Racing>): Rules<Racing> {
   };
 }
 
-export function hostRacing(url: string): Promise<Host> {
-  return host(url, { game: "racing", schema, capacity: 8, create: race });
-}
+export default { game: "racing", schema, capacity: 8, create: race } satisfies HostOptions<typeof schema>;

@@ -1,9 +1,8 @@
-import { type Host, host } from "tickwire/host";
+import type { HostOptions } from "tickwire/host";
 import { football } from "./rules.js";
 import { schema } from "./schema.js";
 
-export function hostFootball(url: string): Promise<Host> {
-  return host(url, {
+export default {
     game: "football",
     schema,
     capacity: 4,
@@ -12,5 +11,4 @@ export function hostFootball(url: string): Promise<Host> {
     // One against one, each with a bot for a team-mate.
     queues: { ranked: { teams: ["red", "blue"], teamSize: 1 } },
     create: football,
-  });
-}
+} satisfies HostOptions<typeof schema>;
