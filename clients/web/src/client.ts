@@ -3,12 +3,13 @@ import { type Closure, ConnectionError } from "./connection/closure.js";
 import { Connection } from "./connection/connection.js";
 import { routeUrl } from "./connection/http.js";
 import { followPage } from "./connection/page.js";
+import { facadeOf } from "./facade.js";
 import type { NetworkConditions } from "./network.js";
 import type { ClientOptions } from "./options.js";
 import { Owned, type OwnedEntity, type UploadOptions } from "./owned.js";
 import type { AnyPrediction, Prediction, WorldPrediction } from "./prediction.js";
 import type { RequestOptions } from "./requests.js";
-import { topics } from "./scene/listeners.js";
+import { type Topic, topics } from "./scene/listeners.js";
 import type { Smoothing } from "./scene/smoothing.js";
 import type {
   AnyGame,
@@ -34,7 +35,11 @@ export interface ClientEvents {
   close: Closure;
   /** `client.state` has changed. */
   state: StateChange;
+  /** `client.avatar` has changed. */
+  avatar: number;
 }
+
+const clientTopics = ["close", "state", "avatar"] as const;
 
 type KindName<G extends Game> = keyof G["entities"] & string;
 
@@ -166,13 +171,19 @@ export interface Client<G extends Game = AnyGame> {
 class RoomClient<G extends Game> implements Client<G> {
   readonly #core: Core;
   readonly #connection: Connection;
-  readonly #closeListeners = new Set<(closure: Closure) => void>();
-  readonly #stateListeners = new Set<(change: StateChange) => void>();
+  readonly #listeners: { [Name in keyof ClientEvents]: Set<(event: ClientEvents[Name]) => void> } = {
+    close: new Set(),
+    state: new Set(),
+    avatar: new Set(),
+  };
+  /** As last announced. */
+  #state: ConnectionState = "connecting";
+  #avatar = 0;
 
   constructor(core: Core, url: string, token: ClientOptions["token"], seatKey: string | undefined) {
     this.#core = core;
-    this.#connection = new Connection(core, url, token, () => this.#announceState());
-    if ("onpagehide" in globalThis) this.#closeListeners.add(followPage(core, this.#connection, seatKey));
+    this.#connection = new Connection(core, url, token, () => this.#announceChanges());
+    if ("onpagehide" in globalThis) this.#listeners.close.add(followPage(core, this.#connection, seatKey));
     this.#connection.wake();
   }
 
@@ -217,7 +228,7 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   spawn<Values>(kind: string, values: object = {}, options: UploadOptions = {}): OwnedEntity<Values> {
-    return new Owned(this.#core, this.#connection, kind, values, options);
+    return facadeOf(new Owned<Values>(this.#core, this.#connection, kind, values, options), "OwnedEntity");
   }
 
   setCamera(place: Vec2): void {
@@ -246,16 +257,21 @@ class RoomClient<G extends Game> implements Client<G> {
   }
 
   on(topic: string, ...rest: unknown[]): () => void {
-    const name = check.oneOf(topic, ["close", "state", ...topics], "the event's name");
-    const takesFilter = name !== "close" && name !== "state" && name !== "eventsLost";
+    const name = check.oneOf(topic, [...clientTopics, ...topics], "the event's name");
+    const listeners: Set<unknown> | undefined = this.#listeners[name as keyof ClientEvents];
+    const takesFilter = !listeners && name !== "eventsLost";
     const [filter, listener] = takesFilter && typeof rest[0] === "string" ? rest : [undefined, rest[0]];
     check.expect(typeof listener === "function", "the listener", "a function", listener);
-    if (name !== "close" && name !== "state") {
-      const remove = this.#core.listeners.add(name, filter, listener as () => void, this.room.schema);
+    if (!listeners) {
+      const remove = this.#core.listeners.add(
+        name as Topic,
+        filter,
+        listener as () => void,
+        this.room.schema,
+      );
       this.#connection.wake();
       return remove;
     }
-    const listeners: Set<unknown> = name === "close" ? this.#closeListeners : this.#stateListeners;
     listeners.add(listener);
     if (this.#core.end) this.#announceClose();
     return () => void listeners.delete(listener);
@@ -267,19 +283,27 @@ class RoomClient<G extends Game> implements Client<G> {
     return this.#core.eventsHandled;
   }
 
-  /** Each listener runs by itself, so that one which throws disturbs neither the others nor the client. */
-  #announceState(): void {
-    const { state, closure, end } = this.#core;
-    for (const listener of this.#stateListeners) {
-      queueMicrotask(() => this.#stateListeners.has(listener) && listener({ state, closure }));
-    }
+  #announceChanges(): void {
+    const { state, closure, avatar, end } = this.#core;
+    if (avatar !== this.#avatar) this.#announce("avatar", avatar);
+    this.#avatar = avatar;
+    if (state === this.#state) return;
+
+    this.#state = state;
+    this.#announce("state", { state, closure });
     if (end) this.#announceClose();
   }
 
+  /** Each listener runs by itself, so that one which throws disturbs neither the others nor the client. */
+  #announce<Name extends keyof ClientEvents>(name: Name, event: ClientEvents[Name]): void {
+    const listeners = this.#listeners[name];
+    for (const listener of listeners) queueMicrotask(() => listeners.has(listener) && listener(event));
+  }
+
   #announceClose(): void {
-    for (const listener of this.#closeListeners) {
+    for (const listener of this.#listeners.close) {
       queueMicrotask(() => {
-        if (this.#core.end && this.#closeListeners.delete(listener)) listener(this.#core.end.closure);
+        if (this.#core.end && this.#listeners.close.delete(listener)) listener(this.#core.end.closure);
       });
     }
   }
@@ -299,7 +323,7 @@ export async function connect<G extends Game = AnyGame>(
   if (signal?.aborted) throw signal.reason;
   const core = new Core(engine, options as unknown as ClientOptions);
   const seatKey = options.keepSeat ? `tickwire ${address} ${options.game} ${options.room ?? ""}` : undefined;
-  const client: Client<G> = new RoomClient<G>(core, address, options.token, seatKey);
+  const client: Client<G> = facadeOf(new RoomClient<G>(core, address, options.token, seatKey), "Client");
   const cancel = () => client.leave();
   signal?.addEventListener("abort", cancel);
   const refusal = await new Promise<Closure | undefined>((resolve) => {

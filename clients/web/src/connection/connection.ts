@@ -17,15 +17,13 @@ export class Connection {
   #attempt = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #wakeAt = Number.POSITIVE_INFINITY;
-  #state: Core["state"];
 
-  /** `onChange` is called when the core's state has changed. */
+  /** `onChange` is called whenever the core may have changed. */
   constructor(core: Core, url: string, token: Token | undefined, onChange: () => void) {
     this.#core = core;
     this.#url = url;
     this.#token = token;
     this.#onChange = onChange;
-    this.#state = core.state;
   }
 
   /** Lets the core act on the time that has passed. The first call opens the socket. */
@@ -42,9 +40,6 @@ export class Connection {
     // Waking early does no harm, so a deadline that moves later leaves the timer alone.
     if (core.deadline < this.#wakeAt) this.#setTimer();
     if (core.end && core.deadline === Number.POSITIVE_INFINITY) clearTimeout(this.#timer);
-    if (core.state === this.#state) return;
-
-    this.#state = core.state;
     this.#onChange();
   }
 

@@ -1,10 +1,11 @@
 import * as check from "../checks.js";
+import { facadeOf } from "../facade.js";
 import { type Described, type Properties, schemaOf } from "../schema/description.js";
 import type { AnyGame, Game, Scene } from "../schema/game.js";
 import { KindTable } from "../schema/kind-table.js";
 import { type Schema, writeSchema } from "../schema/schema.js";
 import { Handle, loadEngine } from "../wasm/engine.js";
-import { SceneView } from "./scene.js";
+import { createScene, type SceneView } from "./scene.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import { type State, StateWriter } from "./state.js";
 
@@ -62,7 +63,7 @@ class WasmInterpolator implements Interpolator<Game> {
   constructor(handle: Handle, schema: Schema) {
     this.#handle = handle;
     this.#writer = new StateWriter(schema);
-    this.#scene = new SceneView(schema.room, new KindTable());
+    this.#scene = createScene(schema.room, new KindTable());
   }
 
   get stats(): SmoothingStats {
@@ -131,5 +132,5 @@ export async function createInterpolator(options: InterpolatorOptions): Promise<
     }
     writeSmoothing(tape, options.smoothing ?? {});
   });
-  return new WasmInterpolator(new Handle(engine, "interpolator"), schema);
+  return facadeOf(new WasmInterpolator(new Handle(engine, "interpolator"), schema), "Interpolator");
 }

@@ -42,6 +42,8 @@ export function readEvents(tape: OutputTape, kinds: KindTable): Members[] {
 
 /** The values that have not changed stay the same objects, for code that compares by identity. */
 function merge(previous: Members | undefined, record: Members, changed: string[]): Members {
+  // An entity that came and went at once has been handed out already, and may be frozen.
+  if (previous === record) return record;
   for (const key in previous) {
     // A new schema may have dropped the property.
     if (key !== "teleports" && key in record && !changed.includes(key)) record[key] = previous[key];

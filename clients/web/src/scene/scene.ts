@@ -1,14 +1,25 @@
+import { facadeOf } from "../facade.js";
 import type { KindTable } from "../schema/kind-table.js";
 import type { Members } from "../schema/record.js";
 import type { Kind } from "../schema/schema.js";
 import type { OutputTape } from "../wasm/tape.js";
 import { readEvents } from "./listeners.js";
-import { Layout, NumberReader, View } from "./view.js";
+import { Layout, NumberReader, teleports, View } from "./view.js";
 
 interface Identity {
   readonly id: number;
   readonly kind: string;
-  teleports: number;
+}
+
+function identify(id: number, { kind }: Layout): Identity {
+  return Object.defineProperty({ id, kind: kind.name }, "teleports", teleports);
+}
+
+/** Empties the list, or replaces one that a store has frozen. */
+function emptied(list: Identity[]): Identity[] {
+  if (!Object.isExtensible(list)) return [];
+  if (list.length > 0) list.length = 0;
+  return list;
 }
 
 const noEvents: readonly Members[] = [];
@@ -22,11 +33,11 @@ export class SceneView {
   resynced = false;
   rolledBack = false;
   restarted = false;
-  readonly room = {};
-  readonly entities: Identity[] = [];
-  readonly spawned: Identity[] = [];
-  readonly despawned: Identity[] = [];
-  readonly leftView: Identity[] = [];
+  room = {};
+  entities: Identity[] = [];
+  spawned: Identity[] = [];
+  despawned: Identity[] = [];
+  leftView: Identity[] = [];
   events: readonly Members[] = noEvents;
   eventsLost = false;
 
@@ -55,9 +66,9 @@ export class SceneView {
     this.restarted = false;
     this.events = noEvents;
     this.eventsLost = false;
-    if (this.spawned.length > 0) this.spawned.length = 0;
-    if (this.despawned.length > 0) this.despawned.length = 0;
-    if (this.leftView.length > 0) this.leftView.length = 0;
+    this.spawned = emptied(this.spawned);
+    this.despawned = emptied(this.despawned);
+    this.leftView = emptied(this.leftView);
   }
 
   read(tape: OutputTape): void {
@@ -75,7 +86,7 @@ export class SceneView {
     this.#numberReader.read(tape);
     while (tape.boolean()) {
       const view = this.#written[tape.number()] as View<Identity>;
-      view.object.teleports = tape.number();
+      view.teleports = tape.number();
       view.readBlobs(tape);
     }
     this.eventsLost = tape.boolean();
@@ -89,18 +100,21 @@ export class SceneView {
     return layout;
   }
 
-  /** For the first scene of a schema. The room and the entities stay the same objects. */
+  /** For the first scene of a schema. The room and the entities stay the same objects, unless they are frozen. */
   #readKinds(tape: OutputTape): void {
-    this.#room = this.#room.reshape(this.#readLayout(tape));
+    this.#room = this.#room.reshape(this.#readLayout(tape), {});
+    this.room = this.#room.object;
     this.#roomNumberReader = new NumberReader([this.#room]);
     tape.list(() => {
       const id = tape.number();
-      this.#byId.set(id, (this.#byId.get(id) as View<Identity>).reshape(this.#readLayout(tape)));
+      const layout = this.#readLayout(tape);
+      this.#byId.set(id, (this.#byId.get(id) as View<Identity>).reshape(layout, identify(id, layout)));
     });
+    this.#relist();
   }
 
   #readEntityList(tape: OutputTape): void {
-    const { entities, spawned, despawned, leftView } = this;
+    const { despawned, leftView } = this;
     for (const departed of [despawned, leftView]) {
       for (let count = tape.number(); count > 0; count--) {
         const view = this.#byId.get(tape.number()) as View<Identity>;
@@ -111,24 +125,35 @@ export class SceneView {
       }
     }
     const places = tape.list(() => this.#readSpawned(tape));
+    if (!this.#splice(despawned.concat(leftView), places)) this.#relist();
+  }
 
-    const departed = despawned.concat(leftView);
+  /** Fails if there are too many changes, or if the user or a store has changed or frozen the list. */
+  #splice(departed: Identity[], places: number[]): boolean {
+    const { entities, spawned } = this;
     const isIntact = entities.length - departed.length + spawned.length === this.#byId.size;
-    if (isIntact && departed.length + spawned.length <= maxSplices) {
-      for (const entity of departed) entities.splice(entities.lastIndexOf(entity), 1);
-      for (const [index, entity] of spawned.entries()) entities.splice(places[index] as number, 0, entity);
-      return;
+    if (!isIntact || !Object.isExtensible(entities) || departed.length + spawned.length > maxSplices)
+      return false;
+    for (const entity of departed) {
+      const place = entities.lastIndexOf(entity);
+      if (place < 0) return false;
+      entities.splice(place, 1);
     }
-    entities.length = 0;
-    for (const view of this.#byId.values()) entities.push(view.object);
-    entities.sort((a, b) => a.id - b.id);
+    for (const [index, entity] of spawned.entries()) entities.splice(places[index] as number, 0, entity);
+    return true;
+  }
+
+  #relist(): void {
+    this.entities = emptied(this.entities);
+    for (const view of this.#byId.values()) this.entities.push(view.object);
+    this.entities.sort((a, b) => a.id - b.id);
   }
 
   /** Returns the entity's place in the list. */
   #readSpawned(tape: OutputTape): number {
     const id = tape.number();
     const layout = this.#readLayout(tape);
-    const view = new View(layout, { id, kind: layout.kind.name, teleports: 0 });
+    const view = new View(layout, identify(id, layout));
     this.#byId.set(id, view);
     this.spawned.push(view.object);
     return tape.number();
@@ -138,9 +163,13 @@ export class SceneView {
     this.#written = [];
     for (let count = tape.number(); count > 0; count--) {
       const view = this.#byId.get(tape.number()) as View<Identity>;
-      view.object.teleports = tape.number();
+      view.teleports = tape.number();
       this.#written.push(view);
     }
     this.#numberReader = new NumberReader(this.#written);
   }
+}
+
+export function createScene(room: Kind, kinds: KindTable): SceneView {
+  return facadeOf(new SceneView(room, kinds), "Scene");
 }

@@ -3,6 +3,9 @@
 // JavaScript engines overwrite a fractional number in place only where the code names the member, as in
 // `vector.x = ...`; under a computed key they box a new one each time. So vectors are plain data, while a
 // property that is a single number is an enumerable getter over an array.
+//
+// Everything else that changes is a getter too. So the object is never written to, and goes on working when a
+// framework's store freezes it, or caches its members behind a proxy.
 
 import { componentsOf, isBlob, type Kind, keyOf, type Property, typeOf } from "../schema/schema.js";
 import { type Coder, coderOf, joinInt64, type Members } from "../schema/values.js";
@@ -29,10 +32,10 @@ class Quaternion {
 }
 
 const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
-const storage = Symbol("numbers");
+const storage = Symbol("view");
 
 interface Stored {
-  [storage]: Float64Array;
+  [storage]: View;
 }
 
 type Getter = (this: Stored) => unknown;
@@ -41,30 +44,44 @@ type Getter = (this: Stored) => unknown;
 // and would be slow.
 const getters = new Map<string, Getter>();
 
-function createGetter({ type, shape, values }: Property, index: number): Getter {
+function createGetter(property: Property, index: number): Getter {
+  const { type, shape, values } = property;
+  if (isBlob(property))
+    return function () {
+      return this[storage].blobs[index];
+    };
   if (values)
     return function () {
-      return values[this[storage][index] as number];
+      return values[this[storage].numbers[index] as number];
     };
   if (shape)
     return function () {
-      return joinInt64(this[storage][index] as number, this[storage][index + 1] as number);
+      return joinInt64(this[storage].numbers[index] as number, this[storage].numbers[index + 1] as number);
     };
   if (type === "boolean")
     return function () {
-      return this[storage][index] !== 0;
+      return this[storage].numbers[index] !== 0;
     };
   return function () {
-    return this[storage][index];
+    return this[storage].numbers[index];
   };
 }
 
 function getterOf(property: Property, index: number): Getter {
-  const name = `${index} ${typeOf(property)} ${property.values}`;
+  const name = `${index} ${isBlob(property)} ${typeOf(property)} ${property.values}`;
   const getter = getters.get(name) ?? createGetter(property, index);
   getters.set(name, getter);
   return getter;
 }
+
+/** The descriptor of an entity's `teleports`. */
+export const teleports = {
+  get(this: Stored) {
+    return this[storage].teleports;
+  },
+  enumerable: true,
+  configurable: true,
+};
 
 type Vector = Vec2 | Vec3 | Quaternion;
 
@@ -73,10 +90,9 @@ interface Member {
   key: string;
   /** Which object has the member: 0 for the view's own, and then each struct in order. */
   holder: number;
-  /** Exactly one of these four is set. */
+  /** Exactly one of these three is set. */
   get?: Getter;
   Vector?: new () => Vector;
-  blob?: Coder;
   isStruct?: true;
 }
 
@@ -84,7 +100,7 @@ interface Member {
 export class Layout {
   /** Each struct comes before its fields. */
   readonly members: Member[] = [];
-  readonly blobs: Member[] = [];
+  readonly blobs: Coder[] = [];
   /** For each single number and each vector, in the record's order: the vector's index among the members. */
   readonly places: (number | undefined)[] = [];
   #holders = 0;
@@ -102,8 +118,8 @@ export class Layout {
         member.isStruct = true;
         this.#add(property.fields ?? [], ++this.#holders);
       } else if (isBlob(property)) {
-        member.blob = coderOf(property);
-        this.blobs.push(member);
+        member.get = getterOf(property, this.blobs.length);
+        this.blobs.push(coderOf(property));
       } else if (Vector) {
         member.Vector = Vector;
         this.places.push(index);
@@ -117,11 +133,11 @@ export class Layout {
 
 export class View<T extends object = object> {
   readonly #layout: Layout;
-  /** `object`, and then its structs. */
-  readonly #holders: object[];
   /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
+  readonly blobs: unknown[];
+  teleports = 0;
 
   /** Adds the layout's properties to `object`. */
   constructor(
@@ -130,40 +146,45 @@ export class View<T extends object = object> {
   ) {
     this.#layout = layout;
     this.numbers = new Float64Array(layout.places.length);
-    this.#holders = [Object.defineProperty(object, storage, { value: this.numbers, configurable: true })];
-    const values = layout.members.map((member) => this.#define(member));
+    this.blobs = layout.blobs.map(() => undefined);
+    const holders = [this.#adopt(object)];
+    const values = layout.members.map((member) => this.#define(member, holders));
     this.vectors = Array.from(layout.places, (index) =>
       index === undefined ? undefined : (values[index] as Vector),
     );
   }
 
-  /** A view of the same object, with another layout's properties in place of this one's. */
-  reshape(layout: Layout): View<T> {
-    for (const { key, holder } of this.#layout.members)
-      if (holder === 0) delete (this.object as Members)[key];
-    return new View(layout, this.object);
+  /** A view of the same object, or of `spare` if that is frozen, with another layout's properties in place of this one's. */
+  reshape(layout: Layout, spare: T): View<T> {
+    const object = Object.isExtensible(this.object) ? this.object : spare;
+    for (const { key, holder } of this.#layout.members) if (holder === 0) delete (object as Members)[key];
+    const view = new View(layout, object);
+    view.teleports = this.teleports;
+    return view;
   }
 
   /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
-      if (!tape.boolean()) continue;
-      const { key, holder, blob } = blobs[index] as Member;
-      (this.#holders[holder] as Members)[key] = blob?.read(tape, 0);
+      if (tape.boolean()) this.blobs[index] = (blobs[index] as Coder).read(tape, 0);
     }
   }
 
-  /** Returns the member's value, if it is a vector or a struct. */
-  #define({ key, holder, get, Vector, blob, isStruct }: Member): object | undefined {
-    const value = isStruct
-      ? Object.defineProperty({}, storage, { value: this.numbers })
-      : Vector && new Vector();
-    if (isStruct) this.#holders.push(value as object);
+  #adopt(holder: object): object {
+    // Vue's `markRaw`, so that an entity keeps its identity in a `ref`.
+    Object.defineProperty(holder, "__v_skip", { value: true });
+    return Object.defineProperty(holder, storage, { value: this, configurable: true });
+  }
+
+  /** `holders` has `object`, and then its structs. Returns the member's value, if it is a vector or a struct. */
+  #define({ key, holder, get, Vector, isStruct }: Member, holders: object[]): object | undefined {
+    const value = isStruct ? this.#adopt({}) : Vector && new Vector();
+    if (isStruct) holders.push(value as object);
     const descriptor = get
       ? { get, enumerable: true, configurable: true }
-      : { value, enumerable: true, configurable: true, writable: blob !== undefined };
-    Object.defineProperty(this.#holders[holder], key, descriptor);
+      : { value, enumerable: true, configurable: true };
+    Object.defineProperty(holders[holder], key, descriptor);
     return value;
   }
 }

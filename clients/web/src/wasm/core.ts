@@ -6,7 +6,7 @@ import { type ClientOptions, writeOptions } from "../options.js";
 import { type AnyPrediction, Stepper, writePrediction } from "../prediction.js";
 import { RequestError, type RequestOptions, Requests } from "../requests.js";
 import { Listeners } from "../scene/listeners.js";
-import { SceneView } from "../scene/scene.js";
+import { createScene, type SceneView } from "../scene/scene.js";
 import {
   readSmoothingStats,
   type Smoothing,
@@ -332,7 +332,7 @@ export class Core {
   #readRoom(tape: OutputTape): boolean {
     if (!tape.boolean()) return false;
     const room = readRoomInfo(tape);
-    this.#joined = { room, scene: this.#joined?.scene ?? new SceneView(room.schema.room, this.#kinds) };
+    this.#joined = { room, scene: this.#joined?.scene ?? createScene(room.schema.room, this.#kinds) };
     return true;
   }
 

@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { Tab } from "../../browser/browser.mjs";
+import { root } from "../fresh_app.mjs";
+
+/** The one block of code in docs/frameworks.md that imports `name`. */
+export function recipeFor(name) {
+  const blocks = readFileSync(join(root, "docs/frameworks.md"), "utf8").matchAll(/^```\w+\n(.*?)^```/gms);
+  const recipes = [...blocks].map(([, code]) => code).filter((code) => code.includes(`from "${name}"`));
+  assert.equal(recipes.length, 1);
+  return recipes[0];
+}
+
+/** Bundles code as if it were a file in this folder. */
+export async function bundle(contents, settings = {}) {
+  const stdin = { contents, loader: "tsx", resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
+  const defaults = { stdin, bundle: true, format: "esm", jsx: "automatic", write: false };
+  return (await build({ ...defaults, ...settings })).outputFiles[0].text;
+}
+
+/** A tab in which the bundle has run, against `server` in place of the docs' address. Its exports are `globalThis.app`. */
+export async function openBundle(t, browser, server, code, options) {
+  const tab = await Tab.open(t, browser, `${server.httpUrl}/healthz`, options);
+  const body = code.replaceAll("127.0.0.1:8080", new URL(server.httpUrl).host);
+  await tab.page.route("**/app.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
+  await tab.page.route("**/app", (route) =>
+    route.fulfill({ contentType: "text/html", body: '<!doctype html><body style="margin: 0"><main></main>' }),
+  );
+  await tab.page.goto(`${server.httpUrl}/app`);
+  await tab.page.evaluate(async () => {
+    globalThis.app = await import("/app.js");
+  });
+  return tab;
+}
