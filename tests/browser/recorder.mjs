@@ -6,7 +6,7 @@ export function recordCanvas() {
   const frames = [];
   globalThis.drawn = frames;
   let frame;
-  let pen;
+  let pen = { x: 0, y: 0 };
 
   const requestFrame = requestAnimationFrame;
   globalThis.requestAnimationFrame = (callback) =>
