@@ -18,14 +18,25 @@ function pack(...sources) {
   });
 }
 
+/** A new project gets its own copies of our packages, so that npm never looks for them in a registry. */
+function stageGenerator(stage) {
+  cpSync("examples/create-tickwire", stage, { recursive: true });
+  cpSync("LICENSE", join(stage, "LICENSE"));
+  for (const name of ["tickwire", "tickwire-server"])
+    cpSync(join(folder, `${name}-${version}.tgz`), join(stage, `template/vendor/${name}.tgz`));
+}
+
 mkdirSync(folder, { recursive: true });
 for (const name of readdirSync(folder)) if (name.endsWith(".tgz")) rmSync(join(folder, name));
 cpSync("build/share/tickwire/tickwire.tgz", join(folder, `tickwire-${version}.tgz`));
 
 const server = mkdtempSync(join(tmpdir(), "tickwire-server-"));
+const generator = mkdtempSync(join(tmpdir(), "create-tickwire-"));
 try {
   stageServer(server, version);
   pack(server, ...Object.keys(dependencies).map((name) => resolve("node_modules", name)));
+  stageGenerator(generator);
+  pack(generator);
 } finally {
-  rmSync(server, { recursive: true });
+  for (const stage of [server, generator]) rmSync(stage, { recursive: true });
 }
