@@ -74,7 +74,7 @@ const defaults = {};
 /** Keeps one of a client's settings at `value`, which is compared by content, and then sets it to `unset`. */
 function useSetting<T>(set: ((value: T) => void) | undefined, value: T | undefined, unset: T): void {
   const latest = useLatest(value);
-  const fingerprint = fingerprintOf(value);
+  const fingerprint = value && fingerprintOf([value]);
   useEffect(() => {
     if (!set || !fingerprint || !latest.current) return;
     set(latest.current);
@@ -106,7 +106,7 @@ export function useClient<G extends Game = AnyGame>(
       return typeof current === "function" ? current() : current;
     };
     const given = { ...rest, token: typeof token === "function" ? latestToken : token };
-    const leave = join(address, given, (progress) => setReported({ key, progress }));
+    const leave = join<G>(address, given, (progress) => setReported({ key, progress }));
     return () => {
       leave();
       setReported(undefined);
