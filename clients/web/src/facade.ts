@@ -7,9 +7,16 @@
  */
 export function facadeOf<T extends object>(target: T, tag: string): T {
   const members = Object.getPrototypeOf(target);
-  const prototype = Object.create(members, { [Symbol.toStringTag]: { value: tag } });
+  const prototype = Object.create(members, {
+    [Symbol.toStringTag]: { value: tag },
+    [Symbol.for("nodejs.util.inspect.custom")]: { value: () => target },
+  });
   const facade = Object.create(prototype);
-  const forward = (key: string) => ({ get: () => target[key as keyof T], configurable: true });
+  const forward = (key: string) => ({
+    get: () => target[key as keyof T],
+    set: (value: unknown) => void Object.assign(target, { [key]: value }),
+    configurable: true,
+  });
   for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(members))) {
     if (!value) Object.defineProperty(prototype, key, forward(key));
     else if (key !== "constructor") prototype[key] = value.bind(target);

@@ -45,7 +45,6 @@ test("the recipe for Phaser draws the arena, and plays it with the arrow keys", 
   await page.keyboard.down(key);
   await eventually(async () => sign * ((await shapeOf(own.id)).x - own.x) > 5);
   await page.keyboard.up(key);
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
 
   const third = await connect(server.wsUrl, { game: "arena" });
   const gone = third.avatar;

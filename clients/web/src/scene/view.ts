@@ -32,55 +32,69 @@ class Quaternion {
 }
 
 const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
-const storage = Symbol("view");
+// The numbers have a key of their own, so that reading one does not go through the view.
+const numbersKey = Symbol("numbers");
+const viewKey = Symbol("view");
 
-interface Stored {
-  [storage]: View;
-}
+type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [viewKey]: View }>;
 
-type Getter = (this: Stored) => unknown;
-
-// One getter is shared for each index and type: objects with different getters would not share a hidden class,
-// and would be slow.
-const getters = new Map<string, Getter>();
-
-function createGetter(property: Property, index: number): Getter {
+function createAccessor(property: Property, index: number): Accessor {
   const { type, shape, values } = property;
   if (isBlob(property))
-    return function () {
-      return this[storage].blobs[index];
+    return {
+      get() {
+        return this[viewKey].blobs[index];
+      },
+      set(value) {
+        this[viewKey].blobs[index] = value;
+      },
     };
   if (values)
-    return function () {
-      return values[this[storage].numbers[index] as number];
+    return {
+      get() {
+        return values[this[numbersKey][index] as number];
+      },
     };
   if (shape)
-    return function () {
-      return joinInt64(this[storage].numbers[index] as number, this[storage].numbers[index + 1] as number);
+    return {
+      get() {
+        return joinInt64(this[numbersKey][index] as number, this[numbersKey][index + 1] as number);
+      },
     };
   if (type === "boolean")
-    return function () {
-      return this[storage].numbers[index] !== 0;
+    return {
+      get() {
+        return this[numbersKey][index] !== 0;
+      },
     };
-  return function () {
-    return this[storage].numbers[index];
+  return {
+    get() {
+      return this[numbersKey][index];
+    },
   };
 }
 
-function getterOf(property: Property, index: number): Getter {
+// One accessor is shared for each index and type: objects with different getters would not share a hidden class,
+// and would be slow.
+const accessors = new Map<string, Accessor>();
+const visible = { enumerable: true, configurable: true };
+
+function accessorOf(property: Property, index: number): Accessor {
   const name = `${index} ${isBlob(property)} ${typeOf(property)} ${property.values}`;
-  const getter = getters.get(name) ?? createGetter(property, index);
-  getters.set(name, getter);
-  return getter;
+  const accessor = accessors.get(name) ?? { ...createAccessor(property, index), ...visible };
+  accessors.set(name, accessor);
+  return accessor;
 }
 
-/** The descriptor of an entity's `teleports`. */
-export const teleports = {
-  get(this: Stored) {
-    return this[storage].teleports;
+/** An entity's `teleports`. */
+export const teleports: Accessor = {
+  get() {
+    return this[viewKey].teleports;
   },
-  enumerable: true,
-  configurable: true,
+  set(count) {
+    this[viewKey].teleports = count;
+  },
+  ...visible,
 };
 
 type Vector = Vec2 | Vec3 | Quaternion;
@@ -91,7 +105,7 @@ interface Member {
   /** Which object has the member: 0 for the view's own, and then each struct in order. */
   holder: number;
   /** Exactly one of these three is set. */
-  get?: Getter;
+  accessor?: Accessor;
   Vector?: new () => Vector;
   isStruct?: true;
 }
@@ -118,13 +132,13 @@ export class Layout {
         member.isStruct = true;
         this.#add(property.fields ?? [], ++this.#holders);
       } else if (isBlob(property)) {
-        member.get = getterOf(property, this.blobs.length);
+        member.accessor = accessorOf(property, this.blobs.length);
         this.blobs.push(coderOf(property));
       } else if (Vector) {
         member.Vector = Vector;
         this.places.push(index);
       } else {
-        member.get = getterOf(property, this.places.length);
+        member.accessor = accessorOf(property, this.places.length);
         this.places.length += coderOf(property).width;
       }
     }
@@ -172,19 +186,17 @@ export class View<T extends object = object> {
   }
 
   #adopt(holder: object): object {
+    Object.defineProperty(holder, numbersKey, { value: this.numbers, configurable: true });
+    Object.defineProperty(holder, viewKey, { value: this, configurable: true });
     // Vue's `markRaw`, so that an entity keeps its identity in a `ref`.
-    Object.defineProperty(holder, "__v_skip", { value: true });
-    return Object.defineProperty(holder, storage, { value: this, configurable: true });
+    return Object.defineProperty(holder, "__v_skip", { value: true });
   }
 
   /** `holders` has `object`, and then its structs. Returns the member's value, if it is a vector or a struct. */
-  #define({ key, holder, get, Vector, isStruct }: Member, holders: object[]): object | undefined {
+  #define({ key, holder, accessor, Vector, isStruct }: Member, holders: object[]): object | undefined {
     const value = isStruct ? this.#adopt({}) : Vector && new Vector();
     if (isStruct) holders.push(value as object);
-    const descriptor = get
-      ? { get, enumerable: true, configurable: true }
-      : { value, enumerable: true, configurable: true };
-    Object.defineProperty(holders[holder], key, descriptor);
+    Object.defineProperty(holders[holder], key, accessor ?? { value, enumerable: true, configurable: true });
     return value;
   }
 }
