@@ -233,10 +233,12 @@ describe("the test kit and the server", { concurrency: true }, () => {
       },
       create(world, log) {
         let last;
+        // A frame's calls have its number before its tick does.
+        let ticked = -1;
         return {
           ...heroes(world, log),
           applyInput(_, input) {
-            if (input.fire || JSON.stringify(input) !== last) log(input);
+            if (input.fire || JSON.stringify(input) !== last) log(input, world.frame > ticked);
             last = JSON.stringify(input);
           },
           async handleRequest(_, { args, reply, fail }) {
@@ -244,7 +246,10 @@ describe("the test kit and the server", { concurrency: true }, () => {
             if (args.item) reply({ price: 3 });
             else fail("name an item");
           },
-          handleTimer: (name, data) => log(name, data),
+          handleTimer: (name, data) => log(name, data, world.frame > ticked),
+          tick() {
+            ticked = world.frame;
+          },
         };
       },
     };
@@ -263,7 +268,7 @@ describe("the test kit and the server", { concurrency: true }, () => {
       away(ann);
       await side.check();
     });
-    assert.deepEqual(checks[1].log.at(-1), [{ move: { x: 1, y: 0.3 }, fire: false }]);
+    assert.deepEqual(checks[1].log.at(-1), [{ move: { x: 1, y: 0.3 }, fire: false }, true]);
   });
 
   it("seat, refuse and resume the same clients", async (t) => {

@@ -148,6 +148,18 @@ test("a mistake in the test is named, and changes nothing", async () => {
   assert.throws(() => ann.send("say"), /256 events are waiting/);
 });
 
+test("a player can send no more than a client can", async () => {
+  const values = { text: { type: "string", maxLength: 9000 }, lines: "string[]" };
+  const large = { ...schema, input: values, events: { say: values }, requests: { ask: { args: values } } };
+  const ann = await new TestRoom({ game: "large", schema: large, create: () => ({}) }).join();
+  const line = "a".repeat(4000);
+  for (const send of [(v) => ann.setInput(v), (v) => ann.send("say", v), (v) => ann.request("ask", v)]) {
+    await assert.rejects(async () => send({ text: line + line }), /4096 from a client/);
+    await assert.rejects(async () => send({ lines: Array(5).fill(line) }), /at most 16 KiB/);
+  }
+  ann.send("say", { lines: Array(4).fill(line) });
+});
+
 test("rules that wait for something real take no frames", async () => {
   const game = gameWith((world) => ({
     admit: (request) => pause(20).then(request.accept),

@@ -48,8 +48,9 @@ export class HostedRoom {
     );
   }
 
-  play(body: CallBody): void {
-    this.#room.play([create(CallSchema, { body })]);
+  /** A frame's calls must come with its tick, from which they learn the frame's number. */
+  play(calls: readonly CallBody[]): void {
+    this.#room.play(calls.map((body) => create(CallSchema, { body })));
   }
 
   /** Throws only if the game has failed, so that a Report with a lesser error still counts. */

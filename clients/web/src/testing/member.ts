@@ -7,6 +7,7 @@ import { RequestError, type RequestOptions } from "../requests.js";
 import type { GameEvent, Vec2 } from "../schema/game.js";
 import type { Members } from "../schema/record.js";
 import { keyOf } from "../schema/schema.js";
+import type { ClientCheck } from "./client-check.js";
 import { received, sent } from "./precision.js";
 import type { TestView } from "./test-player.js";
 import { type Rights, type Snapshot, Viewer } from "./viewer.js";
@@ -49,6 +50,7 @@ export class Member {
   readonly outbox: Message[] = [];
 
   readonly #link: RoomLink;
+  readonly #tryOnClient: ClientCheck;
   readonly #viewer = new Viewer();
   readonly #callers = new Map<bigint, Caller>();
   readonly #presses = new Set<string>();
@@ -61,6 +63,7 @@ export class Member {
 
   constructor(
     link: RoomLink,
+    tryOnClient: ClientCheck,
     readonly join: {
       readonly options: Record<string, string>;
       readonly claims: Record<string, string>;
@@ -69,6 +72,7 @@ export class Member {
     },
   ) {
     this.#link = link;
+    this.#tryOnClient = tryOnClient;
     this.#heldRecord = sent(link.layouts.input, {}, "the input");
   }
 
@@ -86,6 +90,8 @@ export class Member {
     const { input } = this.#link.layouts;
     const given = Object.entries(check.object(changes, "the input")).filter(([, each]) => each !== undefined);
     const held = input.fill({}, { ...this.#held, ...Object.fromEntries(given) }, "the input");
+    // Numbers alone pass no limit, and a bot may set them in every frame.
+    if (this.#heldRecord.blobs.length > 0) this.#tryOnClient((client) => client.setInput(held));
     this.#heldRecord = sent(input, held, "the input");
     this.#held = held;
   }
@@ -99,7 +105,9 @@ export class Member {
 
   send(kind: string, values: object = {}): void {
     const layout = layoutNamed(kind, this.#link.layouts.events, "event");
-    this.#post({ kind: layout.index, values: sent(layout, values, `the event ${kind}`) });
+    const record = sent(layout, values, `the event ${kind}`);
+    this.#tryOnClient((client) => client.send(kind, values));
+    this.#post({ kind: layout.index, values: record });
   }
 
   async request(name: string, args: object = {}, options: RequestOptions = {}): Promise<unknown> {
@@ -112,7 +120,9 @@ export class Member {
     if (this.#callers.size === maxWaiting)
       throw new TypeError(`${maxWaiting} requests are waiting for their answers already`);
     const [kind, request] = [argLayouts.indexOf(layout), ++this.#lastRequest];
-    this.#post({ kind, request, values: sent(layout, args, `the request ${name}`) });
+    const values = sent(layout, args, `the request ${name}`);
+    this.#tryOnClient((client) => client.request(name, args, options, 0).catch(() => {}));
+    this.#post({ kind, request, values });
     const answer = new Promise((resolve, reject) =>
       this.#callers.set(request, { layout: requests[kind]?.reply as Layout, resolve, reject }),
     );

@@ -79,7 +79,7 @@ export class Simulation {
 
   play(call: CallBody): void {
     this.#hasNews = true;
-    this.hosted.play(call);
+    this.hosted.play([call]);
   }
 
   enter(applicant: Applicant): void {
@@ -92,14 +92,15 @@ export class Simulation {
     const frame = ++this.#replica.frame;
     if (this.#closure) return;
     this.membership.expireSeats();
-    for (const { name, id, data } of this.#replica.takeDueTimers())
-      this.play({ case: "handleTimer", value: { name, id, data } });
+    const calls = this.#replica
+      .takeDueTimers()
+      .map(({ name, id, data }): CallBody => ({ case: "handleTimer", value: { name, id, data } }));
     for (const seat of this.membership.seats.values()) {
-      for (const call of seat.takeMessages(server.eventsPerTick, frame)) this.play(call);
+      calls.push(...seat.takeMessages(server.eventsPerTick, frame));
       const input = seat.takeInput(frame, this.#silence);
-      if (input && this.#rules?.applyInput) this.play(input);
+      if (input && this.#rules?.applyInput) calls.push(input);
     }
-    this.play({ case: "tick", value: { frame: BigInt(frame) } });
+    this.hosted.play([...calls, { case: "tick", value: { frame: BigInt(frame) } }]);
   }
 
   /**

@@ -1,9 +1,10 @@
-import { setImmediate } from "node:timers/promises";
-import { settlesWithin } from "../host/patience.js";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Simulation } from "./simulation.js";
 
-/** Lets every promise that can settle do so. Taken now, since a test may fake the timers later. */
+// Both are taken now, since a test may fake the timers later.
+/** Lets every promise that can settle do so. */
 const yieldToRules = setImmediate;
+const pause = setTimeout;
 /** How long, in real time, the frames stand still for a promise of the rules while an answer is awaited. */
 const patienceMs = 2000;
 
@@ -91,6 +92,8 @@ export class Stepper {
   async #waitFor(promises: Promise<void>[]): Promise<void> {
     for (const promise of promises) this.#waitedFor.add(promise);
     const answers = Promise.allSettled(this.#awaited.keys());
-    await settlesWithin(patienceMs, Promise.race([Promise.all(promises), answers]));
+    const timer = new AbortController();
+    await Promise.race([Promise.all(promises), answers, pause(patienceMs, undefined, { signal: timer.signal })]);
+    timer.abort();
   }
 }

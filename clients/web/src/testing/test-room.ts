@@ -4,9 +4,9 @@ import type { HostOptions } from "../host/options.js";
 import { type Plan, planOf } from "../host/plan.js";
 import type { World } from "../rules/rules.js";
 import type { Described, Description } from "../schema/description.js";
+import { type ClientCheck, clientCheckOf } from "./client-check.js";
 import { Member, type RoomLink } from "./member.js";
 import type { Save } from "./saves.js";
-import { checkAsServerWould } from "./schema-check.js";
 import { Simulation } from "./simulation.js";
 import { Stepper } from "./stepper.js";
 import type { TestJoinOptions, TestPlayer } from "./test-player.js";
@@ -42,7 +42,7 @@ export class TestRoom<const D extends Description = Description> {
   readonly #stepper: Stepper;
   readonly #link: RoomLink;
   readonly #plan: Plan;
-  #check: Promise<void> | undefined;
+  #check: Promise<ClientCheck> | undefined;
 
   /** `game` is what `host` takes. Throws a ConnectionError with the reason if `checkOptions` gives one. */
   constructor(game: HostOptions<D>, settings: TestRoomOptions = {}) {
@@ -80,13 +80,13 @@ export class TestRoom<const D extends Description = Description> {
     check.onlyKeys(how, ["options", "claims", "spectator", "lagMs"], "the argument of join");
     const { options = {}, claims = {}, spectator = false, lagMs } = how;
     const simulation = this.#simulation;
-    const member = new Member(this.#link, {
+    const join = {
       options: textsOf(options, "options"),
       claims: textsOf(claims, "claims"),
       spectator: check.boolean(spectator, "spectator"),
       lagFrames: ((check.durationMs(lagMs, 10_000, "lagMs") ?? 0) * simulation.rates.tickRate) / 1000,
-    });
-    await this.#checked();
+    };
+    const member = new Member(this.#link, await this.#checked(), join);
     const answer = new Promise<void>((resolve, reject) => simulation.enter({ member, resolve, reject }));
     const giveUp = () => simulation.membership.giveUpOn(member);
     await Promise.all([this.#stepper.until(answer, admissionMs, giveUp), this.#stepper.step(0)]);
@@ -126,8 +126,8 @@ export class TestRoom<const D extends Description = Description> {
   }
 
   /** The check needs WebAssembly, which a constructor cannot wait for. */
-  #checked(): Promise<void> {
-    this.#check ??= checkAsServerWould(this.#plan, this.#simulation.rates);
+  #checked(): Promise<ClientCheck> {
+    this.#check ??= clientCheckOf(this.#plan, this.#simulation.rates);
     return this.#check;
   }
 }
