@@ -1,5 +1,4 @@
 // Usage: npm run dungeon [-- FLAGS]
 import { launch } from "../launch.mjs";
-import game from "./game.ts";
 
-await launch(game, ["--data", "build/dungeon-data"]);
+await launch("dungeon", ["--data", "build/dungeon-data"]);

@@ -1,5 +1,4 @@
 // Usage: npm run football [-- FLAGS]
 import { launch } from "../launch.mjs";
-import game from "./game.ts";
 
-await launch(game);
+await launch("football");

@@ -66,6 +66,12 @@ build_product() {
     wait $!
 }
 
+# Call it after the product is built.
+pack_npm_tarballs() {
+    step "Packing the npm tarballs"
+    node scripts/lib/pack-npm.mjs build/packages/npm
+}
+
 # `all` includes the web build.
 build_product_and_tests() {
     configure_with_tests

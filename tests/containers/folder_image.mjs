@@ -29,7 +29,7 @@ export function inside(root, command, { directory = "/", user = "0:0", environme
 }
 
 /** Like debian:12-slim: the required packages, without manuals or translations, and no waiting for the disk. */
-function bootstrap(root) {
+export function bootstrap(root) {
   const omitted = ["doc", "info", "locale", "man"].map((name) => `path-exclude=/usr/share/${name}/*`);
   const options = [...omitted, "force-unsafe-io"].map((option) => `--dpkgopt=${option}`);
   run(["mmdebstrap", "--quiet", "--variant=minbase", ...options, "bookworm", root]);

@@ -36,14 +36,20 @@ Or set TICKWIRE_PROGRAM to the path of a server that you have built.`;
 function cannotRun(cause: string, arch = "x64"): Failure {
   const platform = `linux/${arch === "x64" ? "amd64" : arch}`;
   const wsl = "Run this project in WSL 2, which `wsl --install` sets up. Or run";
+  const docker = [
+    `docker run --rm --init --platform ${platform} -p 127.0.0.1:8090-8091:8090-8091`,
+    '-v "$PWD/node_modules/tickwire-server:/server" debian:12-slim /server/bin/tickwire serve',
+    // The console needs a port of its own, since Docker's connections do not come from loopback.
+    "--host 0.0.0.0 --port 8090 --admin-port 8091 --games none --host-secret SECRET",
+  ];
   return new Failure(`${cause}.
 ${process.platform === "win32" ? wsl : "Run"} the server in Docker, from this folder, with any long SECRET:
 
-  docker run --rm --init --platform ${platform} -p 127.0.0.1:8090:8080 -v "\${PWD}:/app" -w /app node:22-slim node_modules/tickwire-server/bin/tickwire serve --host 0.0.0.0 --games none --host-secret SECRET
+  ${docker.join(" ")}
 
 And then, beside it:
 
-  npm run dev -- --server http://127.0.0.1:8090 --host-secret SECRET`);
+  npx tickwire dev GAME --server http://127.0.0.1:8090 --host-secret SECRET`);
 }
 
 function findManifest(): string | undefined {

@@ -32,11 +32,8 @@ function watchParent(onGone: () => void): void {
   timer.unref();
 }
 
-/** Calls `listener` for each signal to stop. The end of the parent counts as SIGTERM, if `needsParent`. */
-export function onStopSignal(
-  listener: (signal: NodeJS.Signals) => void,
-  { needsParent = isPackageScript() } = {},
-): void {
+/** Calls `listener` for each signal to stop. The end of an npm that waits for this command counts as SIGTERM. */
+export function onStopSignal(listener: (signal: NodeJS.Signals) => void): void {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => listener(signal));
-  if (needsParent) watchParent(() => listener("SIGTERM"));
+  if (isPackageScript()) watchParent(() => listener("SIGTERM"));
 }

@@ -56,7 +56,7 @@ export async function dev([path, ...words]: string[]): Promise<number> {
   const address = takeAddress(flags);
   const base = flags.take("server");
   const server: DevServer = await (base ? useRunningServer(base, flags) : startOwnServer(flags));
-  const stopRequest = new Promise<void>((resolve) => onStopSignal(() => resolve(), { needsParent: true }));
+  const stopRequest = new Promise<void>((resolve) => onStopSignal(() => resolve()));
 
   let reloader: Reloader | undefined;
   async function run(): Promise<Failure | undefined> {
