@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
+import { inspect } from "node:util";
 import { produce } from "immer";
 import { observable } from "mobx";
 import { createMutable, createStore } from "solid-js/store/dist/store.js";
@@ -128,6 +129,23 @@ for (const [name, keep] of Object.entries(stores)) {
     });
   });
 }
+
+describe("outside a store", () => {
+  it("a scene and its entities can be copied, printed and assigned to like plain objects", async (t) => {
+    const heroes = await hostHeroes(t, server);
+    const client = await join(t, { game: heroes.game });
+    const scene = client.sample();
+    const [hero] = scene.entities;
+    Object.assign(hero, { name: "Me", teleports: 7, sprite: "knight" });
+    scene.events = ["mine"];
+    const { entities, events } = structuredClone(scene);
+    const { name, teleports, sprite } = entities[0];
+    assert.deepEqual([name, teleports, sprite, events], ["Me", 7, "knight", ["mine"]]);
+    assert.match(inspect(scene), /kind: 'hero'/);
+    assert.equal(client.sample(), scene);
+    assert.deepEqual(scene.events, []);
+  });
+});
 
 describe("stores", () => {
   it("in Vue, give back the same client, scene and entity", async (t) => {

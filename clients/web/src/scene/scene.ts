@@ -86,7 +86,7 @@ export class SceneView {
     this.#numberReader.read(tape);
     while (tape.boolean()) {
       const view = this.#written[tape.number()] as View<Identity>;
-      view.teleports = tape.number();
+      view.readTeleports(tape);
       view.readBlobs(tape);
     }
     this.eventsLost = tape.boolean();
@@ -163,7 +163,7 @@ export class SceneView {
     this.#written = [];
     for (let count = tape.number(); count > 0; count--) {
       const view = this.#byId.get(tape.number()) as View<Identity>;
-      view.teleports = tape.number();
+      view.readTeleports(tape);
       this.#written.push(view);
     }
     this.#numberReader = new NumberReader(this.#written);

@@ -32,23 +32,25 @@ class Quaternion {
 }
 
 const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
-// The numbers have a key of their own, so that reading one does not go through the view.
 const numbersKey = Symbol("numbers");
-const viewKey = Symbol("view");
+const slotsKey = Symbol("slots");
 
-type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [viewKey]: View }>;
+type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [slotsKey]: unknown[] }>;
+
+function slotAccessor(index: number): Accessor {
+  return {
+    get() {
+      return this[slotsKey][index];
+    },
+    set(value) {
+      this[slotsKey][index] = value;
+    },
+  };
+}
 
 function createAccessor(property: Property, index: number): Accessor {
   const { type, shape, values } = property;
-  if (isBlob(property))
-    return {
-      get() {
-        return this[viewKey].blobs[index];
-      },
-      set(value) {
-        this[viewKey].blobs[index] = value;
-      },
-    };
+  if (isBlob(property)) return slotAccessor(1 + index);
   if (values)
     return {
       get() {
@@ -87,15 +89,7 @@ function accessorOf(property: Property, index: number): Accessor {
 }
 
 /** An entity's `teleports`. */
-export const teleports: Accessor = {
-  get() {
-    return this[viewKey].teleports;
-  },
-  set(count) {
-    this[viewKey].teleports = count;
-  },
-  ...visible,
-};
+export const teleports: Accessor = { ...slotAccessor(0), ...visible };
 
 type Vector = Vec2 | Vec3 | Quaternion;
 
@@ -150,8 +144,8 @@ export class View<T extends object = object> {
   /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
-  readonly blobs: unknown[];
-  teleports = 0;
+  /** The count of teleports, and then each blob. */
+  readonly #slots: unknown[];
 
   /** Adds the layout's properties to `object`. */
   constructor(
@@ -160,7 +154,7 @@ export class View<T extends object = object> {
   ) {
     this.#layout = layout;
     this.numbers = new Float64Array(layout.places.length);
-    this.blobs = layout.blobs.map(() => undefined);
+    this.#slots = [0, ...layout.blobs.map(() => undefined)];
     const holders = [this.#adopt(object)];
     const values = layout.members.map((member) => this.#define(member, holders));
     this.vectors = Array.from(layout.places, (index) =>
@@ -173,21 +167,25 @@ export class View<T extends object = object> {
     const object = Object.isExtensible(this.object) ? this.object : spare;
     for (const { key, holder } of this.#layout.members) if (holder === 0) delete (object as Members)[key];
     const view = new View(layout, object);
-    view.teleports = this.teleports;
+    view.#slots[0] = this.#slots[0];
     return view;
+  }
+
+  readTeleports(tape: OutputTape): void {
+    this.#slots[0] = tape.number();
   }
 
   /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
-      if (tape.boolean()) this.blobs[index] = (blobs[index] as Coder).read(tape, 0);
+      if (tape.boolean()) this.#slots[1 + index] = (blobs[index] as Coder).read(tape, 0);
     }
   }
 
   #adopt(holder: object): object {
     Object.defineProperty(holder, numbersKey, { value: this.numbers, configurable: true });
-    Object.defineProperty(holder, viewKey, { value: this, configurable: true });
+    Object.defineProperty(holder, slotsKey, { value: this.#slots, configurable: true });
     // Vue's `markRaw`, so that an entity keeps its identity in a `ref`.
     return Object.defineProperty(holder, "__v_skip", { value: true });
   }
