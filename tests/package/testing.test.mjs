@@ -25,7 +25,8 @@ describe("the test kit's page", () => {
     (await promisify(execFile)(join(root, tool), args, { cwd: app, env: { ...env, NO_COLOR: "1" } })).stdout;
 
   it("has no type errors", async () => {
-    const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --lib es2022 --types node";
+    const flags =
+      "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --lib es2022 --types node";
     const types = ["--typeRoots", join(root, "node_modules/@types")];
     await run("node_modules/.bin/tsc", ...flags.split(" "), ...types, "game.test.ts");
   });

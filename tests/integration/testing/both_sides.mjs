@@ -149,7 +149,7 @@ class ServerSide extends Side {
   async compare() {
     const expected = this.expected[this.checks - 1];
     const agrees = () => isDeepStrictEqual(this.observe(), expected);
-    await eventually(agrees, { timeoutMs: 30_000 }).catch(() => assert.deepEqual(this.observe(), expected));
+    await eventually(agrees).catch(() => assert.deepEqual(this.observe(), expected));
   }
 
   /** Real time passes by itself, and the next check waits for its effects. */

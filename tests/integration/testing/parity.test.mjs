@@ -141,7 +141,12 @@ describe("the test kit and the server", { concurrency: true }, () => {
   it("show each client the same secrets and events", async (t) => {
     const secret = (visibleTo) => ({ type: "scalar", visibleTo });
     const values = { own: 1.234, team: 2.345, seen: 3.456 };
-    const properties = { own: secret("owner"), team: secret("group"), seen: secret("canSee"), to: "integer[]" };
+    const properties = {
+      own: secret("owner"),
+      team: secret("group"),
+      seen: secret("canSee"),
+      to: "integer[]",
+    };
     const kinds = ["hero", "ward", "diary", "monster"];
     const game = {
       game: "secrets",
@@ -166,7 +171,8 @@ describe("the test kit and the server", { concurrency: true }, () => {
       await side.join({ spectator: true });
       await side.join({ spectator: true, options: { groups: "red", seesAll: "1" } });
       await side.check((world) => {
-        for (const kind of kinds) world.setGroup(world.spawn(kind, { ...values, to: [bob.id] }, ann.id).id, "red");
+        for (const kind of kinds)
+          world.setGroup(world.spawn(kind, { ...values, to: [bob.id] }, ann.id).id, "red");
         world.broadcast("say", { text: "all" });
         world.send(bob.id, "say", { text: "bob" });
         world.sendToGroup("red", "say", { text: "red" });
@@ -262,7 +268,8 @@ describe("the test kit and the server", { concurrency: true }, () => {
       await side.check();
       for (const item of ["hat", ""]) await side.attempt(ann.request("buy", { item }));
       await side.check((world) => {
-        for (const [name, ms] of Object.entries({ c: 200, b: 100, a: 200, gone: 100 })) world.setTimer(name, ms, [ms]);
+        for (const [name, ms] of Object.entries({ c: 200, b: 100, a: 200, gone: 100 }))
+          world.setTimer(name, ms, [ms]);
         world.cancelTimer("gone");
       });
       away(ann);
@@ -346,7 +353,11 @@ describe("the test kit and the server", { concurrency: true }, () => {
       ...heroes(world, log),
       save: () => new Set([world.entities.length]),
       restore: (saved, players) =>
-        log(saved, players.map(({ id, avatar, groups }) => [id, avatar, groups]), world.metadata),
+        log(
+          saved,
+          players.map(({ id, avatar, groups }) => [id, avatar, groups]),
+          world.metadata,
+        ),
     });
     const entities = { hero: {}, thing: everyType, relic: {} };
     const game = { game: "saves", persistent: true, schema: { entities }, create };

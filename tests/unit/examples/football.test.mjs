@@ -10,7 +10,9 @@ const { default: football } = await load("football/game");
 async function fullMatch(t) {
   const room = new TestRoom(football);
   t.after(() => room.close());
-  const players = await Promise.all(["Ann", "Bob", "Cy", "Di"].map((name) => room.join({ options: { name } })));
+  const players = await Promise.all(
+    ["Ann", "Bob", "Cy", "Di"].map((name) => room.join({ options: { name } })),
+  );
   await room.step(90);
   return { room, players, ball: room.world.entities.find(({ kind }) => kind === "ball") };
 }
@@ -37,7 +39,10 @@ test("a shot from near the goal scores, and the other team kicks off", async (t)
   await room.step(30);
   assert.deepEqual(
     bob.events.map(({ kind, by }) => [kind, by]),
-    [["kick", ann.avatar], ["goal", ann.avatar]],
+    [
+      ["kick", ann.avatar],
+      ["goal", ann.avatar],
+    ],
   );
   assert.deepEqual(bob.view().room.score, { red: 1, blue: 0 });
   await room.step(150);

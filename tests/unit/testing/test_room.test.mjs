@@ -32,7 +32,11 @@ test("each step plays exactly its frames, and leaves the players up to date", as
   const ann = await room.join();
   ann.setInput({ move: 1 });
   const before = ann.view();
-  for (const [frames, total] of [[undefined, 1], [0, 1], [7, 8]]) {
+  for (const [frames, total] of [
+    [undefined, 1],
+    [0, 1],
+    [7, 8],
+  ]) {
     await room.step(frames);
     assert.deepEqual([room.world.frame, ann.view().find(ann.avatar, "hero").x], [total, total]);
   }
@@ -68,7 +72,9 @@ test("the seed decides what the world draws", async () => {
 
 test("the rules get a player's events in order, two in a frame", async () => {
   const heard = [];
-  const room = new TestRoom(gameWith((world) => ({ handleEvent: (_, e) => heard.push(e.text + world.frame) })));
+  const room = new TestRoom(
+    gameWith((world) => ({ handleEvent: (_, e) => heard.push(e.text + world.frame) })),
+  );
   const ann = await room.join();
   for (const text of "abcde") ann.send("say", { text });
   await room.step(2);
@@ -76,7 +82,16 @@ test("the rules get a player's events in order, two in a frame", async () => {
   assert.deepEqual(heard, ["a1", "b1", "c2", "d2", "e2"]);
 });
 
-for (const rule of ["admit", "join", "applyInput", "handleEvent", "handleRequest", "tick", "canSee", "save"]) {
+for (const rule of [
+  "admit",
+  "join",
+  "applyInput",
+  "handleEvent",
+  "handleRequest",
+  "tick",
+  "canSee",
+  "save",
+]) {
   for (const isAsync of ["canSee", "save"].includes(rule) ? [false] : [false, true]) {
     test(`the very error that ${isAsync ? "an async" : "the rule"} ${rule} throws fails the test`, async () => {
       const error = new Error("a bug");
@@ -119,7 +134,10 @@ test("what the server or the game would refuse is refused", async () => {
   assert.deepEqual(new TestRoom(game, { options: { map: "cave" } }).world.options, { map: "cave" });
 
   const refused = (changes) => new TestRoom(gameWith(undefined, changes));
-  await assert.rejects(refused({ schema: { ...schema, view: { radius: 5 } } }).join(), /the view needs a kind/);
+  await assert.rejects(
+    refused({ schema: { ...schema, view: { radius: 5 } } }).join(),
+    /the view needs a kind/,
+  );
   await assert.rejects(refused({ sendEvery: 100 }).step(), /the rates are out of range/);
 });
 

@@ -13,10 +13,16 @@ export type ClientCheck = (action: (client: Core) => void) => void;
  * Rejects if the server would refuse the game's schema or rates. The client's core has the server's C++ for that, and
  * runs it on each Welcome.
  */
-export async function clientCheckOf({ declaration }: Plan, { tickRate, sendEvery }: Rates): Promise<ClientCheck> {
+export async function clientCheckOf(
+  { declaration }: Plan,
+  { tickRate, sendEvery }: Rates,
+): Promise<ClientCheck> {
   const engine = await loadEngine();
   const value = { schema: declaration.schema, tickRate, sendEvery, player: 1, epoch: 1n, capabilities: 1n };
-  const welcome = toBinary(ServerMessageSchema, create(ServerMessageSchema, { body: { case: "welcome", value } }));
+  const welcome = toBinary(
+    ServerMessageSchema,
+    create(ServerMessageSchema, { body: { case: "welcome", value } }),
+  );
   const check: ClientCheck = (action) => {
     const core = new Core(engine, { game: "game" });
     try {

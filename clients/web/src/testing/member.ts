@@ -100,7 +100,13 @@ export class Member {
     this.#requirePlayer();
     const { properties } = this.#link.layouts.input.kind;
     const buttons = properties.filter(({ type, list }) => type === "boolean" && !list);
-    this.#presses.add(check.oneOf(button, buttons.map((each) => keyOf(each)), "the button"));
+    this.#presses.add(
+      check.oneOf(
+        button,
+        buttons.map((each) => keyOf(each)),
+        "the button",
+      ),
+    );
   }
 
   send(kind: string, values: object = {}): void {
@@ -127,7 +133,9 @@ export class Member {
       this.#callers.set(request, { layout: requests[kind]?.reply as Layout, resolve, reject }),
     );
     return this.#link.until(answer, timeoutMs, () =>
-      this.#takeCaller(request)?.reject(new RequestError("timedOut", `${name} got no answer in ${timeoutMs} ms`)),
+      this.#takeCaller(request)?.reject(
+        new RequestError("timedOut", `${name} got no answer in ${timeoutMs} ms`),
+      ),
     );
   }
 

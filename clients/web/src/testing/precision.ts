@@ -3,16 +3,19 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { RecordSchema, type Record as WireRecord } from "../generated/tickwire/v1/host_pb.js";
 import { blame, type Layout } from "../host/values/layout.js";
-import { propertyRounder, refined } from "../host/values/rounding.js";
+import { normalize, propertyRounder, refined } from "../host/values/rounding.js";
 import { Writer } from "../host/values/writer.js";
+import type { Quaternion } from "../schema/game.js";
 import type { Members } from "../schema/record.js";
 import { keyOf, type Property, type Type } from "../schema/schema.js";
 
 /** May change the value in place. */
 function rounded(property: Property, value: unknown): unknown {
   const { shape, list, fields = [] } = property;
-  const item = list ? { ...property, list: false } : (fields[0] as Property);
-  if (list || shape === "list") return (value as unknown[]).map((each) => rounded(item, each));
+  // A plain list, such as "integer[]", is not clamped.
+  if (list) return value;
+  const item = fields[0] as Property;
+  if (shape === "list") return (value as unknown[]).map((each) => rounded(item, each));
   if (shape === "map")
     return new Map(Array.from(value as Map<string, unknown>, ([key, each]) => [key, rounded(item, each)]));
   if (shape === "struct") return roundAll(fields, value as Members, true);
@@ -38,11 +41,14 @@ const smoothed: readonly Type[] = ["scalar", "vec2", "vec3", "angle", "quaternio
 
 /** Whether it has numbers with a precision, outside any list or map. */
 export function hasPrecision(property: Property): boolean {
-  return property.shape === "struct" ? !!property.fields?.some(hasPrecision) : smoothed.includes(property.type);
+  return property.shape === "struct"
+    ? !!property.fields?.some(hasPrecision)
+    : smoothed.includes(property.type);
 }
 
 /** An owner is sent such numbers exactly, since prediction starts from them. */
 export function exactForOwner(property: Property, received: unknown, exact: unknown): unknown {
+  if (property.type === "quaternion") normalize(exact as Quaternion);
   if (property.shape !== "struct") return hasPrecision(property) ? exact : received;
   const members = (property.fields ?? []).map((field) => {
     const key = keyOf(field, true);

@@ -1,11 +1,7 @@
 // A save holds values by name, as the server's checkpoints do, so that a game with another schema can restore it.
 
 import { create } from "@bufbuild/protobuf";
-import {
-  type Restore,
-  RestoreSchema,
-  type Record as WireRecord,
-} from "../generated/tickwire/v1/host_pb.js";
+import { type Restore, RestoreSchema, type Record as WireRecord } from "../generated/tickwire/v1/host_pb.js";
 import { Layout, type Layouts } from "../host/values/layout.js";
 import type { Members } from "../schema/record.js";
 import { type Kind, keyOf, type Property, typeOf } from "../schema/schema.js";
@@ -84,7 +80,8 @@ export function replicaOf(save: Save, layouts: Layouts): Replica {
   for (const [id, entity] of [...entities].sort(([a], [b]) => a - b)) {
     const from = oldLayouts[entity.kind] as Layout;
     const to = layouts.entities.find(({ name }) => name === from.name);
-    if (to) replica.entities.set(id, { ...entity, kind: to.index, values: convertRecord(from, to, entity.values) });
+    if (to)
+      replica.entities.set(id, { ...entity, kind: to.index, values: convertRecord(from, to, entity.values) });
   }
   return replica;
 }

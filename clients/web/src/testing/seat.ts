@@ -22,6 +22,7 @@ export class Seat implements Rights {
   groups: readonly string[];
   readonly sight = new Set<number>();
   readonly seesAll = false;
+  isKicked = false;
   /** The client that has the seat, connected or not. A restored seat may have none. */
   member: Member | undefined;
   /** The frame at which the connection was lost, while the seat is held. */
@@ -52,6 +53,12 @@ export class Seat implements Rights {
     this.groups = groups;
     for (const id of shown) this.sight.add(Number(id));
     for (const id of hidden) this.sight.delete(Number(id));
+  }
+
+  handleKick(): void {
+    this.isKicked = true;
+    // `canSee` cannot be asked about a player who has left, so it grants nothing.
+    this.sight.clear();
   }
 
   hold(frame: number): void {

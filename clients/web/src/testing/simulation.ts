@@ -124,7 +124,8 @@ export class Simulation {
     const bytes = this.publish(true);
     if (this.#lastSave) return this.#lastSave;
     if (this.#closure) throw new Error(`the room has closed, and left no save: ${this.#closure.reason}`);
-    if (!bytes) throw new TypeError("the room cannot be saved: give its rules a save, or make the game persistent");
+    if (!bytes)
+      throw new TypeError("the room cannot be saved: give its rules a save, or make the game persistent");
     return this.#saveWith(bytes);
   }
 
@@ -141,7 +142,12 @@ export class Simulation {
     this.#replica = replica;
     this.#closure = this.#lastSave = undefined;
     const restore = restoreCallOf(save, replica);
-    const open = { ...this.#opening, options: { ...save.options }, firstEntity: BigInt(replica.nextId), restore };
+    const open = {
+      ...this.#opening,
+      options: { ...save.options },
+      firstEntity: BigInt(replica.nextId),
+      restore,
+    };
     this.hosted = new HostedRoom(definition, this.rates, open);
     const report = await this.hosted.restore(restore);
     this.membership.restore(save);
@@ -175,14 +181,14 @@ export class Simulation {
 
   #handleReport(report: Report): void {
     const { optionsRefusal: reason, changes, kicks } = report;
-    if (reason !== undefined) throw new ConnectionError({ code: CloseCode.refused, reason }, "create the room");
+    if (reason !== undefined)
+      throw new ConnectionError({ code: CloseCode.refused, reason }, "create the room");
     const { membership } = this;
     const { seats } = membership;
     this.#rules = report.rules ?? this.#rules;
     this.#replica.handleReport(report);
     for (const change of changes?.seats ?? []) seats.get(change.player)?.handleChange(change);
-    // `canSee` cannot be asked about a player who has left, so it grants nothing.
-    for (const { player } of kicks) seats.get(player)?.sight.clear();
+    for (const { player } of kicks) seats.get(player)?.handleKick();
 
     const { definition, schema } = this.#plan;
     const snapshot = new Snapshot(this.#replica, definition.layouts, schema.view, !!this.#rules?.canSee);

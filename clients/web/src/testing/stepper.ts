@@ -93,7 +93,11 @@ export class Stepper {
     for (const promise of promises) this.#waitedFor.add(promise);
     const answers = Promise.allSettled(this.#awaited.keys());
     const timer = new AbortController();
-    await Promise.race([Promise.all(promises), answers, pause(patienceMs, undefined, { signal: timer.signal })]);
+    await Promise.race([
+      Promise.all(promises),
+      answers,
+      pause(patienceMs, undefined, { signal: timer.signal }),
+    ]);
     timer.abort();
   }
 }

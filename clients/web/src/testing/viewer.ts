@@ -22,6 +22,8 @@ export interface Rights {
   /** The entities that `canSee` allows. With `seesAll`, it allows them all. */
   readonly sight: Set<number>;
   readonly seesAll: boolean;
+  /** A kicked player's last snapshot has no exact values. */
+  isKicked?: boolean;
 }
 
 /** A room at one snapshot. */
@@ -71,13 +73,14 @@ function valuesFor(rights: Rights, entity: Report_Entity, layout: Layout): Membe
   const { properties, predicted } = layout.kind;
   const hasExactSecrets = properties.some((property) => property.ownerOnly && hasPrecision(property));
   const isOwn = Number(entity.id) === rights.avatar || (hasExactSecrets && isIn("owner", rights, entity));
-  const exact = isOwn && !predicted ? (layout.read(entity.values) as Members) : undefined;
+  const exact = isOwn && !predicted && !rights.isKicked ? (layout.read(entity.values) as Members) : undefined;
   const values = received(layout, entity.values);
   for (const property of properties) {
     const { ownerOnly, visibleTo = "everyone" } = property;
     const key = keyOf(property);
     if (!isIn(ownerOnly ? "owner" : visibleTo, rights, entity)) values[key] = layout.fill({}, {}, "")[key];
-    else if (exact && visibleTo === "everyone") values[key] = exactForOwner(property, values[key], exact[key]);
+    else if (exact && visibleTo === "everyone")
+      values[key] = exactForOwner(property, values[key], exact[key]);
   }
   return values;
 }
@@ -108,7 +111,12 @@ export class Viewer {
     for (const id of [...this.#visible].sort((a, b) => a - b)) {
       const entity = replica.entities.get(id) as Report_Entity;
       const layout = snapshot.layoutOf(entity);
-      byId.set(id, { id, kind: layout.name, teleports: entity.teleports, ...valuesFor(rights, entity, layout) } as Entity);
+      byId.set(id, {
+        id,
+        kind: layout.name,
+        teleports: entity.teleports,
+        ...valuesFor(rights, entity, layout),
+      } as Entity);
     }
     const find = (id: number, kind?: string) => {
       const entity = byId.get(id);

@@ -34,7 +34,7 @@ function angleRounder({ precision }: Property): Rounder<number> {
     wrapAngle((((wholeSteps(wrapAngle(value) * stepsPerUnit) % turn) + turn) % turn) / stepsPerUnit);
 }
 
-function normalize(rotation: Quaternion): void {
+export function normalize(rotation: Quaternion): void {
   const { x, y, z, w } = rotation;
   const norm = Math.sqrt(x * x + y * y + z * z + w * w);
   const unit = norm > 0 ? { x: x / norm, y: y / norm, z: z / norm, w: w / norm } : { x: 0, y: 0, z: 0, w: 1 };
