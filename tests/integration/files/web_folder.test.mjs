@@ -1,24 +1,27 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { temporaryFolder } from "../../support/folder.mjs";
 import { startCommand, trackServer } from "../../support/server.mjs";
-import { serveDuring } from "../harness.mjs";
+import { PlainClient, serveDuring } from "../harness.mjs";
 import { request } from "./request.mjs";
 
 const gzip = { "Accept-Encoding": "gzip" };
 const browser = { Accept: "text/html,*/*;q=0.8" };
 
-async function serveFiles(t, files) {
-  const folder = temporaryFolder(t);
+async function serveFiles(t, files, threads = 2) {
+  const folder = join(temporaryFolder(t), "web");
   for (const [name, contents] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), contents);
   }
-  return { folder, url: (await serveDuring(t, ["--web", folder, "--threads", "2"])).httpUrl };
+  const server = await serveDuring(t, ["--web", folder, "--threads", String(threads)]);
+  return { folder, server, url: server.httpUrl };
 }
 
 test("a range gets just its bytes, also past 4 GB", async (t) => {
@@ -85,6 +88,49 @@ test("a folder's address gains its slash, and an app's routes leave the server's
   assert.equal(String((await request(`${url}/lobby/7`, browser)).body), "app");
   assert.equal(String((await request(`${url}/rooms`, browser)).body), '{"rooms":[]}');
   assert.equal((await request(`${url}/ws`, browser)).status, 426);
+});
+
+test("hidden files and those outside the folder stay private, however they are asked for", async (t) => {
+  const secret = "secret ".repeat(100);
+  const hidden = [".env", ".git/index.html", ".well-known/.key", "../out.txt", "../index.html"];
+  const { folder, url } = await serveFiles(t, {
+    "index.html": "app",
+    ".well-known/security.txt": "contact",
+    ...Object.fromEntries(hidden.map((name) => [name, secret])),
+  });
+  symlinkSync("../..", join(folder, ".well-known/up"));
+  symlinkSync("../out.txt", join(folder, "404.html"));
+
+  assert.equal(String((await request(`${url}/.well-known/security.txt`)).body), "contact");
+  for (const path of [
+    ...hidden,
+    ".git",
+    "%2eenv",
+    ".well-known/../.env",
+    ".well-known/%2e%2e%2f%2e%2e/out.txt",
+    ".well-known/up",
+    ".well-known/up/out.txt",
+    `${dirname(folder)}/out.txt`,
+  ]) {
+    for (const headers of [browser, gzip, { Range: "bytes=0-" }]) {
+      const { status, body } = await request(`${url}/${path}`, headers);
+      assert.deepEqual([status, body.includes("secret")], [404, false], path);
+    }
+  }
+});
+
+test("a game goes on beside a download that is read, and one that is not", async (t) => {
+  const { folder, server, url } = await serveFiles(t, { "film.mp4": "" }, 1);
+  truncateSync(join(folder, "film.mp4"), 1e12);
+  const player = await PlainClient.join(server);
+  const download = async () => (await once(get(`${url}/film.mp4`), "response"))[0];
+  const downloads = [await download(), (await download()).resume()];
+
+  await player.receive(3);
+  for (const download of downloads) {
+    assert.deepEqual([download.statusCode, download.destroyed], [200, false]);
+    download.destroy();
+  }
 });
 
 test("only a server with a page warns that the client is missing", async (t) => {
