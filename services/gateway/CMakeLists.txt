@@ -29,8 +29,8 @@ tickwire_library(gateway_backend HEADERS protobuf
 # A separate library, so that the fuzzer can link these parsers without the sockets.
 tickwire_library(gateway_requests
     SOURCES
-        files/file_response.cpp files/gzip_cache.cpp files/media_types.cpp files/not_found.cpp
-        files/request_headers.cpp files/static_files.cpp
+        files/file_response.cpp files/gzip_cache.cpp files/gzip_job.cpp files/media_types.cpp
+        files/not_found.cpp files/request_headers.cpp files/static_files.cpp
         limits/client_address.cpp
     PUBLIC tickwire_boost
     PRIVATE ZLIB::ZLIB)

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <deque>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -12,7 +11,10 @@
 
 namespace tickwire {
 
-/// Compresses each version of a file once, on a thread of its own, so that no event loop does. Thread-safe.
+class GzipJob;
+
+/// Compresses each version of a file once, on a thread of its own, so that no event loop does. A smaller file
+/// interrupts a larger one, so that a page's scripts never wait for its levels. Thread-safe.
 class GzipCache {
 public:
     struct Options {
@@ -44,6 +46,8 @@ private:
         Key key;
         std::uint64_t file_bytes = 0;
         std::shared_ptr<Copy> copy = std::make_shared<Copy>();
+        /// Only the thread uses it. Null before the first step and after the last.
+        std::shared_ptr<GzipJob> job = nullptr;
     };
     using Entries = std::list<Entry>;
 
@@ -57,7 +61,8 @@ private:
     /// The least recently used comes first.
     Entries entries_;
     std::map<Key, Entries::iterator> index_;
-    std::deque<Entry*> waiting_;
+    /// By the size of the file.
+    std::multimap<std::uint64_t, Entry*> unfinished_;
     std::uint64_t used_bytes_ = 0;
     /// Starts with the first file.
     std::jthread thread_;

@@ -53,6 +53,21 @@ TEST_F(GzipCacheTest, HasNoCopyOfAFileThatDoesNotShrinkOrHasChanged) {
     EXPECT_EQ(finished("gone", "1", 5000)->bytes, "");
 }
 
+TEST_F(GzipCacheTest, FinishesASmallFileBeforeALargeOneThatCameFirst) {
+    constexpr std::uint64_t endless = 100'000'000'000;
+    std::filesystem::resize_file(folder.add("level"), endless);
+    folder.add("script", std::string(5000, 'a'));
+    GzipCache roomy{{.max_file_bytes = endless, .capacity_bytes = 2 * endless}};
+
+    const auto level = roomy.find(folder.path / "level", {"1", endless});
+    for (const char* tag : {"1", "2"}) {
+        const auto script = roomy.find(folder.path / "script", {tag, 5000});
+        while (!script->is_done) std::this_thread::yield();
+    }
+
+    EXPECT_FALSE(level->is_done);
+}
+
 TEST_F(GzipCacheTest, MakesRoomOnlyFromCopiesThatNobodyIsSending) {
     folder.add("a", noise(100'000, 7));
     auto first = finished("a", "1", 100'000);

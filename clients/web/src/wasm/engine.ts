@@ -159,13 +159,18 @@ function missingPart(): never {
   throw new Error("a part of the engine was called before it was started");
 }
 
-async function start(): Promise<Engine> {
+/** Throws in a browser that is too old, or has WebAssembly turned off. */
+export function checkBrowser(): void {
   for (const feature of ["WebAssembly", "DecompressionStream", "FinalizationRegistry"]) {
     if (!(globalThis as Record<string, unknown>)[feature])
       throw new Error(
         `this browser has no ${feature}: Tickwire needs Chrome 103, Firefox 113, Safari 16.4 or later`,
       );
   }
+}
+
+async function start(): Promise<Engine> {
+  checkBrowser();
   const unpacked = new Blob([fromBase64(packedModule)]).stream().pipeThrough(new DecompressionStream("gzip"));
   const streams = new Uint8Array(await new Response(unpacked).arrayBuffer());
   const step = (client: Address, tape: Address) => started.steps.get(client)?.(started.result(tape));

@@ -3,7 +3,7 @@ import type { Step } from "../prediction.js";
 import type { AnyGame, Game } from "../schema/game.js";
 import { readRecord, writeRecord } from "../schema/record.js";
 import { readKind } from "../schema/schema.js";
-import { Module, type ModuleExports } from "./engine.js";
+import { checkBrowser, Module, type ModuleExports } from "./engine.js";
 import { decodeText } from "./tape.js";
 
 /** Defined in step/step_exports.cpp. */
@@ -46,6 +46,7 @@ function stepOf(rules: Module<StepExports>, name: string): Step {
 export async function loadStep<G extends Game = AnyGame>(
   source: string | URL | ArrayBuffer | Uint8Array,
 ): Promise<Step<G>> {
+  checkBrowser();
   const isUrl = typeof source === "string" || source instanceof URL;
   const name = isUrl ? String(source).replace(/\?.*/, "") : "the step's module";
   const bytes = isUrl ? await download(source) : source;
