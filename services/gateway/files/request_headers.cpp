@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 namespace tickwire {
 namespace {
@@ -51,7 +52,7 @@ std::optional<ByteRange> select_range(std::string_view header, std::uint64_t siz
         // Content-Range has no way to name the end of an empty file.
         if (!last || (size == 0 && *last > 0)) return std::nullopt;
         const std::uint64_t count = std::min(*last, size);
-        return ByteRange{size - count, count};
+        return count == 0 ? ByteRange{} : ByteRange{size - count, count};
     }
     const bool is_open = dash + 1 == range.size();
     if (!first || (!is_open && (!last || *last < *first))) return std::nullopt;
@@ -63,10 +64,14 @@ bool prefers_gzip(std::string_view header) {
     std::optional<double> gzip;
     std::optional<double> identity;
     double others = 0;
-    for (const auto& [coding, parameters] : boost::beast::http::ext_list{header}) {
-        if (iequals(coding, "gzip") || iequals(coding, "x-gzip")) gzip = weight_of(parameters);
-        if (iequals(coding, "identity")) identity = weight_of(parameters);
-        if (coding == "*") others = weight_of(parameters);
+    // Given the whole list, Beast would leave an item that has no parameters with those of the one before.
+    for (const auto item : std::views::split(header, ',')) {
+        for (const auto& [coding, parameters] :
+             boost::beast::http::ext_list{trim_list({item.begin(), item.end()})}) {
+            if (iequals(coding, "gzip") || iequals(coding, "x-gzip")) gzip = weight_of(parameters);
+            if (iequals(coding, "identity")) identity = weight_of(parameters);
+            if (coding == "*") others = weight_of(parameters);
+        }
     }
     return gzip.value_or(others) > 0 && gzip.value_or(others) >= identity.value_or(others);
 }

@@ -37,7 +37,7 @@ TEST(Range, IsIgnoredIfMalformedOrOneOfSeveral) {
 TEST(AcceptEncoding, AllowsGzipByNameOrByAStar) {
     for (const char* header :
          {"gzip", "GZip", "x-gzip", "gzip, deflate, br, zstd", "br;q=1.0, gzip ; q=0.001", "*", "gzip, *;q=0",
-          "identity;q=0.5,gzip;q=0.5", ",, gzip"})
+          "identity;q=0.5,gzip;q=0.5", ",, gzip", "br;q=0, gzip"})
         EXPECT_TRUE(prefers_gzip(header)) << header;
 }
 
