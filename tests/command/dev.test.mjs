@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { freePorts } from "../containers/processes.mjs";
-import { startServer } from "../support/server.mjs";
+import { eventually, startServer } from "../support/server.mjs";
 import { game, Project, play, tickwire, whenGone } from "./project.mjs";
 
 const dev = (...flags) => [...tickwire, "dev", "game.js", "--port", "0", ...flags];
@@ -33,10 +33,12 @@ describe("tickwire dev", () => {
 
     project.write("game.js", game.replace("count = saved;", 'throw new Error("a bad restore");'));
     await run.prints(/the old rules go on:\n.*a bad restore/);
-    project.write("game.js", game);
-    project.write("step.js", "export const step = 1000;");
-    await player.sees(1000);
-    assert.equal(await player.add(), 1121);
+    // A request fails if the rules that got it have just gone.
+    assert.equal(await eventually(() => player.add().catch(() => {})), 221);
+
+    project.write("game.js", game.replace('position: "vec2"', 'position: "vec2", size: "integer"'));
+    await eventually(() => player.client.sample().find(avatar)?.size === 0);
+    assert.equal(await player.add(), 321);
 
     const { resumes, restarts } = player.client.stats;
     assert.deepEqual([player.client.avatar, resumes, restarts], [avatar, 0, 0]);

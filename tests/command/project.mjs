@@ -32,10 +32,11 @@ export default {
 };`;
 
 export class Project {
-  #t;
+  #runs = [];
 
   constructor(t) {
-    this.#t = t;
+    // Before the folder is removed.
+    t.after(() => Promise.all(this.#runs.map((run) => run.pressCtrlC())));
     this.folder = temporaryFolder(t);
     this.write("package.json", '{ "type": "module" }');
     this.write("index.html", "<h1>Counter</h1>");
@@ -73,7 +74,7 @@ export class Project {
         run.output += text;
       });
     }
-    this.#t.after(run.pressCtrlC);
+    this.#runs.push(run);
     return run;
   }
 

@@ -20,7 +20,7 @@ function startOwnServer(flags: Flags): Promise<Server> {
 }
 
 /** For `--server`. */
-async function useRunningServer(base: string, flags: Flags): Promise<DevServer> {
+async function findRunningServer(base: string, flags: Flags): Promise<DevServer> {
   const secret = secretIn(flags, "host-secret") ?? secretIn(flags, "secret");
   const token = flags.take("token") ?? (secret && hostToken(secret));
   for (const name of ["host-secret", "host-secret-file", "secret", "secret-file"]) flags.take(name);
@@ -55,7 +55,7 @@ export async function dev([path, ...words]: string[]): Promise<number> {
   const flags = new Flags(words);
   const address = takeAddress(flags);
   const base = flags.take("server");
-  const server: DevServer = await (base ? useRunningServer(base, flags) : startOwnServer(flags));
+  const server: DevServer = await (base ? findRunningServer(base, flags) : startOwnServer(flags));
   const stopRequest = new Promise<void>((resolve) => onStopSignal(() => resolve()));
 
   let reloader: Reloader | undefined;

@@ -68,8 +68,10 @@ export class Reloader implements SwapListener {
       );
       this.#environments?.client.hot.send({ type: "full-reload" });
     }
-    // Otherwise newer rules are on their way, and may not load.
-    if (!this.#timer && this.#swapper.isUpToDate) this.#updatePages();
+    // Newer rules are on their way, and may not load.
+    if (this.#timer || !this.#swapper.isUpToDate) return;
+    this.#savedAt = undefined;
+    this.#updatePages();
   }
 
   handleProblem(problem: Problem, outcome: keyof typeof outcomes): void {
