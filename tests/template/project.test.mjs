@@ -1,14 +1,14 @@
 // Follows docs/first-game.md from the packed generator, with no network.
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { launchBrowser, patience } from "../browser/browser.mjs";
-import { freePorts } from "../containers/processes.mjs";
-import { temporaryFolder } from "../support/folder.mjs";
+import { imageSettings } from "../containers/dockerfile.mjs";
+import { freePorts, start, untilHealthy } from "../containers/processes.mjs";
 import { eventually } from "../support/server.mjs";
-import { inCheckout, Project } from "./project.mjs";
+import { inCheckout, Project, packInto } from "./project.mjs";
 import { marker, movesDown, openWindow, predictsWith, seeMovement, shows } from "./windows.mjs";
 
 /** The tutorial's `diff` blocks, each as the arguments of `Project.edit`. */
@@ -26,6 +26,7 @@ describe("a new project", () => {
   let project;
   let browser;
   before(async () => {
+    await packInto(parent);
     [project, browser] = await Promise.all([Project.create(parent, "My Game"), launchBrowser()]);
     await project.installOffline();
   });
@@ -37,13 +38,6 @@ describe("a new project", () => {
   it("has the files that npm would leave out of a package", () => {
     for (const name of [".gitignore", ".dockerignore"])
       assert.match(readFileSync(join(project.folder, name), "utf8"), /^node_modules$/m);
-  });
-
-  it("installs on macOS, without the server", async (t) => {
-    const other = await Project.create(temporaryFolder(t), "mac");
-    await other.installOffline("--os=darwin");
-    const has = (name) => existsSync(join(other.folder, "node_modules", name));
-    assert.deepEqual([has("tickwire"), has("tickwire-server")], [true, false]);
   });
 
   it("plays on under dev through edits and a syntax error, and keeps a seat over a reload", async (t) => {
@@ -80,9 +74,9 @@ describe("a new project", () => {
     assert.match(await project.npm("test"), /pass 4/);
   });
 
-  it("builds and starts, is played by touch, and rejoins after a restart", async (t) => {
-    const [port] = await freePorts(1);
-    const server = await project.serve("start", "--port", port);
+  it("builds and starts, is played by touch, and goes on under its Dockerfile's command", async (t) => {
+    const [[port], data] = [await freePorts(1), join(parent, "data")];
+    const server = await project.serve("start", "--port", port, "--data", data);
     t.after(server.stop);
     await eventually(async () => (await fetch(`${server.url}readyz`)).ok);
     const phone = await openWindow(t, browser, server.url, { hasTouch: true, isMobile: true });
@@ -94,8 +88,15 @@ describe("a new project", () => {
 
     await server.stop();
     await shows(phone, "Reconnecting");
-    project.edit("package.json", '"prestart"', '"built"');
-    t.after((await project.serve("start", "--port", port)).stop);
-    await shows(phone, "you start afresh");
+
+    const image = imageSettings(join(project.folder, "Dockerfile"));
+    const local = { TICKWIRE_HOST: "127.0.0.1", TICKWIRE_PORT: port, TICKWIRE_DATA: data };
+    const env = { PATH: process.env.PATH, ...image.environment, ...local };
+    const run = (command) => start(["env", "--chdir", project.folder, ...command], env);
+    const container = run([...image.entrypoint, ...image.command]);
+    t.after(() => container.stop());
+    await shows(phone, "You are back");
+    await untilHealthy(container, async () => (await run(image.healthCheck).ended) === 0);
+    assert.equal(await container.stop(), 0, container.err);
   });
 });

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { launchBrowser } from "../../browser/browser.mjs";
 import { freePorts } from "../../containers/processes.mjs";
-import { Project } from "../../template/project.mjs";
+import { Project, packInto } from "../../template/project.mjs";
 import { marker, openWindow, predictsWith, seeMovement, shows } from "../../template/windows.mjs";
 import { median, rounded, runBenchmark, wholeNumber } from "../command.mjs";
 
@@ -35,6 +35,7 @@ async function measure(swaps, scope) {
 
   const parent = mkdtempSync(join(tmpdir(), "tickwire-minute-"));
   scope.after(() => rmSync(parent, { recursive: true }));
+  await packInto(parent);
   const [port] = await freePorts(1);
   const project = await timed("create", () => Project.create(parent, "my-game"));
   await timed("npm install", () => project.npm("install"));
