@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify, stripVTControlCharacters } from "node:util";
@@ -17,15 +17,11 @@ const standIns = [
   "tests/package/node_modules/vite",
 ].map(inCheckout);
 
-/** Leaves the npm tarballs in the folder, as scripts/package does. */
-export async function packInto(folder) {
-  await promisify(execFile)(process.execPath, ["scripts/lib/pack-npm.mjs", folder], { cwd: inCheckout(".") });
-}
-
 export class Project {
-  /** Makes the project `name` in the folder `parent`, which has the tarballs. npm keeps its cache there too. */
-  static async create(parent, name) {
-    const tarball = readdirSync(parent).find((file) => file.startsWith("create-tickwire"));
+  /** Makes the project `name` in the folder `parent`, where npm also keeps a cache of its own. */
+  static async create(parent, name, packages = inCheckout("build/packages/npm")) {
+    const tarball = readdirSync(packages).find((file) => file.startsWith("create-tickwire"));
+    copyFileSync(join(packages, tarball), join(parent, tarball));
     const project = new Project(join(parent, name), join(parent, "npm-cache"));
     const options = { cwd: parent, env: project.env };
     await promisify(execFile)("npx", ["--offline", "--yes", `./${tarball}`, name], options);

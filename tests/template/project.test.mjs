@@ -8,7 +8,7 @@ import { launchBrowser, patience } from "../browser/browser.mjs";
 import { imageSettings } from "../containers/dockerfile.mjs";
 import { freePorts, start, untilHealthy } from "../containers/processes.mjs";
 import { eventually } from "../support/server.mjs";
-import { inCheckout, Project, packInto } from "./project.mjs";
+import { inCheckout, Project } from "./project.mjs";
 import { marker, movesDown, openWindow, predictsWith, seeMovement, shows } from "./windows.mjs";
 
 /** The tutorial's `diff` blocks, each as the arguments of `Project.edit`. */
@@ -26,7 +26,6 @@ describe("a new project", () => {
   let project;
   let browser;
   before(async () => {
-    await packInto(parent);
     [project, browser] = await Promise.all([Project.create(parent, "My Game"), launchBrowser()]);
     await project.installOffline();
   });

@@ -1,11 +1,12 @@
 // How long a newcomer waits: from the packed generator to a second window that shows movement, with an empty npm cache
 // and the real registry. And then from saving the rules to a window that shows their effect.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { launchBrowser } from "../../browser/browser.mjs";
 import { freePorts } from "../../containers/processes.mjs";
-import { Project, packInto } from "../../template/project.mjs";
+import { inCheckout, Project } from "../../template/project.mjs";
 import { marker, openWindow, predictsWith, seeMovement, shows } from "../../template/windows.mjs";
 import { median, rounded, runBenchmark, wholeNumber } from "../command.mjs";
 
@@ -35,9 +36,10 @@ async function measure(swaps, scope) {
 
   const parent = mkdtempSync(join(tmpdir(), "tickwire-minute-"));
   scope.after(() => rmSync(parent, { recursive: true }));
-  await packInto(parent);
+  const packages = join(parent, "packages");
+  execFileSync(process.execPath, ["scripts/lib/pack-npm.mjs", packages], { cwd: inCheckout(".") });
   const [port] = await freePorts(1);
-  const project = await timed("create", () => Project.create(parent, "my-game"));
+  const project = await timed("create", () => Project.create(parent, "my-game", packages));
   await timed("npm install", () => project.npm("install"));
   const dev = await timed("npm run dev", () => project.serve("dev", "--port", port));
   scope.after(dev.stop);

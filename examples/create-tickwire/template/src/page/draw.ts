@@ -14,13 +14,15 @@ export function draw(scene: Scene<Bumpers>, avatar: number, nowMs: number): void
   drawRink();
   for (const entity of scene.entities) {
     if (entity.kind === "star") drawStar(entity.position, nowMs);
-    else drawPuck(entity, entity.id === avatar, scene.time);
+    if (entity.kind === "puck") drawPuck(entity, entity.id === avatar, scene.time);
   }
 
+  const ripple = (position: Vec2, color: string, size: number) =>
+    ripples.push({ position, color, size, startMs: nowMs });
   for (const event of scene.events) {
-    if (event.kind === "win") continue;
-    const color = event.kind === "bump" ? "#fff" : palette[event.color];
-    ripples.push({ position: event.position, color, size: event.kind === "fall" ? 5 : 2.5, startMs: nowMs });
+    if (event.kind === "bump") ripple(event.position, "#fff", 2.5);
+    if (event.kind === "pickUp") ripple(event.position, palette[event.color], 2.5);
+    if (event.kind === "fall") ripple(event.position, palette[event.color], 5);
   }
   ripples = ripples.filter(({ startMs }) => nowMs < startMs + rippleMs);
   for (const { position, color, size, startMs } of ripples) {
@@ -51,7 +53,7 @@ function drawRink(): void {
 }
 
 function drawStar(position: Vec2, nowMs: number): void {
-  disc(position, 0.95 + 0.1 * Math.sin(nowMs / 200), "#ffe06622");
+  disc(position, 0.95 + 0.1 * Math.sin(nowMs / 200), "#ffe06618");
   context.beginPath();
   for (let corner = 0; corner < 10; corner++) {
     const angle = (corner * Math.PI) / 5 + nowMs / 900;
