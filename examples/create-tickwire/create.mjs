@@ -69,7 +69,8 @@ async function main() {
   const path = relative(".", folder);
   const commands = [...(path ? [`cd ${quoted(path)}`] : []), "npm install", "npm run dev"];
   console.log(`Made a game in ${folder}. To play it:\n\n  ${commands.join("\n  ")}\n`);
-  if (process.platform !== "linux") console.log("The server runs on Linux: README.md says how to use Docker or WSL.");
+  if (process.platform !== "linux")
+    console.log("The server runs on Linux: README.md says how to use Docker or WSL.");
 }
 
 main().catch((error) => {

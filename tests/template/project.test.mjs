@@ -39,8 +39,9 @@ describe("a new project", () => {
       assert.match(readFileSync(join(project.folder, name), "utf8"), /^node_modules$/m);
   });
 
-  it("plays on under dev through edits and a syntax error, and keeps a seat over a reload", async (t) => {
-    const dev = await project.serve("dev", "--port", ...(await freePorts(1)));
+  it("plays on under dev through edits, a syntax error, a reload and a restart", async (t) => {
+    const [port] = await freePorts(1);
+    const dev = await project.serve("dev", "--port", port);
     t.after(dev.stop);
     const first = await openWindow(t, browser, dev.url);
     const second = await openWindow(t, browser, dev.url);
@@ -67,6 +68,11 @@ describe("a new project", () => {
     await reloaded;
     await shows(first, "You 6");
     await seeMovement(first, second);
+
+    await dev.stop();
+    assert.doesNotMatch(dev.printed(), /proxy/);
+    t.after((await project.serve("dev", "--port", port)).stop);
+    await shows(first, "You 0");
   });
 
   it("passes its type check and its tests, with the tutorial's", async () => {

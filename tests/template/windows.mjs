@@ -15,8 +15,12 @@ export const shows = (tab, text) =>
 /** Waits for the puck with this label to be drawn some way further down than it was. */
 export function movesDown(tab, label) {
   return tab.record((frames) => {
-    const path = pathOf(label, frames);
-    return path.some(({ y }) => y > path[0].y + 10);
+    // Not from the first frame alone: the puck may be about to fall off, and start again higher up.
+    let top = Number.POSITIVE_INFINITY;
+    return pathOf(label, frames).some(({ y }) => {
+      top = Math.min(top, y);
+      return y > top + 10;
+    });
   });
 }
 

@@ -33,6 +33,19 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+interface Logger {
+  error(message: string, options?: { error?: NodeJS.ErrnoException | null }): void;
+}
+
+/** A page that reloads or closes may reset its socket, which Vite's proxy would report with a stack. */
+function ignoreResets(logger: Logger): void {
+  const report = logger.error.bind(logger);
+  logger.error = (message, options) => {
+    const isReset = ["ECONNRESET", "EPIPE"].includes(options?.error?.code ?? "");
+    if (!(isReset && message.includes("ws proxy"))) report(message, options);
+  };
+}
+
 function proxyPlugin(target: string): object {
   const ownListeners = process.listeners("SIGTERM");
   return {
@@ -48,6 +61,7 @@ function proxyPlugin(target: string): object {
       // Otherwise Vite would compile a linked copy along with the rules.
       ssr: { external: ["tickwire"] },
     }),
+    configResolved: ({ logger }: { logger: Logger }) => ignoreResets(logger),
     configureServer() {
       // Vite's would end the process before the rooms are saved.
       for (const listener of process.listeners("SIGTERM")) {

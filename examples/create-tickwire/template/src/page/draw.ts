@@ -71,7 +71,8 @@ function drawPuck(puck: Entity<Bumpers, "puck">, isOwn: boolean, frame: number):
     x: position.x + velocity.x * seconds + x,
     y: position.y + velocity.y * seconds + y,
   });
-  for (const seconds of [-0.03, -0.06, -0.09]) disc(ahead(seconds), puckRadius * (1 + 3 * seconds), `${color}30`);
+  for (const seconds of [-0.03, -0.06, -0.09])
+    disc(ahead(seconds), puckRadius * (1 + 3 * seconds), `${color}30`);
   disc(position, puckRadius, color);
   for (const side of [-0.25, 0.25]) disc(ahead(0.015, side, -0.1), 0.12, "#0d1230");
 
