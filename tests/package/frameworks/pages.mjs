@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -23,13 +25,17 @@ export async function bundle(contents, settings = {}) {
 
 /** A tab in which the bundle has run, against `server` in place of the docs' address. Its exports are `globalThis.app`. */
 export async function openBundle(t, browser, server, code, options) {
-  const tab = await Tab.open(t, browser, `${server.httpUrl}/healthz`, options);
-  const body = code.replaceAll("127.0.0.1:8080", new URL(server.httpUrl).host);
-  await tab.page.route("**/app.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
-  await tab.page.route("**/app", (route) =>
-    route.fulfill({ contentType: "text/html", body: '<!doctype html><body style="margin: 0"><main></main>' }),
-  );
-  await tab.page.goto(`${server.httpUrl}/app`);
+  const script = code.replaceAll("127.0.0.1:8080", new URL(server.httpUrl).host);
+  const html = '<!doctype html><body style="margin: 0"><main></main>';
+  // A real server, since Chromium lets only a page that came from this machine open a socket to it.
+  const site = createServer(({ url }, response) => {
+    const [type, body] = url === "/app.js" ? ["text/javascript", script] : ["text/html", html];
+    response.writeHead(200, { "Content-Type": `${type}; charset=utf-8`, Connection: "close" }).end(body);
+  });
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  t.after(() => void site.close());
+  const tab = await Tab.open(t, browser, `http://127.0.0.1:${site.address().port}`, options);
+  await tab.page.waitForLoadState();
   await tab.page.evaluate(async () => {
     globalThis.app = await import("/app.js");
   });

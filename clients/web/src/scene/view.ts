@@ -35,7 +35,13 @@ const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
 const numbersKey = Symbol("numbers");
 const slotsKey = Symbol("slots");
 
-type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [slotsKey]: unknown[] }>;
+/** The count of teleports, and then each blob. Not an array, which MobX would copy. */
+class Slots {
+  [index: number]: unknown;
+  0: unknown = 0;
+}
+
+type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [slotsKey]: Slots }>;
 
 function slotAccessor(index: number): Accessor {
   return {
@@ -144,8 +150,7 @@ export class View<T extends object = object> {
   /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
-  /** The count of teleports, and then each blob. */
-  readonly #slots: unknown[];
+  readonly #slots = new Slots();
 
   /** Adds the layout's properties to `object`. */
   constructor(
@@ -154,7 +159,6 @@ export class View<T extends object = object> {
   ) {
     this.#layout = layout;
     this.numbers = new Float64Array(layout.places.length);
-    this.#slots = [0, ...layout.blobs.map(() => undefined)];
     const holders = [this.#adopt(object)];
     const values = layout.members.map((member) => this.#define(member, holders));
     this.vectors = Array.from(layout.places, (index) =>
