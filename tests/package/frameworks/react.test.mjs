@@ -92,7 +92,13 @@ for (const [major, folder] of [
       const { game, room } = props().options;
       await render({ ...props(), options: { room, game, filter: undefined } });
       await render(props({ seat: "", smoothing: { method: "lerp" }, network: { latencyMs: 150 } }));
-      await eventually(() => evaluate(() => app.seen.status.client.stats.roundTripMs > 150));
+      const isSlow = () => {
+        const { client } = app.seen.status;
+        // Pings travel with what a client sends.
+        client.send("say");
+        return client.stats.roundTripMs > 150;
+      };
+      await eventually(() => evaluate(isSlow), { intervalMs: 100 });
       assert.deepEqual(log, ["join hall"]);
 
       await render(null);
