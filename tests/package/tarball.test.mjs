@@ -56,7 +56,8 @@ describe("the packed package", () => {
   });
 
   it("starts nothing when imported in Node", async () => {
-    const specifiers = entryPoints().map(([path]) => join("tickwire", path));
+    // This app has no React. frameworks/react.test.mjs imports the hooks on a server.
+    const specifiers = entryPoints().flatMap(([path]) => (path === "./react" ? [] : join("tickwire", path)));
     const source = `
       globalThis.WebAssembly = globalThis.setTimeout = globalThis.setInterval = undefined;
       for (const specifier of ${JSON.stringify(specifiers)}) await import(specifier);
@@ -78,7 +79,10 @@ describe("the packed package", () => {
 
   for (const [resolution, settings] of Object.entries(settingsFor)) {
     it(`types a game's entities and inputs, with the module resolution ${resolution}`, () => {
-      const program = compile(["game.ts", "hosted.ts", "tested.ts"].map((file) => join(app, file)), settings);
+      const program = compile(
+        ["game.ts", "hosted.ts", "tested.ts"].map((file) => join(app, file)),
+        settings,
+      );
       // The package's declarations are checked too, but not Node's or the DOM's, which take seconds.
       const files = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(app));
       assert.ok(files.some(({ fileName }) => fileName.endsWith("dist/client.d.ts")));
@@ -114,7 +118,7 @@ describe("the packed package", () => {
           "dist/command/dev/worker.js",
         ],
         platform,
-        external: [...Object.keys(manifest.dependencies), "node:*"],
+        external: [...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }), "node:*"],
         bundle: true,
         format: "esm",
         outdir: "unwritten",
