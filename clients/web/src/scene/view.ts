@@ -33,30 +33,28 @@ class Quaternion {
 
 const vectorsByWidth = [undefined, undefined, Vec2, Vec3, Quaternion];
 const numbersKey = Symbol("numbers");
-const slotsKey = Symbol("slots");
+/** Named as Vue's `markRaw`, so that an entity keeps its identity in a `ref` without growing by a member. */
+const slotsKey = "__v_skip";
 
-/** The count of teleports, and then each blob. Not an array, which MobX would copy. */
+/** The blobs by index, and the count of teleports. Not an array, which MobX would copy. */
 class Slots {
   [index: number]: unknown;
-  0: unknown = 0;
+  teleports = 0;
 }
 
 type Accessor = PropertyDescriptor & ThisType<{ [numbersKey]: Float64Array; [slotsKey]: Slots }>;
 
-function slotAccessor(index: number): Accessor {
-  return {
-    get() {
-      return this[slotsKey][index];
-    },
-    set(value) {
-      this[slotsKey][index] = value;
-    },
-  };
-}
-
 function createAccessor(property: Property, index: number): Accessor {
   const { type, shape, values } = property;
-  if (isBlob(property)) return slotAccessor(1 + index);
+  if (isBlob(property))
+    return {
+      get() {
+        return this[slotsKey][index];
+      },
+      set(value) {
+        this[slotsKey][index] = value;
+      },
+    };
   if (values)
     return {
       get() {
@@ -95,7 +93,15 @@ function accessorOf(property: Property, index: number): Accessor {
 }
 
 /** An entity's `teleports`. */
-export const teleports: Accessor = { ...slotAccessor(0), ...visible };
+export const teleports: Accessor = {
+  get() {
+    return this[slotsKey].teleports;
+  },
+  set(count) {
+    this[slotsKey].teleports = count;
+  },
+  ...visible,
+};
 
 type Vector = Vec2 | Vec3 | Quaternion;
 
@@ -171,27 +177,25 @@ export class View<T extends object = object> {
     const object = Object.isExtensible(this.object) ? this.object : spare;
     for (const { key, holder } of this.#layout.members) if (holder === 0) delete (object as Members)[key];
     const view = new View(layout, object);
-    view.#slots[0] = this.#slots[0];
+    view.#slots.teleports = this.#slots.teleports;
     return view;
   }
 
   readTeleports(tape: OutputTape): void {
-    this.#slots[0] = tape.number();
+    this.#slots.teleports = tape.number();
   }
 
   /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
     const { blobs } = this.#layout;
     for (let index = 0; index < blobs.length; index++) {
-      if (tape.boolean()) this.#slots[1 + index] = (blobs[index] as Coder).read(tape, 0);
+      if (tape.boolean()) this.#slots[index] = (blobs[index] as Coder).read(tape, 0);
     }
   }
 
   #adopt(holder: object): object {
     Object.defineProperty(holder, numbersKey, { value: this.numbers, configurable: true });
-    Object.defineProperty(holder, slotsKey, { value: this.#slots, configurable: true });
-    // Vue's `markRaw`, so that an entity keeps its identity in a `ref`.
-    return Object.defineProperty(holder, "__v_skip", { value: true });
+    return Object.defineProperty(holder, slotsKey, { value: this.#slots, configurable: true });
   }
 
   /** `holders` has `object`, and then its structs. Returns the member's value, if it is a vector or a struct. */
