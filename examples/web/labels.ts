@@ -1,4 +1,5 @@
 import type { Vec2 } from "tickwire";
+import type { Frame } from "./canvas.js";
 import type { View } from "./view.js";
 
 export interface Label {
@@ -16,6 +17,8 @@ interface Place extends Vec2 {
 /** Longer text is squeezed. */
 const maxWidthPx = 180;
 const nameSizePx = 12;
+/** Between a label and its neighbour, or the side of the screen. */
+const gapPx = 4;
 const heightOf = (sizePx: number) => sizePx + 2;
 
 /** Sets the font, and finds the nearest place that is on the screen. */
@@ -27,7 +30,7 @@ function measure(
 ): Place {
   context.font = `600 ${sizePx}px system-ui, sans-serif`;
   const width = Math.min(context.measureText(text).width, maxWidthPx);
-  const x = Math.min(Math.max(at.x, width / 2), screen.x - width / 2);
+  const x = Math.min(Math.max(at.x, width / 2 + gapPx), screen.x - width / 2 - gapPx);
   return { x, y: Math.min(Math.max(at.y, heightOf(sizePx)), screen.y), width };
 }
 
@@ -58,7 +61,6 @@ export function drawLabel(
 /** The nearest free place above the wanted one, since what a label names is below it. Failing that, below. */
 function freePlace(wanted: Place, taken: Place[], screen: Vec2): Place | undefined {
   const height = heightOf(nameSizePx);
-  const gapPx = 4;
   const column = taken.filter(({ x, width }) => Math.abs(x - wanted.x) < (width + wanted.width) / 2 + gapPx);
   const free = [wanted.y, ...column.flatMap(({ y }) => [y - height - 1, y + height + 1])].filter(
     (y) => y >= height && y <= screen.y && column.every((other) => Math.abs(other.y - y) >= height),
@@ -69,7 +71,11 @@ function freePlace(wanted: Place, taken: Place[], screen: Vec2): Place | undefin
 }
 
 /** For a few dozen labels. Each gives way to those before it, and is left out if there is no room. */
-export function drawLabelsApart(context: CanvasRenderingContext2D, { screen }: View, labels: Label[]): void {
+export function drawLabelsApart(
+  context: CanvasRenderingContext2D,
+  { screen }: Pick<View, "screen">,
+  labels: Label[],
+): void {
   const taken: Place[] = [];
   for (const label of labels) {
     const place = freePlace(measure(context, screen, label, nameSizePx), taken, screen);
@@ -77,4 +83,19 @@ export function drawLabelsApart(context: CanvasRenderingContext2D, { screen }: V
     taken.push(place);
     print(context, label, place);
   }
+}
+
+/** For a context that has been moved, turned and scaled: `at` and `rise` are in its units, and the text stays upright. */
+export function drawLabelsAbove({ context, screen }: Frame, labels: Label[], rise: number): void {
+  const toScreen = new DOMMatrix().scale(1 / devicePixelRatio).multiply(context.getTransform());
+  const risePx = rise * Math.hypot(toScreen.a, toScreen.b);
+  const onScreen = labels.map((label) => {
+    const { x, y } = toScreen.transformPoint(label.at);
+    return { ...label, at: { x, y: y - risePx } };
+  });
+  context.save();
+  context.resetTransform();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  drawLabelsApart(context, { screen }, onScreen);
+  context.restore();
 }

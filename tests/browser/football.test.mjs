@@ -34,6 +34,12 @@ test("in the football example a player takes a bot's place, runs under each pred
     await page.keyboard.up(key);
   }
   await until(() => kicks > 0);
+
+  await page.getByText("the avatar").click();
+  await page.getByRole("slider").press("ArrowRight");
+  await page.reload();
+  await page.getByText("125 ms").waitFor();
+  assert.equal(await page.locator("#prediction :checked").inputValue(), "avatar");
   assert.deepEqual(problems, []);
 
   await page.evaluate(async () => (await import("/main.js")).client.leave());

@@ -63,16 +63,9 @@ function paintHealth(context: CanvasRenderingContext2D, share: number): void {
   ]);
 }
 
-function paintHero(
-  context: CanvasRenderingContext2D,
-  { id, name, health, swings }: Entity<Dungeon, "hero">,
-): void {
+function paintHero(context: CanvasRenderingContext2D, { id, health, swings }: Entity<Dungeon, "hero">): void {
   paint(context, heroDrawing((id * 137 + 90) % 360));
   paintHealth(context, health / fullHealth.hero);
-  context.font = "bold 9px Georgia, serif";
-  context.textAlign = "center";
-  context.fillStyle = "#fff4dc";
-  context.fillText(name, 0, -33);
 
   const effort = Math.sin(Math.PI * (swings % 1));
   context.rotate(2 * Math.PI * swings);

@@ -2,6 +2,7 @@ import { type ConnectionError, connect, type Entity } from "tickwire";
 import { animate } from "../../web/canvas.js";
 import { find } from "../../web/dom.js";
 import { watchKeyboard } from "../../web/keyboard.js";
+import { drawLabelsAbove } from "../../web/labels.js";
 import { explain, tellStatus } from "../../web/status.js";
 import { watchButton, watchStick } from "../../web/stick.js";
 import { Grid } from "../grid.js";
@@ -55,7 +56,8 @@ function swing(isHeld: boolean): void {
 const figures = new Map<number, Entity<Dungeon>>();
 let scenery: Scenery | undefined;
 
-animate(find<HTMLCanvasElement>("#dungeon"), ({ context, screen, nowMs }) => {
+animate(find<HTMLCanvasElement>("#dungeon"), (frame) => {
+  const { context, screen, nowMs } = frame;
   const scene = client.sample(nowMs);
   for (const { id } of [...scene.despawned, ...scene.leftView]) figures.delete(id);
   for (const entity of scene.spawned) if (entity.kind !== "tile") figures.set(entity.id, entity);
@@ -68,4 +70,7 @@ animate(find<HTMLCanvasElement>("#dungeon"), ({ context, screen, nowMs }) => {
   scenery.draw(context, eye, nowMs);
   const backToFront = [...figures.values()].sort((a, b) => a.position.y - b.position.y);
   for (const figure of backToFront) drawFigure(context, figure, nowMs);
+  const heroes = [...figures.values()].filter((figure) => figure.kind === "hero");
+  const names = heroes.map(({ name, position }) => ({ text: name, at: position, colour: "#fff4dc" }));
+  drawLabelsAbove(frame, names, 1);
 });

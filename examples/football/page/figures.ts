@@ -1,10 +1,10 @@
 import type { Entity, Scene, Vec2 } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
+import { drawLabelsAbove, type Label } from "../../web/labels.js";
 import { ballRadius, footballerRadius, reach } from "../pitch.js";
 import type { Football } from "../schema.js";
 import { distance, length, plus, towards } from "../vectors.js";
 import { type Context, colours, fillCircle, strokeCircle } from "./paint.js";
-import { isUpright } from "./stadium.js";
 
 const trailMs = 160;
 /** Metres between two patches of the ball. */
@@ -67,23 +67,12 @@ function drawFootballer(
   }
 }
 
-function drawName({ context, screen }: Frame, name: string, position: Vec2, style: string): void {
-  context.save();
-  context.translate(position.x, position.y);
-  if (isUpright(screen)) context.rotate(Math.PI / 2);
-  context.scale(1 / 30, 1 / 30);
-  context.font = `700 ${isUpright(screen) ? 18 : 13}px system-ui, sans-serif`;
-  context.textAlign = "center";
-  context.fillStyle = style;
-  context.fillText(name, 0, -32);
-  context.restore();
-}
-
 export function drawFigures(frame: Frame, scene: Scene<Football>, avatar: number): void {
   const { context, nowMs } = frame;
   const ball = scene.entities.find((entity) => entity.kind === "ball");
   if (!ball) return;
   drawTrail(context, ball, nowMs);
+  const names: Label[] = [];
   for (const entity of scene.entities) {
     if (entity.kind !== "footballer") continue;
     const { position } = entity;
@@ -93,7 +82,8 @@ export function drawFigures(frame: Frame, scene: Scene<Football>, avatar: number
       strokeCircle(context, position, footballerRadius + 0.2, colours.own, isInReach ? 0.2 : 0.08);
     }
     drawFootballer(context, entity, ball.position);
-    drawName(frame, entity.name, position, isOwn ? colours.own : "#ffffffd0");
+    names.push({ text: entity.name, at: position, colour: isOwn ? colours.own : "white" });
   }
+  drawLabelsAbove(frame, names, footballerRadius + 0.3);
   drawBall(context, ball);
 }
