@@ -42,11 +42,11 @@ test("the racing example draws its track, and others see the car that it drives"
   await eventually(() => watcher.sample() && Math.abs(car.position.z - start.position.z) > 1, patience);
   assert.notDeepEqual(car.rotation, start.rotation);
 
-  await page.keyboard.up("ArrowUp");
+  // The key is still held, so only the brake can stop the car.
   const lift = await drag(page, await centreOf(page.getByRole("button", { name: "Brake" })));
-  await eventually(() => watcher.sample() && car.speed <= 0, patience);
+  await page.getByText(/ 0 km\/h/).waitFor();
   await lift();
   await drag(page, await centreOf(page.getByRole("button", { name: "Go" })));
-  await eventually(() => watcher.sample() && car.speed > 3, patience);
+  await page.getByText(/\d\d km\/h/).waitFor();
   assert.deepEqual(problems, []);
 });
