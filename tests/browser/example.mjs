@@ -10,7 +10,9 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 /** Runs what `npm run NAME` does, and resolves to the page's address. */
 export async function startExample(t, name, flags = []) {
   const script = `examples/${name}/start.mjs`;
-  const example = spawn(process.execPath, ["--import", "tsx", script, "--port", "0", ...flags], { cwd: root });
+  const example = spawn(process.execPath, ["--import", "tsx", script, "--port", "0", ...flags], {
+    cwd: root,
+  });
   const closed = once(example, "close");
   t.after(() => example.kill() && closed);
   let logs = "";
