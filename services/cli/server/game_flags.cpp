@@ -79,6 +79,10 @@ void add_games(Command& command, const Program& program, ServerOptions& options)
     flags.push_back({"--tick-rate", "Frames simulated per second", &options.rates.tick_rate, any_rate});
     flags.push_back({"--send-every", "Frames per snapshot, at most a second's worth",
                      &options.rates.send_every, any_rate});
+    // A program that has long had a GameFlag such as --data must survive a new built-in flag of that name.
+    std::erase_if(flags, [&](const Flag& built_in) {
+        return std::ranges::count(program.game_flags, built_in.name, &GameFlag::name) != 0;
+    });
     // These come first, so that a GameFlag's `load` can read their variables.
     for (const Program::Flag& flag : program.flags) flags.push_back(program_flag(flag));
     for (const GameFlag& flag : program.game_flags) {

@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
         throw std::runtime_error("no games today");
     };
     return run(argc, argv,
-               {.game_flags = {{.name = "--level", .load = load_level}},
+               {.game_flags = {{.name = "--level", .load = load_level}, {.name = "--data", .load = load_level}},
                 .flags = {{"--wet", "Rain", &is_wet},
                           {"--laps", "Laps", &laps},
                           {"--seed", "Seed", &seed},

@@ -100,6 +100,9 @@ describe("a flag that adds a game", () => {
     );
     await assertRefused(["--level", "1"], {}, 1, "--level: the disk is full");
   });
+
+  it("takes the place of a built-in flag with the same name", () =>
+    assertRefused(["--data", "hard"], {}, 2, "--data: 'hard' is not a number"));
 });
 
 describe("a game's log lines", () => {
