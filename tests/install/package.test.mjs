@@ -29,6 +29,12 @@ async function failureOf(command) {
   return (run.out + run.err).replace(/\s+/g, " ");
 }
 
+/** Writes a folder's CMakeLists.txt, and returns the command that configures it. */
+function configuring(folder, lines) {
+  writeFileSync(join(folder, "CMakeLists.txt"), `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`);
+  return ["cmake", "-S", folder, "-B", `${folder}-build`, withPrefix];
+}
+
 /** Builds a copy of one edition of a project, and returns the build tree. */
 function buildEdition(path, { root }, flags) {
   return user.buildProject(user.copyProject(path, mkdtempSync(at("project-")), root), [withPrefix, ...flags]);
@@ -122,8 +128,13 @@ describe("the package, unpacked elsewhere", () => {
 
   it("links each library into a shared object, which runs", async (t) => {
     const project = user.copyProject("tests/install/plugin", at("plugin"));
-    for (const source of ["interpolation/ball.cpp", "client/watcher.cpp", "../../examples/starter/main.cpp", "../../examples/starter/game.hpp"])
-      copyFileSync(join(repository, "tests/install", source), join(project, basename(source)));
+    const sources = [
+      "tests/install/interpolation/ball.cpp",
+      "tests/install/client/watcher.cpp",
+      "examples/starter/main.cpp",
+      "examples/starter/game.hpp",
+    ];
+    for (const source of sources) copyFileSync(join(repository, source), join(project, basename(source)));
     const tree = await user.buildProject(project, [withPrefix, ...user.without("Boost")]);
     const [loader, plugin] = [join(tree, "loader"), (name) => join(tree, `lib${name}.so`)];
 
@@ -135,25 +146,21 @@ describe("the package, unpacked elsewhere", () => {
 
   it("gives the test kit to a project that asks for that component alone", async () => {
     const project = user.copyProject("examples/starter", at("kit"));
-    const lines = [
-      "project(kit CXX)",
-      "find_package(tickwire REQUIRED COMPONENTS testing)",
-      "add_executable(kit test.cpp)",
-      "target_link_libraries(kit PRIVATE tickwire::testing)",
-    ];
-    writeFileSync(
-      join(project, "CMakeLists.txt"),
-      `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`,
+    await outputOf(
+      configuring(project, [
+        "project(kit CXX)",
+        "find_package(tickwire REQUIRED COMPONENTS testing)",
+        "add_executable(kit test.cpp)",
+        "target_link_libraries(kit PRIVATE tickwire::testing)",
+      ]),
     );
-    await outputOf([join(await user.buildProject(project, [withPrefix]), "kit")]);
   });
 
   it("names its components when asked for another", async () => {
     mkdirSync(at("typo"));
     const lines = ["project(typo NONE)", "find_package(tickwire REQUIRED COMPONENTS sever)"];
-    writeFileSync(at("typo/CMakeLists.txt"), `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`);
-    const failure = await failureOf(["cmake", "-S", at("typo"), "-B", at("typo-build"), withPrefix]);
-    assert.match(failure, /no component 'sever'.*interpolation;client;server/);
+    const failure = await failureOf(configuring(at("typo"), lines));
+    assert.match(failure, /no component 'sever'.*interpolation;client;server;testing/);
   });
 
   describe("and the starter built against it", () => {

@@ -3,9 +3,8 @@
 #include <functional>
 #include <ostream>
 
-// Each call writes one line to the server's log, from any thread. Its parts are joined as by `<<`, and only
-// if
-// --log-level lets the line through. They may hold users' text: control characters are escaped.
+// Each call writes one line to the server's log, from any thread. Its parts are joined as by `<<`, but only
+// for a line that --log-level lets through. They may hold users' text: control characters are escaped.
 //
 // Outside `run`, as in a test, lines above the level debug go to standard error. Rules that a client runs to
 // predict log nothing.
