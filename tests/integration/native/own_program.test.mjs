@@ -18,11 +18,11 @@ async function serveDojo(t, flags) {
   const server = await startCommand("serve", flags, { executable: built("tests/bin/dojo_server") });
   const clients = [];
   t.after(() => {
-    for (const client of clients) client.close();
+    for (const client of clients) client.leave();
     return server.stop();
   });
-  async function join(options, room = "mat") {
-    const client = await connect(server.wsUrl, { game: "dojo", room, options });
+  async function join(joinOptions, room = "mat") {
+    const client = await connect(server.wsUrl, { game: "dojo", room, joinOptions });
     clients.push(client);
     return client;
   }
