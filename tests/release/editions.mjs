@@ -1,5 +1,5 @@
 // frozen/ holds files of the release, at their paths in its checkout. They are never edited.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { repository } from "../containers/dockerfile.mjs";
@@ -34,5 +34,6 @@ export function filesUnder(folder) {
 /** The editions of a CMake project, compared by the files that the release's has. */
 export function editionsOfProject(path) {
   const files = filesUnder(join(frozen, path));
-  return editionsOf((root) => files.map((file) => readFileSync(join(root, path, file), "utf8")));
+  const textAt = (place) => existsSync(place) && readFileSync(place, "utf8");
+  return editionsOf((root) => files.map((file) => textAt(join(root, path, file))));
 }
