@@ -31,7 +31,10 @@ async function failureOf(command) {
 
 /** Writes a folder's CMakeLists.txt, and returns the command that configures it. */
 function configuring(folder, lines) {
-  writeFileSync(join(folder, "CMakeLists.txt"), `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`);
+  writeFileSync(
+    join(folder, "CMakeLists.txt"),
+    `cmake_minimum_required(VERSION 3.25)\n${lines.join("\n")}\n`,
+  );
   return ["cmake", "-S", folder, "-B", `${folder}-build`, withPrefix];
 }
 

@@ -31,13 +31,14 @@ int main(int argc, char** argv) {
         log_error("error");
         throw std::runtime_error("no games today");
     };
-    return run(argc, argv,
-               {.game_flags = {{.name = "--level", .load = load_level}, {.name = "--data", .load = load_level}},
-                .flags = {{"--wet", "Rain", &is_wet},
-                          {"--laps", "Laps", &laps},
-                          {"--seed", "Seed", &seed},
-                          {.name = "--grip", .description = "Grip", .variable = &grip, .max = 0.1},
-                          {"--gravity", "Gravity", &gravity},
-                          {name != nullptr ? name : "--motto", "Motto", &motto}},
-                .define_games = report});
+    return run(
+        argc, argv,
+        {.game_flags = {{.name = "--level", .load = load_level}, {.name = "--data", .load = load_level}},
+         .flags = {{"--wet", "Rain", &is_wet},
+                   {"--laps", "Laps", &laps},
+                   {"--seed", "Seed", &seed},
+                   {.name = "--grip", .description = "Grip", .variable = &grip, .max = 0.1},
+                   {"--gravity", "Gravity", &gravity},
+                   {name != nullptr ? name : "--motto", "Motto", &motto}},
+         .define_games = report});
 }
