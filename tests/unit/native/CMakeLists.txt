@@ -2,4 +2,4 @@ find_package(OpenSSL REQUIRED)
 
 tickwire_test(native
     SOURCES client_test.cpp watch_test.cpp
-    LIBRARIES tickwire_client tickwire_cli OpenSSL::Crypto)
+    LIBRARIES tickwire_client tickwire_cli tickwire_boost OpenSSL::Crypto)
