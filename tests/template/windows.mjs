@@ -10,7 +10,7 @@ export async function openWindow(test, browser, url, options) {
 
 /** Looks in every frame, where a locator would wait up to half a second between looks. */
 export const shows = (tab, text) =>
-  tab.page.waitForFunction((wanted) => document.body.innerText.includes(wanted), text);
+  tab.page.waitForFunction((wanted) => document.body.textContent.includes(wanted), text);
 
 /** Waits for the puck with this label to be drawn some way further down than it was. */
 export function movesDown(tab, label) {
