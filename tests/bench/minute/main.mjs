@@ -2,19 +2,24 @@
 // and the real registry. And then from saving the rules to a window that shows their effect.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { launchBrowser } from "../../browser/browser.mjs";
 import { freePorts } from "../../containers/processes.mjs";
 import { inCheckout, Project } from "../../template/project.mjs";
 import { marker, openWindow, predictsWith, seeMovement, shows } from "../../template/windows.mjs";
 import { median, rounded, runBenchmark, wholeNumber } from "../command.mjs";
 
+/** Between two edits, as an author takes. `dev` gets a thread ready for the next rules meanwhile. */
+const typingMs = 2000;
+
 /** For each edit, the milliseconds until both the server and the page's prediction are seen to run it. */
 async function timeSwaps(project, tab, count) {
   const timesMs = [];
   let previous = "";
   for (let swap = 0; swap < count; swap++) {
+    await pause(typingMs);
     const mark = -100 - swap;
     const startMs = performance.now();
     project.edit("src/rules.ts", `tick() {${previous}`, `tick() {${marker(mark)}`);
@@ -54,7 +59,13 @@ async function measure(swaps, scope) {
 
   const swapsMs = await timeSwaps(project, tab, swaps);
   const total = rounded(rows.reduce((sum, { seconds }) => sum + seconds, 0));
-  return { rows, total_seconds: total, swap_ms: median(swapsMs), worst_swap_ms: Math.max(...swapsMs) };
+  return {
+    rows,
+    total_seconds: total,
+    swap_ms: median(swapsMs),
+    worst_swap_ms: Math.max(...swapsMs),
+    load_average: rounded(loadavg()[0]),
+  };
 }
 
 await runBenchmark({ swaps: { type: "string", default: "10" } }, async (flags) => {
