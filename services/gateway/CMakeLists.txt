@@ -32,10 +32,11 @@ tickwire_library(gateway_requests
         files/file_response.cpp files/gzip_cache.cpp files/gzip_job.cpp files/media_types.cpp
         files/not_found.cpp files/request_headers.cpp files/static_files.cpp
         limits/client_address.cpp
-    PUBLIC tickwire_boost
+        websocket/message_reader.cpp
+    PUBLIC tickwire_model tickwire_boost
     PRIVATE ZLIB::ZLIB)
 
-# Beast is slow to compile, so only the two *_connection.cpp files include its streams.
+# Beast is slow to compile, so only http_connection.cpp and message_reader.cpp include its streams.
 tickwire_library(gateway_net HEADERS asio
     SOURCES
         http/console_route.cpp http/http_connection.cpp http/probes.cpp http/response_body.cpp http/routes.cpp

@@ -32,6 +32,7 @@ extern const Target back_end;
 extern const Target tokens;
 extern const Target key_sets;
 extern const Target requests;
+extern const Target websocket_frames;
 extern const Target room_lists;
 extern const Target queues;
 extern const Target deltas;

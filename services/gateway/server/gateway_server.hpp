@@ -8,6 +8,7 @@
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/read_poller.hpp"
 #include "services/gateway/tcp/socket.hpp"
+#include "services/gateway/websocket/message_reader.hpp"
 #include "services/runtime/reporter.hpp"
 
 #include <atomic>
@@ -65,7 +66,8 @@ private:
     BackEnd back_end_;
     Routes routes_;
     ConnectionContext context_;
-    /// Owns the WebSockets, through their pending reads.
+    ParserPool parsers_;
+    /// Owns the WebSockets.
     ReadPoller poller_;
     std::vector<std::string> required_games_;
     Executor executor_;

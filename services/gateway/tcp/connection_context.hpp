@@ -18,6 +18,7 @@ namespace tickwire {
 class BackEnd;
 class Gateway;
 class GzipCache;
+class ParserPool;
 class ReadPoller;
 class Routes;
 class Service;
@@ -57,6 +58,7 @@ struct ConnectionContext {
     Service* queue_clients = nullptr;
     ConnectionLimiter* limiter = nullptr;
     ReadPoller* poller = nullptr;
+    ParserPool* parsers = nullptr;
     BackEnd* back_end = nullptr;
     Service* console = nullptr;
     /// With none, files are sent as they are.

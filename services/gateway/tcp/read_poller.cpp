@@ -22,14 +22,6 @@ int create_epoll() {
     return epoll;
 }
 
-/// Swaps the handlers, because in Boost 1.81 each move of a handler wraps it in one more layer.
-void grow(std::vector<ReadPoller::Handler>& handlers, std::size_t size) {
-    if (size <= handlers.size()) return;
-    std::vector<ReadPoller::Handler> grown(2 * size);
-    for (std::size_t i = 0; i < handlers.size(); ++i) grown[i].swap(handlers[i]);
-    handlers.swap(grown);
-}
-
 }  // namespace
 
 ReadPoller::ReadPoller(const Executor& executor)
@@ -41,20 +33,20 @@ ReadPoller::~ReadPoller() {
     if (!epoll_watcher_.is_open()) ::close(epoll_);
 }
 
-bool ReadPoller::add(int socket) {
+bool ReadPoller::add(int socket, std::shared_ptr<Listener> listener) {
     epoll_event event{.events = EPOLLIN, .data = {.fd = socket}};
     if (::epoll_ctl(epoll_, EPOLL_CTL_ADD, socket, &event) != 0) return false;
-    grow(handlers_, static_cast<std::size_t>(socket) + 1);
+    const auto index = static_cast<std::size_t>(socket);
+    listeners_.resize(std::max(listeners_.size(), index + 1));
+    listeners_[index] = std::move(listener);
     ++sockets_;
     return true;
 }
 
 void ReadPoller::remove(int socket) {
-    if (::epoll_ctl(epoll_, EPOLL_CTL_DEL, socket, nullptr) == 0) --sockets_;
-}
-
-void ReadPoller::wait(int socket, Handler handler) {
-    handlers_.at(static_cast<std::size_t>(socket)).swap(handler);
+    if (::epoll_ctl(epoll_, EPOLL_CTL_DEL, socket, nullptr) != 0) return;
+    listeners_[static_cast<std::size_t>(socket)].reset();
+    --sockets_;
 }
 
 void ReadPoller::poll() {
@@ -62,10 +54,9 @@ void ReadPoller::poll() {
     const int count = std::max(::epoll_wait(epoll_, events.data(), max_sockets_per_poll, 0), 0);
     skips_pause_ = count == max_sockets_per_poll;
     for (const epoll_event& event : std::span{events}.first(static_cast<std::size_t>(count))) {
-        // A socket with no handler is still busy with earlier input. The kernel will report it again.
-        Handler handler;
-        handler.swap(handlers_[static_cast<std::size_t>(event.data.fd)]);
-        handler ? handler() : skip_next_pause();
+        // A copy, since the listener may remove itself.
+        if (const auto listener = listeners_[static_cast<std::size_t>(event.data.fd)])
+            listener->handle_readable(monotonic_now());
     }
     count > 0 && sockets_ >= min_sockets_to_pause && !skips_pause_ ? poll_after_pause() : poll_when_ready();
 }

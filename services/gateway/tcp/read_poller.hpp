@@ -2,9 +2,9 @@
 
 #include "services/runtime/event_loop.hpp"
 
-#include <boost/asio/any_completion_handler.hpp>
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 
+#include <memory>
 #include <vector>
 
 namespace tickwire {
@@ -16,7 +16,13 @@ namespace tickwire {
 /// must not run after the poller is destroyed.
 class ReadPoller {
 public:
-    using Handler = boost::asio::any_completion_handler<void()>;
+    class Listener {
+    public:
+        virtual ~Listener() = default;
+
+        /// The socket has input, has failed or has been shut down. Each poll says so until that is dealt with.
+        virtual void handle_readable(TimePoint now) = 0;
+    };
 
     /// The longest that a message waits to be noticed, on a loop that has nothing else to do.
     static constexpr Duration pause = std::chrono::milliseconds{4};
@@ -29,15 +35,12 @@ public:
     ReadPoller& operator=(const ReadPoller&) = delete;
     ~ReadPoller();
 
-    /// False if the kernel refuses.
-    [[nodiscard]] bool add(int socket);
-    /// Call it before closing the socket, while no handler waits for it. Ignores a socket that was never
-    /// added.
+    /// Keeps the listener alive until `remove`. False if the kernel refuses.
+    [[nodiscard]] bool add(int socket, std::shared_ptr<Listener> listener);
+    /// Call it before closing the socket. Ignores a socket that was never added.
     void remove(int socket);
 
-    /// Calls the handler once, when the socket has input, has failed or has been shut down.
-    void wait(int socket, Handler handler);
-    /// For a handler that has left input unread.
+    /// For a listener that has left input unread.
     void skip_next_pause() { skips_pause_ = true; }
 
 private:
@@ -50,7 +53,7 @@ private:
     boost::asio::posix::basic_stream_descriptor<Executor> epoll_watcher_;
     Timer timer_;
     /// Indexed by descriptor.
-    std::vector<Handler> handlers_;
+    std::vector<std::shared_ptr<Listener>> listeners_;
     std::size_t sockets_ = 0;
     bool skips_pause_ = false;
 };

@@ -1,41 +1,22 @@
 #include "services/gateway/websocket/websocket_connection.hpp"
 
 #include "services/gateway/gateway.hpp"
-#include "services/gateway/websocket/queued_stream.hpp"
+#include "services/gateway/tcp/read_poller.hpp"
+#include "services/gateway/websocket/write_queue.hpp"
 #include "services/runtime/beat.hpp"
 #include "services/runtime/log.hpp"
 
-#include <boost/beast/websocket/stream.hpp>
+#include <boost/asio/post.hpp>
 
 #include <algorithm>
-#include <vector>
+#include <array>
 
 namespace tickwire {
 namespace {
 
-namespace websocket = boost::beast::websocket;
-
-/// Holds an ordinary update. The buffer grows for a larger message, and shrinks again after it.
-constexpr std::size_t idle_buffer_bytes = 256;
-
-Closure closure_of(std::uint16_t code, std::string reason) {
-    return {static_cast<CloseCode>(code), std::move(reason)};
-}
-
-/// The closure for a client whose frames Beast refused. Empty for any other failure.
-std::optional<Closure> violation_of(ErrorCode error, std::size_t max_message_bytes) {
-    if (error == websocket::error::message_too_big) {
-        return Closure{CloseCode::message_too_large,
-                       "a message may have at most " + std::to_string(max_message_bytes) + " bytes"};
-    }
-    if (error == websocket::error::bad_frame_payload) {
-        return closure_of(websocket::close_code::bad_payload, error.message());
-    }
-    if (error == websocket::condition::protocol_violation) {
-        return closure_of(websocket::close_code::protocol_error, error.message());
-    }
-    return std::nullopt;
-}
+/// How much one poll reads of a connection. It bounds how long a client can hold up the others.
+constexpr std::size_t client_read_bytes = 2048;
+constexpr std::size_t trusted_read_bytes = 65'536;
 
 /// Joins all X-Forwarded-For headers, since a proxy may add a header rather than extend the last.
 std::string forwarded_for(const UpgradeRequest& request) {
@@ -45,21 +26,23 @@ std::string forwarded_for(const UpgradeRequest& request) {
     return addresses;
 }
 
-/// Beast reads and the queue writes. The pending read owns the connection, which ends only when that read
-/// fails. Any other failure aborts the socket, and so makes the read fail.
-class WebSocketConnection final : public Peer, public std::enable_shared_from_this<WebSocketConnection> {
+/// The poller owns the connection, which ends only when a read finds the end. Any other failure aborts the
+/// socket, and so makes it readable.
+class WebSocketConnection final : public Peer,
+                                  public ReadPoller::Listener,
+                                  public std::enable_shared_from_this<WebSocketConnection>,
+                                  MessageReader::Listener {
 public:
     WebSocketConnection(Socket socket, ConnectionPermit permit, Service& service, ConnectionContext& context)
         : guard_(context.limits.flood),
-          stream_(std::move(socket), *context.poller, guard_),
-          timer_(stream_.get_executor()),
-          permit_(std::move(permit)),
+          reader_(*context.parsers, *this, context.limits.message_bytes),
+          queue_(std::make_shared<WriteQueue>(std::move(socket))),
           service_(service),
-          context_(context) {}
+          context_(context),
+          timer_(queue_->socket().executor()),
+          permit_(std::move(permit)) {}
 
     void accept(const UpgradeRequest& request) {
-        stream_.read_message_max(context_.limits.message_bytes);
-        stream_.control_callback([this](auto /*kind*/, auto /*payload*/) { note_activity(); });
         const std::string forwarded = forwarded_for(request);
         // Browsers hide the status of a failed handshake from the page, so a refusal comes after it.
         // The console has a limit of its own, and is needed most when the server is full.
@@ -68,15 +51,13 @@ public:
                                  : context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
         // The header of an untrusted proxy also shows that the client may be remote.
         is_local_ = permit_.client.is_local && forwarded.empty();
-        ErrorCode error;
-        stream_.accept(request, error);
-        if (error || !context_.poller->add(descriptor())) return finish();
+        if (!reader_.accept(request) || !context_.poller->add(descriptor(), shared_from_this())) return finish();
         open(refusal);
     }
 
-    void send(std::span<const std::string_view> parts) override { queue().send_message(parts); }
+    void send(std::span<const std::string_view> parts) override { queue_->send_message(parts); }
 
-    [[nodiscard]] bool is_backed_up() const override { return queue().waiting_bytes() > 0; }
+    [[nodiscard]] bool is_backed_up() const override { return queue_->waiting_bytes() > 0; }
 
     [[nodiscard]] std::optional<Closure> admit_room(bool exists, TimePoint now) override {
         return context_.limiter->admit_room(permit_.client, now, exists);
@@ -91,22 +72,22 @@ public:
 
     void trust(std::size_t max_bytes) override {
         guard_.disable();
-        stream_.read_message_max(max_bytes);
-        queue().allow_backlog(max_bytes);
+        is_trusted_ = true;
+        reader_.set_max_message_bytes(max_bytes);
+        queue_->allow_backlog(max_bytes);
     }
 
     void close(const Closure& closure) override {
         log::debug("closing a connection from " + permit_.client.ip.to_string() + " with code " +
                    std::to_string(static_cast<int>(closure.code)) + ": " + closure.reason);
         id_.reset();
-        queue().send_close(closure);
+        queue_->send_close(closure);
         // The last snapshot may be behind a stall, which a client sits out for 10 s.
         start_closing(closure.code == CloseCode::kicked || closure.code == CloseCode::room_closed ? 2 : 1);
     }
 
 private:
-    [[nodiscard]] WriteQueue& queue() const { return stream_.next_layer().queue(); }
-    [[nodiscard]] int descriptor() const { return queue().socket().descriptor(); }
+    [[nodiscard]] int descriptor() const { return queue_->socket().descriptor(); }
 
     void open(const std::optional<Closure>& refusal) {
         websocket_usage_ = context_.websockets.acquire();
@@ -119,7 +100,6 @@ private:
             wake_at(next_ping(last_heard_));
             id_ = service_.handle_open(*this, last_heard_);
         }
-        read();
     }
 
     void reject(const Closure& closure) {
@@ -127,53 +107,61 @@ private:
         close(closure);
     }
 
-    void read() {
-        if (received_ == buffer_.size()) buffer_.resize(std::max(idle_buffer_bytes, 2 * received_));
-        stream_.async_read_some(boost::asio::buffer(buffer_) + received_,
-                                [self = shared_from_this()](ErrorCode error, std::size_t bytes) {
-                                    if (error) return self->handle_end(error);
-                                    self->received_ += bytes;
-                                    if (self->stream_.is_message_done()) self->handle_message();
-                                    self->read();
-                                });
+    void handle_readable(TimePoint now) override {
+        std::array<char, trusted_read_bytes> space;
+        const auto buffer = boost::asio::buffer(space, is_trusted_ ? trusted_read_bytes : client_read_bytes);
+        ErrorCode error;
+        const std::size_t bytes = queue_->socket().receive(buffer, error);
+        if (error == boost::asio::error::would_block) return;
+        if (error) {
+            forget(CloseCode::lost);
+            return finish();
+        }
+        if (bytes == buffer.size()) context_.poller->skip_next_pause();
+
+        last_read_ = now;
+        guard_.handle_read(bytes, now);
+        const auto last = guard_.is_flooded() ? std::nullopt : reader_.read({space.data(), bytes});
+        if (!last && !guard_.is_flooded()) return;
+        if (guard_.is_flooded()) {
+            end(guard_.closure());
+        } else if (last->is_violation) {
+            end(last->closure);
+        } else {
+            forget(last->closure.code);
+            queue_->send_close(last->closure.code == CloseCode{} ? Closure{} : last->closure);
+        }
+        finish();
     }
 
-    /// For each message, ping and pong.
+    void handle_message(std::string_view message, bool is_text) override {
+        note_activity();
+        if (is_text) end({CloseCode::malformed_message, "messages must be binary, not text"});
+        if (id_) service_.handle_message(*id_, message, last_heard_);
+        flush_soon();
+    }
+
+    void handle_control_frame() override { note_activity(); }
+    void handle_output(std::string_view bytes) override { queue_->send_raw(bytes); }
+
     void note_activity() {
-        last_heard_ = monotonic_now();
+        last_heard_ = last_read_;
         guard_.handle_message();
         if (guard_.is_flooded()) end(guard_.closure());
-    }
-
-    void handle_message() {
-        note_activity();
-        if (stream_.got_text()) end({CloseCode::malformed_message, "messages must be binary, not text"});
-        if (id_) service_.handle_message(*id_, {buffer_.data(), received_}, last_heard_);
-        received_ = 0;
-        if (buffer_.size() > idle_buffer_bytes) buffer_ = std::vector<char>{};
-        flush_soon();
     }
 
     /// Flushes after the other messages of this poll, so that a room gets them all in one packet.
     void flush_soon() {
         if (std::exchange(context_.is_flush_posted, true)) return;
-        boost::asio::post(stream_.get_executor(), [&context = context_] {
+        boost::asio::post(timer_.get_executor(), [&context = context_] {
             context.is_flush_posted = false;
             context.gateway->flush(monotonic_now());
         });
     }
 
-    void handle_end(ErrorCode error) {
-        if (guard_.is_flooded()) end(guard_.closure());
-        if (const auto violation = violation_of(error, stream_.read_message_max())) end(*violation);
-        const auto cause =
-            error == websocket::error::closed ? CloseCode{stream_.reason().code} : CloseCode::lost;
+    /// Tells the service that the client has gone.
+    void forget(CloseCode cause) {
         if (id_) service_.handle_close(*std::exchange(id_, std::nullopt), cause, monotonic_now());
-        if (error == websocket::error::closed) {
-            const std::uint16_t code = stream_.reason().code;
-            queue().send_close(code == websocket::close_code::none ? Closure{} : closure_of(code, ""));
-        }
-        finish();
     }
 
     /// Closes through the service, which frees the seat, counts the cause and calls `close`.
@@ -183,8 +171,9 @@ private:
 
     void finish() {
         start_closing();
+        const auto self = shared_from_this();
         context_.poller->remove(descriptor());
-        queue().finish(shared_from_this());
+        queue_->finish(self);
     }
 
     void start_closing(int timeouts = 1) {
@@ -192,7 +181,7 @@ private:
             wake_at(monotonic_now() + timeouts * context_.limits.close_timeout);
     }
 
-    /// Beast's own time-outs would set a timer again for every message.
+    /// The timer is not set again for every message.
     void wake_at(TimePoint time) {
         timer_.expires_at(time);
         timer_.async_wait([weak = weak_from_this()](ErrorCode /*error*/) {
@@ -208,29 +197,31 @@ private:
     }
 
     void handle_timer() {
-        if (is_closing_) return queue().socket().abort();
+        if (is_closing_) return queue_->socket().abort();
 
         const TimePoint now = monotonic_now();
         const TimePoint idle_at = last_heard_ + context_.limits.idle_timeout;
         if (now >= idle_at) return end({CloseCode::timed_out, "the client did not answer pings"});
-        queue().send_ping();
+        queue_->send_ping();
         wake_at(std::min(next_ping(now), idle_at));
     }
 
     FloodGuard guard_;
-    websocket::stream<QueuedStream, /*deflateSupported=*/false> stream_;
-    Timer timer_;
-    ConnectionPermit permit_;
-    UsageCounter::Handle websocket_usage_;
+    MessageReader reader_;
+    std::shared_ptr<WriteQueue> queue_;
     Service& service_;
     ConnectionContext& context_;
     /// Set while the service knows this connection.
     std::optional<ConnectionId> id_;
-    std::vector<char> buffer_;
-    std::size_t received_ = 0;
+    TimePoint last_read_;
+    /// When the last whole message or control frame was read.
     TimePoint last_heard_;
+    bool is_trusted_ = false;
     bool is_local_ = false;
     bool is_closing_ = false;
+    Timer timer_;
+    ConnectionPermit permit_;
+    UsageCounter::Handle websocket_usage_;
 };
 
 }  // namespace

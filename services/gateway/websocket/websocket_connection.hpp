@@ -2,13 +2,9 @@
 
 #include "services/gateway/tcp/connection_context.hpp"
 #include "services/gateway/tcp/socket.hpp"
-
-#include <boost/beast/http/empty_body.hpp>
-#include <boost/beast/http/message.hpp>
+#include "services/gateway/websocket/message_reader.hpp"
 
 namespace tickwire {
-
-using UpgradeRequest = boost::beast::http::request<boost::beast::http::empty_body>;
 
 /// Answers the handshake, then connects the socket to the service until either ends the connection. The
 /// permit is held until the socket closes.

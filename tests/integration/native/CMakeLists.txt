@@ -1,5 +1,7 @@
 tickwire_test(shell
-    SOURCES gateway_server_test.cpp listener_test.cpp read_poller_test.cpp routes_test.cpp write_queue_test.cpp
+    SOURCES
+        gateway_server_test.cpp listener_test.cpp message_reader_test.cpp read_poller_test.cpp routes_test.cpp
+        write_queue_test.cpp
     LIBRARIES tickwire_bus tickwire_gateway_net)
 
 add_executable(track_server auction.cpp track_server.cpp)

@@ -3,6 +3,7 @@
 #include "services/bus/local_bus.hpp"
 #include "services/gateway/server/load_balancer.hpp"
 #include "tests/integration/native/raw_client.hpp"
+#include "tests/support/websocket_frames.hpp"
 #include "tests/unit/files/web_folder.hpp"
 
 #include <gmock/gmock.h>
@@ -20,11 +21,6 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 constexpr auto ping = "\x89\0"sv;
-
-/// A short frame from a client. Its mask of zeros leaves the payload as it is.
-std::string client_frame(char first_byte, const std::string& payload) {
-    return std::string{first_byte, static_cast<char>(0x80 + payload.size()), 0, 0, 0, 0} + payload;
-}
 
 /// A gateway with no simulation behind it.
 struct Site {

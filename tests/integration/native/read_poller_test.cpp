@@ -19,24 +19,27 @@ protected:
         boost::asio::local::stream_protocol::socket far;
     };
 
+    struct ByteReader : ReadPoller::Listener {
+        ByteReader(Pair& from, std::string& into) : pair(from), received(into) {}
+
+        void handle_readable(TimePoint /*now*/) override {
+            char byte = 0;
+            pair.near.receive(boost::asio::buffer(&byte, 1));
+            received += byte;
+        }
+
+        Pair& pair;
+        std::string& received;
+    };
+
     void SetUp() override {
         while (pairs.size() < ReadPoller::min_sockets_to_pause) {
             Pair& pair =
                 pairs.emplace_back(Pair{decltype(Pair::near){context}, decltype(Pair::far){context}});
             boost::asio::local::connect_pair(pair.near, pair.far);
             // The sockets belong to a context that never runs.
-            ASSERT_TRUE(poller.add(pair.near.native_handle()));
-            read_bytes(pair);
+            ASSERT_TRUE(poller.add(pair.near.native_handle(), std::make_shared<ByteReader>(pair, received)));
         }
-    }
-
-    void read_bytes(Pair& pair) {
-        poller.wait(pair.near.native_handle(), [this, &pair] {
-            char byte = 0;
-            pair.near.receive(boost::asio::buffer(&byte, 1));
-            received += byte;
-            read_bytes(pair);
-        });
     }
 
     void send(std::size_t index, std::string_view bytes) {
