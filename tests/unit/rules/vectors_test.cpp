@@ -44,25 +44,26 @@ using namespace tickwire;
 
 constexpr Vec2 own{7, 7};
 
-Vec2 operator-(const Vec2& /*v*/) {
+template <std::same_as<Vec2> Vec>
+Vec operator-(const Vec& /*v*/) {
     return own;
 }
-Vec2 operator*(double /*factor*/, Vec2 /*v*/) {
+Vec2 operator*(float /*factor*/, Vec2 /*v*/) {
     return own;
 }
-Vec2 operator/(const Vec2& /*v*/, double /*divisor*/) {
+Vec2 operator/(const Vec2& /*v*/, auto /*divisor*/) {
     return own;
 }
 void operator+=(Vec2& v, const Vec2& /*other*/) {
     v = own;
 }
-Vec2 normalized(const Vec2& /*v*/) {
+Vec2 normalized(const auto& /*v*/) {
     return own;
 }
 
 TEST(Vectors, YieldToAGamesOwnFunctions) {
     Vec2 v{1, 2};
-    for (const Vec2 result : {-v, 2 * v, v / 2, normalized(v)}) EXPECT_EQ(result, own);
+    for (const Vec2 result : {-v, 2.0 * v, v / 2.0, normalized(v)}) EXPECT_EQ(result, own);
     v += v;
     EXPECT_EQ(v, own);
 }

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <concepts>
 #include <numbers>
-#include <type_traits>
 
 // Only add, multiply, divide and sqrt are used here: they give the same bits natively and in WebAssembly.
 
@@ -34,49 +32,58 @@ struct Vec3 {
 
 namespace detail {
 
+/// A parameter that takes a `T` by a conversion. Overload resolution then prefers any function of the same
+/// name that a game has defined for itself, whether it takes a float or is a template.
 template <class T>
-concept Vector = std::same_as<T, Vec2> || std::same_as<T, Vec3>;
+struct Operand {
+    constexpr Operand(T given) : value(given) {}
+
+    T value;
+};
 
 }  // namespace detail
 
-// These, and the other templates below, are templates so that a game's own function of the same form takes
-// precedence, and is not ambiguous.
-
-template <detail::Vector Vec>
-constexpr Vec operator-(Vec v) {
-    return v * -1;
+constexpr Vec2 operator-(detail::Operand<Vec2> v) {
+    return v.value * -1;
+}
+constexpr Vec2 operator*(detail::Operand<double> factor, Vec2 v) {
+    return v * factor.value;
+}
+constexpr Vec2 operator/(Vec2 v, detail::Operand<double> divisor) {
+    return {v.x / divisor.value, v.y / divisor.value};
+}
+constexpr Vec2& operator+=(detail::Operand<Vec2&> v, Vec2 other) {
+    return v.value = v.value + other;
+}
+constexpr Vec2& operator-=(detail::Operand<Vec2&> v, Vec2 other) {
+    return v.value = v.value - other;
+}
+constexpr Vec2& operator*=(Vec2& v, detail::Operand<double> factor) {
+    return v = v * factor.value;
+}
+constexpr Vec2& operator/=(Vec2& v, detail::Operand<double> divisor) {
+    return v = v / divisor;
 }
 
-template <detail::Vector Vec>
-constexpr Vec operator*(double factor, Vec v) {
-    return v * factor;
+constexpr Vec3 operator-(detail::Operand<Vec3> v) {
+    return v.value * -1;
 }
-
-template <detail::Vector Vec>
-constexpr Vec operator/(Vec v, double divisor) {
-    v.x /= divisor;
-    v.y /= divisor;
-    if constexpr (std::same_as<Vec, Vec3>) v.z /= divisor;
-    return v;
+constexpr Vec3 operator*(detail::Operand<double> factor, Vec3 v) {
+    return v * factor.value;
 }
-
-template <detail::Vector Vec>
-constexpr Vec& operator+=(Vec& v, std::type_identity_t<Vec> other) {
-    return v = v + other;
+constexpr Vec3 operator/(Vec3 v, detail::Operand<double> divisor) {
+    return {v.x / divisor.value, v.y / divisor.value, v.z / divisor.value};
 }
-
-template <detail::Vector Vec>
-constexpr Vec& operator-=(Vec& v, std::type_identity_t<Vec> other) {
-    return v = v - other;
+constexpr Vec3& operator+=(detail::Operand<Vec3&> v, Vec3 other) {
+    return v.value = v.value + other;
 }
-
-template <detail::Vector Vec>
-constexpr Vec& operator*=(Vec& v, double factor) {
-    return v = v * factor;
+constexpr Vec3& operator-=(detail::Operand<Vec3&> v, Vec3 other) {
+    return v.value = v.value - other;
 }
-
-template <detail::Vector Vec>
-constexpr Vec& operator/=(Vec& v, double divisor) {
+constexpr Vec3& operator*=(Vec3& v, detail::Operand<double> factor) {
+    return v = v * factor.value;
+}
+constexpr Vec3& operator/=(Vec3& v, detail::Operand<double> divisor) {
     return v = v / divisor;
 }
 
@@ -119,17 +126,20 @@ struct Quaternion {
     return current > limit ? v * (limit / current) : v;
 }
 
-template <std::same_as<Vec3> Vec>
-[[nodiscard]] Vec limit_length(Vec v, double limit) {
+[[nodiscard]] inline Vec3 limit_length(Vec3 v, detail::Operand<double> limit) {
     const double current = length(v);
-    return current > limit ? v * (limit / current) : v;
+    return current > limit.value ? v * (limit.value / current) : v;
 }
 
 /// Scales to unit length. The zero vector stays zero.
-template <detail::Vector Vec>
-[[nodiscard]] Vec normalized(Vec v) {
-    const double current = length(v);
-    return current > 0 ? v / current : v;
+[[nodiscard]] inline Vec2 normalized(detail::Operand<Vec2> v) {
+    const double current = length(v.value);
+    return current > 0 ? v.value / current : v.value;
+}
+
+[[nodiscard]] inline Vec3 normalized(detail::Operand<Vec3> v) {
+    const double current = length(v.value);
+    return current > 0 ? v.value / current : v.value;
 }
 
 /// The same direction, in [-pi, pi).
