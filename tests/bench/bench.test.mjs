@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { ratio } from "./rounds.mjs";
 import { generatedMotions, jitteryNetwork, mobileNetworks } from "./smoothness/generated.mjs";
 import { score } from "./smoothness/score.mjs";
 
@@ -89,6 +90,15 @@ test("swarm's cameras decode what they are sent, and see a part of it", async ()
   const [row] = JSON.parse(await bench("swarm", "--clients", "12", "--seconds", "3", "--json"));
   assert.ok(Object.values(row).every(Number.isFinite), JSON.stringify(row));
   assert.ok(row.seen > 50 && row.seen < row.sent && row.sent < 2000, JSON.stringify(row));
+});
+
+test("a ratio is taken within each round, and comes with its spread", () => {
+  assert.deepEqual(ratio("cpu", [2, 30, 8, 50], [2, 10, 4, 10]), { cpu: 2.5, cpu_least: 1, cpu_most: 5 });
+  assert.deepEqual(ratio("cpu", [2], undefined), { cpu: null, cpu_least: null, cpu_most: null });
+});
+
+test("rooms names the contenders that it has", async () => {
+  await assert.rejects(bench("rooms", "--only", "photon"), { stderr: /with commas between: tickwire/ });
 });
 
 const briefly = ["--rounds", "1", "--warm-up", "2", "--seconds", "2", "--json"];

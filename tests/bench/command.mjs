@@ -22,6 +22,13 @@ export function wholeNumber(flags, name, least) {
   throw new Error(`--${name} must be a whole number from ${least} up, not "${flags[name]}"`);
 }
 
+/** Those of the `known` names that `--only` lists, or else all. */
+export function chosenNames(flags, known) {
+  const chosen = flags.only?.split(",") ?? known;
+  if (chosen.every((name) => known.includes(name))) return [...new Set(chosen)];
+  throw new Error(`--only must be some of these, with commas between: ${known.join(", ")}`);
+}
+
 export function rounded(value) {
   return Number(value.toFixed(2));
 }

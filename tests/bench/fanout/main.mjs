@@ -2,7 +2,8 @@
 import { execFile } from "node:child_process";
 import { loadavg } from "node:os";
 import { promisify } from "node:util";
-import { rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { chosenNames, rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { medianRound, ratio } from "../rounds.mjs";
 import { built, servers } from "./servers.mjs";
 
 const snapshotsPerSecond = 20;
@@ -33,27 +34,10 @@ async function measureOnce({ title, start, role = "players", appliesInputs }, cl
   }
 }
 
-function median(numbers) {
-  const sorted = [...numbers].sort((a, b) => a - b);
-  return rounded((sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2);
-}
-
-/** Of the ratios within each round, since a machine's speed drifts. Null if either was left out. */
-function cpuRatio(a, b) {
-  if (!a || !b) return null;
-  return median(a.rounds.map((round, i) => round.cpu_us_per_snapshot / b.rounds[i].cpu_us_per_snapshot));
-}
-
 function rowOf({ name, clients, rounds }) {
-  const medians = Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]);
+  const median = (key) => rounded(medianRound(rounds.map((round) => round[key])));
+  const medians = Object.keys(rounds[0]).map((key) => [key, median(key)]);
   return { server: servers[name].title, clients, ...Object.fromEntries(medians) };
-}
-
-function chosenServers(flags) {
-  const known = Object.keys(servers).filter((name) => !(flags["no-rivals"] && servers[name].isRival));
-  const chosen = flags.only?.split(",") ?? known;
-  if (chosen.every((name) => known.includes(name))) return chosen;
-  throw new Error(`--only must be some of these, with commas between: ${known.join(", ")}`);
 }
 
 const options = {
@@ -67,7 +51,8 @@ await runBenchmark(options, async (flags) => {
   const clients = wholeNumber(flags, "clients", 10);
   const [seconds, rounds] = [wholeNumber(flags, "seconds", 1), wholeNumber(flags, "rounds", 1)];
   const tenth = Math.round(clients / 10);
-  const entries = chosenServers(flags).map((name) => ({ name, clients, rounds: [] }));
+  const known = Object.keys(servers).filter((name) => !(flags["no-rivals"] && servers[name].isRival));
+  const entries = chosenNames(flags, known).map((name) => ({ name, clients, rounds: [] }));
   const find = (name, size = clients) =>
     entries.find((entry) => entry.name === name && entry.clients === size);
   if (find("gateway")) entries.push({ name: "gateway", clients: tenth, rounds: [] });
@@ -79,8 +64,9 @@ await runBenchmark(options, async (flags) => {
     }
   }
 
-  const gateway = find("gateway");
-  const growth = cpuRatio(gateway, find("gateway", tenth));
+  const cpu = (name, size) => find(name, size)?.rounds.map((round) => round.cpu_us_per_snapshot);
+  const totalCpu = (size) => cpu("gateway", size)?.map((perSnapshot) => perSnapshot * size);
+  const p99 = (name) => find(name)?.rounds.map((round) => round.p99_delivery_ms);
   const rows = entries.map(rowOf);
   const keptUp = rows
     .filter((row) => row.server !== servers.ws.title)
@@ -89,10 +75,11 @@ await runBenchmark(options, async (flags) => {
     console.error("warning: the machine could not keep up, so the servers did not do the same work");
   return {
     kept_up: keptUp,
-    ratio_to_uwebsockets: cpuRatio(gateway, find("uwebsockets")),
-    ratio_to_floor: cpuRatio(gateway, find("floor")),
-    ratio_to_paused_floor: cpuRatio(gateway, find("paused")),
-    cpu_growth_with_ten_times_the_clients: growth && rounded((growth * clients) / tenth),
+    ...ratio("ratio_to_uwebsockets", cpu("gateway"), cpu("uwebsockets")),
+    ...ratio("ratio_to_floor", cpu("gateway"), cpu("floor")),
+    ...ratio("ratio_to_paused_floor", cpu("gateway"), cpu("paused")),
+    ...ratio("p99_ratio_to_uwebsockets", p99("gateway"), p99("uwebsockets")),
+    ...ratio("cpu_growth_with_ten_times_the_clients", totalCpu(clients), totalCpu(tenth)),
     rows,
   };
 });

@@ -2,9 +2,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { median, rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { chosenNames, rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { medianRound, ratio } from "../rounds.mjs";
 import { measure } from "./load.mjs";
-import { loadColyseus } from "./rival.mjs";
+import { rivals } from "./rival.mjs";
 import { arena, playback } from "./tickwire.mjs";
 
 const playersPerRoom = 16;
@@ -29,7 +30,10 @@ function playbackLoad(folder, entities) {
   return { contender: playback(file), rooms: 1, clientsPerRoom: 1, entities };
 }
 
-/** The loads take turns, so that a change in the machine's speed meets them all. Gives each with its medians. */
+/**
+ * The loads take turns, so that a change in the machine's speed meets them all. Gives each with its medians, and with
+ * `cpuRounds`, its CPU time in each round.
+ */
 async function interleave(loads, schedule) {
   const runs = loads.map(() => []);
   for (let round = 1; round <= schedule.rounds; round++) {
@@ -43,9 +47,9 @@ async function interleave(loads, schedule) {
   return loads.map((load, index) => {
     const medians = Object.keys(runs[index][0]).map((key) => [
       key,
-      median(runs[index].map((run) => run[key])),
+      medianRound(runs[index].map((run) => run[key])),
     ]);
-    return { ...load, ...Object.fromEntries(medians) };
+    return { ...load, ...Object.fromEntries(medians), cpuRounds: runs[index].map((run) => run.cpuMs) };
   });
 }
 
@@ -58,11 +62,18 @@ async function compare(contenders, rooms, schedule) {
   const loads = contenders.map((contender) => arenaLoad(contender, rooms));
   const results = await interleave(loads, schedule);
   const players = rooms * playersPerRoom;
-  const [own, rival] = results;
-  if (rival && own.snapshots < leastSnapshots) throw new Error(shortfall(own));
+  const own = results.find(({ contender }) => contender === arena);
+  const others = results.filter((result) => result !== own);
+  if (others.length > 0 && own?.snapshots < leastSnapshots) throw new Error(shortfall(own));
   // A rival that falls behind looks cheaper than it is, which only lowers the ratio.
-  if (rival && rival.snapshots < leastSnapshots) console.error(`warning: ${shortfall(rival)}`);
-  return results.map(({ contender, cpuMs, snapshots, shots, hits }) => ({
+  for (const rival of others)
+    if (rival.snapshots < leastSnapshots) console.error(`warning: ${shortfall(rival)}`);
+
+  const baselines = others.map((rival) => [rival.contender.key, rival]);
+  if (others.length > 0) baselines.push(["best_rival", others.toSorted((a, b) => a.cpuMs - b.cpuMs)[0]]);
+  const ratiosOf = (cpuRounds) =>
+    baselines.map(([key, rival]) => ratio(`ratio_to_${key}`, rival.cpuRounds, cpuRounds));
+  return results.map(({ contender, cpuMs, cpuRounds, snapshots, shots, hits }) => ({
     server: contender.name,
     players,
     snapshots_per_second: rounded(snapshots),
@@ -70,7 +81,7 @@ async function compare(contenders, rooms, schedule) {
     hits_per_room_second: rounded(hits),
     cpu_ms_per_second: rounded(cpuMs),
     players_per_core: Math.round((players * 1000) / cpuMs),
-    ...(rival && { ratio_to_colyseus: rounded(rival.cpuMs / cpuMs) }),
+    ...Object.assign({}, ...ratiosOf(cpuRounds)),
   }));
 }
 
@@ -93,7 +104,7 @@ async function grow(rooms, entities, schedule) {
           moving_entities_per_room: result.entities,
           snapshots_per_second: rounded(result.snapshots),
           cpu_ms_per_second: rounded(result.cpuMs),
-          growth: rounded(result.cpuMs / results[0].cpuMs),
+          ...ratio("growth", result.cpuRounds, results[0].cpuRounds),
         });
       }
     }
@@ -112,6 +123,7 @@ const options = {
   growth: { type: "boolean" },
   entities: { type: "string", default: "10000" },
   node: { type: "string" },
+  only: { type: "string" },
 };
 
 await runBenchmark(options, async (flags) => {
@@ -122,6 +134,9 @@ await runBenchmark(options, async (flags) => {
     warmUpSeconds: wholeNumber(flags, "warm-up", 1),
   };
   if (flags.growth) return grow(rooms, wholeNumber(flags, "entities", 1), schedule);
-  const rivals = flags["no-rivals"] ? [] : [await loadColyseus(flags.node ?? process.env.TICKWIRE_NODE)];
-  return compare([arena, ...rivals], rooms, schedule);
+  const loaders = { tickwire: () => arena, ...(!flags["no-rivals"] && rivals) };
+  const contenders = [];
+  for (const key of chosenNames(flags, Object.keys(loaders)))
+    contenders.push(Object.assign(await loaders[key](flags.node ?? process.env.TICKWIRE_NODE), { key }));
+  return compare(contenders, rooms, schedule);
 });

@@ -51,7 +51,17 @@ export function prepareColyseus(node) {
   return program;
 }
 
-export async function loadColyseus(node) {
-  const program = prepareColyseus(node);
-  return (await import("./colyseus/contender.mjs")).colyseus(program);
+async function load(name, program, script) {
+  installPackages();
+  return (await import("./colyseus/contender.mjs")).colyseus(name, program, script);
 }
+
+const bun = beside(
+  `colyseus/node_modules/@oven/bun-linux-${process.arch === "arm64" ? "aarch64" : "x64"}/bin/bun`,
+);
+
+/** What loads each contender of `rooms`, by its name in `--only`. */
+export const rivals = {
+  colyseus: (node) => load("Colyseus", findNode(node), "server.mjs"),
+  colyseus_bun: () => load("Colyseus on Bun", bun, "bun_server.mjs"),
+};

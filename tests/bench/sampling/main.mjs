@@ -1,6 +1,7 @@
 // What it costs to sample many entities and read every x and y, beside Colyseus's Predict on the same entities.
 import { getHeapStatistics } from "node:v8";
 import { rounded, runBenchmark, wholeNumber } from "../command.mjs";
+import { ratio } from "../rounds.mjs";
 import tickwire from "../smoothness/tickwire.mjs";
 
 const rates = { tickRate: 60, sendEvery: 3 };
@@ -70,7 +71,7 @@ async function measure(contenders, count, rounds) {
     nanosecondsPerEntity: rounded((1000 * median(times[index])) / count),
     // The median passes over the snapshots during which garbage was collected.
     heapBytesPerSample: Math.round(median(run.round(heapBytes))),
-    timesTickwire: rounded(median(times[index].map((time, round) => time / times[0][round]))),
+    ...ratio("timesTickwire", times[index], times[0], ["Least", "Most"]),
   }));
 }
 

@@ -42,19 +42,19 @@ async function fill(url, room, count) {
   return clients;
 }
 
-/** `node` is the program that runs the server. */
-export function colyseus(node) {
+/** `program` runs the server, which is the file `script` in this folder. */
+export function colyseus(name, program, script) {
   return {
-    name: "Colyseus",
+    name,
     async start() {
-      const server = fork(fileURLToPath(new URL("server.mjs", import.meta.url)), {
-        execPath: node,
+      const server = fork(fileURLToPath(new URL(script, import.meta.url)), {
+        execPath: program,
         env: { ...process.env, NODE_ENV: "production" },
         stdio: ["ignore", 2, 2, "ipc"],
       });
       const exited = once(server, "exit");
       const [port] = await Promise.race([once(server, "message"), exited.then(() => [])]);
-      if (port === undefined) throw new Error("Colyseus ended before it listened");
+      if (port === undefined) throw new Error(`${name} ended before it listened`);
       return {
         pid: server.pid,
         fill: (room, count) => fill(`ws://127.0.0.1:${port}`, room, count),
