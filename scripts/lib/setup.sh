@@ -1,14 +1,15 @@
 # shellcheck shell=bash
 # Installs what the project needs. Source common.sh first.
 
-readonly oldest_node=18
+# The first with `node --import`, which the examples use.
+readonly oldest_node=18.19
 
 is_debian_12() {
     grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
 }
 
 has_node() {
-    has_command node && (($(node --version | tr -d v | cut -d . -f 1) >= oldest_node))
+    has_command node && printf '%s\n' "v$oldest_node" "$(node --version)" | sort --version-sort --check=quiet
 }
 
 # Prints a line "PACKAGE [COMMAND]" for everything that the given purposes need.
