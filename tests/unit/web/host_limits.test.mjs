@@ -255,6 +255,9 @@ test("warns once of a rule with another library's name, and plays on", async (t)
     onJoin() {}
     handle_event() {}
     onHit() {}
+    handleRequets() {}
+    aplyInput() {}
+    kick() {}
     onLeave() {}
     leave() {}
   }
@@ -266,6 +269,8 @@ test("warns once of a rule with another library's name, and plays on", async (t)
       [],
       'pong: "onJoin" is not a rule, so Tickwire never calls it: name it "join"',
       'pong: "handle_event" is not a rule, so Tickwire never calls it: name it "handleEvent"',
+      'pong: "handleRequets" is not a rule, so Tickwire never calls it: name it "handleRequest"',
+      'pong: "aplyInput" is not a rule, so Tickwire never calls it: name it "applyInput"',
     ],
   );
 });

@@ -1,4 +1,4 @@
-// Rules that do nothing, because they are written as another library would want them.
+// Rules that do nothing, because they are misspelt, or named as another library would want them.
 
 import type { Rules } from "../rules/rules.js";
 
@@ -34,6 +34,17 @@ const ruleByStem = new Map<string, keyof Rules>([
   ["update", "tick"],
 ]);
 
+/** Two neighbouring letters are swapped, or one letter is wrong, missing or extra. */
+function isTypoOf(rule: string, name: string): boolean {
+  const [meant, typed] = [[...rule], [...name]];
+  while (meant.length > 0 && meant[0] === typed[0]) for (const letters of [meant, typed]) letters.shift();
+  while (meant.length > 0 && meant.at(-1) === typed.at(-1))
+    for (const letters of [meant, typed]) letters.pop();
+  if (meant.length === 2) return meant.reverse().join() === typed.join();
+  // One letter turns a short name into another word, as "tick" into "kick".
+  return rule.length > 5 && meant.length <= 1 && typed.length <= 1;
+}
+
 function keysOf(object: object | null): string[] {
   if (object === null || object === Object.prototype) return [];
   return [...Object.getOwnPropertyNames(object), ...keysOf(Object.getPrototypeOf(object))];
@@ -42,7 +53,7 @@ function keysOf(object: object | null): string[] {
 /** A warning for each method whose name resembles a rule that is missing. The method may be a mere helper. */
 export function misnamedRules(rules: Rules): string[] {
   return keysOf(rules).flatMap((key) => {
-    const meant = ruleByStem.get(stemOf(key));
+    const meant = ruleByStem.get(stemOf(key)) ?? ruleNames.find((rule) => isTypoOf(rule, key));
     if (!meant || meant in rules || typeof Reflect.get(rules, key) !== "function") return [];
     return [`"${key}" is not a rule, so Tickwire never calls it: name it "${meant}"`];
   });
