@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { networkInterfaces } from "node:os";
 import { describe, it } from "node:test";
 import { freePorts } from "../containers/processes.mjs";
 import { eventually, startServer } from "../support/server.mjs";
@@ -45,6 +46,39 @@ describe("tickwire dev", () => {
     assert.equal(await run.pressCtrlC(), 0, run.output);
     assert.throws(() => process.kill(-run.child.pid, 0), { code: "ESRCH" });
     await whenGone(run.url);
+  });
+
+  it("keeps what a slip in restore has lost, and names a misspelt rule and an endless loop", async (t) => {
+    const project = new Project(t).withVite();
+    const sound = game
+      .replace("save: () => count", "save: () => ({ count })")
+      .replace("count = saved;", "count = saved.count;")
+      .replace("count += step", "count = count.valueOf() + step");
+    project.write("game.js", sound);
+    const run = await project.serve(dev("--threads", "1"));
+    const player = await play(t, run.url);
+    assert.equal(await player.add(), 1);
+
+    project.write("game.js", sound.replace("saved.count;", "saved.cuont;"));
+    await run.prints(/restore was given "count", but save now returns it as undefined/);
+    await run.prints(/Swapped the rules/);
+    assert.equal(await eventually(() => player.add().catch(() => {})), 2);
+    await run.prints(/the old rules go on:\n.*valueOf/);
+
+    project.write("game.js", sound.replace("tick() {", "handleEvnet() {}, tick() { for (;;);"));
+    await run.prints(/"handleEvnet" is not a rule/);
+    await run.prints(/The rules are stuck.*\n.*endless loop/);
+  });
+
+  it("serves the page only once its game can be joined, on each loopback address", async (t) => {
+    const project = new Project(t).withVite();
+    project.write("game.js", `await new Promise((resolve) => setTimeout(resolve, 500)); ${game}`);
+    const [port] = await freePorts(1);
+    project.run([...tickwire, "dev", "game.js", "--port", port, "--threads", "1"]);
+    await eventually(() => fetch(`http://127.0.0.1:${port}`).catch(() => {}));
+    const hasIpv6 = networkInterfaces().lo.some(({ address }) => address === "::1");
+    const player = await play(t, `http://${hasIpv6 ? "[::1]" : "127.0.0.1"}:${port}`);
+    assert.equal(await player.add(), 1);
   });
 
   it("waits for rules that are broken at first, and says when rooms close for want of save", async (t) => {

@@ -13,6 +13,7 @@ describe("tickwire start", () => {
   it("is ready when it prints its address, lets nobody else host, and continues a match after Ctrl-C", async (t) => {
     const project = new Project(t);
     const first = await project.serve(start("--data", "data"));
+    assert.match(first.output, /serving your game/);
     const { port } = new URL(first.url);
     const health = project.run([...tickwire, "health", "--ready"], { TICKWIRE_PROGRAM: program, PORT: port });
     assert.equal(await health.ended, 0, health.output);

@@ -27,11 +27,12 @@ const systemAuthorities = [
 ];
 
 const missingPackage = `the server is in the package tickwire-server, which is not installed.
-Install its tarball, which comes with that of tickwire:
+In a project that create-tickwire made, it is vendor/tickwire-server.tgz, which npm install installs.
+Otherwise install the tarball that comes with that of tickwire:
 
-  npm install ./tickwire-server-VERSION.tgz
+  npm install PATH/tickwire-server-*.tgz
 
-Or set TICKWIRE_PROGRAM to the path of a server that you have built.`;
+Or set TICKWIRE_PROGRAM to the path of a server that you have built or installed.`;
 
 function cannotRun(cause: string, arch = "x64"): Failure {
   const platform = `linux/${arch === "x64" ? "amd64" : arch}`;

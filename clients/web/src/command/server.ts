@@ -24,6 +24,8 @@ export interface Server {
 /** The lines may be JSON. */
 const pageLine = /(?:^|"message":")Open (http:\/\/[^/]+)\//;
 const consoleLine = /(?:^|"message":")The console is at /;
+/** The server's first line cannot know that this process is about to host a game, at that game's own rate. */
+const noGames = /no game of its own at \d+ ticks a second/;
 
 /** Resolves once the server listens. `ownFlags` override the user's. */
 export async function startServer(program: Program, flags: Flags, ownFlags: string[]): Promise<Server> {
@@ -49,7 +51,7 @@ export async function startServer(program: Program, flags: Flags, ownFlags: stri
       const address = pageLine.exec(line)?.[1];
       if (address) resolve(address);
       if (address || consoleLine.test(line)) announcements.push(line);
-      else console.error(line);
+      else console.error(line.replace(noGames, "your game"));
     });
     ended.then((failure) => reject(failure ?? new Failure("the server has stopped")), reject);
   });

@@ -3,6 +3,8 @@
 import type { Problem } from "./problem.js";
 import type { Answer, Invocation } from "./vite.js";
 
+export const heartbeatMs = 500;
+
 export interface ThreadSettings {
   /** The game's module. */
   readonly file: string;
@@ -27,6 +29,7 @@ export type Order =
 export type News =
   | { readonly kind: "invoke"; readonly id: number; readonly invocation: Invocation }
   | { readonly kind: "hosted" }
+  | { readonly kind: "heartbeat" }
   | { readonly kind: "restored"; readonly room: string }
   /** Unless `isFatal`, one room has closed, and the thread goes on. */
   | { readonly kind: "failed"; readonly problem: Problem; readonly isFatal: boolean }

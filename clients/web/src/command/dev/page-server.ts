@@ -1,6 +1,7 @@
 // The project's Vite, as the one address of the page and the game's server.
 
 import { once } from "node:events";
+import type { Server } from "node:http";
 import { type AddressInfo, createServer } from "node:net";
 import process from "node:process";
 import { Failure, usageError } from "../failure.js";
@@ -46,6 +47,17 @@ function ignoreResets(logger: Logger): void {
   };
 }
 
+/** `localhost` may mean either loopback address, and Vite listens on only one. */
+function alsoListenOnIpv6(pages: Server): void {
+  const twin = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+    pages.emit("connection", socket),
+  );
+  // The system may have no IPv6, and the address that we print works without it.
+  twin.on("error", () => {});
+  pages.once("listening", () => twin.listen((pages.address() as AddressInfo).port, "::1"));
+  pages.once("close", () => twin.close());
+}
+
 function proxyPlugin(target: string): object {
   const ownListeners = process.listeners("SIGTERM");
   return {
@@ -62,7 +74,8 @@ function proxyPlugin(target: string): object {
       ssr: { external: ["tickwire"] },
     }),
     configResolved: ({ logger }: { logger: Logger }) => ignoreResets(logger),
-    configureServer() {
+    configureServer({ config, httpServer }: ViteServer) {
+      if (config.server.host === defaults.host) alsoListenOnIpv6(httpServer);
       // Vite's would end the process before the rooms are saved.
       for (const listener of process.listeners("SIGTERM")) {
         if (!ownListeners.includes(listener)) process.off("SIGTERM", listener);

@@ -2,16 +2,17 @@ import type { ThreadSettings } from "./messages.js";
 import { Overlay } from "./overlay.js";
 import type { Problem } from "./problem.js";
 import { Revision } from "./revision.js";
-import { type SwapListener, Swapper } from "./swapper.js";
+import { type Outcome, type SwapListener, Swapper } from "./swapper.js";
 import type { ViteServer } from "./vite.js";
 
 /** Vite's watcher drops a file's changes for 50 ms after it has reported one, so the files are read later than that. */
 const settleMs = 70;
 
-const outcomes = {
+const outcomes: Record<Outcome, string> = {
   "old rules go on": "The new rules have failed, and the old rules go on",
   "no rules run": "The rules have failed, and nobody can play until they are mended",
   "room closed": "The rules have failed, and the room has closed",
+  "rooms paused": "The rules are stuck, and all rooms are paused",
 };
 
 /** Swaps the rules in when a file that they import changes, and tells the terminal and the pages what came of it. */
@@ -23,6 +24,7 @@ export class Reloader implements SwapListener {
   #environments: ViteServer["environments"] | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #savedAt: number | undefined;
+  #hasHosted = false;
   #swap: Promise<void> = Promise.resolve();
 
   constructor(settings: ThreadSettings) {
@@ -34,7 +36,11 @@ export class Reloader implements SwapListener {
     const watcher = {
       name: "tickwire:rules",
       // Vite makes a new server whenever its configuration changes.
-      configureServer: ({ environments, httpServer }: ViteServer) => {
+      configureServer: ({ environments, httpServer, middlewares }: ViteServer) => {
+        // A page that loaded before the game is hosted would be refused.
+        middlewares.use((_request, _response, next) =>
+          this.#hasHosted ? next() : void this.#swap.then(() => next()),
+        );
         this.#overlay.attach(environments.client.hot);
         httpServer.once("listening", () => {
           this.#environments = environments;
@@ -60,21 +66,24 @@ export class Reloader implements SwapListener {
   handleSwap(closedRooms: readonly string[]): void {
     if (this.#savedAt !== undefined)
       console.error(`Swapped the rules in ${Math.round(performance.now() - this.#savedAt)} ms`);
+    const werePagesRefused = !this.#hasHosted && this.#overlay.isShown;
+    this.#hasHosted = true;
     this.#overlay.show(undefined);
     if (closedRooms.length > 0) {
       console.error(
         `The old rules had no save(), so these rooms have closed, and lost their entities and their players' seats: ${closedRooms.join(", ")}.\n` +
           "To keep both, add save() {} to what create returns. If the rules have variables of their own, return those, and take them back in restore(saved).",
       );
-      this.#environments?.client.hot.send({ type: "full-reload" });
     }
+    if (werePagesRefused || closedRooms.length > 0)
+      this.#environments?.client.hot.send({ type: "full-reload" });
     // Newer rules are on their way, and may not load.
     if (this.#timer || !this.#swapper.isUpToDate) return;
     this.#savedAt = undefined;
     this.#updatePages();
   }
 
-  handleProblem(problem: Problem, outcome: keyof typeof outcomes): void {
+  handleProblem(problem: Problem, outcome: Outcome): void {
     const message = `${outcomes[outcome]}:\n${problem.message}`;
     console.error([message, problem.frame, problem.stack].filter(Boolean).join("\n"));
     this.#overlay.show({ ...problem, message });

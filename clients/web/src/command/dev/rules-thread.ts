@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
 import { settlesWithin } from "../../host/patience.js";
-import type { Handover, News, Order, ThreadSettings } from "./messages.js";
+import { type Handover, heartbeatMs, type News, type Order, type ThreadSettings } from "./messages.js";
 import { type Problem, problemOf } from "./problem.js";
 import type { Revision } from "./revision.js";
 
@@ -10,6 +10,16 @@ const loadTimeoutMs = 30_000;
 const retireTimeoutMs = 4000;
 /** Longer than an async `restore` may take. */
 const restoreTimeoutMs = 6000;
+/** Counted in beats and not in time, so that a pause of the whole process is not mistaken for a stall. */
+const stallBeats = 6;
+const stall = {
+  message: `a rule has not returned after ${(stallBeats * heartbeatMs) / 1000} s: look for an endless loop`,
+  stack: "",
+  frame: "",
+};
+
+/** Hears of the faults that the thread survives. */
+export type FaultListener = (problem: Problem, outcome: "room closed" | "rooms paused") => void;
 
 /** The command's end of worker.ts. The thread gets ready at once, and waits for its rules. */
 export class RulesThread {
@@ -18,17 +28,20 @@ export class RulesThread {
   readonly #worker: Worker;
   readonly #changes = new EventEmitter();
   readonly #restoredRooms = new Set<string>();
+  readonly #onFault: FaultListener;
   #revision: Revision | undefined;
+  #watchdog: ReturnType<typeof setInterval> | undefined;
+  #missedBeats = 0;
   #isHosting = false;
   #hasEnded = false;
   #handover: Handover | undefined;
   #cause: Problem | undefined;
 
-  constructor(settings: ThreadSettings, onRoomFailure: (problem: Problem) => void) {
+  constructor(settings: ThreadSettings, onFault: FaultListener) {
+    this.#onFault = onFault;
     this.#worker = new Worker(new URL("worker.js", import.meta.url), { workerData: settings });
     this.#worker.on("message", (news: News) => {
-      if (news.kind === "failed" && !news.isFatal) onRoomFailure(news.problem);
-      else this.#handle(news);
+      this.#handle(news);
       this.#changes.emit("change");
     });
     this.#worker.on("error", (error) => {
@@ -37,6 +50,7 @@ export class RulesThread {
     this.ended = new Promise((resolve) => {
       this.#worker.on("exit", () => {
         this.#hasEnded = true;
+        clearInterval(this.#watchdog);
         this.#changes.emit("change");
         resolve(this.#cause ?? problemOf(new Error("the rules called process.exit")));
       });
@@ -56,14 +70,15 @@ export class RulesThread {
     return false;
   }
 
-  /** Waits until these rooms have come from other rules, and resolves to whether the thread has survived that. */
+  /** Waits until these rooms have come from other rules, and resolves to whether the rules still run. */
   async receive(rooms: readonly string[]): Promise<boolean> {
     await this.#until(() => rooms.every((room) => this.#restoredRooms.has(room)), restoreTimeoutMs);
-    return !this.#hasEnded;
+    return !this.#hasEnded && this.#missedBeats < stallBeats;
   }
 
   /** Hands the rooms over, and ends the thread. Resolves to undefined if the rules have hung or failed. */
   async retire(): Promise<Handover | undefined> {
+    clearInterval(this.#watchdog);
     this.#order({ kind: "retire" });
     await this.#until(() => false, retireTimeoutMs);
     await this.terminate();
@@ -84,10 +99,16 @@ export class RulesThread {
       void this.#revision?.answer(invocation).then((answer) => this.#order({ kind: "answer", id, answer }));
     } else if (news.kind === "hosted") {
       this.#isHosting = true;
+      this.#watchdog = setInterval(() => {
+        if (++this.#missedBeats === stallBeats) this.#onFault(stall, "rooms paused");
+      }, heartbeatMs);
+    } else if (news.kind === "heartbeat") {
+      this.#missedBeats = 0;
     } else if (news.kind === "restored") {
       this.#restoredRooms.add(news.room);
     } else if (news.kind === "failed") {
-      this.#cause ??= news.problem;
+      if (news.isFatal) this.#cause ??= news.problem;
+      else this.#onFault(news.problem, "room closed");
     } else {
       this.#handover = news.handover;
     }

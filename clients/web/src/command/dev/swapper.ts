@@ -3,10 +3,12 @@ import type { Problem } from "./problem.js";
 import type { Revision } from "./revision.js";
 import { RulesThread } from "./rules-thread.js";
 
+export type Outcome = "old rules go on" | "no rules run" | "room closed" | "rooms paused";
+
 export interface SwapListener {
   /** The newest rules run. `closedRooms` had players, but no save. */
   handleSwap(closedRooms: readonly string[]): void;
-  handleProblem(problem: Problem, outcome: "old rules go on" | "no rules run" | "room closed"): void;
+  handleProblem(problem: Problem, outcome: Outcome): void;
 }
 
 /**
@@ -52,7 +54,9 @@ export class Swapper {
   }
 
   #newThread(): RulesThread {
-    return new RulesThread(this.#settings, (problem) => this.#listener.handleProblem(problem, "room closed"));
+    return new RulesThread(this.#settings, (problem, outcome) =>
+      this.#listener.handleProblem(problem, outcome),
+    );
   }
 
   #schedule(): Promise<void> {

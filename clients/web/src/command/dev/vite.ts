@@ -32,8 +32,12 @@ export interface Environment {
 }
 
 export interface ViteServer {
+  readonly config: { readonly server: { readonly host?: string | boolean } };
   readonly environments: { readonly client: Environment; readonly ssr: Environment };
   readonly httpServer: Server;
+  readonly middlewares: {
+    use(handler: (request: unknown, response: unknown, next: () => void) => void): void;
+  };
   readonly resolvedUrls: { readonly local: string[]; readonly network: string[] };
   listen(): Promise<unknown>;
 }

@@ -6,8 +6,10 @@ import { routeUrl } from "../../connection/http.js";
 import { type Host, hostPlan } from "../../host/host.js";
 import type { RoomObserver } from "../../host/observer.js";
 import { planOf } from "../../host/plan.js";
+import type { World } from "../../rules/rules.js";
 import { gameIn } from "../game-module.js";
-import type { Handover, News, Order, ThreadSettings } from "./messages.js";
+import { keepLostValues } from "./lost-values.js";
+import { type Handover, heartbeatMs, type News, type Order, type ThreadSettings } from "./messages.js";
 import { type Problem, problemOf } from "./problem.js";
 import type { Answer, Invocation, ModuleRunnerModule } from "./vite.js";
 
@@ -48,9 +50,13 @@ async function hostGame(hasFallback: boolean): Promise<void> {
       if (players > 0) handover?.[goesOn ? "moved" : "closed"].push(room);
     },
   };
-  const definition = { ...plan.definition, observer };
+  const warnOfLoss = (key: string) =>
+    plan.definition.warn(`restore was given "${key}", but save now returns it as undefined: check restore`);
+  const create = (world: World) => keepLostValues(plan.definition.create(world), warnOfLoss);
+  const definition = { ...plan.definition, create, observer };
   hosted = await hostPlan(routeUrl(serverUrl, "ws", "host"), { ...plan, definition });
   tell({ kind: "hosted" });
+  setInterval(() => tell({ kind: "heartbeat" }), heartbeatMs);
 }
 
 async function retire(): Promise<void> {
