@@ -36,7 +36,7 @@ async function follow(t, { commands, files }) {
   const typecheck = `tsc --noEmit --strict --skipLibCheck --module nodenext --target es2022 --typeRoots ${nodeTypes} --types node host.ts page.ts`;
   await Promise.all([typecheck, bundle].map((command) => outputOf(inFolder(command), env)));
 
-  assert.equal(serve, "tickwire serve --web public");
+  assert.match(serve, /^(npx )?tickwire serve --web public$/);
   const server = await startServer(["--web", join(folder, "public")]);
   t.after(() => server.stop());
   const hostFile = join(folder, "host.ts");

@@ -37,7 +37,7 @@ describe("the tutorial with no server code", () => {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text);
     }
-    const flags = command.trim().split(" ").slice(2);
+    const flags = command.trim().replace(/^npx /, "").split(" ").slice(2);
     const server = await startServer(
       flags.map((word) => (word.startsWith("--") ? word : join(folder, word))),
     );

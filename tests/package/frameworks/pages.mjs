@@ -8,12 +8,12 @@ import { build } from "esbuild";
 import { Tab } from "../../browser/browser.mjs";
 import { root } from "../fresh_app.mjs";
 
-/** The one block of code in docs/frameworks.md that imports `name`. */
+/** The one block of code in docs/frameworks.md that imports `name`. Our pages are not served by the game's server. */
 export function recipeFor(name) {
   const blocks = readFileSync(join(root, "docs/frameworks.md"), "utf8").matchAll(/^```\w+\n(.*?)^```/gms);
   const recipes = [...blocks].map(([, code]) => code).filter((code) => code.includes(`from "${name}"`));
   assert.equal(recipes.length, 1);
-  return recipes[0];
+  return recipes[0].replace("location.origin", '"ws://127.0.0.1:8080"');
 }
 
 /** Bundles code as if it were a file in this folder. */
