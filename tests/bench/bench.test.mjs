@@ -78,11 +78,11 @@ test("the scoring finds that raw snapshots glitch, and are half an interval old"
   assert.ok(figures.glitchPercent > 95, `glitches ${figures.glitchPercent}`);
 });
 
-test("sampling measures both sizes", async () => {
+test("sampling measures objects and columns at both sizes", async () => {
   const rows = JSON.parse(await bench("sampling", "--rounds", "1", "--json"));
   assert.deepEqual(
     rows.map((row) => row.entities),
-    [1000, 10_000],
+    [1000, 1000, 10_000, 10_000],
   );
 });
 

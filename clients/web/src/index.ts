@@ -20,6 +20,7 @@ export type { Described, Description, Properties } from "./schema/description.js
 export type {
   AnyGame,
   Button,
+  Columns,
   Entity,
   Game,
   GameEvent,

@@ -34,6 +34,8 @@ export interface ClientOptions<G extends Game = AnyGame> {
   /** From your back end or sign-in service. A function is called before each connection, so it can refresh the token. */
   token?: Token | undefined;
   smoothing?: Smoothing;
+  /** Kinds to read from `scene.columns`, and to leave out of `scene.entities`. */
+  columns?: readonly (keyof G["entities"] & string)[];
   /** Makes the connection worse, in both directions, to test a game with. */
   network?: NetworkConditions;
   /** For the game, which may refuse the join: a name or a password, say. At most 32. */
@@ -64,6 +66,7 @@ const keys = [
   "spectator",
   "token",
   "smoothing",
+  "columns",
   "network",
   "joinOptions",
   "keepSeat",

@@ -67,10 +67,8 @@ void SceneWriter::write_departures(const std::vector<Entity>& entities, OutputTa
 void SceneWriter::write_spawns(const Scene& scene, KindTable& kinds, OutputTape& tape) {
     tape.write(scene.spawned.size());
     for (const EntityId id : scene.spawned) {
-        const Entity* entity = scene.find(id);
         tape.write(id);
-        kinds.write(entity->kind(), tape);
-        tape.write(entity - scene.entities.data());
+        kinds.write(scene.find(id)->kind(), tape);
     }
 }
 

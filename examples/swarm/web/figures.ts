@@ -10,10 +10,11 @@ const averaged = 8;
 export class Figures {
   readonly #totals: { atMs: number; bytes: number }[] = [];
 
-  show(client: Client<Swarm>, { room, entities }: Scene<Swarm>, nowMs: number): void {
-    if (nowMs < (this.#totals.at(-1)?.atMs ?? 0) + refreshMs || entities.length === 0) return;
-    setText(find(".population"), room.population.toLocaleString("en"));
-    setText(find(".seen"), String(entities.length));
+  show(client: Client<Swarm>, scene: Scene<Swarm>, nowMs: number): void {
+    const seen = scene.entities.length + scene.columns("fish").id.length;
+    if (nowMs < (this.#totals.at(-1)?.atMs ?? 0) + refreshMs || seen === 0) return;
+    setText(find(".population"), scene.room.population.toLocaleString("en"));
+    setText(find(".seen"), String(seen));
 
     const [oldest] = this.#totals;
     const bytes = client.stats.bytesReceived;

@@ -14,7 +14,8 @@ import { Renderer } from "./renderer.js";
 const longestFrameMs = 250;
 
 // Nobody aims at the fish, so lag costs nothing, while a guess would draw their turns too wide.
-const client = await join<Swarm>({ game: "swarm", spectator: true, smoothing: { maxGuessMs: 0 } });
+const smoothing = { maxGuessMs: 0 };
+const client = await join<Swarm>({ game: "swarm", spectator: true, smoothing, columns: ["fish"] });
 const radius = client?.room.schema.view?.radius;
 if (client && radius) {
   const sea = find<HTMLCanvasElement>(".sea");

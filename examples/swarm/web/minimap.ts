@@ -19,7 +19,8 @@ export class Minimap {
     watchPointer(canvas, { hold: (at) => this.#view && onPress(this.#view.toWorld(at)) });
   }
 
-  draw({ room, entities }: Scene<Swarm>, camera: Vec2, viewRadius: number, nowMs: number): void {
+  draw(scene: Scene<Swarm>, camera: Vec2, viewRadius: number, nowMs: number): void {
+    const { room } = scene;
     const { context, screen } = beginFrame(this.canvas, nowMs);
     if (room.sea_size === 0) return;
     const view = new View(around({ x: 0, y: 0 }, room.sea_size / 2), screen, marginPx);
@@ -30,16 +31,16 @@ export class Minimap {
     context.strokeStyle = "#5eead4aa";
     context.fill();
     context.stroke();
-    for (const entity of entities) {
-      const at = view.toScreen(entity.position);
-      if (entity.kind === "fish") {
-        context.fillStyle = tint(hueOf(entity));
-        context.fillRect(at.x - 0.5, at.y - 0.5, 1, 1);
-      } else {
-        context.fillStyle = tint(hunterHue);
-        circle(context, at, 3);
-        context.fill();
-      }
+    const { position, school } = scene.columns("fish");
+    school.forEach((number, i) => {
+      const at = view.toScreen({ x: position.x[i] as number, y: position.y[i] as number });
+      context.fillStyle = tint(hueOf(number));
+      context.fillRect(at.x - 0.5, at.y - 0.5, 1, 1);
+    });
+    context.fillStyle = tint(hunterHue);
+    for (const hunter of scene.entities) {
+      circle(context, view.toScreen(hunter.position), 3);
+      context.fill();
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Scene, Vec2 } from "tickwire";
+import type { Columns, Scene, Vec2 } from "tickwire";
 import type { Frame } from "../../web/canvas.js";
 import { drawLabel } from "../../web/labels.js";
 import { circle, drawGrid, tint } from "../../web/paint.js";
@@ -13,7 +13,7 @@ const splashMs = 700;
 const gridMetres = 10;
 
 /** Cool colours, which leave the warm ones to the hunters, and which differ between neighbouring schools. */
-export const hueOf = ({ school }: Fish) => 130 + ((school * 67) % 190);
+export const hueOf = (school: number) => 130 + ((school * 67) % 190);
 
 export function around({ x, y }: Vec2, reach: number): Area {
   return { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach };
@@ -21,14 +21,16 @@ export function around({ x, y }: Vec2, reach: number): Area {
 
 /** Draws in metres. Each swimmer's tail beats with its own phase. */
 function drawSwimmer(
-  context: CanvasRenderingContext2D,
-  { id, position, heading }: Fish | Hunter,
+  { context, nowMs }: Frame,
+  id: number,
+  x: number,
+  y: number,
+  heading: number,
   size: number,
-  nowMs: number,
 ): void {
   const beat = 0.22 * Math.sin(nowMs / (70 * Math.sqrt(size)) + id);
   context.save();
-  context.translate(position.x, position.y);
+  context.translate(x, y);
   context.rotate(heading);
   context.scale(size, size);
   context.beginPath();
@@ -49,7 +51,7 @@ export class Renderer {
   pixelsPerMetre = 1;
   readonly #trails = new Trails(1500);
   /** When each fish came into the scene. A camera that flies fast gets them well inside its circle. */
-  readonly #arrivals = new WeakMap<object, number>();
+  readonly #arrivals = new Map<number, number>();
   #splashes: { fish: Fish; atMs: number }[] = [];
 
   constructor(readonly radius: number) {}
@@ -64,15 +66,16 @@ export class Renderer {
 
     this.#drawWater(context, view, camera);
     view.inWorld(context, () => {
-      for (const entity of scene.entities) if (entity.kind === "fish") this.#drawFish(frame, entity, camera);
+      this.#drawFish(frame, scene.columns("fish"), camera);
       this.#drawSplashes(frame);
     });
     for (const hunter of hunters) this.#drawHunter(frame, view, hunter);
   }
 
-  #remember({ spawned, despawned, resynced }: Scene<Swarm>, nowMs: number): void {
+  #remember({ spawned, despawned, leftView, resynced }: Scene<Swarm>, nowMs: number): void {
     if (resynced) this.#trails.clear();
-    for (const entity of spawned) this.#arrivals.set(entity, nowMs);
+    for (const { id } of [...despawned, ...leftView]) this.#arrivals.delete(id);
+    for (const { id } of spawned) this.#arrivals.set(id, nowMs);
     this.#splashes = this.#splashes.filter(({ atMs }) => nowMs - atMs < splashMs);
     // These fish were caught. Fish that only swam away are in `leftView`.
     for (const fish of despawned) if (fish.kind === "fish") this.#splashes.push({ fish, atMs: nowMs });
@@ -96,30 +99,39 @@ export class Renderer {
     context.stroke();
   }
 
-  #drawFish({ context, nowMs }: Frame, fish: Fish, camera: Vec2): void {
-    const depth = 1 - Math.hypot(fish.position.x - camera.x, fish.position.y - camera.y) / this.radius;
-    const opacity = Math.min(1, depth / dusk, (nowMs - (this.#arrivals.get(fish) ?? 0)) / fadeInMs);
-    if (opacity <= 0) return;
-    context.fillStyle = tint(hueOf(fish), opacity, 58 + (fish.id % 5) * 5);
-    drawSwimmer(context, fish, 0.9, nowMs);
+  #drawFish(
+    frame: Frame,
+    { id: ids, position, heading, school }: Columns<Swarm, "fish">,
+    camera: Vec2,
+  ): void {
+    ids.forEach((id, i) => {
+      const x = position.x[i] as number;
+      const y = position.y[i] as number;
+      const depth = 1 - Math.hypot(x - camera.x, y - camera.y) / this.radius;
+      const opacity = Math.min(1, depth / dusk, (frame.nowMs - (this.#arrivals.get(id) ?? 0)) / fadeInMs);
+      if (opacity <= 0) return;
+      frame.context.fillStyle = tint(hueOf(school[i] as number), opacity, 58 + (id % 5) * 5);
+      drawSwimmer(frame, id, x, y, heading[i] as number, 0.9);
+    });
   }
 
   #drawSplashes({ context, nowMs }: Frame): void {
     context.lineWidth = 0.25;
     for (const { fish, atMs } of this.#splashes) {
       const age = (nowMs - atMs) / splashMs;
-      context.strokeStyle = tint(hueOf(fish), 1 - age, 80);
+      context.strokeStyle = tint(hueOf(fish.school), 1 - age, 80);
       circle(context, fish.position, 5 * Math.sqrt(age));
       context.stroke();
     }
   }
 
-  #drawHunter({ context, screen, nowMs }: Frame, view: View, hunter: Hunter): void {
+  #drawHunter(frame: Frame, view: View, { id, position, heading }: Hunter): void {
+    const { context, screen } = frame;
     const size = 2.4;
-    const { x, y } = view.toScreen(hunter.position);
-    this.#trails.draw(context, view, hunter.id, hunterHue, 3);
+    const { x, y } = view.toScreen(position);
+    this.#trails.draw(context, view, id, hunterHue, 3);
     context.fillStyle = tint(hunterHue);
-    view.inWorld(context, () => drawSwimmer(context, hunter, size, nowMs));
+    view.inWorld(context, () => drawSwimmer(frame, id, position.x, position.y, heading, size));
     if (x < 0 || y < 0 || x > screen.x || y > screen.y) return;
     drawLabel(
       context,

@@ -2,7 +2,7 @@
 import { getHeapStatistics } from "node:v8";
 import { rounded, runBenchmark, wholeNumber } from "../command.mjs";
 import { ratio } from "../rounds.mjs";
-import tickwire from "../smoothness/tickwire.mjs";
+import tickwire, { withSmoothing } from "../smoothness/tickwire.mjs";
 
 const rates = { tickRate: 60, sendEvery: 3 };
 const frameMs = 1000 / rates.tickRate;
@@ -72,12 +72,13 @@ async function measure(contenders, count, rounds) {
     // The median passes over the snapshots during which garbage was collected.
     heapBytesPerSample: Math.round(median(run.round(heapBytes))),
     ...ratio("timesTickwire", times[index], times[0], ["Least", "Most"]),
+    ...ratio("timesColumns", times[index], times[1], ["Least", "Most"]),
   }));
 }
 
 await runBenchmark({ rounds: { type: "string", default: "15" } }, async (flags) => {
   const rounds = wholeNumber(flags, "rounds", 1);
-  const contenders = [tickwire];
+  const contenders = [tickwire, withSmoothing("Tickwire columns", undefined, ["mover"])];
   if (!flags["no-rivals"]) contenders.push((await import("../smoothness/colyseus.mjs")).default[0]);
   return [...(await measure(contenders, 1000, rounds)), ...(await measure(contenders, 10_000, rounds))];
 });

@@ -67,3 +67,20 @@ interpolator.push({ frame: 0, entities: [{ id: 1, position: 5 }] });
 
 const typed = await createInterpolator<Pong>({ entities: { ball: { position: "vec2" } } });
 typed.sample().find(1)?.kind satisfies "ball" | "paddle" | undefined;
+
+const crowd = await connect<Pong>("ws://127.0.0.1:8080", { game: "pong", columns: ["ball"] });
+crowd.sample().columns("ball").position.x satisfies Float64Array;
+// @ts-expect-error: a ball has none.
+crowd.sample().columns("ball").height;
+// @ts-expect-error: there is no such kind.
+connect<Pong>("ws://127.0.0.1:8080", { game: "pong", columns: ["dragon"] });
+
+const tabled = await createInterpolator({
+  entities: { fish: { name: "string", isFed: "boolean", tags: "integer[]" } },
+  columns: ["fish"],
+});
+tabled.sample().columns("fish").isFed satisfies Float64Array;
+// @ts-expect-error: a string has no column.
+tabled.sample().columns("fish").name;
+// @ts-expect-error: nor has a list.
+tabled.sample().columns("fish").tags;

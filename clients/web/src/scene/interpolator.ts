@@ -5,6 +5,7 @@ import type { AnyGame, Game, Scene } from "../schema/game.js";
 import { KindTable } from "../schema/kind-table.js";
 import { type Schema, writeSchema } from "../schema/schema.js";
 import { Handle, loadEngine } from "../wasm/engine.js";
+import { checkColumns } from "./columns.js";
 import { createScene, type SceneView } from "./scene.js";
 import { readSmoothingStats, type Smoothing, type SmoothingStats, writeSmoothing } from "./smoothing.js";
 import { type State, StateWriter } from "./state.js";
@@ -25,6 +26,8 @@ export interface InterpolatorOptions {
   /** Frames per state. Default 3. */
   sendEvery?: number;
   smoothing?: Smoothing;
+  /** Kinds to read from `scene.columns`, and to leave out of `scene.entities`. */
+  columns?: readonly string[];
 }
 
 /**
@@ -60,10 +63,10 @@ class WasmInterpolator implements Interpolator<Game> {
   readonly #scene: SceneView;
   #lastMs = Number.NaN;
 
-  constructor(handle: Handle, schema: Schema) {
+  constructor(handle: Handle, schema: Schema, columns: readonly string[]) {
     this.#handle = handle;
     this.#writer = new StateWriter(schema);
-    this.#scene = createScene(schema.room, new KindTable());
+    this.#scene = createScene(() => schema, new KindTable(), columns);
   }
 
   get stats(): SmoothingStats {
@@ -122,8 +125,10 @@ export function createInterpolator<Options extends InterpolatorOptions>(
 ): Promise<Interpolator<Described<Options>>>;
 export function createInterpolator<G extends Game>(options: InterpolatorOptions): Promise<Interpolator<G>>;
 export async function createInterpolator(options: InterpolatorOptions): Promise<unknown> {
-  check.onlyKeys(options, ["entities", "room", "tickRate", "sendEvery", "smoothing"], "options");
+  check.onlyKeys(options, ["entities", "room", "tickRate", "sendEvery", "smoothing", "columns"], "options");
   const schema = schemaOf(options);
+  const columns = checkColumns(options.columns);
+  for (const name of columns) check.oneOf(name, Object.keys(options.entities), "each of options.columns");
   const engine = await loadEngine();
   engine.stage((tape) => {
     writeSchema(tape, schema);
@@ -132,5 +137,5 @@ export async function createInterpolator(options: InterpolatorOptions): Promise<
     }
     writeSmoothing(tape, options.smoothing ?? {});
   });
-  return facadeOf(new WasmInterpolator(new Handle(engine, "interpolator"), schema), "Interpolator");
+  return facadeOf(new WasmInterpolator(new Handle(engine, "interpolator"), schema, columns), "Interpolator");
 }

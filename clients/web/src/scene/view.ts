@@ -123,6 +123,8 @@ export class Layout {
   readonly blobs: Coder[] = [];
   /** For each single number and each vector, in the record's order: the vector's index among the members. */
   readonly places: (number | undefined)[] = [];
+  /** How many numbers a record has. */
+  width = 0;
   #holders = 0;
 
   constructor(readonly kind: Kind) {
@@ -143,27 +145,30 @@ export class Layout {
       } else if (Vector) {
         member.Vector = Vector;
         this.places.push(index);
+        this.width += componentsOf(property).length;
       } else {
         member.accessor = accessorOf(property, this.places.length);
-        this.places.length += coderOf(property).width;
+        const { width } = coderOf(property);
+        this.places.length += width;
+        this.width += width;
       }
     }
   }
 }
 
 export class View<T extends object = object> {
-  readonly #layout: Layout;
   /** `numbers` and `vectors` are indexed like the layout's `places`. Each place is used in one of the two. */
   readonly numbers: Float64Array;
   readonly vectors: (Vector | undefined)[];
+  /** Its index in a `ColumnTable`, or -1. */
+  row = -1;
   readonly #slots = new Slots();
 
   /** Adds the layout's properties to `object`. */
   constructor(
-    layout: Layout,
+    readonly layout: Layout,
     readonly object: T,
   ) {
-    this.#layout = layout;
     this.numbers = new Float64Array(layout.places.length);
     const holders = [this.#adopt(object)];
     const values = layout.members.map((member) => this.#define(member, holders));
@@ -175,10 +180,34 @@ export class View<T extends object = object> {
   /** A view of the same object, or of `spare` if that is frozen, with another layout's properties in place of this one's. */
   reshape(layout: Layout, spare: T): View<T> {
     const object = Object.isExtensible(this.object) ? this.object : spare;
-    for (const { key, holder } of this.#layout.members) if (holder === 0) delete (object as Members)[key];
+    for (const { key, holder } of this.layout.members) if (holder === 0) delete (object as Members)[key];
     const view = new View(layout, object);
     view.#slots.teleports = this.#slots.teleports;
     return view;
+  }
+
+  /** Takes a record's numbers from every `stride`th cell. For many views at once, a `NumberReader` is faster. */
+  load(cells: Float64Array, start: number, stride: number): void {
+    for (let place = 0, at = start; place < this.vectors.length; place++, at += stride) {
+      const vector = this.vectors[place];
+      if (!vector) {
+        this.numbers[place] = cells[at] as number;
+        continue;
+      }
+      vector.x = cells[at] as number;
+      at += stride;
+      vector.y = cells[at] as number;
+      if (!("z" in vector)) continue;
+      at += stride;
+      vector.z = cells[at] as number;
+      if (!("w" in vector)) continue;
+      at += stride;
+      vector.w = cells[at] as number;
+    }
+  }
+
+  readNumbers(tape: OutputTape): void {
+    this.load(tape.cells, tape.skip(this.layout.width), 1);
   }
 
   readTeleports(tape: OutputTape): void {
@@ -187,7 +216,7 @@ export class View<T extends object = object> {
 
   /** Reads the blobs that have changed. */
   readBlobs(tape: OutputTape): void {
-    const { blobs } = this.#layout;
+    const { blobs } = this.layout;
     for (let index = 0; index < blobs.length; index++) {
       if (tape.boolean()) this.#slots[index] = (blobs[index] as Coder).read(tape, 0);
     }
@@ -208,7 +237,7 @@ export class View<T extends object = object> {
 }
 
 /** Values of one type, and the offset of each in the scene's numbers. */
-class Column<T> {
+class Targets<T> {
   readonly items: T[] = [];
   readonly starts: number[] = [];
 
@@ -223,17 +252,19 @@ class Column<T> {
  * type.
  */
 export class NumberReader {
-  readonly #singles = new Column<Float64Array>();
+  readonly #singles = new Targets<Float64Array>();
   /** Where in its array each single number goes. */
   readonly #places: number[] = [];
-  readonly #vec2s = new Column<Vec2>();
-  readonly #vec3s = new Column<Vec3>();
-  readonly #quaternions = new Column<Quaternion>();
+  readonly #vec2s = new Targets<Vec2>();
+  readonly #vec3s = new Targets<Vec3>();
+  readonly #quaternions = new Targets<Quaternion>();
   #length = 0;
 
+  /** The views are in the order of their numbers. Those that are in a table are passed over. */
   constructor(views: readonly View[]) {
-    for (const { numbers, vectors } of views) {
-      for (let place = 0; place < vectors.length; place++)
+    for (const { numbers, vectors, row, layout } of views) {
+      if (row >= 0) this.#length += layout.width;
+      for (let place = 0; row < 0 && place < vectors.length; place++)
         this.#length += this.#add(numbers, place, vectors[place]);
     }
   }

@@ -63,6 +63,32 @@ export type Entity<G extends Game = AnyGame, K extends keyof G["entities"] = key
   } & Readonly<G["entities"][Name]>;
 }[K];
 
+type Tabled<Key, T> = [T] extends [string]
+  ? string extends T
+    ? never
+    : Key
+  : [T] extends [bigint | Iterable<unknown>]
+    ? never
+    : Key;
+
+type Column<T> = T extends number | boolean | string
+  ? Float64Array
+  : T extends Iterable<unknown>
+    ? never
+    : ColumnsOf<T>;
+
+/** Leaves out strings, bytes, lists, maps and 64-bit integers, but not enums, which are unions of strings. */
+type ColumnsOf<T> = { readonly [Key in keyof T as Tabled<Key, T[Key]>]: Column<T[Key]> };
+
+/**
+ * All the entities of one kind, shaped like one of them, with an array in place of each number: `position.x[i]` is of
+ * the entity `id[i]`. Ids ascend. A boolean is 0 or 1, and an enum is the index of its name.
+ */
+export type Columns<G extends Game = AnyGame, K extends keyof G["entities"] = keyof G["entities"]> = {
+  readonly id: Float64Array;
+  readonly teleports: Float64Array;
+} & ColumnsOf<G["entities"][K]>;
+
 /** One of a game's events. Comparing `kind` narrows it to that kind's properties. */
 export type GameEvent<G extends Game = AnyGame, K extends keyof G["events"] = keyof G["events"]> = {
   [Name in K]: { readonly kind: Name } & Readonly<G["events"][Name]>;
@@ -104,5 +130,11 @@ export interface Scene<G extends Game = AnyGame> {
    * Some earlier events will never be delivered, because too many were waiting or the room began a new epoch.
    */
   readonly eventsLost: boolean;
+  /** An entity of a kind that has columns is brought up to date by this call, and not by `sample`. */
   find(id: number): Entity<G> | undefined;
+  /**
+   * The entities of a kind that the option `columns` names. The arrays are updated in place, and are replaced when one
+   * of those entities spawns or departs, so ask again in each frame. Do not write to them.
+   */
+  columns<K extends keyof G["entities"] & string>(kind: K): Columns<G, K>;
 }

@@ -5,6 +5,7 @@ import { type NetworkConditions, writeNetwork } from "../network.js";
 import { type ClientOptions, writeOptions } from "../options.js";
 import { type AnyPrediction, Stepper, writePrediction } from "../prediction.js";
 import { RequestError, type RequestOptions, Requests } from "../requests.js";
+import { checkColumns } from "../scene/columns.js";
 import { Listeners } from "../scene/listeners.js";
 import { createScene, type SceneView } from "../scene/scene.js";
 import {
@@ -98,6 +99,7 @@ export class Core {
   readonly #stepper: Stepper;
   readonly #requests = new Requests();
   readonly #kinds = new KindTable();
+  readonly #columns: readonly string[];
   /** Inputs that were refused before they reached C++, which counts its own refusals. */
   #inputsRefused = 0;
   /** The last scene was drawn as the client closed, and `sample` has yet to return it. */
@@ -106,6 +108,7 @@ export class Core {
 
   constructor(engine: Engine, options: ClientOptions) {
     engine.stage((tape) => writeOptions(tape, options));
+    this.#columns = checkColumns(options.columns);
     this.#engine = engine;
     this.#object = engine.checked(engine.exports.client_create()).number();
     this.#stepper = new Stepper(engine, this.#object);
@@ -332,7 +335,8 @@ export class Core {
   #readRoom(tape: OutputTape): boolean {
     if (!tape.boolean()) return false;
     const room = readRoomInfo(tape);
-    this.#joined = { room, scene: this.#joined?.scene ?? createScene(room.schema.room, this.#kinds) };
+    const schema = () => (this.#joined?.room ?? room).schema;
+    this.#joined = { room, scene: this.#joined?.scene ?? createScene(schema, this.#kinds, this.#columns) };
     return true;
   }
 
