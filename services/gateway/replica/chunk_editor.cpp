@@ -6,7 +6,7 @@
 namespace tickwire {
 
 ChunkEditor::ChunkEditor(const ChunkLayout& layout, ChunkId id, bool is_restricted)
-    : layout_(layout), chunk_(layout, id, is_restricted) {
+    : layout_(layout), chunk_(layout, id, is_restricted), is_settled_(chunk_.tables.size()) {
     for (const Shape& shape : layout.shapes().first(chunk_.tables.size())) {
         staged_.push_back({Table{shape}});
         deltas_.emplace_back(shape);
@@ -14,6 +14,7 @@ ChunkEditor::ChunkEditor(const ChunkLayout& layout, ChunkId id, bool is_restrict
 }
 
 void ChunkEditor::put(std::size_t table, const Row& row, std::optional<std::uint32_t> ending_age) {
+    is_settled_[table] = false;
     auto& [rows, edits] = staged_[table];
     edits.push_back({.id = row.id,
                      .row = rows.size(),
@@ -24,6 +25,7 @@ void ChunkEditor::put(std::size_t table, const Row& row, std::optional<std::uint
 }
 
 void ChunkEditor::remove(std::size_t table, EntityId id, bool is_destroyed) {
+    is_settled_[table] = false;
     std::vector<Edit>& edits = staged_[table].edits;
     edits.push_back({.id = id, .is_destroyed = is_destroyed, .order = edits.size()});
 }
@@ -33,7 +35,9 @@ void ChunkEditor::commit() {
     endings_.clear();
     destroyed_count_ = 0;
     for (std::size_t index = 0; index < staged_.size(); ++index) {
+        if (is_settled_[index]) continue;
         commit_table(index);
+        is_settled_[index] = staged_[index].edits.empty() && deltas_[index].moved.empty();
         staged_[index].rows.clear();
         staged_[index].edits.clear();
     }

@@ -52,6 +52,9 @@ private:
     Chunk chunk_;
     std::vector<Staged> staged_;
     std::vector<TableDelta> deltas_;
+    /// By table: whether a commit would leave it and its delta as they are. Most tables of a player's own
+    /// chunk are, and looking at them costs a cache miss each.
+    std::vector<bool> is_settled_;
     std::vector<Ending> endings_;
     /// The rows that the commit has removed as destroyed, in all tables.
     std::size_t destroyed_count_ = 0;
