@@ -1,4 +1,6 @@
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(liburing REQUIRED IMPORTED_TARGET GLOBAL liburing>=2.2)
 
 # The core, which does no I/O.
 tickwire_library(gateway HEADERS protobuf
@@ -42,7 +44,8 @@ tickwire_library(gateway_net HEADERS asio
         http/console_route.cpp http/http_connection.cpp http/probes.cpp http/response_body.cpp http/routes.cpp
         limits/allowed_origins.cpp limits/connection_limiter.cpp
         server/admin_server.cpp server/closure_counts.cpp server/gateway_server.cpp server/load_balancer.cpp
-        tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/socket.cpp
+        tcp/listener.cpp tcp/raw_socket.cpp tcp/read_poller.cpp tcp/send_batch.cpp tcp/socket.cpp
+        tcp/socket_io.cpp
         websocket/websocket_connection.cpp websocket/write_queue.cpp
     PUBLIC tickwire_gateway tickwire_gateway_backend tickwire_gateway_lists tickwire_gateway_requests tickwire_runtime
-    PRIVATE tickwire_boost)
+    PRIVATE tickwire_boost PkgConfig::liburing)

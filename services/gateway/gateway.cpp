@@ -14,6 +14,7 @@
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <utility>
 #include <vector>
@@ -195,6 +196,16 @@ GatewayStats Gateway::stats() const {
     GatewayStats stats = counters_;
     stats.connections = clients_.size();
     return stats;
+}
+
+std::optional<int> Gateway::common_tick_rate() const {
+    constexpr int max_rate = 250;
+    int rate = 1;
+    for (const auto& [address, feed] : feeds_) {
+        rate = std::lcm(rate, feed->tick_rate().value_or(1));
+        if (rate > max_rate) return std::nullopt;
+    }
+    return rate;
 }
 
 std::vector<RoomListing> Gateway::rooms() const {

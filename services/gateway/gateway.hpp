@@ -73,6 +73,8 @@ public:
     /// Whether a simulation that is not draining has sent a heartbeat lately. Clients and hosts need one.
     [[nodiscard]] bool is_ready() const;
     [[nodiscard]] GatewayStats stats() const;
+    /// The lowest rate whose frames include those of every room with a client here. Empty if it is over 250.
+    [[nodiscard]] std::optional<int> common_tick_rate() const;
     /// The listed rooms, in order of game, then name.
     [[nodiscard]] std::vector<RoomListing> rooms() const;
     [[nodiscard]] const Directory& directory() const { return directory_; }

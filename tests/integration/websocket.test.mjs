@@ -73,12 +73,18 @@ async function gatherCrowd(server, count) {
 }
 
 // Reads are polled from 100 connections on a thread.
-for (const bystanders of [1, 110]) {
-  describe(`a WebSocket beside ${bystanders} more`, () => {
+for (const [bystanders, ioUring] of [
+  [1, "auto"],
+  [110, "auto"],
+  [110, "off"],
+]) {
+  describe(`a WebSocket beside ${bystanders} more, with --io-uring ${ioUring}`, () => {
     let server;
     let crowd;
     before(async () => {
-      server = await startCommand("serve", ["--threads", "1"], { executable: trackServer });
+      server = await startCommand("serve", ["--threads", "1", "--io-uring", ioUring], {
+        executable: trackServer,
+      });
       crowd = await gatherCrowd(server, bystanders);
     });
     after(() => Promise.all([crowd?.disperse(), server?.stop()]));

@@ -116,6 +116,12 @@ void add_access(Flags& flags, ServerOptions& options) {
     add_secret(flags, "--host-secret", "Let in hosts with a token that this has signed",
                options.host_secrets);
     add_issuer(flags, options);
+    flags.push_back(
+        {.name = "--io-uring",
+         .help = "With auto, sockets use io_uring where the kernel allows it",
+         .target = [&options](const std::string& use) { options.may_use_io_uring = use == "auto"; },
+         .check = OneOf{{"auto", "off"}},
+         .default_text = "auto"});
     const auto allow = [&options](const std::string& origin) {
         if (options.origins.add(origin)) return;
         throw UsageError("--allow-origin", "'" + origin + "' is not an origin, such as https://game.example");

@@ -54,6 +54,7 @@ struct ServerOptions {
 
     /// The process is unready while nothing runs one of these.
     std::vector<std::string> required_games;
+    bool may_use_io_uring = true;
     /// How long a gateway goes on serving after it has turned unready.
     Duration drain_delay{};
     /// `serve` fills in the folders that are not given.

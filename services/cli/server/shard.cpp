@@ -132,7 +132,9 @@ void Shard::start_gateway(SharedState& shared) {
                                   .origins = options_.origins,
                                   .hosting = &hosts.hosting(),
                                   .gzip = &shared.gzip,
-                                  .required_games = options_.required_games};
+                                  .required_games = options_.required_games,
+                                  .may_use_io_uring = options_.may_use_io_uring,
+                                  .shares_clock_with_rooms = options_.role == ServerRole::both};
     chosen.gateway.id = random_id();
     chosen.gateway.verify_token = verify_token;
     if (shared.keys) chosen.gateway.find_key = std::bind_front(&KeyFetcher::find_key, shared.keys.get());

@@ -42,6 +42,7 @@ public:
         : room_(std::move(room)), gateway_id_(gateway_id), counters_(counters) {}
 
     [[nodiscard]] EventLog& events() { return events_; }
+    [[nodiscard]] Rates rates() const { return room_.rates; }
     /// Of the last publication, or -1.
     [[nodiscard]] Frame frame() const { return coder_ ? coder_->room().state.frame() : -1; }
 

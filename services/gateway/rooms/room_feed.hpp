@@ -44,6 +44,10 @@ public:
     [[nodiscard]] const RoomAddress& address() const { return link_.address(); }
     /// Whether the room has admitted anyone, and has said that it is not unlisted.
     [[nodiscard]] bool is_listed() const { return settings_ && !settings_->unlisted(); }
+    /// Empty until the room has admitted a client.
+    [[nodiscard]] std::optional<int> tick_rate() const {
+        return fan_out_ ? std::optional{fan_out_->rates().tick_rate} : std::nullopt;
+    }
     [[nodiscard]] const FanOut::Clients& clients() const { return clients_; }
     [[nodiscard]] bool is_empty() const { return clients_.empty(); }
     /// Whether the feed has no clients, and the room has acked their leaving.

@@ -28,14 +28,13 @@ GatewayServer::GatewayServer(const Executor& executor, Bus& bus, Reporter& repor
                .list_watchers = &list_watchers_,
                .queue_clients = &queue_clients_,
                .limiter = &limiter,
-               .poller = &poller_,
-               .parsers = &parsers_,
+               .io = &io_,
                .back_end = &back_end_,
                .gzip = options.gzip,
                .routes = routes_,
                .limits = options.limits},
-      parsers_(executor),
-      poller_(executor),
+      io_(executor, options.may_use_io_uring),
+      shares_clock_with_rooms_(options.shares_clock_with_rooms),
       required_games_(options.required_games),
       executor_(executor),
       timer_(executor) {
@@ -82,6 +81,8 @@ void GatewayServer::report(MetricsPage& page) const {
     page.gauge("gateway_queued_players", "Players who are waiting for a match.", queue_clients_.size());
     page.gauge("gateway_rooms", "Rooms with members here, counted once for each thread that has some.",
                stats.rooms);
+    page.gauge("gateway_io_uring_threads", "Threads that read and write sockets through io_uring.",
+               io_.sockets.uses_io_uring() ? 1U : 0U);
     page.counter("gateway_snapshots_sent_total", "Snapshots sent to clients.", stats.snapshots_sent);
     page.counter("gateway_snapshots_skipped_total", "Snapshots left out for clients that had fallen behind.",
                  stats.snapshots_skipped);
@@ -116,6 +117,7 @@ void GatewayServer::serve(Socket socket, UsageCounter::Handle usage) {
 void GatewayServer::advance() {
     last_advance_ = monotonic_now();
     gateway_.advance(monotonic_now());
+    if (shares_clock_with_rooms_) io_.client_poller.set_tick_rate(gateway_.common_tick_rate());
     list_watchers_.advance(monotonic_now());
     queue_clients_.advance(monotonic_now());
     timer_.expires_at(next_beat(monotonic_now(), Gateway::advance_interval));

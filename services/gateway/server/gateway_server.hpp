@@ -6,9 +6,8 @@
 #include "services/gateway/lists/list_watchers.hpp"
 #include "services/gateway/matchmaking/queue_clients.hpp"
 #include "services/gateway/tcp/connection_context.hpp"
-#include "services/gateway/tcp/read_poller.hpp"
 #include "services/gateway/tcp/socket.hpp"
-#include "services/gateway/websocket/message_reader.hpp"
+#include "services/gateway/websocket/websocket_io.hpp"
 #include "services/runtime/reporter.hpp"
 
 #include <atomic>
@@ -30,6 +29,9 @@ public:
         GzipCache* gzip = nullptr;
         /// The server is unready while no simulation or host takes new rooms of one of these.
         std::vector<std::string> required_games;
+        bool may_use_io_uring = true;
+        /// The rooms run in this process, so the gateway knows when their frames are due.
+        bool shares_clock_with_rooms = false;
     };
 
     /// The reporter belongs to the same event loop. The limiter is shared by the whole process.
@@ -66,9 +68,8 @@ private:
     BackEnd back_end_;
     Routes routes_;
     ConnectionContext context_;
-    ParserPool parsers_;
-    /// Owns the WebSockets.
-    ReadPoller poller_;
+    WebSocketIo io_;
+    bool shares_clock_with_rooms_;
     std::vector<std::string> required_games_;
     Executor executor_;
     Timer timer_;

@@ -18,10 +18,9 @@ namespace tickwire {
 class BackEnd;
 class Gateway;
 class GzipCache;
-class ParserPool;
-class ReadPoller;
 class Routes;
 class Service;
+struct WebSocketIo;
 
 struct ConnectionLimits {
     /// For a whole request to arrive: the first from when the socket opens, and others from their first byte.
@@ -57,8 +56,7 @@ struct ConnectionContext {
     Service* list_watchers = nullptr;
     Service* queue_clients = nullptr;
     ConnectionLimiter* limiter = nullptr;
-    ReadPoller* poller = nullptr;
-    ParserPool* parsers = nullptr;
+    WebSocketIo* io = nullptr;
     BackEnd* back_end = nullptr;
     Service* console = nullptr;
     /// With none, files are sent as they are.

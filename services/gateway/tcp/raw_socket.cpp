@@ -13,17 +13,7 @@ namespace {
 
 using boost::asio::const_buffer;
 
-/// Up to this size, joining the buffers costs less than having the kernel gather them.
-constexpr std::size_t max_joined_bytes = 2048;
 constexpr std::size_t max_gathered_buffers = 64;
-
-ssize_t send_joined(int socket, std::span<const const_buffer> buffers) {
-    std::array<char, max_joined_bytes> joined;
-    char* end = joined.data();
-    for (const const_buffer buffer : buffers)
-        end = std::copy_n(static_cast<const char*>(buffer.data()), buffer.size(), end);
-    return ::send(socket, joined.data(), static_cast<std::size_t>(end - joined.data()), MSG_NOSIGNAL);
-}
 
 ssize_t send_gathered(int socket, std::span<const const_buffer> buffers) {
     std::array<iovec, max_gathered_buffers> parts;
@@ -41,17 +31,9 @@ RawSocket::~RawSocket() {
 
 std::size_t RawSocket::send(std::span<const const_buffer> buffers) {
     if (!is_open_) return 0;
-    const bool is_small = boost::asio::buffer_size(buffers) <= max_joined_bytes;
-    const ssize_t sent = is_small ? send_joined(descriptor_, buffers) : send_gathered(descriptor_, buffers);
+    const ssize_t sent = send_gathered(descriptor_, buffers);
     if (sent >= 0) return static_cast<std::size_t>(sent);
     if (errno != EAGAIN) abort();
-    return 0;
-}
-
-std::size_t RawSocket::receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const {
-    const ssize_t received = is_open_ ? ::recv(descriptor_, buffer.data(), buffer.size(), 0) : 0;
-    if (received > 0) return static_cast<std::size_t>(received);
-    error = received == 0 ? boost::asio::error::eof : ErrorCode{errno, boost::system::system_category()};
     return 0;
 }
 

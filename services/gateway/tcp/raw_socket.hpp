@@ -17,17 +17,16 @@ public:
 
     /// Returns how many bytes the kernel took. A failure aborts the connection.
     std::size_t send(std::span<const boost::asio::const_buffer> buffers);
-    /// The error is `would_block` if there is nothing to read, and `eof` if there never will be.
-    std::size_t receive(boost::asio::mutable_buffer buffer, ErrorCode& error) const;
 
-    /// Ends the connection at once. The descriptor stays valid and becomes readable, so a pending read fails.
+    /// Ends the connection at once. The descriptor stays valid and becomes readable, so a poller finds its
+    /// end.
     void abort();
 
     /// Registers the socket with Asio. If that fails, the result is closed, so that a wait on it fails.
     [[nodiscard]] Socket& lend();
     /// Undoes `lend`, and cancels Asio's waits.
     void take_back();
-    /// Passes ownership to Asio, which then closes the socket. `send` and `receive` stop working.
+    /// Passes ownership to Asio, which then closes the socket. `send` stops working.
     [[nodiscard]] Socket& hand_to_asio();
 
     [[nodiscard]] bool is_open() const { return is_open_; }

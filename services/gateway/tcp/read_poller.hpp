@@ -1,16 +1,18 @@
 #pragma once
 
+#include "services/gateway/tcp/socket_io.hpp"
 #include "services/runtime/event_loop.hpp"
 
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace tickwire {
 
-/// Reports readable sockets in batches. Waking up costs more than reading a small message, so a busy poller
-/// pauses between polls. An idle poller sleeps until input arrives.
+/// Reads sockets in batches. Waking up costs more than reading a small message, so a busy poller pauses
+/// between polls. An idle poller sleeps until input arrives.
 ///
 /// The sockets must not be registered with Asio, or each message would still wake the loop. The event loop
 /// must not run after the poller is destroyed.
@@ -20,17 +22,24 @@ public:
     public:
         virtual ~Listener() = default;
 
-        /// The socket has input, has failed or has been shut down. Each poll says so until that is dealt with.
-        virtual void handle_readable(TimePoint now) = 0;
+        /// The bytes live only during the call.
+        virtual void handle_input(std::string_view bytes, TimePoint now) = 0;
+        /// The socket has failed or been shut down. Each poll says so until the socket is removed.
+        virtual void handle_end() = 0;
     };
 
-    /// The longest that a message waits to be noticed, on a loop that has nothing else to do.
+    struct Options {
+        /// The most that a poll reads of one socket, which bounds how long that holds up the others.
+        std::size_t read_bytes = 2048;
+        bool pauses = true;
+    };
+
     static constexpr Duration pause = std::chrono::milliseconds{4};
     /// With fewer sockets there is little to save, so the poller never pauses.
     static constexpr std::size_t min_sockets_to_pause = 100;
 
     /// Throws std::system_error if the process has no descriptor to spare.
-    explicit ReadPoller(const Executor& executor);
+    ReadPoller(const Executor& executor, SocketIo& io, Options options);
     ReadPoller(const ReadPoller&) = delete;
     ReadPoller& operator=(const ReadPoller&) = delete;
     ~ReadPoller();
@@ -40,14 +49,20 @@ public:
     /// Call it before closing the socket. Ignores a socket that was never added.
     void remove(int socket);
 
-    /// For a listener that has left input unread.
-    void skip_next_pause() { skips_pause_ = true; }
+    /// Says that inputs are used only at the frames of this rate, counted from the zero of this machine's
+    /// clock. A pause may then last until just before the next frame, which delays no input.
+    void set_tick_rate(std::optional<int> rate) { tick_rate_ = rate; }
+    [[nodiscard]] TimePoint end_of_pause(TimePoint now) const;
 
 private:
     void poll();
+    /// Returns whether a socket may have input left.
+    bool read(std::span<SocketIo::Transfer> batch);
     void poll_after_pause();
     void poll_when_ready();
 
+    SocketIo& io_;
+    Options options_;
     int epoll_;
     /// Has Asio watch `epoll_`, except during pauses.
     boost::asio::posix::basic_stream_descriptor<Executor> epoll_watcher_;
@@ -55,7 +70,9 @@ private:
     /// Indexed by descriptor.
     std::vector<std::shared_ptr<Listener>> listeners_;
     std::size_t sockets_ = 0;
-    bool skips_pause_ = false;
+    std::optional<int> tick_rate_;
+    /// For one batch.
+    std::vector<char> input_;
 };
 
 }  // namespace tickwire

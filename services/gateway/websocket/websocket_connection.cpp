@@ -1,7 +1,7 @@
 #include "services/gateway/websocket/websocket_connection.hpp"
 
 #include "services/gateway/gateway.hpp"
-#include "services/gateway/tcp/read_poller.hpp"
+#include "services/gateway/websocket/websocket_io.hpp"
 #include "services/gateway/websocket/write_queue.hpp"
 #include "services/runtime/beat.hpp"
 #include "services/runtime/log.hpp"
@@ -9,14 +9,9 @@
 #include <boost/asio/post.hpp>
 
 #include <algorithm>
-#include <array>
 
 namespace tickwire {
 namespace {
-
-/// How much one poll reads of a connection. It bounds how long a client can hold up the others.
-constexpr std::size_t client_read_bytes = 2048;
-constexpr std::size_t trusted_read_bytes = 65'536;
 
 /// Joins all X-Forwarded-For headers, since a proxy may add a header rather than extend the last.
 std::string forwarded_for(const UpgradeRequest& request) {
@@ -35,10 +30,11 @@ class WebSocketConnection final : public Peer,
 public:
     WebSocketConnection(Socket socket, ConnectionPermit permit, Service& service, ConnectionContext& context)
         : guard_(context.limits.flood),
-          reader_(*context.parsers, *this, context.limits.message_bytes),
-          queue_(std::make_shared<WriteQueue>(std::move(socket))),
+          reader_(context.io->parsers, *this, context.limits.message_bytes),
+          queue_(std::make_shared<WriteQueue>(std::move(socket), context.io->sends)),
           service_(service),
           context_(context),
+          poller_(&context.io->client_poller),
           timer_(queue_->socket().executor()),
           permit_(std::move(permit)) {}
 
@@ -51,7 +47,7 @@ public:
                                  : context_.limiter->admit_websocket(permit_, forwarded, monotonic_now());
         // The header of an untrusted proxy also shows that the client may be remote.
         is_local_ = permit_.client.is_local && forwarded.empty();
-        if (!reader_.accept(request) || !context_.poller->add(descriptor(), shared_from_this())) return finish();
+        if (!reader_.accept(request) || !poller_->add(descriptor(), shared_from_this())) return finish();
         open(refusal);
     }
 
@@ -72,7 +68,9 @@ public:
 
     void trust(std::size_t max_bytes) override {
         guard_.disable();
-        is_trusted_ = true;
+        ReadPoller& trusted = context_.io->trusted_poller;
+        if (trusted.add(descriptor(), shared_from_this()))
+            std::exchange(poller_, &trusted)->remove(descriptor());
         reader_.set_max_message_bytes(max_bytes);
         queue_->allow_backlog(max_bytes);
     }
@@ -107,21 +105,11 @@ private:
         close(closure);
     }
 
-    void handle_readable(TimePoint now) override {
-        std::array<char, trusted_read_bytes> space;
-        const auto buffer = boost::asio::buffer(space, is_trusted_ ? trusted_read_bytes : client_read_bytes);
-        ErrorCode error;
-        const std::size_t bytes = queue_->socket().receive(buffer, error);
-        if (error == boost::asio::error::would_block) return;
-        if (error) {
-            forget(CloseCode::lost);
-            return finish();
-        }
-        if (bytes == buffer.size()) context_.poller->skip_next_pause();
-
+    void handle_input(std::string_view bytes, TimePoint now) override {
+        if (!queue_->socket().is_open()) return handle_end();
         last_read_ = now;
-        guard_.handle_read(bytes, now);
-        const auto last = guard_.is_flooded() ? std::nullopt : reader_.read({space.data(), bytes});
+        guard_.handle_read(bytes.size(), now);
+        const auto last = guard_.is_flooded() ? std::nullopt : reader_.read(bytes);
         if (!last && !guard_.is_flooded()) return;
         if (guard_.is_flooded()) {
             end(guard_.closure());
@@ -131,6 +119,11 @@ private:
             forget(last->closure.code);
             queue_->send_close(last->closure.code == CloseCode{} ? Closure{} : last->closure);
         }
+        finish();
+    }
+
+    void handle_end() override {
+        forget(CloseCode::lost);
         finish();
     }
 
@@ -172,7 +165,7 @@ private:
     void finish() {
         start_closing();
         const auto self = shared_from_this();
-        context_.poller->remove(descriptor());
+        poller_->remove(descriptor());
         queue_->finish(self);
     }
 
@@ -211,12 +204,12 @@ private:
     std::shared_ptr<WriteQueue> queue_;
     Service& service_;
     ConnectionContext& context_;
+    ReadPoller* poller_;
     /// Set while the service knows this connection.
     std::optional<ConnectionId> id_;
     TimePoint last_read_;
     /// When the last whole message or control frame was read.
     TimePoint last_heard_;
-    bool is_trusted_ = false;
     bool is_local_ = false;
     bool is_closing_ = false;
     Timer timer_;

@@ -74,6 +74,7 @@ void WriteQueue::send_raw(std::string_view bytes) {
 }
 
 void WriteQueue::finish(std::shared_ptr<void> owner) {
+    if (is_in_batch_) batch_.flush();
     if (!socket_.is_open()) return;
     if (waiting_bytes() == 0) return close_gracefully(socket_.hand_to_asio(), std::move(owner));
     // This wait is also cancelled when the backlog has been sent, or the connection is aborted.
@@ -93,10 +94,24 @@ void WriteQueue::send_frame(std::uint8_t opcode, std::span<const std::string_vie
 }
 
 void WriteQueue::write(std::span<const const_buffer> buffers) {
+    if (is_in_batch_) batch_.flush();
     if (has_sent_close_ || !socket_.is_open()) return;
     if (waiting_bytes() > 0) return append_to_backlog(buffers, 0);
+    if (boost::asio::buffer_size(buffers) > SendBatch::max_write_bytes)
+        return queue_unsent(buffers, socket_.send(buffers));
+    is_in_batch_ = true;
+    batch_.add(socket_.descriptor(), buffers, shared_from_this());
+}
 
-    const std::size_t sent = socket_.send(buffers);
+void WriteQueue::handle_sent(const SocketIo::Transfer& transfer) {
+    const auto& [socket, bytes, result] = transfer;
+    is_in_batch_ = false;
+    if (result < 0 && result != -EAGAIN) return socket_.abort();
+    queue_unsent(std::array{const_buffer{bytes.data(), bytes.size()}},
+                 static_cast<std::size_t>(std::max(result, 0)));
+}
+
+void WriteQueue::queue_unsent(std::span<const const_buffer> buffers, std::size_t sent) {
     if (sent == boost::asio::buffer_size(buffers) || !socket_.is_open()) return;
     append_to_backlog(buffers, sent);
     flush_when_writable();

@@ -11,24 +11,20 @@
 namespace tickwire::test {
 namespace {
 
-/// Enough sockets that the poller pauses.
-class BusyPoller : public testing::Test {
+/// Enough sockets that the poller pauses. The parameter allows io_uring.
+class BusyPoller : public testing::TestWithParam<bool> {
 protected:
     struct Pair {
         boost::asio::local::stream_protocol::socket near;
         boost::asio::local::stream_protocol::socket far;
     };
 
-    struct ByteReader : ReadPoller::Listener {
-        ByteReader(Pair& from, std::string& into) : pair(from), received(into) {}
+    struct Recorder final : ReadPoller::Listener {
+        explicit Recorder(std::string& into) : received(into) {}
 
-        void handle_readable(TimePoint /*now*/) override {
-            char byte = 0;
-            pair.near.receive(boost::asio::buffer(&byte, 1));
-            received += byte;
-        }
+        void handle_input(std::string_view bytes, TimePoint /*now*/) override { received += bytes; }
+        void handle_end() override { received += "(end)"; }
 
-        Pair& pair;
         std::string& received;
     };
 
@@ -38,7 +34,7 @@ protected:
                 pairs.emplace_back(Pair{decltype(Pair::near){context}, decltype(Pair::far){context}});
             boost::asio::local::connect_pair(pair.near, pair.far);
             // The sockets belong to a context that never runs.
-            ASSERT_TRUE(poller.add(pair.near.native_handle(), std::make_shared<ByteReader>(pair, received)));
+            ASSERT_TRUE(poller.add(pair.near.native_handle(), std::make_shared<Recorder>(received)));
         }
     }
 
@@ -53,23 +49,24 @@ protected:
     boost::asio::io_context context;
     std::deque<Pair> pairs;
     boost::asio::io_context loop{1};
-    ReadPoller poller{loop.get_executor()};
+    SocketIo io{GetParam()};
+    ReadPoller poller{loop.get_executor(), io, {.read_bytes = 2}};
     std::string received;
 };
 
-TEST_F(BusyPoller, ReportsAllThatAreReadyInOneTurnOfTheLoop) {
+TEST_P(BusyPoller, ReportsAllThatAreReadyInOneTurnOfTheLoop) {
     for (std::size_t i = 0; i < pairs.size(); ++i) send(i, "x");
     run_until_received(1);
     EXPECT_EQ(received.size(), pairs.size());
 }
 
-TEST_F(BusyPoller, ReportsInputAgainUntilItIsRead) {
+TEST_P(BusyPoller, ReadsLongInputInSeveralPolls) {
     send(7, "abc");
     run_until_received(3);
     EXPECT_EQ(received, "abc");
 }
 
-TEST_F(BusyPoller, SleepsWhenNothingComesAndWakesWhenSomethingDoes) {
+TEST_P(BusyPoller, SleepsWhenNothingComesAndWakesWhenSomethingDoes) {
     send(7, "a");
     run_until_received(1);
     ASSERT_EQ(loop.run_one_for(patience), 1U) << "the poll that finds nothing";
@@ -79,6 +76,28 @@ TEST_F(BusyPoller, SleepsWhenNothingComesAndWakesWhenSomethingDoes) {
     run_until_received(2);
     EXPECT_EQ(received, "ab");
 }
+
+TEST_P(BusyPoller, ReportsTheEndAfterTheLastInput) {
+    send(7, "a");
+    pairs[7].far.close();
+    run_until_received(2);
+    EXPECT_EQ(received, "a(end)");
+}
+
+TEST_P(BusyPoller, PausesUntilJustBeforeTheNextFrameIfItKnowsWhenThatIs) {
+    using namespace std::chrono_literals;
+    const TimePoint second{1s};
+    EXPECT_EQ(poller.end_of_pause(second), second + ReadPoller::pause);
+
+    poller.set_tick_rate(100);
+    EXPECT_EQ(poller.end_of_pause(second), second + 9ms);
+    EXPECT_EQ(poller.end_of_pause(second + 9ms), second + 19ms);
+
+    poller.set_tick_rate(10);
+    EXPECT_EQ(poller.end_of_pause(second), second + 19ms);
+}
+
+INSTANTIATE_TEST_SUITE_P(IoUring, BusyPoller, testing::Bool());
 
 }  // namespace
 }  // namespace tickwire::test

@@ -24,7 +24,8 @@ std::string noise(std::size_t size) {
     return bytes;
 }
 
-class WriteQueueTest : public testing::Test {
+/// The parameter allows io_uring.
+class WriteQueueTest : public testing::TestWithParam<bool> {
 protected:
     void SetUp() override {
         ASSERT_TRUE(loop.run_until([this] { return queue != nullptr; }, patience));
@@ -33,16 +34,18 @@ protected:
     void send(std::string_view message) { queue->send_message(std::array{message}); }
 
     EventLoop loop;
+    SocketIo io{GetParam()};
+    SendBatch batch{loop.executor(), io};
     std::shared_ptr<WriteQueue> queue;
     Listener listener{loop.executor(),
-                      {.host = "127.0.0.1", .max_sockets = 2},
+                      {.host = "127.0.0.1", .max_sockets = 3},
                       [this](Socket socket, const UsageCounter::Handle& /*token*/) {
-                          queue = std::make_shared<WriteQueue>(std::move(socket));
+                          queue = std::make_shared<WriteQueue>(std::move(socket), batch);
                       }};
     RawClient client{loop, listener.endpoint()};
 };
 
-TEST_F(WriteQueueTest, SendsPartsAsOneFrameWithoutDelayOrCopy) {
+TEST_P(WriteQueueTest, SendsPartsAsOneFrameWithoutDelay) {
     queue->send_message(std::array{"sha"sv, ""sv, "red"sv});
 
     boost::asio::ip::tcp::no_delay no_delay;
@@ -52,7 +55,7 @@ TEST_F(WriteQueueTest, SendsPartsAsOneFrameWithoutDelayOrCopy) {
     EXPECT_EQ(client.read(8), "\x82\x06shared");
 }
 
-TEST_F(WriteQueueTest, WritesEachLengthInItsShortestForm) {
+TEST_P(WriteQueueTest, WritesEachLengthInItsShortestForm) {
     const std::vector<std::pair<std::size_t, std::string_view>> headers{
         {0, "\x82\0"sv},
         {125, "\x82\x7d"sv},
@@ -66,14 +69,14 @@ TEST_F(WriteQueueTest, WritesEachLengthInItsShortestForm) {
     }
 }
 
-TEST_F(WriteQueueTest, SendsMorePartsThanOneSystemCallTakes) {
+TEST_P(WriteQueueTest, SendsMorePartsThanOneSystemCallTakes) {
     const std::string part(100, 'x');
     queue->send_message(std::vector<std::string_view>(100, part));
 
     EXPECT_EQ(client.read(10'004), "\x82\x7e\x27\x10" + std::string(10'000, 'x'));
 }
 
-TEST_F(WriteQueueTest, FinishesAPartlyWrittenFrameFirstAndSendsNothingAfterAClose) {
+TEST_P(WriteQueueTest, FinishesAPartlyWrittenFrameFirstAndSendsNothingAfterAClose) {
     const std::string message = noise(huge);
     const std::string_view whole = message;
     queue->send_message(
@@ -93,7 +96,7 @@ TEST_F(WriteQueueTest, FinishesAPartlyWrittenFrameFirstAndSendsNothingAfterAClos
     EXPECT_EQ(client.read_to_end(), "\x8a\x02hi" + close_frame(1001, "bye"));
 }
 
-TEST_F(WriteQueueTest, KeepsTheMessagesOfManyProducersWholeAndInOrderForASlowReader) {
+TEST_P(WriteQueueTest, KeepsTheMessagesOfManyProducersWholeAndInOrderForASlowReader) {
     send(noise(huge));
     EXPECT_EQ(client.read(huge_header.size()), huge_header);
     std::string expected = noise(huge);
@@ -114,7 +117,7 @@ TEST_F(WriteQueueTest, KeepsTheMessagesOfManyProducersWholeAndInOrderForASlowRea
     EXPECT_TRUE(received + client.read_to_end() == expected);
 }
 
-TEST_F(WriteQueueTest, ClosesTheSocketRatherThanGrowPastItsBound) {
+TEST_P(WriteQueueTest, ClosesTheSocketRatherThanGrowPastItsBound) {
     const std::string message = noise(1000);
     std::size_t most_waiting = 0;
     for (std::size_t sent = 0; sent < huge && queue->socket().is_open(); sent += message.size()) {
@@ -127,7 +130,7 @@ TEST_F(WriteQueueTest, ClosesTheSocketRatherThanGrowPastItsBound) {
     EXPECT_EQ(queue->waiting_bytes(), 0);
 }
 
-TEST_F(WriteQueueTest, LetsGoOfItsBacklogWhenTheClientVanishes) {
+TEST_P(WriteQueueTest, LetsGoOfItsBacklogWhenTheClientVanishes) {
     send(std::string(huge, 'x'));
     client.close();
 
@@ -135,13 +138,32 @@ TEST_F(WriteQueueTest, LetsGoOfItsBacklogWhenTheClientVanishes) {
     EXPECT_EQ(queue->waiting_bytes(), 0);
 }
 
-TEST_F(WriteQueueTest, CutsACloseReasonToWholeValidCharacters) {
+TEST_P(WriteQueueTest, CutsACloseReasonToWholeValidCharacters) {
     const std::string filler(120, 'x');
     queue->send_close({CloseCode::unknown_game, "\xff" + filler + "€€"});
     queue->finish(queue);
 
     EXPECT_EQ(client.read_to_end(), close_frame(4004, "?" + filler));
 }
+
+TEST_P(WriteQueueTest, QueuesWhatABatchCouldNotSendWithoutHoldingUpTheOthers) {
+    const auto slow = std::exchange(queue, nullptr);
+    RawClient other{loop, listener.endpoint()};
+    ASSERT_TRUE(loop.run_until([this] { return queue != nullptr; }, patience));
+
+    std::string expected;
+    for (std::size_t size = 1000; slow->waiting_bytes() == 0; size = 1000 + (size + 1) % 1000) {
+        expected += noise(size);
+        slow->send_raw(noise(size));
+        send("x");
+        ASSERT_EQ(other.read(3), "\x82\x01x");
+    }
+    slow->finish(slow);
+
+    EXPECT_TRUE(client.read_to_end() == expected);
+}
+
+INSTANTIATE_TEST_SUITE_P(IoUring, WriteQueueTest, testing::Bool());
 
 }  // namespace
 }  // namespace tickwire::test
