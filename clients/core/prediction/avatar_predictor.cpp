@@ -17,7 +17,13 @@ bool AvatarPredictor::reconcile(std::span<const wire::Input> unconfirmed, Frame 
     if (!prediction.step || !server_avatar_) return false;
     Entity avatar = *std::exchange(server_avatar_, std::nullopt);
     if (prediction.reconcile) {
-        for (const wire::Input& input : unconfirmed) apply(avatar, input, prediction, true);
+        const Frame server_frame = frame_;
+        for (const wire::Input& input : unconfirmed) {
+            // The server has stood in for a stamped input whose frame has passed, and owes only a press.
+            const bool is_passed_over =
+                input.frame != 0 && input.frame <= server_frame && input.presses.empty();
+            if (!is_passed_over) apply(avatar, input, prediction, true);
+        }
     }
     if (!avatar_) avatar_.emplace(avatar);
     return avatar_->correct(avatar);

@@ -2,6 +2,7 @@
 
 #include "clients/core/wire/client_limits.hpp"
 #include "clients/core/wire/translation.hpp"
+#include "proto/codec/protocol.hpp"
 #include "proto/model/predicted.hpp"
 #include "proto/model/wire_size.hpp"
 
@@ -71,7 +72,15 @@ void LocalPlayer::write(wire::Update& update) {
            bytes < max_sent_bytes) {
         const wire::Input& input = update.inputs.items.emplace_back(inputs_.take_unsent());
         bytes += sent_bytes(input.values) + max_wire_size(input.leads) + max_wire_size(input.drawn);
+        sent_stamp_ = input.frame;
+        sent_seen_ = input.seen;
     }
+}
+
+void LocalPlayer::resend() {
+    inputs_.resend();
+    last_needed_ = inputs_.last_number();
+    sent_stamp_ = 0;
 }
 
 std::optional<double> LocalPlayer::ticks_due(TimePoint now) {
@@ -88,15 +97,29 @@ std::optional<double> LocalPlayer::ticks_due(TimePoint now) {
 
 void LocalPlayer::take_input(const Context& context) {
     if (is_stamped_) ++last_stamp_;
-    const double max_unconfirmed = rates_.frames_in(context.round_trip + max_backlog) + rates_.send_every;
+    const Duration confirmation_time = context.round_trip + (is_stamped_ ? max_repeat_wait : Duration{});
+    const double max_unconfirmed = rates_.frames_in(confirmation_time + max_backlog) + rates_.send_every;
     if (static_cast<double>(inputs_.items().size()) > max_unconfirmed) return;
     const bool has_changed = context.controls.has_changed();
     inputs_.add(context.controls.take(last_stamp_));
+    const wire::Input& input = inputs_.items().back();
+    const bool is_repeat = !has_changed && input.presses.empty();
     if (is_stamped_) {
         lead_.handle_input();
-        if (has_changed || !inputs_.items().back().presses.empty()) last_change_ = inputs_.last_number();
+        if (!is_repeat) last_change_ = inputs_.last_number();
     }
-    context.predictor.step(inputs_.items().back(), context.prediction);
+    // A queue has no stand-ins: an input that is kept back stops the avatar, and then delays the next change.
+    if (!is_stamped_ || !is_repeat || !can_wait(input)) last_needed_ = inputs_.last_number();
+    context.predictor.step(input, context.prediction);
+}
+
+bool LocalPlayer::can_wait(const wire::Input& repeat) const {
+    const Frame age = repeat.frame - sent_stamp_;
+    if (sent_stamp_ == 0 || age >= rates_.whole_frames_in(max_repeat_wait)) return false;
+    // A stand-in has the last leads, no drawn positions, and a `seen` that goes on by one frame in each
+    // frame.
+    const auto drift = static_cast<std::int64_t>(repeat.seen - sent_seen_) - age * seen_per_frame;
+    return repeat.leads.empty() && repeat.drawn.empty() && std::abs(drift) <= seen_per_frame / 2;
 }
 
 }  // namespace tickwire

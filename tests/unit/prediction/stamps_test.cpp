@@ -92,6 +92,77 @@ TEST(StampedInputs, ThatChangeAreInTimeHoweverLongOthersWaitForTheirBatch) {
     EXPECT_EQ(patient.core().stats().corrections, corrections);
 }
 
+TEST(StampedInputs, ThatRepeatGoTenTimesASecondAndMoveThePlayerEvenly) {
+    for (const int rate : {60, 144}) {
+        YardMatch match;
+        match.client.frames_per_second = rate;
+        VirtualClient& spectator = match.join({.spectator = true});
+        match.client.hold(move, {1, 0});
+        match.run_for(2s);
+        const std::size_t written = match.client.socket().written;
+        const std::uint64_t corrections = match.corrections();
+        const double start = place_of(spectator.scene(), runner).x;
+
+        match.run_for(5s);
+
+        EXPECT_NEAR(static_cast<double>(match.client.socket().written - written), 55, 6) << rate;
+        EXPECT_EQ(match.corrections(), corrections) << rate;
+        EXPECT_NEAR(place_of(spectator.scene(), runner).x - start, 5 * run_speed, 0.1) << rate;
+    }
+}
+
+TEST(StampedInputs, ThatWaitOutlastAStallOfTheUplink) {
+    YardMatch match;
+    match.client.hold(move, {1, 0});
+    match.run_for(1s);
+    const std::uint64_t corrections = match.corrections();
+
+    for (int i = 0; i < 6; ++i) {
+        match.client.socket().uplink.stall(300ms);
+        match.run_for(1017ms);
+    }
+
+    EXPECT_EQ(match.corrections(), corrections);
+}
+
+TEST(StampedInputs, ThatTheServerStoodInForAreNotReplayedByTheAvatarsStep) {
+    YardMatch match;
+    match.client.core().set_prediction({.step = [](Entity& avatar, const Record& input, StepInfo step) {
+        avatar.set(position, avatar.get(position) + input.get(move) * (run_speed * step.seconds));
+    }});
+    match.run_for(1s);
+    const std::uint64_t corrections = match.corrections();
+
+    match.play_for(10s, match.client);
+
+    EXPECT_EQ(match.corrections(), corrections);
+}
+
+TEST(StampedInputs, DoNotWaitWhileAHeldTriggerTellsOfTheScreen) {
+    static constexpr Field<Vec2> aim{"aim"};
+    struct Range : Yard {
+        using Yard::Yard;
+        void tick() override { target.set(position, {0.1 * static_cast<double>(world.frame()), 0}); }
+        Entity& target = world.spawn(wall);
+    };
+    Schema aimed = schema;
+    aimed.input = {move, kick, fire, ride, drive, aim};
+    Match match{define_game<Range>("range", aimed)};
+    VirtualClient& client = match.join({.smoothing = {.method = Method::lerp}}, far_link);
+    match.run_for(1s);
+    client.hold(aim, {20, 0});
+    const auto messages_a_second = [&](bool is_held) {
+        client.hold(ride, is_held);
+        match.run_for(3s);
+        const std::size_t written = client.socket().written;
+        match.run_for(2s);
+        return (client.socket().written - written) / 2;
+    };
+
+    EXPECT_LE(messages_a_second(false), 12);
+    EXPECT_GE(messages_a_second(true), 29);
+}
+
 TEST(StampedInputs, TellTheAvatarsStepItsFrameInAnyGame) {
     static constexpr Field<double> clock{"clock"};
     for (const bool is_predicted : {false, true}) {
