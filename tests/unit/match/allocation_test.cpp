@@ -19,6 +19,7 @@ public:
             player.id = gateway_.handle_open(player, match_.now());
             gateway_.handle_message(player.id, join_message(), match_.now());
         }
+        gateway_.flush(match_.now());
         play(10);
         // Coding a state allocates for its entities' strings, so crowds of all sizes get states of one size.
         while (game_.world->entities().size() < max_size) game_.world->spawn(runner);
