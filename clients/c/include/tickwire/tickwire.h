@@ -423,13 +423,21 @@ TICKWIRE_API tickwire_result tickwire_client_create(const tickwire_client_option
 /// Tells the server nothing. Leave first, or the seat is held for the game's grace time.
 TICKWIRE_API tickwire_result tickwire_client_destroy(tickwire_client client);
 
-// ---- The client: its socket ----
+// ---- Sockets ----
+
+/// The side of a client, a room watch or a queue that needs a WebSocket, so that one piece of the caller's
+/// code serves all three. It is valid for as long as its owner is.
+typedef struct tickwire_connection {
+    uint64_t id;
+} tickwire_connection;
+
+TICKWIRE_API tickwire_connection tickwire_client_connection(tickwire_client client);
 
 typedef int32_t tickwire_command_type;
 enum {
     /// There is nothing more to do until `deadline_us`.
     TICKWIRE_COMMAND_NONE = 0,
-    /// Open a WebSocket to the server's path /ws. This comes again after a connection is lost.
+    /// Open a WebSocket to the path in `data`, such as "/ws". This comes again after a connection is lost.
     TICKWIRE_COMMAND_CONNECT = 1,
     /// Write `data` as one binary message. If there is no socket, drop it.
     TICKWIRE_COMMAND_SEND = 2,
@@ -450,16 +458,29 @@ typedef struct tickwire_command {
 
 /// Gives the next thing to do with the socket. Call it until there is none: at the deadline, and after any
 /// call that may have left something to send. Polling alone, with no sampling, keeps the connection alive.
+TICKWIRE_API tickwire_result tickwire_connection_poll(tickwire_connection connection, int64_t now_us,
+                                                      tickwire_command* command);
+
+TICKWIRE_API tickwire_result tickwire_connection_handle_open(tickwire_connection connection, int64_t now_us);
+/// Takes one whole message, of up to 16 MiB. Smoothing is best if `now_us` is when the message arrived.
+TICKWIRE_API tickwire_result tickwire_connection_handle_message(tickwire_connection connection,
+                                                                const void* data, int32_t size,
+                                                                int64_t now_us);
+/// The code is 1006 if the socket broke or could not be opened. `reason` may be null.
+TICKWIRE_API tickwire_result tickwire_connection_handle_close(tickwire_connection connection,
+                                                              int32_t close_code, const char* reason,
+                                                              int64_t now_us);
+
+// Superseded by the four above, and about to go.
 TICKWIRE_API tickwire_result tickwire_client_poll(tickwire_client client, int64_t now_us,
                                                   tickwire_command* command);
-
 TICKWIRE_API tickwire_result tickwire_client_handle_open(tickwire_client client, int64_t now_us);
-/// Takes one whole message, of up to 16 MiB. Smoothing is best if `now_us` is when the message arrived.
 TICKWIRE_API tickwire_result tickwire_client_handle_message(tickwire_client client, const void* data,
                                                             int32_t size, int64_t now_us);
-/// The code is 1006 if the socket broke or could not be opened. `reason` may be null.
 TICKWIRE_API tickwire_result tickwire_client_handle_close(tickwire_client client, int32_t close_code,
                                                           const char* reason, int64_t now_us);
+
+// ---- The client: its connection ----
 
 /// For the next connection, and those after it. The token is sent when the socket has opened.
 TICKWIRE_API tickwire_result tickwire_client_set_token(tickwire_client client, const char* token);
@@ -762,6 +783,128 @@ TICKWIRE_API tickwire_result tickwire_world_send(tickwire_world world, uint32_t 
                                                  tickwire_record event);
 /// The number, from 0 to below 1, that the server's rules draw at the same point.
 TICKWIRE_API tickwire_result tickwire_world_random(tickwire_world world, double* number);
+
+// ---- The lobby: lists of rooms ----
+
+/// Follows one page of a server's list of rooms. After a first page, it reconnects by itself. To list the
+/// rooms just once, leave when the first page has come.
+typedef struct tickwire_room_watch {
+    uint64_t id;
+} tickwire_room_watch;
+
+typedef struct tickwire_room_watch_options {
+    /// If empty, every game.
+    const char* game;
+    /// Required if the server has a secret. Only the rooms that the token gives access to are listed.
+    const char* token;
+    /// Only the rooms whose metadata has these values.
+    tickwire_options filter;
+    /// Both empty, or the last room of the previous page. It need not be open any more.
+    const char* after_game;
+    const char* after_name;
+    /// How long a connection may take to bring its first page.
+    int64_t timeout_us;
+    /// The most rooms in the page, up to 500. With 0, it is 100.
+    int32_t limit;
+} tickwire_room_watch_options;
+
+TICKWIRE_API tickwire_room_watch_options tickwire_room_watch_options_defaults(void);
+
+TICKWIRE_API tickwire_result tickwire_room_watch_create(const tickwire_room_watch_options* options,
+                                                        tickwire_room_watch* watch);
+TICKWIRE_API tickwire_result tickwire_room_watch_destroy(tickwire_room_watch watch);
+TICKWIRE_API tickwire_connection tickwire_room_watch_connection(tickwire_room_watch watch);
+/// The state is closed at once, and the next poll closes the socket.
+TICKWIRE_API tickwire_result tickwire_room_watch_leave(tickwire_room_watch watch);
+
+/// An open room, as it was at most a second ago.
+typedef struct tickwire_room_listing {
+    const char* game;
+    const char* name;
+    /// In ascending order of name.
+    tickwire_options metadata;
+    /// Includes players who are still joining, and disconnected players who may resume.
+    uint32_t players;
+    uint32_t capacity;
+    bool locked;
+} tickwire_room_listing;
+
+typedef struct tickwire_room_watch_status {
+    /// It is joined while the page is being kept up to date.
+    tickwire_connection_state state;
+    /// Why the state is closed or reconnecting.
+    int32_t close_code;
+    const char* close_reason;
+    /// The latest page, in order of game, then name.
+    const tickwire_room_listing* rooms;
+    int32_t room_count;
+    /// 0 until the first page. It then grows with each new one.
+    uint32_t page_version;
+} tickwire_room_watch_status;
+
+/// Lends the reason and the page. It is cheap enough to call for each drawn frame.
+TICKWIRE_API tickwire_result tickwire_room_watch_get_status(tickwire_room_watch watch,
+                                                            tickwire_room_watch_status* status);
+
+// ---- The lobby: waiting for a match ----
+
+/// A wait in one of a game's queues, until a seat has been reserved in a new room. It outlasts lost
+/// connections, and gives up after 30 s without news. Prefer a clock that goes on while the device sleeps:
+/// a wait that is resumed after more than a minute could earn a second match.
+typedef struct tickwire_queue {
+    uint64_t id;
+} tickwire_queue;
+
+typedef struct tickwire_queue_options {
+    const char* game;
+    /// If empty, the game's first.
+    const char* queue;
+    const char* token;
+    /// For the game's grouping rule. At most 16, of 1,024 bytes in all.
+    tickwire_options options;
+    /// Empty and 0 for a lone player. Each player of a party gives the same, and they play in one team.
+    const char* party_code;
+    int32_t party_size;
+} tickwire_queue_options;
+
+TICKWIRE_API tickwire_queue_options tickwire_queue_options_defaults(void);
+
+TICKWIRE_API tickwire_result tickwire_queue_create(const tickwire_queue_options* options,
+                                                   tickwire_queue* queue);
+/// Tells the server nothing. Leave first, or the ticket may yet be matched.
+TICKWIRE_API tickwire_result tickwire_queue_destroy(tickwire_queue queue);
+TICKWIRE_API tickwire_connection tickwire_queue_connection(tickwire_queue queue);
+/// For the next connection, those after it, and the match.
+TICKWIRE_API tickwire_result tickwire_queue_set_token(tickwire_queue queue, const char* token);
+/// Cancels the wait. The state is closed at once, and the next poll closes the socket.
+TICKWIRE_API tickwire_result tickwire_queue_leave(tickwire_queue queue);
+
+typedef struct tickwire_queue_progress {
+    int64_t waited_us;
+    /// How far from the ticket's rating the default rule looks by now.
+    double gap;
+    /// The players in the queue, including this one.
+    uint32_t waiting;
+    /// How many of the party have yet to come.
+    uint32_t missing;
+} tickwire_queue_progress;
+
+typedef struct tickwire_queue_status {
+    /// It is joined while news is coming. After a match or a leave, it is closed with code 1000.
+    tickwire_connection_state state;
+    /// Why the state is closed or reconnecting. The reason is lent.
+    int32_t close_code;
+    const char* close_reason;
+    tickwire_queue_progress progress;
+    /// 0 until the first progress. It then grows about once a second.
+    uint32_t progress_version;
+    bool has_match;
+} tickwire_queue_status;
+
+TICKWIRE_API tickwire_result tickwire_queue_get_status(tickwire_queue queue, tickwire_queue_status* status);
+/// Makes a client's options take the reserved seat: it sets `game`, `room`, `token`, `reservation` and
+/// `must_exist`, and lends their text. Refused until there is a match.
+TICKWIRE_API tickwire_result tickwire_queue_get_match(tickwire_queue queue, tickwire_client_options* options);
 
 // ---- The interpolator alone ----
 
