@@ -2,9 +2,9 @@
 
 #include "clients/native/dispatch.hpp"
 #include "clients/native/owned_entity_impl.hpp"
-#include "clients/native/prediction/game_rules.hpp"
 #include "clients/native/session.hpp"
 #include "clients/native/websocket.hpp"
+#include "clients/rules/game_rules.hpp"
 
 #include <boost/asio/executor_work_guard.hpp>
 

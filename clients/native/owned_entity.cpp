@@ -1,5 +1,6 @@
 #include "clients/native/owned_entity_impl.hpp"
 
+#include "clients/core/ownership/spawn_check.hpp"
 #include "proto/model/free_protocol.hpp"
 #include "proto/model/values/conversion.hpp"
 
@@ -16,14 +17,6 @@ void throw_if(const std::optional<Error>& error) {
     if (error) throw std::invalid_argument(error->message);
 }
 
-std::optional<Error> check_options(const UploadOptions& options) {
-    const auto fits = [](Duration time) { return time >= Duration{} && time <= std::chrono::seconds{1}; };
-    if (!(options.threshold >= 0)) return Error{"threshold must be 0 or more"};
-    if (!fits(options.send_interval)) return Error{"send_interval must be from 0 to 1 second"};
-    if (!fits(options.max_wait)) return Error{"max_wait must be from 0 to 1 second"};
-    return std::nullopt;
-}
-
 /// Callers declare only the fields that they use, so their records are laid out unlike the server's.
 std::optional<Error> copy_changes(const Record& changes, Record& entity) {
     for (const Kind::Slot& from : changes.kind().slots()) {
@@ -36,9 +29,6 @@ std::optional<Error> copy_changes(const Record& changes, Record& entity) {
 }
 
 Record entity_like(const Record& values, ClientCore& core) {
-    if (core.room() == nullptr) throw std::invalid_argument("the room has not been joined yet");
-    if (!core.owned().is_supported())
-        throw std::invalid_argument("only the game 'free' lets clients spawn entities");
     const std::vector<Kind>& kinds = core.room()->schema.entities;
     const auto kind = std::ranges::find(kinds, values.kind().name(), &Kind::name);
     if (kind == kinds.end())
@@ -52,9 +42,9 @@ Record entity_like(const Record& values, ClientCore& core) {
 
 OwnedEntity::Impl::Impl(Session& owner, const Record& values, const UploadOptions& options)
     : session(owner.weak_from_this()) {
-    throw_if(check_options(options));
     owner.update([&](LinkedCore& linked) {
         ClientCore& core = linked.core();
+        throw_if(check_spawn(core, options));
         throw_if(core.spawn(entity_like(values, core), options, Client::now()));
         key = core.owned().newest();
     });

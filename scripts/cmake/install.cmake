@@ -37,6 +37,14 @@ foreach(component interpolation client server testing)
     endif()
 endforeach()
 
+# The C library has all that is beneath it linked in.
+if(TARGET tickwire::c)
+    install(TARGETS tickwire_c EXPORT tickwire-c LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+    install(DIRECTORY clients/c/include/ DESTINATION include)
+    install(EXPORT tickwire-c NAMESPACE tickwire:: DESTINATION ${package_folder})
+    list(APPEND installed_components c)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(generated ${PROJECT_BINARY_DIR}/package)
 configure_file(scripts/cmake/tickwire-config.cmake.in ${generated}/tickwire-config.cmake @ONLY)

@@ -1,7 +1,7 @@
 // A server says anything to a client that draws, predicts and answers.
 
 #include "clients/core/wire/serialization.hpp"
-#include "clients/native/prediction/game_rules.hpp"
+#include "clients/rules/game_rules.hpp"
 #include "tests/fuzz/menagerie.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/fuzz/traffic.hpp"

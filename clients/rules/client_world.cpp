@@ -1,4 +1,4 @@
-#include "clients/native/prediction/client_world.hpp"
+#include "clients/rules/client_world.hpp"
 
 #include "clients/core/prediction/world/by_id.hpp"
 

@@ -1,17 +1,10 @@
-#include "clients/native/prediction/game_rules.hpp"
+#include "clients/rules/game_rules.hpp"
 
 #include "proto/rules/telemetry/mute.hpp"
-
-#include <tickwire/predict.hpp>
 
 #include <algorithm>
 
 namespace tickwire {
-
-Prediction predict(GameRules::Create create) {
-    const auto rethrow = [](const std::exception_ptr& failure) { std::rethrow_exception(failure); };
-    return {.world = std::make_shared<GameSource>(std::move(create), rethrow)};
-}
 
 bool GameRules::guarded(const auto& action) {
     try {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/core/prediction/world_prediction.hpp"
-#include "clients/native/prediction/client_world.hpp"
+#include "clients/rules/client_world.hpp"
 
 #include <tickwire/game.hpp>
 
