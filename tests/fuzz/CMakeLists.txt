@@ -1,7 +1,7 @@
 # Other trees do not build it, but give clang-tidy its compile commands.
 add_executable(fuzzer EXCLUDE_FROM_ALL
     bus_messages.cpp checkpoints.cpp client_codec.cpp client_messages.cpp codec.cpp csv.cpp host_messages.cpp items.cpp main.cpp menagerie.cpp
-    back_end.cpp console.cpp queues.cpp websocket_frames.cpp
+    back_end.cpp console.cpp lobby_answers.cpp queues.cpp websocket_frames.cpp
     jetstream_answers.cpp mutator.cpp packed_inputs.cpp requests.cpp room_lists.cpp saves.cpp schema_files.cpp script.cpp server_messages.cpp stored_seats.cpp tokens.cpp traffic.cpp)
 tickwire_configure(fuzzer HEADERS protobuf)
 target_link_libraries(fuzzer PRIVATE
@@ -33,6 +33,7 @@ if(TICKWIRE_SANITIZE)
     tickwire_fuzz_test(websocket_frames 1000)
     tickwire_fuzz_test(room_lists 2000)
     tickwire_fuzz_test(queues 200)
+    tickwire_fuzz_test(lobby_answers 2000)
     tickwire_fuzz_test(deltas 1000)
     tickwire_fuzz_test(items 2000)
     tickwire_fuzz_test(tables 2000)

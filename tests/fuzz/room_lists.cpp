@@ -1,6 +1,6 @@
 // Any text as the query of a list of rooms, and as the answer to one.
 
-#include "clients/native/lobby/list_format.hpp"
+#include "clients/lobby/list_format.hpp"
 #include "proto/model/room_texts.hpp"
 #include "services/gateway/lists/list_json.hpp"
 #include "services/gateway/lists/room_query.hpp"

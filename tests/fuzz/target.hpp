@@ -35,6 +35,7 @@ extern const Target requests;
 extern const Target websocket_frames;
 extern const Target room_lists;
 extern const Target queues;
+extern const Target lobby_answers;
 extern const Target deltas;
 extern const Target items;
 extern const Target tables;

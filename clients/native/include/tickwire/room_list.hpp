@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tickwire/room_info.hpp>
+#include <tickwire/lobby_options.hpp>
 
 #include <memory>
 #include <optional>
@@ -9,20 +9,6 @@
 #include <vector>
 
 namespace tickwire {
-
-struct ListRoomsOptions {
-    /// If empty, every game.
-    std::string game;
-    /// Required if the server has a secret. Only the rooms that the token gives access to are listed.
-    std::string token;
-    Duration timeout = std::chrono::seconds{10};
-    /// Only the rooms whose metadata has these values.
-    TextMap filter;
-    /// Up to `limits::page_rooms`. With 0, `list_rooms` gives every room, and a `RoomWatch` 100.
-    std::size_t limit = 0;
-    /// The last room of the previous page. It need not be open any more.
-    std::optional<RoomListing> after;
-};
 
 /// Lists a server's open rooms in order of game, then name, blocking until the answer arrives. Throws
 /// std::invalid_argument for a malformed URL or option, and std::runtime_error, naming the cause, if the

@@ -1,6 +1,9 @@
 #pragma once
 
-#include <tickwire/room_list.hpp>
+#include <tickwire/lobby_options.hpp>
+
+#include <string_view>
+#include <vector>
 
 namespace tickwire {
 

@@ -1,4 +1,4 @@
-#include "clients/native/lobby/list_format.hpp"
+#include "clients/lobby/list_format.hpp"
 
 #include "proto/model/detail.hpp"
 #include "proto/model/room_texts.hpp"
