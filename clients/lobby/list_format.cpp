@@ -29,8 +29,8 @@ void require_fit(const ListRoomsOptions& options) {
 RoomListing listing_in(const boost::json::object& room) {
     RoomListing listing{.game = std::string{room.at("game").as_string()},
                         .name = std::string{room.at("name").as_string()},
-                        .players = room.at("players").to_number<std::size_t>(),
-                        .capacity = room.at("capacity").to_number<std::size_t>(),
+                        .players = room.at("players").to_number<std::uint32_t>(),
+                        .capacity = room.at("capacity").to_number<std::uint32_t>(),
                         .locked = room.at("locked").as_bool()};
     if (const boost::json::value* metadata = room.if_contains("metadata")) {
         for (const auto& entry : metadata->as_object())

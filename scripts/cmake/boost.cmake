@@ -1,6 +1,17 @@
 # tickwire_boost is Boost for our own targets, arranged so that a user of the installed libraries needs no Boost, and may
 # have any other.
 find_package(Boost 1.81 REQUIRED CONFIG)
+set(folder ${PROJECT_BINARY_DIR}/boost)
+
+# A build for Windows borrows this system's Boost, and must not see the other headers beside it. Of Boost's compiled
+# parts, the C library needs only JSON.
+if(MINGW AND CMAKE_CROSSCOMPILING)
+    file(CONFIGURE OUTPUT ${folder}/json.cpp CONTENT "#include <boost/json/src.hpp>\n")
+    file(CREATE_LINK ${Boost_INCLUDE_DIRS}/boost ${folder}/boost SYMBOLIC)
+    add_library(tickwire_boost STATIC ${folder}/json.cpp)
+    target_include_directories(tickwire_boost SYSTEM PUBLIC ${folder})
+    return()
+endif()
 
 # Boost.URL later dropped the header through which it is compiled in. Then Boost's own libraries serve, and they fit only
 # code that was compiled with the same version.
@@ -12,7 +23,6 @@ if(Boost_VERSION VERSION_GREATER_EQUAL 1.82)
     return()
 endif()
 
-set(folder ${PROJECT_BINARY_DIR}/boost)
 add_library(tickwire_boost STATIC)
 foreach(library json url)
     file(CONFIGURE OUTPUT ${folder}/${library}.cpp CONTENT "#include <boost/${library}/src.hpp>\n")

@@ -63,8 +63,9 @@ Inputs lobby_answer_seeds() {
         R"({"rooms":[{"game":"go","name":"b","players":1,"capacity":2,"locked":true,"metadata":{"a":"b"}}]})";
     const std::string progress = R"({"progress":{"waitedMs":1500,"waiting":3,"gap":62.5,"missing":1}})";
     const Duration pause = std::chrono::milliseconds{100};
-    return {write_script({.steps = {page, Script::Reconnect{}, pause, page, R"({"rooms":[],"gone":["go/b"]})"}}),
-            write_script({.steps = {progress, Script::Reconnect{}, pause, progress, R"({"room":"K7QX"})"}})};
+    return {
+        write_script({.steps = {page, Script::Reconnect{}, pause, page, R"({"rooms":[],"gone":["go/b"]})"}}),
+        write_script({.steps = {progress, Script::Reconnect{}, pause, progress, R"({"room":"K7QX"})"}})};
 }
 
 }  // namespace

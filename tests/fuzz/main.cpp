@@ -25,7 +25,8 @@ constexpr std::array targets{&client_messages, &server_messages, &client_codec,
                              &schemas,         &schema_files,    &leases,
                              &checkpoints,     &saves,           &jetstream_answers,
                              &recordings,      &traces,          &console_requests,
-                             &console_bus,     &queues, &lobby_answers, &websocket_frames};
+                             &console_bus,     &queues,          &lobby_answers,
+                             &websocket_frames};
 
 const Target* chosen = nullptr;
 

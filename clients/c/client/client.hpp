@@ -1,28 +1,30 @@
 #pragma once
 
+#include "clients/c/connection/connection.hpp"
 #include "clients/c/values/records.hpp"
 #include "clients/core/netsim/linked_core.hpp"
 
 namespace tickwire::capi {
 
 /// What a `tickwire_client` stands for: the core, and the storage of what each function last lent.
-struct ClientObject final : Object {
+struct ClientObject final : Connection {
     static constexpr const char* noun = "client";
 
     explicit ClientObject(ClientOptions options) : linked(std::move(options)) {}
 
+    [[nodiscard]] const char* route() const override { return "/ws"; }
+    [[nodiscard]] std::variant<LinkedCore*, LobbyCore*> driven_core() override { return &linked; }
     [[nodiscard]] ClientCore& core() { return linked.core(); }
 
     [[nodiscard]] tickwire_status status();
     [[nodiscard]] tickwire_room_info room();
 
     LinkedCore linked;
-    /// Apart, since an engine samples at its frame's time, which may be behind the latest arrival.
-    MonotonicTime socket_time;
+    /// Apart from `socket_time`, since an engine samples at its frame's time, which may be behind the latest
+    /// arrival.
     MonotonicTime sample_time;
     RequestId last_request = 0;
 
-    std::string command_data;
     std::string seat;
     std::string prediction_error;
     News news;

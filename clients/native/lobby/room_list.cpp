@@ -1,7 +1,7 @@
 #include <tickwire/room_list.hpp>
 
-#include "clients/native/http_get.hpp"
 #include "clients/lobby/list_format.hpp"
+#include "clients/native/http_get.hpp"
 
 #include <algorithm>
 #include <stdexcept>

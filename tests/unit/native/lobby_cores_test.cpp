@@ -3,8 +3,8 @@
 
 #include <tickwire/limits.hpp>
 
-#include <boost/json/parse.hpp>
 #include <gmock/gmock.h>
+#include <boost/json/parse.hpp>
 
 #include <set>
 

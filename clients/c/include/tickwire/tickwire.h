@@ -471,15 +471,6 @@ TICKWIRE_API tickwire_result tickwire_connection_handle_close(tickwire_connectio
                                                               int32_t close_code, const char* reason,
                                                               int64_t now_us);
 
-// Superseded by the four above, and about to go.
-TICKWIRE_API tickwire_result tickwire_client_poll(tickwire_client client, int64_t now_us,
-                                                  tickwire_command* command);
-TICKWIRE_API tickwire_result tickwire_client_handle_open(tickwire_client client, int64_t now_us);
-TICKWIRE_API tickwire_result tickwire_client_handle_message(tickwire_client client, const void* data,
-                                                            int32_t size, int64_t now_us);
-TICKWIRE_API tickwire_result tickwire_client_handle_close(tickwire_client client, int32_t close_code,
-                                                          const char* reason, int64_t now_us);
-
 // ---- The client: its connection ----
 
 /// For the next connection, and those after it. The token is sent when the socket has opened.

@@ -1,32 +1,10 @@
-// A client's life, its socket and its state.
+// A client's life and its state.
 
 #include "clients/c/client/client.hpp"
 #include "clients/c/client/options.hpp"
 #include "clients/c/scene/smoothing.hpp"
 
 namespace tickwire::capi {
-namespace {
-
-tickwire_command next_command(ClientObject& client, TimePoint now) {
-    std::optional<ClientCore::Command> command = client.linked.poll(now);
-    if (!command) {
-        const TimePoint deadline = client.linked.deadline().value_or(TimePoint::max());
-        return {.type = TICKWIRE_COMMAND_NONE, .deadline_us = deadline.time_since_epoch().count()};
-    }
-    if (auto* send = std::get_if<ClientCore::Send>(&*command)) {
-        client.command_data = std::move(send->bytes);
-        return {.type = TICKWIRE_COMMAND_SEND, .data = blob_of(client.command_data)};
-    }
-    if (auto* disconnect = std::get_if<ClientCore::Disconnect>(&*command)) {
-        client.command_data = std::move(disconnect->closure.reason);
-        return {.type = TICKWIRE_COMMAND_DISCONNECT,
-                .close_code = static_cast<std::int32_t>(disconnect->closure.code),
-                .data = blob_of(client.command_data)};
-    }
-    return {.type = TICKWIRE_COMMAND_CONNECT};
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -39,41 +17,6 @@ tickwire_result tickwire_client_create(const tickwire_client_options* options, t
 
 tickwire_result tickwire_client_destroy(tickwire_client client) {
     return guard([&] { lock(client)->leave(); });
-}
-
-tickwire_result tickwire_client_poll(tickwire_client client, int64_t now_us, tickwire_command* command) {
-    return guard([&] {
-        const auto self = lock(client);
-        auto& result = required(command, "command");
-        result = next_command(*self, self->socket_time(now_us));
-    });
-}
-
-tickwire_result tickwire_client_handle_open(tickwire_client client, int64_t now_us) {
-    return guard([&] {
-        const auto self = lock(client);
-        self->linked.handle_open(self->socket_time(now_us));
-    });
-}
-
-tickwire_result tickwire_client_handle_message(tickwire_client client, const void* data, int32_t size,
-                                               int64_t now_us) {
-    return guard([&] {
-        const auto self = lock(client);
-        const std::span bytes =
-            array_of(static_cast<const char*>(data), size, limits::server_message_bytes, "data");
-        self->linked.handle_message({bytes.data(), bytes.size()}, self->socket_time(now_us));
-    });
-}
-
-tickwire_result tickwire_client_handle_close(tickwire_client client, int32_t close_code, const char* reason,
-                                             int64_t now_us) {
-    return guard([&] {
-        const auto self = lock(client);
-        require_within(close_code, 0, UINT16_MAX, "close_code");
-        self->linked.handle_close({static_cast<CloseCode>(close_code), text_or_empty(reason)},
-                                  self->socket_time(now_us));
-    });
 }
 
 tickwire_result tickwire_client_set_token(tickwire_client client, const char* token) {
