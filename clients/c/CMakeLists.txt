@@ -15,10 +15,10 @@ set_target_properties(tickwire_c PROPERTIES
     # Its users need no C++ compiler.
     INTERFACE_COMPILE_FEATURES "")
 
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(tickwire_c PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+set_target_properties(tickwire_c PROPERTIES LINK_DEPENDS ${exports})
+
 if(WIN32)
     set_target_properties(tickwire_c PROPERTIES PREFIX "")
-else()
-    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-    target_link_options(tickwire_c PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
-    set_target_properties(tickwire_c PROPERTIES LINK_DEPENDS ${exports})
 endif()
