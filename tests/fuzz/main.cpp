@@ -17,16 +17,16 @@
 namespace tickwire::fuzz {
 namespace {
 
-constexpr std::array targets{&client_messages, &server_messages, &client_codec,
-                             &packed_inputs,   &stored_seats,    &host_messages,
-                             &bus_messages,    &tokens,          &key_sets,
-                             &requests,        &back_end,        &room_lists,
-                             &deltas,          &items,           &tables,
-                             &schemas,         &schema_files,    &leases,
-                             &checkpoints,     &saves,           &jetstream_answers,
-                             &recordings,      &traces,          &console_requests,
-                             &console_bus,     &queues,          &lobby_answers,
-                             &websocket_frames};
+constexpr std::array targets{&client_messages,  &server_messages, &client_codec,
+                             &packed_inputs,    &stored_seats,    &host_messages,
+                             &bus_messages,     &tokens,          &key_sets,
+                             &requests,         &back_end,        &room_lists,
+                             &deltas,           &items,           &tables,
+                             &schemas,          &schema_files,    &leases,
+                             &checkpoints,      &saves,           &jetstream_answers,
+                             &recordings,       &traces,          &console_requests,
+                             &console_bus,      &queues,          &lobby_answers,
+                             &websocket_frames, &c_calls};
 
 const Target* chosen = nullptr;
 

@@ -22,6 +22,7 @@ struct Target {
 extern const Target client_messages;
 extern const Target server_messages;
 extern const Target client_codec;
+extern const Target c_calls;
 extern const Target packed_inputs;
 extern const Target stored_seats;
 extern const Target host_messages;

@@ -92,7 +92,7 @@ describe("the package, unpacked elsewhere", () => {
     for (const header of headers) {
       for (const [, name] of readFileSync(header, "utf8").matchAll(/^#include (.*)/gm)) {
         const isOurs = headers.includes(join(prefix, "include", name.slice(1, -1)));
-        assert.ok(isOurs || /^<\w+>$/.test(name), `${header} includes ${name}`);
+        assert.ok(isOurs || /^<(\w+|std\w+\.h)>$/.test(name), `${header} includes ${name}`);
       }
     }
   });

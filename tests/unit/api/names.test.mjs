@@ -63,7 +63,7 @@ function publicHeadersUnder(folder) {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return entry.name === "node_modules" ? [] : publicHeadersUnder(path);
-    return folder.endsWith("include/tickwire") ? [path] : [];
+    return folder.endsWith("include/tickwire") && path.endsWith(".hpp") ? [path] : [];
   });
 }
 
