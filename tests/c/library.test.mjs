@@ -84,7 +84,12 @@ describe("docs/c.md", () => {
   });
 
   it("lists every function", () => {
-    const rows = page.slice(page.indexOf("| Prefix | Functions |")).split("\n\n")[0].split("\n").slice(2);
+    const rows = page
+      .slice(page.indexOf("| Prefix | Functions |"))
+      .split("\n\n")[0]
+      .trim()
+      .split("\n")
+      .slice(2);
     const listed = rows.flatMap((row) => {
       const [, [prefix], names] = row.split("|").map((cell) => wordsOf(cell, /`(\w+)`/g));
       return names.map((name) => prefix + name);
