@@ -6,6 +6,7 @@ tickwire_compile_apart(-O0 command_line.cpp)
 tickwire_library(cli HEADERS asio
     SOURCES
         command_line.cpp flags.cpp protobuf_log.cpp secrets.cpp store_flags.cpp
+        schema/csharp.cpp schema/fetch_schema.cpp schema/source_text.cpp schema/typescript.cpp
         server/bus_link.cpp server/console_runner.cpp server/game_flags.cpp server/hosting_runner.cpp server/key_fetcher.cpp
         server/limit_flags.cpp server/program_flag.cpp
         server/serve.cpp server/server_commands.cpp server/shard.cpp server/shard_threads.cpp server/simulation_runner.cpp

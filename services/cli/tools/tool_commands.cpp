@@ -1,11 +1,16 @@
 #include "services/cli/tools/tool_commands.hpp"
 
+#include "proto/model/detail.hpp"
 #include "services/cli/flags.hpp"
+#include "services/cli/schema/csharp.hpp"
+#include "services/cli/schema/fetch_schema.hpp"
+#include "services/cli/schema/typescript.hpp"
 #include "services/cli/tools/bots.hpp"
 #include "services/cli/tools/health.hpp"
 #include "services/cli/tools/saves_command.hpp"
 #include "services/cli/tools/token.hpp"
 #include "services/cli/tools/watch.hpp"
+#include "services/runtime/process.hpp"
 
 #include <algorithm>
 #include <map>
@@ -129,6 +134,28 @@ Command bots_command(const Program& program) {
     return {"bots", "Play with many real clients, and report how it went", std::move(flags), run};
 }
 
+Command schema_command() {
+    static const std::map<std::string, decltype(&typescript_definitions)> printers{
+        {"csharp", csharp_definitions}, {"typescript", typescript_definitions}};
+    const auto options = std::make_shared<FetchSchemaOptions>();
+    const auto language = std::make_shared<std::string>();
+    Flags flags{
+        url_argument(options->url),
+        required({"--game", "The game to describe", &options->game}),
+        required({"--language", "What to print it in", language.get(), OneOf::keys_of(printers)}),
+        {"--room", "An open room to ask; by default, a new unlisted one", &options->room},
+        token_flag(options->token),
+        pairs_flag("--option", "Tell the game this on joining", options->join_options),
+        pairs_flag("--create", "Create the new room with this option", options->room_options),
+        {"--player", "Take a seat, for a game that admits no spectators", &options->as_player},
+    };
+    const auto run = [options, language] {
+        if (!is_valid_name(options->game)) throw UsageError("--game", name_rule);
+        process::print(printers.at(*language)(options->game, fetch_schema(*options)));
+    };
+    return {"schema", "Print typed definitions of a running game, for a client", std::move(flags), run};
+}
+
 Command token_command() {
     const auto options = std::make_shared<TokenOptions>();
     const auto claim = [&claims = options->claims](const std::string& name) {
@@ -154,7 +181,8 @@ Command token_command() {
 }  // namespace
 
 std::vector<Command> tool_commands(const Program& program) {
-    return {health_command(), watch_command(), bots_command(program), token_command(), saves_command()};
+    return {health_command(), watch_command(), bots_command(program),
+            schema_command(), token_command(), saves_command()};
 }
 
 }  // namespace tickwire::cli

@@ -6,20 +6,14 @@ import ts from "typescript";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 
-/**
- * Saves each `typescript` block of a page of the docs under the name in its first line, and compiles them. Returns
- * a function that imports one.
- */
-export function compileSamples(pageName, serverUrl) {
-  const page = readFileSync(join(root, "docs", `${pageName}.md`), "utf8");
-  const samples = [...page.matchAll(/^```typescript\n(.*?)^```/gms)].map(([, code]) => code);
-  const folder = join(root, "build/samples", pageName);
+/** Saves and compiles TypeScript modules, given by their files' names. Returns a function that imports one. */
+export function compileModules(folderName, modules) {
+  const folder = join(root, "build/samples", folderName);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  const files = samples.map((code) => {
-    const file = join(folder, /\w+\.ts/.exec(code)[0]);
-    writeFileSync(file, code.replace("ws://127.0.0.1:8080", serverUrl));
-    return file;
+  const files = Object.entries(modules).map(([name, code]) => {
+    writeFileSync(join(folder, name), code);
+    return join(folder, name);
   });
   const program = ts.createProgram(files, {
     strict: true,
@@ -35,4 +29,14 @@ export function compileSamples(pageName, serverUrl) {
   );
   program.emit();
   return (name) => import(pathToFileURL(join(folder, name)));
+}
+
+/** The same for each `typescript` block of a page of the docs, under the name in its first line. */
+export function compileSamples(pageName, serverUrl) {
+  const page = readFileSync(join(root, "docs", `${pageName}.md`), "utf8");
+  const samples = [...page.matchAll(/^```typescript\n(.*?)^```/gms)].map(([, code]) => [
+    /\w+\.ts/.exec(code)[0],
+    code.replace("ws://127.0.0.1:8080", serverUrl),
+  ]);
+  return compileModules(pageName, Object.fromEntries(samples));
 }

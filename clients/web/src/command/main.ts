@@ -13,7 +13,7 @@ GAME is a module whose default export is what host() takes as its options.
 
   dev      Runs the server, the game and the project's Vite page, and swaps the rules in on each save
   start    Runs the server and the game for production
-  COMMAND  One of the server's, such as serve, health, token or bots. It lists its flags with --help
+  COMMAND  One of the server's, such as serve, health, token, schema or bots. It lists its flags with --help
 `;
 
 const asksForHelp = (word: string) => word === "--help" || word === "-h";
