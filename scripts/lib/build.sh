@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # The steps of a build. Each is quick when nothing has changed. Source common.sh and setup.sh first.
 
+readonly windows_library=build-windows/bin/tickwire_c.dll
+
 # Lets one script at a time write to build/, so that several servers can be started at once.
 exclusively() {
     mkdir -p build
@@ -70,6 +72,19 @@ build_product() {
 pack_npm_tarballs() {
     step "Packing the npm tarballs"
     node scripts/lib/pack-npm.mjs build/packages/npm
+}
+
+pack_unity_package() {
+    local libraries=(build/lib/libtickwire_c.so)
+    compile tickwire_c
+    if has_command x86_64-w64-mingw32-g++-posix; then
+        build_preset windows
+        libraries+=("$windows_library")
+    else
+        step "The Unity package gets no library for Windows, which needs g++-mingw-w64-x86-64-posix"
+    fi
+    step "Packing the Unity package"
+    node scripts/lib/pack-unity.mjs build/packages/unity "${libraries[@]}"
 }
 
 # `all` includes the web build.

@@ -117,7 +117,8 @@ writeJson("Runtime/Tickwire.asmdef", assembly);
 cpSync("LICENSE", place("LICENSE.md"));
 if (windowsLibrary) writeFileSync(place("Third Party Notices.md"), windowsNotices());
 for (const path of pathsUnder(sources)) {
-  if (path.endsWith(".cs") && !/^(bin|obj)\//.test(path)) cpSync(join(sources, path), place(`Runtime/${path}`));
+  if (path.endsWith(".cs") && !/^(bin|obj)\//.test(path))
+    cpSync(join(sources, path), place(`Runtime/${path}`));
 }
 for (const { built, path, strip } of plugins) execFileSync(strip, ["-o", place(path), built]);
 for (const path of [...pathsUnder(root)]) writeMeta(path);
