@@ -6,11 +6,9 @@ namespace Tickwire.Native
     internal readonly unsafe struct NativeRecord : IDisposable
     {
         public readonly ulong Handle;
-        readonly Kind kind;
 
         public NativeRecord(Kind kind)
         {
-            this.kind = kind;
             Api.Check(Api.tickwire_record_create(kind.Pointer, out Handle));
         }
 
@@ -47,6 +45,7 @@ namespace Tickwire.Native
         public void Write(Record from)
         {
             from.Refresh();
+            Kind kind = Kind.Of(Values.kind);
             foreach (Slot slot in from.Kind.Slots) Write(from, slot, Handle, kind.SlotOf(slot));
         }
 

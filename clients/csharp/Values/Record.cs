@@ -100,8 +100,22 @@ namespace Tickwire
         {
             if (values.kind == null) return null;
             var record = new Record(Kind.Of(values.kind));
-            record.Load(values);
-            record.access = Access.Own;
+            record.LoadOwn(values);
+            return record;
+        }
+
+        /// <summary>Copies the values, and leaves the record writable.</summary>
+        internal void LoadOwn(in tickwire_values values)
+        {
+            Load(values);
+            access = Access.Own;
+        }
+
+        /// <summary>Borrows the values into <c>record</c>, or into a new one if that is null or of another kind.</summary>
+        internal static Record Reborrow(Record record, in tickwire_values values, bool isWritable = false)
+        {
+            if (record == null || record.Kind.Pointer != values.kind) record = new Record(Kind.Of(values.kind));
+            record.Borrow(values, isWritable);
             return record;
         }
 
@@ -145,44 +159,6 @@ namespace Tickwire
         internal virtual void LoadFixed(in tickwire_values values)
         {
             for (int i = 0; i < Numbers.Length; i++) Numbers[i] = values.numbers[i];
-        }
-    }
-
-    /// <summary>A record with an identity.</summary>
-    public class Entity : Record
-    {
-        /// <summary>For the states of an interpolator. A client gets its entities from the server.</summary>
-        public Entity(long id, Kind kind) : base(kind)
-        {
-            Id = id;
-        }
-
-        /// <summary>Never reused in a room.</summary>
-        public long Id { get; }
-        /// <summary>How often the entity has been teleported.</summary>
-        public uint Teleports { get; private set; }
-
-        /// <summary>Makes the entity jump to its present values, with no motion towards them.</summary>
-        public void Teleport()
-        {
-            ulong target = BeginWrite();
-            if (target != 0) Api.Check(Api.tickwire_record_teleport(target));
-            Teleports++;
-        }
-
-        /// <summary>An entity of your own, which you may change, and which nothing else changes.</summary>
-        public new Entity Copy()
-        {
-            var copy = new Entity(Id, Kind);
-            copy.Assign(this);
-            copy.Teleports = Teleports;
-            return copy;
-        }
-
-        internal override void LoadFixed(in tickwire_values values)
-        {
-            base.LoadFixed(values);
-            Teleports = values.teleports;
         }
     }
 }
