@@ -1,13 +1,16 @@
-// Any messages, cuts and waits into the cores of a live list and of a wait for a match.
+// Any messages, cuts and waits into the cores of a live list and of a wait for a match, and the same
+// messages through the C library.
 
 #include "clients/lobby/queue_core.hpp"
 #include "clients/lobby/room_watch_core.hpp"
 #include "tests/fuzz/script.hpp"
 #include "tests/fuzz/target.hpp"
 
+#include <tickwire/tickwire.h>
 #include <tickwire/limits.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace tickwire::fuzz {
 namespace {
@@ -42,8 +45,61 @@ void drive_lobby(LobbyCore& core, const Script& script) {
     if (core.closure().code != CloseCode::normal) require_one_line(core.closure().reason);
 }
 
+void require_lobby_call(tickwire_result result) {
+    require(result == TICKWIRE_OK, "whatever a server says, no call fails");
+}
+
+/// Opens the connection, and calls `read` after each of the script's messages.
+void answer_in_c(tickwire_connection connection, const Script& script, const auto& read) {
+    tickwire_command command{};
+    require_lobby_call(tickwire_connection_poll(connection, 0, &command));
+    require_lobby_call(tickwire_connection_handle_open(connection, 0));
+    for (const Script::Step& step : script.steps) {
+        const auto* message = std::get_if<std::string>(&step);
+        if (message == nullptr) continue;
+        const auto size = static_cast<std::int32_t>(message->size());
+        require_lobby_call(tickwire_connection_handle_message(connection, message->data(), size, 0));
+        read();
+    }
+}
+
+void watch_in_c(const Script& script) {
+    const tickwire_room_watch_options options = tickwire_room_watch_options_defaults();
+    tickwire_room_watch watch{};
+    require_lobby_call(tickwire_room_watch_create(&options, &watch));
+    answer_in_c(tickwire_room_watch_connection(watch), script, [&] {
+        tickwire_room_watch_status status{};
+        require_lobby_call(tickwire_room_watch_get_status(watch, &status));
+        std::string text = status.close_reason;
+        for (const tickwire_room_listing& room : std::span(status.rooms, status.room_count)) {
+            text.append(room.game).append(room.name);
+            for (const tickwire_option& entry : std::span(room.metadata.items, room.metadata.count))
+                text.append(entry.name).append(entry.value);
+        }
+        require(status.page_version > 0 || text == status.close_reason, "rooms come only in a page");
+    });
+    require_lobby_call(tickwire_room_watch_destroy(watch));
+}
+
+void queue_in_c(const Script& script) {
+    const tickwire_queue_options options = tickwire_queue_options_defaults();
+    tickwire_queue queue{};
+    require_lobby_call(tickwire_queue_create(&options, &queue));
+    answer_in_c(tickwire_queue_connection(queue), script, [&] {
+        tickwire_queue_status status{};
+        tickwire_client_options seat{};
+        require_lobby_call(tickwire_queue_get_status(queue, &status));
+        const bool has_seat = tickwire_queue_get_match(queue, &seat) == TICKWIRE_OK;
+        require(has_seat == status.has_match && (!has_seat || is_valid_name(seat.room)),
+                "a match has a seat");
+    });
+    require_lobby_call(tickwire_queue_destroy(queue));
+}
+
 void run_lobby_answers(std::string_view input) {
     const Script script = read_script(input);
+    watch_in_c(script);
+    queue_in_c(script);
 
     RoomWatchCore watch{ListRoomsOptions{}};
     drive_lobby(watch, script);
