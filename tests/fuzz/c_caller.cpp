@@ -78,8 +78,8 @@ void CCaller::note(const tickwire_kind* kind) {
     if (kind != nullptr && std::ranges::count(kinds_, kind) == 0) kinds_.push_back(kind);
 }
 
-void CCaller::note(const tickwire_values* all, std::int32_t count) {
-    for (const tickwire_values& values : std::span{all, static_cast<std::size_t>(count)}) {
+void CCaller::note(const tickwire_values* all, std::int32_t length) {
+    for (const tickwire_values& values : std::span{all, static_cast<std::size_t>(length)}) {
         if (values.kind == nullptr) continue;
         for (std::int32_t i = 0; i < values.kind->number_count; ++i)
             require(std::isfinite(values.numbers[i]), "what is lent is finite");
@@ -112,7 +112,7 @@ void CCaller::call_record() {
     const char* path = path_in(of);
     std::array numbers{number(), number(), 0.0, 1.0};
     tickwire_record created{};
-    tickwire_blob text{};
+    tickwire_blob blob{};
     std::int64_t wide = 0;
     std::int32_t narrow = 0;
     switch (byte() % 18) {
@@ -122,7 +122,7 @@ void CCaller::call_record() {
         case 3: succeeds(tickwire_record_set_numbers(of, path, maybe(numbers[0]), index())); break;
         case 4: succeeds(tickwire_record_get_integer(of, path, maybe(wide))); break;
         case 5: succeeds(tickwire_record_set_integer(of, path, integer())); break;
-        case 6: succeeds(tickwire_record_get_text(of, path, maybe(text))); break;
+        case 6: succeeds(tickwire_record_get_text(of, path, maybe(blob))); break;
         case 7: succeeds(tickwire_record_set_text(of, path, "fine", std::min(index(), 4))); break;
         case 8: succeeds(tickwire_record_count_items(of, path, maybe(narrow))); break;
         case 9: succeeds(tickwire_record_get_item(of, path, index(), record())); break;
@@ -181,7 +181,7 @@ void CCaller::call_client() {
     const tickwire_outcome* outcomes = nullptr;
     const char* seat = nullptr;
     std::uint32_t request = 0;
-    std::int32_t count = 0;
+    std::int32_t length = 0;
     const unsigned choice = byte();
     // The calls that end a connection are rare, so that most sequences get far.
     switch (choice < 250 ? choice % 13 : choice) {
@@ -191,8 +191,8 @@ void CCaller::call_client() {
         case 3:
             succeeds(tickwire_client_request(client, record(), integer(), now_us_, maybe(request)));
             break;
-        case 4: succeeds(tickwire_client_take_outcomes(client, maybe(outcomes), &count)); break;
-        case 5: succeeds(tickwire_client_take_news(client, maybe(news), &count)); break;
+        case 4: succeeds(tickwire_client_take_outcomes(client, maybe(outcomes), &length)); break;
+        case 5: succeeds(tickwire_client_take_news(client, maybe(news), &length)); break;
         case 6: succeeds(tickwire_client_listen(client, byte() > 64, byte() > 64)); break;
         case 7: succeeds(tickwire_client_set_smoothing(client, maybe(settings), nullptr, index())); break;
         case 8: succeeds(tickwire_client_set_camera(client, number(), number())); break;
@@ -213,7 +213,7 @@ void CCaller::call_client() {
         case 254: succeeds(tickwire_client_destroy(client)); break;
         default: create_client();
     }
-    for (std::int32_t i = 0; i < count; ++i) note(news != nullptr ? &news[i].values : &outcomes[i].reply, 1);
+    for (std::int32_t i = 0; i < length; ++i) note(news != nullptr ? &news[i].values : &outcomes[i].reply, 1);
 }
 
 void CCaller::call_owned() {
@@ -269,12 +269,12 @@ void CCaller::call_world() {
     tickwire_world_info info{};
     tickwire_values entity{};
     const tickwire_values* entities = nullptr;
-    std::int32_t count = 0;
+    std::int32_t length = 0;
     double drawn = 0;
     switch (byte() % 7) {
         case 0: succeeds(tickwire_world_get_info(world, maybe(info))); break;
         case 1:
-            succeeds(tickwire_world_entities(world, byte() % 2 ? pick(kinds_) : nullptr, &entities, &count));
+            succeeds(tickwire_world_entities(world, byte() % 2 ? pick(kinds_) : nullptr, &entities, &length));
             break;
         case 2: succeeds(tickwire_world_find(world, pick(entity_ids_), maybe(entity))); break;
         case 3: succeeds(tickwire_world_spawn(world, pick(kinds_), maybe(entity))); break;
@@ -284,7 +284,7 @@ void CCaller::call_world() {
     }
     note(&info.room, 1);
     note(&entity, 1);
-    note(entities, count);
+    note(entities, length);
 }
 
 void CCaller::call_interpolator() {

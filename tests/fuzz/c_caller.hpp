@@ -39,7 +39,7 @@ private:
     /// Returns whether the call has succeeded.
     static bool succeeds(tickwire_result result);
     void note(const tickwire_kind* kind);
-    void note(const tickwire_values* all, std::int32_t count);
+    void note(const tickwire_values* all, std::int32_t length);
     void note(const tickwire_scene& scene);
 
     void call_any();
