@@ -12,7 +12,9 @@ namespace Tickwire
         ConnectionState toldState = ConnectionState.Joined;
         bool isDispatching;
 
-        /// <summary>An entity is new, or has become visible. The first dispatch with a handler tells of all that exist.</summary>
+        /// <summary>
+        /// An entity is new, or has become visible. The first dispatch with a handler tells of all that exist.
+        /// </summary>
         public event Action<Entity> Added;
         /// <summary>The entity is the object that <see cref="Added"/> gave, updated in place.</summary>
         public event Action<Entity, Changes> Changed;
@@ -22,7 +24,9 @@ namespace Tickwire
         public event Action<Record, Changes> RoomChanged;
         /// <summary>An event from the game. The record is yours to keep.</summary>
         public event Action<Record> EventReceived;
-        /// <summary>Some events will never be delivered, because too many were waiting or the room began a new epoch.</summary>
+        /// <summary>
+        /// Some events will never be delivered, because too many were waiting or the room began a new epoch.
+        /// </summary>
         public event Action EventsLost;
         /// <summary><see cref="State"/> differs from what it was at the last dispatch.</summary>
         public event Action<ConnectionState> StateChanged;
@@ -36,10 +40,10 @@ namespace Tickwire
             if (isDispatching) throw new InvalidOperationException("a handler must not call Sample or Dispatch");
             List<News> news;
             ConnectionState state;
+            bool wantsState = Added != null || Changed != null || Removed != null || RoomChanged != null;
             lock (Gate)
             {
-                news = reader.Take(Driver.Handle, Added != null || Changed != null || Removed != null || RoomChanged != null,
-                                   EventReceived != null || EventsLost != null);
+                news = reader.Take(Driver.Handle, wantsState, EventReceived != null || EventsLost != null);
                 state = Driver.Status.state;
             }
 

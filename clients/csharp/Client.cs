@@ -8,7 +8,8 @@ namespace Tickwire
 {
     /// <summary>
     /// A connection to a room, as a player or a spectator. A lost connection is resumed automatically. Call
-    /// <see cref="Sample()"/> and <see cref="Dispatch"/>, and read the scene, on one thread. Any thread may do the rest.
+    /// <see cref="Sample()"/> and <see cref="Dispatch"/>, and read the scene, on one thread. Any thread may do
+    /// the rest.
     /// </summary>
     public sealed partial class Client : IDisposable
     {
@@ -68,7 +69,9 @@ namespace Tickwire
             }
         }
 
-        /// <summary>A secret line of text, for the <see cref="ClientOptions.Seat"/> of a later client. It may be empty.</summary>
+        /// <summary>
+        /// A secret line of text, for the <see cref="ClientOptions.Seat"/> of a later client. It may be empty.
+        /// </summary>
         public unsafe string Seat
         {
             get
@@ -129,13 +132,18 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.</summary>
+        /// <summary>
+        /// Makes a bool of the input true for exactly one tick, however short or long the drawn frame is.
+        /// </summary>
         public unsafe void Press(Field<bool> button)
         {
-            lock (Gate) Api.Check(Api.tickwire_client_press(Driver.Handle, Driver.Room.Schema.Input.SlotOf(button).NativePath));
+            lock (Gate)
+                Api.Check(Api.tickwire_client_press(Driver.Handle, Driver.Room.Schema.Input.SlotOf(button).NativePath));
         }
 
-        /// <summary>In a game with a view: the point on the ground that a client without an avatar looks from.</summary>
+        /// <summary>
+        /// In a game with a view: the point on the ground that a client without an avatar looks from.
+        /// </summary>
         public void SetCamera(Vec2 place)
         {
             lock (Gate) Poll(Api.tickwire_client_set_camera(Driver.Handle, place.X, place.Y));
@@ -196,7 +204,9 @@ namespace Tickwire
             }
         }
 
-        /// <summary>Closes, and gives up the seat. The task tells, within 5 s, whether the game has had every event.</summary>
+        /// <summary>
+        /// Closes, and gives up the seat. The task tells, within 5 s, whether the game has had every event.
+        /// </summary>
         public Task<bool> LeaveAsync()
         {
             lock (Gate)
@@ -212,7 +222,9 @@ namespace Tickwire
             lock (Gate) Poll(Api.tickwire_client_suspend(Driver.Handle));
         }
 
-        /// <summary>Leaves the room, unless the client has closed. Waits up to a second for the server to answer.</summary>
+        /// <summary>
+        /// Leaves the room, unless the client has closed. Waits up to a second for the server to answer.
+        /// </summary>
         public void Dispose() => Driver.Dispose();
 
         void Poll(Result result)

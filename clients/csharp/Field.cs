@@ -8,7 +8,9 @@ namespace Tickwire
     {
         internal Field(string name, PropertyType type) : base(name, type) { }
 
-        /// <summary>The same field with other settings. Only an interpolator needs them: a client has the server's.</summary>
+        /// <summary>
+        /// The same field with other settings. Only an interpolator needs them: a client has the server's.
+        /// </summary>
         public Field<T> With(double? precision = null, double? min = null, double? max = null,
                              bool? stepped = null, int? maxLength = null)
         {
@@ -44,9 +46,12 @@ namespace Tickwire
         public static Field<string> String(string name) => new StringField(name);
         public static Field<ReadOnlyMemory<byte>> Bytes(string name) => new BytesField(name);
 
-        /// <summary>Takes pairs such as ("rare", Rarity.Rare). A name that is not listed is read as the first value.</summary>
+        /// <summary>
+        /// Takes pairs such as ("rare", Rarity.Rare). A name that is not listed is read as the first value.
+        /// </summary>
         public static Field<T> Enum<T>(string name, params ValueTuple<string, T>[] values) =>
-            new EnumField<T>(name, Array.ConvertAll(values, each => each.Item1), Array.ConvertAll(values, each => each.Item2));
+            new EnumField<T>(name, Array.ConvertAll(values, each => each.Item1),
+                Array.ConvertAll(values, each => each.Item2));
 
         public static Field<T> Struct<T>(string name) where T : struct, IStruct => new StructField<T>(name);
 

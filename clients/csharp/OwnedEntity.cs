@@ -6,7 +6,9 @@ namespace Tickwire
     /// <summary>Decides when a client uploads the changes to an entity that it owns.</summary>
     public sealed class UploadOptions
     {
-        /// <summary>A position that has moved this far is sent as soon as the interval allows. By default 0.5.</summary>
+        /// <summary>
+        /// A position that has moved this far is sent as soon as the interval allows. By default 0.5.
+        /// </summary>
         public double? Threshold { get; set; }
         /// <summary>The minimum time between two uploads: by default 100 ms, and up to a second.</summary>
         public TimeSpan? SendInterval { get; set; }
@@ -44,13 +46,17 @@ namespace Tickwire
             }
         }
 
-        /// <summary>The value as last set, or as corrected by the server, so compute the next position from this.</summary>
+        /// <summary>
+        /// The value as last set, or as corrected by the server, so compute the next position from this.
+        /// </summary>
         public T Get<T>(Field<T> field)
         {
             lock (driver.Gate) return Latest().Get(field);
         }
 
-        /// <summary>This client's scene shows the value at once, and other clients see it after the next upload.</summary>
+        /// <summary>
+        /// This client's scene shows the value at once, and other clients see it after the next upload.
+        /// </summary>
         public void Set<T>(Field<T> field, T value)
         {
             lock (driver.Gate) Upload(Latest().Set(field, value), isTeleport: false);

@@ -12,14 +12,16 @@ static class Manual
 
     static async Task<double> PlayAsync(string url, CancellationToken cancellation)
     {
-        ClientOptions match = await Lobby.FindMatchAsync(url, new FindMatchOptions { Game = "quest", Queue = "solo" }, cancellation);
+        ClientOptions match =
+            await Lobby.FindMatchAsync(url, new FindMatchOptions { Game = "quest", Queue = "solo" }, cancellation);
         match.JoinOptions["name"] = "Ann";
         Client client = await Client.ConnectAsync(url, match, cancellation);
 
         client.SetPrediction(new Prediction
         {
             Step = (hero, input, step) =>
-                hero.Set(Quest.Hero.Position, hero.Get(Quest.Hero.Position) + input.Get(Quest.Input.Move) * 7 * step.Seconds),
+                hero.Set(Quest.Hero.Position,
+                    hero.Get(Quest.Hero.Position) + input.Get(Quest.Input.Move) * 7 * step.Seconds),
         });
 
         var arrows = new Quest.Item { Name = "arrow", Rarity = Quest.Rarity.Rare, Count = 20 };
@@ -42,7 +44,8 @@ static class Manual
 
         var position = Field.Vec2("position");
         var ship = new Entity(1, new Kind("ship", position));
-        using (var interpolator = new Interpolator(new[] { ship.Kind }, room: null, rates: new Rates(tickRate: 60, sendEvery: 3)))
+        using (var interpolator =
+            new Interpolator(new[] { ship.Kind }, room: null, rates: new Rates(tickRate: 60, sendEvery: 3)))
         {
             ship.Set(position, new Vec2(4, 2));
             interpolator.Push(frame: 3, entities: new[] { ship }, now: TimeSpan.FromSeconds(1));

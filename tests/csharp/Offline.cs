@@ -18,11 +18,13 @@ static class Offline
         Console.WriteLine("#include <stddef.h>\n#include <tickwire/tickwire.h>");
         foreach (Type type in typeof(Client).Assembly.GetTypes().Where(type => type.Name.StartsWith("tickwire_")))
         {
-            Console.WriteLine($"_Static_assert(sizeof({type.Name}) == {Marshal.SizeOf(type)}, \"size\");");
+            Assert($"sizeof({type.Name}) == {Marshal.SizeOf(type)}");
             foreach (FieldInfo field in type.GetFields())
-                Console.WriteLine($"_Static_assert(offsetof({type.Name}, {field.Name}) == {Marshal.OffsetOf(type, field.Name)}, \"offset\");");
+                Assert($"offsetof({type.Name}, {field.Name}) == {Marshal.OffsetOf(type, field.Name)}");
         }
     }
+
+    static void Assert(string claim) => Console.WriteLine($"_Static_assert({claim}, \"the layout\");");
 
     public static void CallbacksAreStaticAndMarked()
     {
@@ -41,12 +43,13 @@ static class Offline
 
     public static void EveryTypePassesThroughTheLibrary()
     {
+        var scores = new Dictionary<string, IReadOnlyList<long>> { ["z"] = new long[] { 1, -2 }, [""] = null };
         var hero = new Entity(7, Hero.Kind);
         Equal(Quat.Identity, hero.Get(Hero.Tilt));
         hero.Set(Hero.Position, new Vec2(1, 2)).Set(Hero.Velocity, new Vec3(3, 4, 5)).Set(Hero.Heading, 1.5)
             .Set(Hero.Tilt, new Quat(0, 1, 0, 0)).Set(Hero.Name, "a\0é").Set(Hero.Skin, new byte[] { 0, 255 })
             .Set(Hero.Account, long.MinValue + 1).Set(Hero.Hand, arrow).Set(Hero.Bag, new[] { default(Item), arrow })
-            .Set(Hero.Scores, new Dictionary<string, IReadOnlyList<long>> { ["z"] = new long[] { 1, -2 }, [""] = null });
+            .Set(Hero.Scores, scores);
 
         using (var interpolator = new Interpolator(new[] { Hero.Kind }, Room.Kind, new Rates(60, 3)))
         {
@@ -64,7 +67,8 @@ static class Offline
             Equal(arrow, drawn.Get(Hero.Hand));
             Equal(-20, drawn.Get(Field.Integer("hand.count")));
             True(drawn.Get(Hero.Bag).SequenceEqual(new[] { new Item { Name = "" }, arrow }));
-            Equal("=;z=1,-2", string.Join(";", drawn.Get(Hero.Scores).Select(pair => $"{pair.Key}={string.Join(",", pair.Value)}")));
+            Equal("=;z=1,-2",
+                string.Join(";", drawn.Get(Hero.Scores).Select(pair => $"{pair.Key}={string.Join(",", pair.Value)}")));
         }
     }
 
@@ -73,12 +77,15 @@ static class Offline
         var hero = new Record(Hero.Kind);
         Throws<ArgumentException>("'hero' has no property 'move'", () => hero.Get(Input.Move));
         Throws<ArgumentException>("'name' has the type String, not Vec2", () => hero.Get(Field.Vec2("name")));
-        Throws<ArgumentException>("has the type Struct, not Integer", () => hero.Get(Field.List("bag", Field.Integer(""))));
+        Throws<ArgumentException>("has the type Struct, not Integer", () =>
+            hero.Get(Field.List("bag", Field.Integer(""))));
         Throws<ArgumentException>("2^53", () => hero.Set(Hero.Hand, new Item { Count = long.MaxValue }));
         Throws<ArgumentException>("no value 5", () => hero.Set(Hero.Hand, new Item { Rarity = (Rarity)5 }));
         Throws<ArgumentException>("no name", () => new Record(new Kind("no name")));
-        Throws<ArgumentException>("rate", () => new Interpolator(new[] { Hero.Kind }, null, new Rates(60, 3), new Smoothing { Rate = -1 }));
-        Throws<ArgumentException>("URL", () => Await(Client.ConnectAsync("127.0.0.1:8080", new ClientOptions { Game = "quest" })));
+        Throws<ArgumentException>("rate", () =>
+            new Interpolator(new[] { Hero.Kind }, null, new Rates(60, 3), new Smoothing { Rate = -1 }));
+        Throws<ArgumentException>("URL", () =>
+            Await(Client.ConnectAsync("127.0.0.1:8080", new ClientOptions { Game = "quest" })));
     }
 
     public static void KeptRecordsAreCopiesOrErrors()

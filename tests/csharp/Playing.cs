@@ -16,10 +16,12 @@ static class Playing
 
     public static void BesideABrowser()
     {
-        using (Client client = Join(new ClientOptions { Game = Game, Room = "shared", JoinOptions = { ["name"] = "Zoë" } }))
+        using (Client client =
+            Join(new ClientOptions { Game = Game, Room = "shared", JoinOptions = { ["name"] = "Zoë" } }))
         {
             Entity other = null;
-            Until(() => (other = client.Sample().Entities.FirstOrDefault(hero => hero.Get(Hero.Name) == "browser")) != null);
+            Until(() =>
+                (other = client.Sample().Entities.FirstOrDefault(hero => hero.Get(Hero.Name) == "browser")) != null);
             client.SetInput(Input.Move, new Vec2(1, 0));
             client.Send(TakeOf(arrow));
 
@@ -80,9 +82,11 @@ static class Playing
     public static void Requests()
     {
         Client client = Join(Game, "requests");
-        Func<long, Record> appraisal = count => new Record(Appraise.Kind).Set(Appraise.Items, new[] { arrow, new Item { Count = count } });
+        Func<long, Record> appraisal = count =>
+            new Record(Appraise.Kind).Set(Appraise.Items, new[] { arrow, new Item { Count = count } });
         Equal(10.5, Await(client.RequestAsync(appraisal(1))).Get(Appraise.Reply.Price));
-        Equal(RequestFailure.Failed, Throws<RequestException>("worthless", () => Await(client.RequestAsync(appraisal(-20)))).Code);
+        Equal(RequestFailure.Failed,
+            Throws<RequestException>("worthless", () => Await(client.RequestAsync(appraisal(-20)))).Code);
         Throws<ArgumentException>("no request named 'take'", () => client.RequestAsync(TakeOf(arrow)));
 
         // The game never answers these.
@@ -107,7 +111,8 @@ static class Playing
             Thread thread = Thread.CurrentThread;
             Action<string> hear = what => heard.Add(Thread.CurrentThread == thread ? what : "on another thread");
             client.Added += hero => hear($"add {hero.Id}");
-            client.Changed += (hero, changes) => hear($"bag {hero.Get(Hero.Bag).Count} {changes.Contains(Hero.Bag)} {changes.Contains(Hero.Name)}");
+            client.Changed += (hero, changes) =>
+                hear($"bag {hero.Get(Hero.Bag).Count} {changes.Contains(Hero.Bag)} {changes.Contains(Hero.Name)}");
             client.Removed += (hero, isDestroyed) => hear($"remove {hero.Id} {isDestroyed}");
             client.RoomChanged += (room, changes) => hear($"takes {room.Get(Room.Takes)}");
             client.EventReceived += take => hear(take.Get(Take.Item).Name);
@@ -157,6 +162,22 @@ static class Playing
         }
     }
 
+    public static void GetsALargeMessageAndAKick()
+    {
+        using (Client client = Join(Game, "kick"))
+        {
+            client.Send(TakeOf(new Item { Name = "map", Count = 100000 }));
+            Until(() => AvatarOf(client).Get(Hero.Skin).Length == 100000);
+            client.Send(TakeOf(new Item { Name = "loot" }));
+            Until(() => client.State == ConnectionState.Closed);
+            Equal("thief (4009 Kicked)", client.Closure.ToString());
+
+            // A game's loop need not ask first.
+            client.SetInput(Input.Jump, true);
+            client.Sample();
+        }
+    }
+
     public static void OwnsEntities()
     {
         Field<Vec2> position = Field.Vec2("position");
@@ -164,9 +185,11 @@ static class Playing
         using (Client client = Join("free", "owned"))
         using (Client watcher = Join("free", "owned"))
         {
-            OwnedEntity me = client.Spawn(new Record(new Kind("cursor", name)).Set(name, "Ann"), new UploadOptions { Threshold = 0 });
+            OwnedEntity me = client.Spawn(new Record(new Kind("cursor", name)).Set(name, "Ann"),
+                new UploadOptions { Threshold = 0 });
             me.Set(position, new Vec2(3, 4));
-            Until(() => watcher.Sample().Entities.Any(cursor => cursor.Get(position) == new Vec2(3, 4) && cursor.Get(name) == "Ann"));
+            Until(() => watcher.Sample().Entities.Any(cursor =>
+                cursor.Get(position) == new Vec2(3, 4) && cursor.Get(name) == "Ann"));
             me.Teleport(position, new Vec2(500, 0));
             Until(() => watcher.Sample().Entities[0].Teleports == 1 && client.Sample().Find(me.Id) != null);
 
@@ -188,7 +211,8 @@ static class Playing
         using (var watch = new RoomWatch(Url, filter))
         {
             Until(() => watch.Poll()?.Count == 0);
-            using (Client client = Join(new ClientOptions { Game = Game, Create = new Dictionary<string, string> { ["map"] = "cave" } }))
+            using (Client client =
+                Join(new ClientOptions { Game = Game, Create = new Dictionary<string, string> { ["map"] = "cave" } }))
             {
                 Until(() => watch.Poll()?.SingleOrDefault()?.Players == 1);
                 RoomListing room = Await(Lobby.ListRoomsAsync(Url, filter)).Single();
@@ -202,15 +226,19 @@ static class Playing
     {
         int waiting = 0;
         var cancellation = new CancellationTokenSource();
-        var options = new FindMatchOptions { Game = Game, OnProgress = progress => Volatile.Write(ref waiting, progress.Waiting) };
-        var party = new FindMatchOptions { Game = Game, Queue = "pairs", PartyCode = "friends", PartySize = 2, OnProgress = _ => cancellation.Cancel() };
-        Task<ClientOptions> first = Lobby.FindMatchAsync(Url, options), lonely = Lobby.FindMatchAsync(Url, party, cancellation.Token);
+        var options = new FindMatchOptions { Game = Game };
+        options.OnProgress = progress => Volatile.Write(ref waiting, progress.Waiting);
+        var party = new FindMatchOptions { Game = Game, Queue = "pairs", PartyCode = "friends", PartySize = 2 };
+        party.OnProgress = _ => cancellation.Cancel();
+        Task<ClientOptions> first = Lobby.FindMatchAsync(Url, options);
+        Task<ClientOptions> lonely = Lobby.FindMatchAsync(Url, party, cancellation.Token);
         Throws<OperationCanceledException>("", () => Await(lonely));
         Until(() => Volatile.Read(ref waiting) == 1);
 
         using (Client second = Join(Await(Lobby.FindMatchAsync(Url, options))))
         using (Client client = Join(Await(first)))
             Equal(second.Room.Name, client.Room.Name);
-        Throws<ConnectionException>("", () => Await(Lobby.FindMatchAsync(Url, new FindMatchOptions { Game = "nothing" })));
+        Throws<ConnectionException>("", () =>
+            Await(Lobby.FindMatchAsync(Url, new FindMatchOptions { Game = "nothing" })));
     }
 }

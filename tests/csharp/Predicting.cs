@@ -8,7 +8,8 @@ using static Quest;
 /// <summary>The predicted game of games.mjs, with its rules written again.</summary>
 static class Kickabout
 {
-    public static readonly Field<double> X = Field.Scalar("x"), Speed = Field.Scalar("speed"), Run = Field.Scalar("run");
+    public static readonly Field<double> X = Field.Scalar("x"), Speed = Field.Scalar("speed");
+    public static readonly Field<double> Run = Field.Scalar("run");
     public static readonly Field<bool> Kick = Field.Boolean("kick");
     public static readonly Field<long> DiesAt = Field.Integer("diesAt");
     public static readonly Kind Ball = new Kind("ball"), Spark = new Kind("spark"), Kicked = new Kind("kicked");
@@ -129,7 +130,8 @@ static class Predicting
     {
         Kickabout.Probe rules = null;
         var mispredictions = new List<Misprediction>();
-        var prediction = new Prediction { Rules = world => rules = new Kickabout.Probe(world), OnMisprediction = mispredictions.Add };
+        var prediction = new Prediction { Rules = world => rules = new Kickabout.Probe(world) };
+        prediction.OnMisprediction = mispredictions.Add;
         using (Client client = JoinFrom60Ms("kickabout", "world", prediction))
         {
             AvatarOf(client);
@@ -152,8 +154,10 @@ static class Predicting
             True(client.Sample().Find(1).Get(Kickabout.X) > 1, "the ball has rolled");
 
             // These rules kick too softly, and are told so.
-            client.SetPrediction(new Prediction { Rules = world => rules = SoftRules(world), OnMisprediction = mispredictions.Add });
-            Until(() => client.Sample() != null && mispredictions.Any(first => first.Entity == 1 && first.Predicted?.Get(Kickabout.Speed) == -1));
+            prediction.Rules = world => rules = SoftRules(world);
+            client.SetPrediction(prediction);
+            Until(() => client.Sample() != null &&
+                mispredictions.Any(first => first.Entity == 1 && first.Predicted?.Get(Kickabout.Speed) == -1));
             Until(() => client.Sample() != null && rules.Restores > 0);
         }
     }
@@ -167,7 +171,8 @@ static class Predicting
         {
             Entity kept = null;
             client.SetPrediction(new Prediction { Step = (hero, input, step) => Trip(kept = hero) });
-            True(Throws<FormatException>("tripped", () => DrawSnapshots(client, 1000)).StackTrace.Contains(nameof(Trip)), "the first stack trace");
+            Exception thrown = Throws<FormatException>("tripped", () => DrawSnapshots(client, 1000));
+            True(thrown.StackTrace.Contains(nameof(Trip)), "the first stack trace");
             Throws<InvalidOperationException>("expired", () => kept.Set(Hero.Heading, 1));
 
             client.SetPrediction(new Prediction { Step = (hero, input, step) => client.Dispose() });
@@ -179,7 +184,8 @@ static class Predicting
 
         World keptWorld = null;
         Kickabout.Probe rules = null;
-        using (Client client = JoinFrom60Ms("kickabout", "exceptions", new Prediction { Rules = world => rules = new Kickabout.Probe(keptWorld = world) }))
+        using (Client client = JoinFrom60Ms("kickabout", "exceptions",
+            new Prediction { Rules = world => rules = new Kickabout.Probe(keptWorld = world) }))
         {
             Entity ball = null;
             Until(() => client.Sample() != null && rules != null);
@@ -208,15 +214,18 @@ static class Predicting
                 client.Press(Input.Jump);
                 foreach (Entity hero in client.Sample().Entities)
                 {
-                    if (!hero.Is(Hero.Kind) || hero.Id != client.Avatar || client.State != ConnectionState.Joined) continue;
-                    sum += hero.Get(Hero.Position).Y + hero.Get(Hero.Tilt).W + hero.Get(Hero.Name).Length + hero.Get(Hero.Skin).Length +
-                           hero.Get(Hero.Hand).Count + hero.Get(Hero.Bag)[0].Name.Length + hero.Get(Hero.Scores).Count;
+                    if (!hero.Is(Hero.Kind) || hero.Id != client.Avatar || client.State != ConnectionState.Joined)
+                        continue;
+                    sum += hero.Get(Hero.Position).Y + hero.Get(Hero.Tilt).W + hero.Get(Hero.Name).Length;
+                    sum += hero.Get(Hero.Skin).Length + hero.Get(Hero.Hand).Count;
+                    sum += hero.Get(Hero.Bag)[0].Name.Length + hero.Get(Hero.Scores).Count;
                 }
             });
             True(sum > 0);
         }
 
-        using (Client client = JoinFrom60Ms("kickabout", "garbage", new Prediction { Rules = world => new Kickabout.Probe(world) }))
+        using (Client client =
+            JoinFrom60Ms("kickabout", "garbage", new Prediction { Rules = world => new Kickabout.Probe(world) }))
         {
             client.SetInput(Kickabout.Run, 1);
             Until(() => AvatarOf(client).Get(Kickabout.X) > 1);

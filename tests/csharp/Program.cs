@@ -1,6 +1,7 @@
 using System;
 using System.Diagnostics;
 using System.Linq;
+using System.Runtime.InteropServices;
 using System.Threading;
 using System.Threading.Tasks;
 using Tickwire;
@@ -11,13 +12,17 @@ static class Program
     public static string Url;
     static readonly TimeSpan patience = TimeSpan.FromSeconds(60);
 
-    static int Main(string[] args)
+    static void Main(string[] args)
     {
         string[] name = args[0].Split('.');
         Url = args.ElementAtOrDefault(1);
         Type.GetType(name[0], throwOnError: true).GetMethod(name[1]).Invoke(null, null);
-        return 0;
+        // Once in some 30 runs, Mono takes up to a minute to shut down after its thread pool has been used.
+        _exit(0);
     }
+
+    [DllImport("libc")]
+    static extern void _exit(int status);
 
     /// <summary>Has the Node test do something, and returns its answer.</summary>
     public static string Ask(string what)
@@ -38,7 +43,8 @@ static class Program
     /// <summary>Calls the condition about 120 times a second, until it holds.</summary>
     public static void Until(Func<bool> condition)
     {
-        for (var watch = Stopwatch.StartNew(); !condition(); Thread.Sleep(8)) True(watch.Elapsed < patience, "it happens in time");
+        for (var watch = Stopwatch.StartNew(); !condition(); Thread.Sleep(8))
+            True(watch.Elapsed < patience, "it happens in time");
     }
 
     public static Entity AvatarOf(Client client)
@@ -82,7 +88,8 @@ static class Program
         if (!holds) throw new Exception($"expected: {what}");
     }
 
-    public static void Equal<T>(T expected, T actual) => True(Equals(expected, actual), $"{expected}, and not {actual}");
+    public static void Equal<T>(T expected, T actual) =>
+        True(Equals(expected, actual), $"{expected}, and not {actual}");
 
     public static T Throws<T>(string part, Action action) where T : Exception
     {

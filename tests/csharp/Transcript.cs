@@ -6,12 +6,15 @@ using Tickwire;
 using Tickwire.Native;
 using static Program;
 
-/// <summary>Gives a client what write_transcript.cpp gave the C++ client, and spells its scenes in the same way.</summary>
+/// <summary>
+/// Gives a client what write_transcript.cpp gave the C++ client, and spells its scenes in the same way.
+/// </summary>
 static class Transcript
 {
     public static void Replay()
     {
-        var smoothing = new Smoothing { Method = SmoothingMethod.Interpolate, Delay = TimeSpan.FromMilliseconds(70), MaxSlew = 0.08 };
+        TimeSpan delay = TimeSpan.FromMilliseconds(70);
+        var smoothing = new Smoothing { Method = SmoothingMethod.Interpolate, Delay = delay, MaxSlew = 0.08 };
         var kinds = new Dictionary<string, Smoothing> { ["awkward"] = new Smoothing { Method = SmoothingMethod.Lerp } };
         // It is never started, so it has no socket, and its clock is the transcript's.
         var client = new Client("ws://127.0.0.1", new ClientOptions { Game = "churn", Smoothing = smoothing });
@@ -32,12 +35,14 @@ static class Transcript
 
     static unsafe void Deliver(tickwire_connection connection, string hex, long now)
     {
-        byte[] bytes = Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(1 + 2 * i, 2), 16)).ToArray();
-        fixed (byte* data = bytes) Api.Check(Api.tickwire_connection_handle_message(connection, data, bytes.Length, now));
+        byte[] bytes =
+            Enumerable.Range(0, hex.Length / 2).Select(i => Convert.ToByte(hex.Substring(1 + 2 * i, 2), 16)).ToArray();
+        fixed (byte* data = bytes)
+            Api.Check(Api.tickwire_connection_handle_message(connection, data, bytes.Length, now));
     }
 
     static SmoothingMethod MethodNamed(string name) =>
-        name == "auto" ? SmoothingMethod.Automatic : (SmoothingMethod)Enum.Parse(typeof(SmoothingMethod), name, ignoreCase: true);
+        (SmoothingMethod)Enum.Parse(typeof(SmoothingMethod), name == "auto" ? "automatic" : name, ignoreCase: true);
 
     static string Spell(Scene scene) =>
         Bits(scene.Time.Frame + scene.Time.Fraction, scene.Resynced ? 1 : 0) + Spell(scene.Room) +
@@ -45,9 +50,11 @@ static class Transcript
         string.Concat(scene.Spawned.Select(entity => $" spawned {entity.Id}")) +
         string.Concat(scene.Despawned.Select(entity => Spell("despawned", entity)));
 
-    static string Spell(string label, Entity entity) => $" {label} {entity.Id} {entity.Kind.Name} {entity.Teleports}{Spell(entity)}";
+    static string Spell(string label, Entity entity) =>
+        $" {label} {entity.Id} {entity.Kind.Name} {entity.Teleports}{Spell(entity)}";
 
-    static string Spell(Record record) => string.Concat(record.Kind.Properties.Select(property => Spell(record, property)));
+    static string Spell(Record record) =>
+        string.Concat(record.Kind.Properties.Select(property => Spell(record, property)));
 
     static string Spell(Record record, Property property)
     {
@@ -82,8 +89,10 @@ static class Transcript
     static string List<T>(Record record, Field<T> item, Func<T, string> spell) =>
         $" [{string.Concat(record.Get(Field.List(item.Name, item)).Select(spell))} ]";
 
-    static string Bits(params double[] numbers) => string.Concat(numbers.Select(number => $" {BitConverter.DoubleToInt64Bits(number):x}"));
+    static string Bits(params double[] numbers) =>
+        string.Concat(numbers.Select(number => $" {BitConverter.DoubleToInt64Bits(number):x}"));
     static string Bits(bool flag) => Bits(flag ? 1.0 : 0.0);
     static string Hex(string text) => Hex(Encoding.UTF8.GetBytes(text));
-    static string Hex(ReadOnlyMemory<byte> bytes) => " x" + string.Concat(bytes.ToArray().Select(each => each.ToString("x2")));
+    static string Hex(ReadOnlyMemory<byte> bytes) =>
+        " x" + string.Concat(bytes.ToArray().Select(each => each.ToString("x2")));
 }

@@ -107,6 +107,7 @@ describe("the C# client, on Mono", () => {
     "Playing.Requests",
     "Playing.RaisesEvents",
     "Playing.LeavesAndComesBack",
+    "Playing.GetsALargeMessageAndAKick",
     "Playing.OwnsEntities",
     "Playing.ListsRooms",
     "Playing.FindsAMatch",

@@ -1,4 +1,5 @@
 // The games that the C# tests play. Quest.cs and Predicting.cs repeat their definitions.
+import { randomBytes } from "node:crypto";
 
 const item = {
   type: "struct",
@@ -20,7 +21,7 @@ export const quest = {
         velocity: "vec3",
         heading: "angle",
         tilt: "quaternion",
-        skin: "bytes",
+        skin: { type: "bytes", maxLength: 100_000 },
         account: "int64",
         hand: item,
         bag: { type: "list", of: item },
@@ -47,6 +48,8 @@ export const quest = {
         position.y += move.y * 7 * seconds;
       },
       handleEvent(player, { item }) {
+        if (item.name === "loot") return world.kick(player.id, "thief");
+        if (item.name === "map") world.at(player.avatar).skin = randomBytes(item.count);
         world.at(player.avatar).bag.push(item);
         world.room.takes += 1;
         world.broadcast("take", { item });

@@ -13,7 +13,8 @@ namespace Tickwire
         public readonly TaskCompletionSource<bool> Finished = Tasks.Promise<bool>();
 
         readonly ulong handle;
-        readonly Dictionary<uint, TaskCompletionSource<Record>> requests = new Dictionary<uint, TaskCompletionSource<Record>>();
+        readonly Dictionary<uint, TaskCompletionSource<Record>> requests =
+            new Dictionary<uint, TaskCompletionSource<Record>>();
         RoomInfo room;
         uint roomVersion;
         /// <summary>What stays readable once the handle is gone.</summary>
@@ -44,7 +45,8 @@ namespace Tickwire
         {
             get
             {
-                if (IsDisposed) return new tickwire_status { state = ConnectionState.Closed, room_version = roomVersion };
+                if (IsDisposed)
+                    return new tickwire_status { state = ConnectionState.Closed, room_version = roomVersion };
                 Api.Check(Api.tickwire_client_status(handle, out tickwire_status status));
                 return status;
             }
@@ -56,7 +58,7 @@ namespace Tickwire
             {
                 if (IsDisposed) return lastClosure;
                 tickwire_status status = Status;
-                return new Closure((CloseCode)status.close_code, Utf8.Read(status.close_reason));
+                return new Closure(status.close_code, status.close_reason);
             }
         }
 
@@ -94,7 +96,8 @@ namespace Tickwire
         {
             using (NativeRecord record = NativeRecord.Of(args, Room.Schema.RequestLike(args.Kind)))
             {
-                Api.Check(Api.tickwire_client_request(Handle, record.Handle, Api.Microseconds(timeout), Now(), out uint id));
+                long limit = Api.Microseconds(timeout);
+                Api.Check(Api.tickwire_client_request(Handle, record.Handle, limit, Now(), out uint id));
                 Wake();
                 return requests[id] = Tasks.Promise<Record>();
             }
@@ -110,7 +113,7 @@ namespace Tickwire
                 TaskCompletionSource<Record> reply = requests[outcome->request];
                 requests.Remove(outcome->request);
                 if (outcome->type == OutcomeType.Replied) reply.TrySetResult(Record.CopyOf(outcome->reply));
-                else reply.TrySetException(new RequestException((RequestFailure)outcome->type, Utf8.Read(outcome->message)));
+                else reply.TrySetException(FailureOf(outcome));
             }
 
             tickwire_status status = Status;
@@ -120,6 +123,9 @@ namespace Tickwire
             if (status.state == ConnectionState.Closed) Joined.TrySetException(new ConnectionException(lastClosure));
             else Joined.TrySetResult(Room != null);
         }
+
+        static Exception FailureOf(tickwire_outcome* outcome) =>
+            new RequestException((RequestFailure)outcome->type, Utf8.Read(outcome->message));
 
         protected override void Leave() => Api.Check(Api.tickwire_client_leave_at_once(handle, Now()));
 

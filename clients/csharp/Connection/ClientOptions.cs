@@ -10,7 +10,9 @@ namespace Tickwire
     public sealed class ClientOptions
     {
         public string Game { get; set; }
-        /// <summary>The server opens the room if necessary. With none, a player joins any room with a free seat.</summary>
+        /// <summary>
+        /// The server opens the room if necessary. With none, a player joins any room with a free seat.
+        /// </summary>
         public string Room { get; set; }
         /// <summary>Watch without taking a seat.</summary>
         public bool Spectator { get; set; }
@@ -25,11 +27,15 @@ namespace Tickwire
         /// </summary>
         public Func<CancellationToken, Task<string>> TokenSource { get; set; }
 
-        /// <summary>The <see cref="Client.Seat"/> of an earlier client. This one takes it over, if it is still held.</summary>
+        /// <summary>
+        /// The <see cref="Client.Seat"/> of an earlier client. This one takes it over, if it is still held.
+        /// </summary>
         public string Seat { get; set; }
         /// <summary>The key of a seat that has been reserved in <see cref="Room"/>.</summary>
         public string Reservation { get; set; }
-        /// <summary>How long to keep trying after a lost connection, by default 30 s. Zero turns reconnecting off.</summary>
+        /// <summary>
+        /// How long to keep trying after a lost connection, by default 30 s. Zero turns reconnecting off.
+        /// </summary>
         public TimeSpan? ReconnectFor { get; set; }
         /// <summary>Join afresh, instead of closing, if a resume finds the seat gone.</summary>
         public bool Rejoin { get; set; }
@@ -53,7 +59,9 @@ namespace Tickwire
         public IDictionary<string, Smoothing> KindSmoothing { get; set; } = new Dictionary<string, Smoothing>();
         public Prediction Prediction { get; set; }
         public NetworkConditions Network { get; set; }
-        /// <summary>The minimum time between two messages of inputs and events: by default 1/30 s, and up to 200 ms.</summary>
+        /// <summary>
+        /// The minimum time between two messages of inputs and events: by default 1/30 s, and up to 200 ms.
+        /// </summary>
         public TimeSpan? BatchInterval { get; set; }
 
         internal unsafe tickwire_client_options ToNative(Arena arena)

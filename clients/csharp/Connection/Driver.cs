@@ -44,11 +44,14 @@ namespace Tickwire
 
         public void ThrowIfEnded(string name)
         {
-            if (failure != null) throw new InvalidOperationException($"the {name} has failed: {failure.Message}", failure);
+            if (failure != null)
+                throw new InvalidOperationException($"the {name} has failed: {failure.Message}", failure);
             if (IsDisposed) throw new ObjectDisposedException(name);
         }
 
-        /// <summary>Leaves, and waits up to a second for the socket to close, since the process may be about to exit.</summary>
+        /// <summary>
+        /// Leaves, and waits up to a second for the socket to close, since the process may be about to exit.
+        /// </summary>
         public void Dispose()
         {
             lock (Gate)
@@ -132,7 +135,9 @@ namespace Tickwire
             closing?.Close(closure);
         }
 
-        /// <summary>An exception on these threads would end the process, so the game gets it from its next call.</summary>
+        /// <summary>
+        /// An exception on these threads would end the process, so the game gets it from its next call.
+        /// </summary>
         void Fail(Exception error)
         {
             if (!IsDisposed) Stop(failure = error);
@@ -156,10 +161,10 @@ namespace Tickwire
             Api.Check(Api.tickwire_connection_handle_open(Connection, Now()));
         });
 
-        void Transport.IListener.HandleMessage(Transport from, ArraySegment<byte> message) => Report(from, () =>
+        void Transport.IListener.HandleMessage(Transport from, byte[] buffer, int size) => Report(from, () =>
         {
-            fixed (byte* data = message.Array)
-                Api.Check(Api.tickwire_connection_handle_message(Connection, data + message.Offset, message.Count, Now()));
+            fixed (byte* data = buffer)
+                Api.Check(Api.tickwire_connection_handle_message(Connection, data, size, Now()));
         });
 
         void Transport.IListener.HandleClose(Transport from, Closure closure) => Report(from, () =>

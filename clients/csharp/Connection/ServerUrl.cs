@@ -11,7 +11,8 @@ namespace Tickwire
         public ServerUrl(string url)
         {
             // The message leaves the URL itself out, since it may hold secrets.
-            if (!Uri.TryCreate(url, UriKind.Absolute, out Uri parsed) || SocketScheme(parsed.Scheme) == null || parsed.UserInfo != "")
+            if (!Uri.TryCreate(url, UriKind.Absolute, out Uri parsed) || SocketScheme(parsed.Scheme) == null ||
+                parsed.UserInfo != "")
                 throw new ArgumentException("the server's URL should look like ws://127.0.0.1:8080");
             prefix = $"{SocketScheme(parsed.Scheme)}://{parsed.Authority}{parsed.AbsolutePath.TrimEnd('/')}";
             query = parsed.Query.TrimStart('?');

@@ -48,6 +48,8 @@ namespace Tickwire
             Reason = reason;
         }
 
+        internal unsafe Closure(int code, byte* reason) : this((CloseCode)code, Utf8.Read(reason)) { }
+
         public CloseCode Code { get; }
         /// <summary>For people to read.</summary>
         public string Reason { get; }

@@ -15,7 +15,7 @@ namespace Tickwire
         {
             /// <summary>The token is null if there is no token source.</summary>
             void HandleOpen(Transport from, string token);
-            void HandleMessage(Transport from, ArraySegment<byte> message);
+            void HandleMessage(Transport from, byte[] buffer, int size);
             void HandleClose(Transport from, Closure closure);
         }
 
@@ -67,7 +67,9 @@ namespace Tickwire
             }
         }
 
-        /// <summary>The close frame follows the queued messages, and the socket ends within <see cref="ClosingTime"/>.</summary>
+        /// <summary>
+        /// The close frame follows the queued messages, and the socket ends within <see cref="ClosingTime"/>.
+        /// </summary>
         public void Close(Closure why)
         {
             lock (queue)
@@ -117,7 +119,8 @@ namespace Tickwire
             {
                 CloseCode code = error is TimeoutException ? CloseCode.TimedOut : CloseCode.Lost;
                 Closure end;
-                lock (queue) closure = end = closure ?? new Closure(code, $"{doing}: {error.GetBaseException().Message}");
+                lock (queue)
+                    closure = end = closure ?? new Closure(code, $"{doing}: {error.GetBaseException().Message}");
                 listener.HandleClose(this, end);
             }
             socket.Dispose();
@@ -155,9 +158,10 @@ namespace Tickwire
                 if (part.MessageType == WebSocketMessageType.Close) return ClosureReceived();
                 size += part.Count;
                 if (size > MaxMessageBytes)
-                    return new Closure(CloseCode.MessageTooLarge, $"the server sent a message of over {MaxMessageBytes} bytes");
+                    return new Closure(CloseCode.MessageTooLarge,
+                        $"the server sent a message of over {MaxMessageBytes} bytes");
                 if (!part.EndOfMessage) continue;
-                listener.HandleMessage(this, new ArraySegment<byte>(buffer, 0, size));
+                listener.HandleMessage(this, buffer, size);
                 size = 0;
             }
         }

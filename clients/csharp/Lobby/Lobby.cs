@@ -5,7 +5,9 @@ using System.Threading.Tasks;
 
 namespace Tickwire
 {
-    /// <summary>Finds a room to join. Each task fails with a <see cref="ConnectionException"/> if the server refuses.</summary>
+    /// <summary>
+    /// Finds a room to join. Each task fails with a <see cref="ConnectionException"/> if the server refuses.
+    /// </summary>
     public static class Lobby
     {
         const int MaxPageRooms = 500;

@@ -14,7 +14,9 @@ namespace Tickwire
         public string Token { get; set; }
         /// <summary>As <see cref="ClientOptions.TokenSource"/>, to which it is passed on.</summary>
         public Func<CancellationToken, Task<string>> TokenSource { get; set; }
-        /// <summary>Each of a party's players gives the same code and size. They wait for all, and play in one team.</summary>
+        /// <summary>
+        /// Each of a party's players gives the same code and size. They wait for all, and play in one team.
+        /// </summary>
         public string PartyCode { get; set; }
         public int PartySize { get; set; }
         /// <summary>For the game's grouping rule. At most 16, of 1,024 bytes in all.</summary>
@@ -71,7 +73,9 @@ namespace Tickwire
             Connection = Api.tickwire_queue_connection(handle);
         }
 
-        /// <summary>A queue's clock must go on while the device sleeps, which only the wall clock is sure to do.</summary>
+        /// <summary>
+        /// A queue's clock must go on while the device sleeps, which only the wall clock is sure to do.
+        /// </summary>
         public override long Now()
         {
             long steady = base.Now();
@@ -92,7 +96,7 @@ namespace Tickwire
             if (status.has_match)
                 Match.TrySetResult(ReadMatch());
             else if (status.state == ConnectionState.Closed)
-                Match.TrySetException(new ConnectionException(new Closure((CloseCode)status.close_code, Utf8.Read(status.close_reason))));
+                Match.TrySetException(new ConnectionException(new Closure(status.close_code, status.close_reason)));
             else if (status.progress_version != toldVersion)
                 progress.Report(new QueueProgress(status.progress));
             toldVersion = status.progress_version;

@@ -31,7 +31,9 @@ namespace Tickwire
     {
         /// <summary>With none, every game.</summary>
         public string Game { get; set; }
-        /// <summary>Required if the server has a secret. Only the rooms that the token gives access to are listed.</summary>
+        /// <summary>
+        /// Required if the server has a secret. Only the rooms that the token gives access to are listed.
+        /// </summary>
         public string Token { get; set; }
         /// <summary>Only the rooms whose metadata has these values.</summary>
         public IDictionary<string, string> Filter { get; set; } = new Dictionary<string, string>();
@@ -56,7 +58,9 @@ namespace Tickwire
             driver.Start();
         }
 
-        /// <summary>The page, if it is the first or has changed since the last call, and otherwise null. It never blocks.</summary>
+        /// <summary>
+        /// The page, if it is the first or has changed since the last call, and otherwise null. It never blocks.
+        /// </summary>
         /// <exception cref="ConnectionException">The watch has failed for good.</exception>
         public IReadOnlyList<RoomListing> Poll()
         {
@@ -126,7 +130,7 @@ namespace Tickwire
         }
 
         static Exception FailureIn(tickwire_room_watch_status status) =>
-            new ConnectionException(new Closure((CloseCode)status.close_code, Utf8.Read(status.close_reason)));
+            new ConnectionException(new Closure(status.close_code, status.close_reason));
 
         static RoomListing[] PageIn(tickwire_room_watch_status status)
         {

@@ -38,7 +38,8 @@ namespace Tickwire.Native
         }
 
         public static long Microseconds(TimeSpan time) => time.Ticks / 10;
-        public static long Microseconds(TimeSpan? time, long otherwise) => time.HasValue ? Microseconds(time.Value) : otherwise;
+        public static long Microseconds(TimeSpan? time, long otherwise) =>
+            time.HasValue ? Microseconds(time.Value) : otherwise;
         public static TimeSpan Time(long microseconds) => new TimeSpan(microseconds * 10);
     }
 }

@@ -21,7 +21,8 @@ namespace Tickwire.Native
         public byte* Text(string text)
         {
             if (text == null) return null;
-            if (text.IndexOf('\0') >= 0) throw new ArgumentException("a name or an option must not hold the character U+0000");
+            if (text.IndexOf('\0') >= 0)
+                throw new ArgumentException("a name or an option must not hold the character U+0000");
             byte[] bytes = Encoding.UTF8.GetBytes(text + '\0');
             var copy = (byte*)Allocate(bytes.Length);
             Marshal.Copy(bytes, 0, (IntPtr)copy, bytes.Length);
@@ -34,7 +35,8 @@ namespace Tickwire.Native
             if (options == null) return written;
             written.items = (tickwire_option*)Allocate(options.Count * sizeof(tickwire_option));
             foreach (KeyValuePair<string, string> option in options)
-                written.items[written.count++] = new tickwire_option { name = Text(option.Key), value = Text(option.Value) };
+                written.items[written.count++] =
+                    new tickwire_option { name = Text(option.Key), value = Text(option.Value) };
             return written;
         }
 
@@ -48,9 +50,11 @@ namespace Tickwire.Native
     internal static unsafe class Utf8
     {
         /// <summary>Null counts as empty.</summary>
-        public static string Read(byte* text) => text == null || *text == 0 ? "" : Marshal.PtrToStringUTF8((IntPtr)text);
+        public static string Read(byte* text) =>
+            text == null || *text == 0 ? "" : Marshal.PtrToStringUTF8((IntPtr)text);
 
-        public static string Read(tickwire_blob text) => text.size == 0 ? "" : Encoding.UTF8.GetString(text.data, text.size);
+        public static string Read(tickwire_blob text) =>
+            text.size == 0 ? "" : Encoding.UTF8.GetString(text.data, text.size);
 
         public static Dictionary<string, string> Read(tickwire_options options)
         {

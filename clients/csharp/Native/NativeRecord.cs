@@ -28,7 +28,8 @@ namespace Tickwire.Native
             }
         }
 
-        public static bool Exists(ulong handle) => Api.tickwire_record_values(handle, out tickwire_values _) == Result.Ok;
+        public static bool Exists(ulong handle) =>
+            Api.tickwire_record_values(handle, out tickwire_values _) == Result.Ok;
 
         public tickwire_values Values
         {
@@ -72,7 +73,8 @@ namespace Tickwire.Native
                 case PropertyType.Integer:
                 case PropertyType.Int64:
                 case PropertyType.Boolean:
-                    Api.Check(Api.tickwire_record_set_integer(target, to.NativePath, IntegerField.ValueOf(record, from)));
+                    long integer = IntegerField.ValueOf(record, from);
+                    Api.Check(Api.tickwire_record_set_integer(target, to.NativePath, integer));
                     break;
                 default:
                     fixed (double* numbers = &record.Numbers[from.Offset])
@@ -89,7 +91,10 @@ namespace Tickwire.Native
             // `fixed` gives null for an empty array.
             byte none = 0;
             fixed (byte* data = bytes)
-                Api.Check(Api.tickwire_record_set_text(target, to.NativePath, data == null ? &none : data, bytes.Length));
+            {
+                byte* text = data == null ? &none : data;
+                Api.Check(Api.tickwire_record_set_text(target, to.NativePath, text, bytes.Length));
+            }
         }
 
         static void WriteItems(Record[] items, ulong target, Slot to)

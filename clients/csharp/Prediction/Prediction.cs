@@ -15,7 +15,9 @@ namespace Tickwire
         public double Seconds { get; }
         /// <summary>The frame in which the server is expected to apply the input.</summary>
         public long Frame { get; }
-        /// <summary>True when an input is applied again after a snapshot. Start sounds only when this is false.</summary>
+        /// <summary>
+        /// True when an input is applied again after a snapshot. Start sounds only when this is false.
+        /// </summary>
         public bool IsReplay { get; }
     }
 
@@ -27,7 +29,9 @@ namespace Tickwire
     {
         /// <summary>Predicts the avatar: given the avatar and an input, it does what the server's rules do.</summary>
         public Action<Entity, Record, StepInfo> Step { get; set; }
-        /// <summary>Predicts every kind that the server marks as predicted. It creates the rules, anew for each epoch.</summary>
+        /// <summary>
+        /// Predicts every kind that the server marks as predicted. It creates the rules, anew for each epoch.
+        /// </summary>
         public Func<World, Rules> Rules { get; set; }
         /// <summary>How long a correction takes to mostly disappear, by default 100 ms.</summary>
         public TimeSpan? Ease { get; set; }
@@ -75,7 +79,9 @@ namespace Tickwire
         public virtual void LoadPhysics() { }
         /// <summary>What the engine remembers beyond the entities, such as contacts. The bytes are copied.</summary>
         public virtual ReadOnlySpan<byte> SavePhysics() => ReadOnlySpan<byte>.Empty;
-        /// <summary>Gets what was saved for the frame that the world has gone back to, before <see cref="LoadPhysics"/>.</summary>
+        /// <summary>
+        /// Gets what was saved for the frame that the world has gone back to, before <see cref="LoadPhysics"/>.
+        /// </summary>
         public virtual void RestorePhysics(ReadOnlySpan<byte> saved) { }
     }
 }

@@ -8,7 +8,8 @@ namespace Tickwire
     internal sealed unsafe class Predictor
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        delegate byte StepCallback(IntPtr context, tickwire_values* avatar, tickwire_values* input, tickwire_step_info* info);
+        delegate byte StepCallback(IntPtr context, tickwire_values* avatar, tickwire_values* input,
+            tickwire_step_info* info);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate byte WorldCallback(IntPtr context, ulong world);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -52,7 +53,8 @@ namespace Tickwire
             callbacks.ease_us = Api.Microseconds(prediction.Ease, callbacks.ease_us);
             callbacks.reconcile = prediction.Reconcile;
             if (step != null) callbacks.step = Marshal.GetFunctionPointerForDelegate(stepCallback);
-            if (onMisprediction != null) callbacks.on_misprediction = Marshal.GetFunctionPointerForDelegate(mispredictionCallback);
+            if (onMisprediction != null)
+                callbacks.on_misprediction = Marshal.GetFunctionPointerForDelegate(mispredictionCallback);
             if (create != null)
             {
                 callbacks.rules.create = Marshal.GetFunctionPointerForDelegate(createCallback);
@@ -72,7 +74,8 @@ namespace Tickwire
         /// <summary>The first exception of the last sample, or else the library's own complaint, or null.</summary>
         public Exception TakeFailure(byte* complaint)
         {
-            Exception first = failure ?? (complaint == null ? null : new InvalidOperationException(Utf8.Read(complaint)));
+            Exception first =
+                failure ?? (complaint == null ? null : new InvalidOperationException(Utf8.Read(complaint)));
             failure = null;
             return first;
         }
@@ -101,7 +104,8 @@ namespace Tickwire
         static byte OnTick(IntPtr context, ulong world) => Of(context).Run(Hook.Tick, world, null, null, null);
 
         [MonoPInvokeCallback(typeof(WorldCallback))]
-        static byte OnLoadPhysics(IntPtr context, ulong world) => Of(context).Run(Hook.LoadPhysics, world, null, null, null);
+        static byte OnLoadPhysics(IntPtr context, ulong world) =>
+            Of(context).Run(Hook.LoadPhysics, world, null, null, null);
 
         [MonoPInvokeCallback(typeof(PhysicsCallback))]
         static byte OnSavePhysics(IntPtr context, ulong world, tickwire_blob* saved) =>
@@ -112,7 +116,8 @@ namespace Tickwire
             Of(context).Run(Hook.RestorePhysics, world, null, null, saved);
 
         [MonoPInvokeCallback(typeof(MispredictionCallback))]
-        static void OnMisprediction(IntPtr context, tickwire_misprediction* misprediction) => Of(context).Tell(misprediction);
+        static void OnMisprediction(IntPtr context, tickwire_misprediction* misprediction) =>
+            Of(context).Tell(misprediction);
 
         byte Step(tickwire_values* lentAvatar, tickwire_values* lentInput, tickwire_step_info* info)
         {
@@ -130,7 +135,8 @@ namespace Tickwire
             }
         }
 
-        byte Run(Hook hook, ulong lentWorld, tickwire_player* player, tickwire_values* lentInput, tickwire_blob* physics)
+        byte Run(Hook hook, ulong lentWorld, tickwire_player* player, tickwire_values* lentInput,
+            tickwire_blob* physics)
         {
             try
             {
@@ -138,12 +144,12 @@ namespace Tickwire
                 world.Enter(lentWorld);
                 switch (hook)
                 {
-                    case Hook.Create: rules = create(world) ?? throw new InvalidOperationException("Prediction.Rules returned null"); break;
+                    case Hook.Create: Create(); break;
                     case Hook.ApplyInput: ApplyInput(player, lentInput); break;
                     case Hook.Tick: rules.Tick(); break;
                     case Hook.LoadPhysics: rules.LoadPhysics(); break;
                     case Hook.SavePhysics: *physics = Keep(rules.SavePhysics()); break;
-                    case Hook.RestorePhysics: rules.RestorePhysics(new ReadOnlySpan<byte>(physics->data, physics->size)); break;
+                    case Hook.RestorePhysics: Restore(*physics); break;
                 }
                 return 1;
             }
@@ -157,6 +163,11 @@ namespace Tickwire
             }
         }
 
+        void Create() =>
+            rules = create(world) ?? throw new InvalidOperationException("Prediction.Rules returned null");
+
+        void Restore(tickwire_blob physics) => rules.RestorePhysics(new ReadOnlySpan<byte>(physics.data, physics.size));
+
         void ApplyInput(tickwire_player* lentPlayer, tickwire_values* lentInput)
         {
             var player = new Player { Id = lentPlayer->id, Avatar = (long)lentPlayer->avatar };
@@ -168,7 +179,9 @@ namespace Tickwire
         tickwire_blob Keep(ReadOnlySpan<byte> bytes)
         {
             if (bytes.IsEmpty) return default(tickwire_blob);
-            saved = saved == IntPtr.Zero ? Marshal.AllocHGlobal(bytes.Length) : Marshal.ReAllocHGlobal(saved, (IntPtr)bytes.Length);
+            IntPtr next = Marshal.AllocHGlobal(bytes.Length);
+            Marshal.FreeHGlobal(saved);
+            saved = next;
             bytes.CopyTo(new Span<byte>((void*)saved, bytes.Length));
             return new tickwire_blob { data = (byte*)saved, size = bytes.Length };
         }

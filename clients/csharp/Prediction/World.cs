@@ -38,7 +38,8 @@ namespace Tickwire
         /// <summary>The values that belong to no entity.</summary>
         public Record Room => room;
 
-        ulong Handle => handle != 0 ? handle : throw new InvalidOperationException("only the rules can use their world");
+        ulong Handle =>
+            handle != 0 ? handle : throw new InvalidOperationException("only the rules can use their world");
 
         /// <summary>
         /// The entities of one kind, or of all, in ascending order of id. Spawning and despawning do not change the
@@ -68,7 +69,8 @@ namespace Tickwire
         /// <summary>The entity has the id that the server will give it.</summary>
         public Entity Spawn(Kind kind)
         {
-            Api.Check(Api.tickwire_world_spawn(Handle, info.Schema.EntityLike(kind).Pointer, out tickwire_values values));
+            Kind declared = info.Schema.EntityLike(kind);
+            Api.Check(Api.tickwire_world_spawn(Handle, declared.Pointer, out tickwire_values values));
             return ResidentOf(values);
         }
 
@@ -125,7 +127,9 @@ namespace Tickwire
             return resident;
         }
 
-        /// <summary>Forgets the entities that are gone, except those that the rules were created with and may have kept.</summary>
+        /// <summary>
+        /// Forgets the entities that are gone, except those that the rules were created with and may have kept.
+        /// </summary>
         void Sweep()
         {
             foreach (Resident resident in residents.Values.ToArray())

@@ -3,7 +3,9 @@ using Tickwire.Native;
 
 namespace Tickwire
 {
-    /// <summary>Which of a record's properties have changed. A change within a struct counts for all of the struct.</summary>
+    /// <summary>
+    /// Which of a record's properties have changed. A change within a struct counts for all of the struct.
+    /// </summary>
     public readonly struct Changes
     {
         readonly Kind kind;
@@ -26,7 +28,9 @@ namespace Tickwire
         public bool IsDestroyed;
     }
 
-    /// <summary>Copies a client's news out before any handler runs, since a handler may dispose of the client.</summary>
+    /// <summary>
+    /// Copies a client's news out before any handler runs, since a handler may dispose of the client.
+    /// </summary>
     internal sealed unsafe class NewsReader
     {
         readonly List<News> news = new List<News>();
@@ -49,8 +53,13 @@ namespace Tickwire
             for (tickwire_news* item = all; item < all + count; item++)
             {
                 Record record = RecordOf(item);
-                var changes = new Changes(record?.Kind, item->changed);
-                news.Add(new News { Type = item->type, Record = record, Changes = changes, IsDestroyed = item->is_destroyed });
+                news.Add(new News
+                {
+                    Type = item->type,
+                    Record = record,
+                    Changes = new Changes(record?.Kind, item->changed),
+                    IsDestroyed = item->is_destroyed,
+                });
             }
             return news;
         }
@@ -67,7 +76,8 @@ namespace Tickwire
             }
             entities.TryGetValue((long)item->values.id, out Entity known);
             Entity entity = Entity.Reuse(known, item->values);
-            entity.Load(item->values, entity == known && item->type == NewsType.Change ? item->changed : ulong.MaxValue);
+            bool isUpdate = entity == known && item->type == NewsType.Change;
+            entity.Load(item->values, isUpdate ? item->changed : ulong.MaxValue);
             if (item->type == NewsType.Remove) entities.Remove(entity.Id);
             else entities[entity.Id] = entity;
             return entity;

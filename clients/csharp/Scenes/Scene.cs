@@ -39,7 +39,9 @@ namespace Tickwire
         public ReadOnlyList<Entity> Despawned { get; } = new ReadOnlyList<Entity>();
         /// <summary>The entities that the previous scene had, and that are now hidden or out of view.</summary>
         public ReadOnlyList<Entity> LeftView { get; } = new ReadOnlyList<Entity>();
-        /// <summary>The game's events that <see cref="Time"/> has reached since the previous scene. Each is yours to keep.</summary>
+        /// <summary>
+        /// The game's events that <see cref="Time"/> has reached since the previous scene. Each is yours to keep.
+        /// </summary>
         public ReadOnlyList<Record> Events { get; } = new ReadOnlyList<Record>();
 
         /// <summary>The time has jumped: into a new epoch, or forward by over a second.</summary>

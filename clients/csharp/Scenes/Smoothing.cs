@@ -20,7 +20,9 @@ namespace Tickwire
         Automatic,
     }
 
-    /// <summary>How received states become motion. docs/smoothing.md explains the settings. Null is the default.</summary>
+    /// <summary>
+    /// How received states become motion. docs/smoothing.md explains the settings. Null is the default.
+    /// </summary>
     public sealed class Smoothing
     {
         public SmoothingMethod Method { get; set; } = SmoothingMethod.Automatic;
@@ -95,13 +97,17 @@ namespace Tickwire
             return to;
         }
 
-        internal static unsafe tickwire_kind_smoothing* ToNative(IDictionary<string, Smoothing> kinds, Arena arena, out int count)
+        internal static unsafe tickwire_kind_smoothing* ToNative(IDictionary<string, Smoothing> kinds, Arena arena,
+            out int count)
         {
             count = 0;
             if (kinds == null) return null;
             var all = (tickwire_kind_smoothing*)arena.Allocate(kinds.Count * sizeof(tickwire_kind_smoothing));
             foreach (KeyValuePair<string, Smoothing> kind in kinds)
-                all[count++] = new tickwire_kind_smoothing { kind = arena.Text(kind.Key), smoothing = ToNative(kind.Value, arena) };
+            {
+                all[count].kind = arena.Text(kind.Key);
+                all[count++].smoothing = ToNative(kind.Value, arena);
+            }
             return all;
         }
     }

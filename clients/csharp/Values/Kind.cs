@@ -61,7 +61,9 @@ namespace Tickwire
 
         internal Slot SlotOf(Property property) =>
             Find(property.Name)?.As(property) ??
-            throw new ArgumentException($"{(Name == "" ? "the record" : $"'{Name}'")} has no property '{property.Name}'");
+            throw new ArgumentException($"{Title} has no property '{property.Name}'");
+
+        string Title => Name == "" ? "the record" : $"'{Name}'";
 
         internal static Kind Of(tickwire_kind* kind) =>
             known.TryGetValue((long)kind, out Kind found) ? found : known.GetOrAdd((long)kind, new Kind(kind));

@@ -41,7 +41,8 @@ namespace Tickwire
         public BooleanField(string name) : base(name, PropertyType.Boolean) { }
 
         internal override bool Read(Record record, Slot slot) => record.Numbers[slot.Offset] != 0;
-        internal override void Write(Record record, Slot slot, bool value) => record.Numbers[slot.Offset] = value ? 1 : 0;
+        internal override void Write(Record record, Slot slot, bool value) =>
+            record.Numbers[slot.Offset] = value ? 1 : 0;
     }
 
     internal sealed class IntegerField : Field<long>
@@ -67,7 +68,7 @@ namespace Tickwire
                 return;
             }
             if (value > Largest || value < -Largest)
-                throw new ArgumentException($"the integer '{slot.Path}' must be within 2^53 - 1 of zero, and is {value}");
+                throw new ArgumentException($"'{slot.Path}' must be within 2^53 - 1 of zero, and is {value}");
             record.Numbers[slot.Offset] = value;
         }
     }

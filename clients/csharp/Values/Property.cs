@@ -20,13 +20,17 @@ namespace Tickwire
 
         public string Name { get; }
         public PropertyType Type { get; }
-        /// <summary>The smallest difference that is sent. In a field, 0 stands for the type's usual precision.</summary>
+        /// <summary>
+        /// The smallest difference that is sent. In a field, 0 stands for the type's usual precision.
+        /// </summary>
         public double Precision { get; internal set; }
         public double Min { get; internal set; } = double.NegativeInfinity;
         public double Max { get; internal set; } = double.PositiveInfinity;
         /// <summary>Each value is shown as it was sent, and none between.</summary>
         public bool Stepped { get; internal set; }
-        /// <summary>The most items in a list or map, or bytes in a string. At 0, the protocol's default applies.</summary>
+        /// <summary>
+        /// The most items in a list or map, or bytes in a string. At 0, the protocol's default applies.
+        /// </summary>
         public int MaxLength { get; internal set; }
         /// <summary>A struct's members. A list or a map has one, which describes each item.</summary>
         public IReadOnlyList<Property> Fields { get; internal set; } = Array.Empty<Property>();

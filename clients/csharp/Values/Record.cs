@@ -42,7 +42,7 @@ namespace Tickwire
 
         /// <summary>Returns this record, so that calls can be chained.</summary>
         /// <exception cref="ArgumentException">The kind lacks the field, or the value does not fit it.</exception>
-        /// <exception cref="InvalidOperationException">The record is a client's, and is not being predicted.</exception>
+        /// <exception cref="InvalidOperationException">The record is read-only, as a scene's are.</exception>
         public Record Set<T>(Field<T> field, T value)
         {
             ulong target = BeginWrite();
@@ -62,7 +62,8 @@ namespace Tickwire
         internal ulong BeginWrite()
         {
             Refresh();
-            if (access == Access.ReadOnly) throw new InvalidOperationException("the record is read-only: change a Copy");
+            if (access == Access.ReadOnly)
+                throw new InvalidOperationException("the record is read-only: change a Copy");
             return access == Access.WriteThrough ? lent : 0;
         }
 
@@ -74,7 +75,7 @@ namespace Tickwire
             if (unread != null && unread[slot.Offset])
             {
                 if (!NativeRecord.Exists(lent))
-                    throw new InvalidOperationException($"'{slot.Path}' was read after its record had expired: keep a Copy");
+                    throw new InvalidOperationException($"the record of '{slot.Path}' has expired: keep a Copy");
                 SetBlob(slot, blobs[slot.Offset].WithItems(lent, slot));
             }
             return blobs[slot.Offset];
@@ -111,7 +112,9 @@ namespace Tickwire
             access = Access.Own;
         }
 
-        /// <summary>Borrows the values into <c>record</c>, or into a new one if that is null or of another kind.</summary>
+        /// <summary>
+        /// Borrows the values into <c>record</c>, or into a new one if that is null or of another kind.
+        /// </summary>
         internal static Record Reborrow(Record record, in tickwire_values values, bool isWritable = false)
         {
             if (record == null || record.Kind.Pointer != values.kind) record = new Record(Kind.Of(values.kind));
@@ -130,7 +133,9 @@ namespace Tickwire
             }
         }
 
-        /// <summary>As <c>Load</c>, but reads a list or map only when asked for it, since that costs a call per item.</summary>
+        /// <summary>
+        /// As <c>Load</c>, but reads a list or map only when asked for it, since that costs a call per item.
+        /// </summary>
         internal void Borrow(in tickwire_values values, bool isWritable = false)
         {
             LoadFixed(values);
