@@ -186,7 +186,7 @@ namespace Tickwire
         /// <summary>Replaces all smoothing settings.</summary>
         public unsafe void SetSmoothing(Smoothing smoothing, IDictionary<string, Smoothing> kindSmoothing = null)
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_smoothing settings = Smoothing.ToNative(smoothing, arena);
                 tickwire_kind_smoothing* others = Smoothing.ToNative(kindSmoothing, arena, out int count);
@@ -197,7 +197,7 @@ namespace Tickwire
         /// <summary>Replaces the simulated network. Null switches it off.</summary>
         public unsafe void SetNetwork(NetworkConditions conditions)
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_network network = NetworkConditions.ToNative(conditions, arena);
                 lock (Gate) Poll(Api.tickwire_client_set_network(Driver.Handle, &network));

@@ -23,7 +23,7 @@ namespace Tickwire
         {
             kinds = entities.Select(kind => kind.LaidOut).ToArray();
             roomKind = (room ?? scene.Room.Kind).LaidOut;
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_interpolator_options options = Api.tickwire_interpolator_options_defaults();
                 options.entities.items = (tickwire_kind**)arena.Allocate(kinds.Length * sizeof(tickwire_kind*));
@@ -86,7 +86,7 @@ namespace Tickwire
         /// <summary>Replaces all settings, and keeps the states.</summary>
         public void SetSmoothing(Smoothing smoothing, IDictionary<string, Smoothing> kindSmoothing = null)
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_smoothing settings = Smoothing.ToNative(smoothing, arena);
                 tickwire_kind_smoothing* others = Smoothing.ToNative(kindSmoothing, arena, out int count);

@@ -22,7 +22,7 @@ namespace Tickwire
 
         public ClientDriver(string url, ClientOptions options) : base(url, options.TokenSource)
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_client_options settings = options.ToNative(arena);
                 Api.Check(Api.tickwire_client_create(&settings, out handle));

@@ -64,7 +64,7 @@ namespace Tickwire
         /// </summary>
         public TimeSpan? BatchInterval { get; set; }
 
-        internal unsafe tickwire_client_options ToNative(Arena arena)
+        internal unsafe tickwire_client_options ToNative(NativeArena arena)
         {
             tickwire_client_options to = Api.tickwire_client_options_defaults();
             to.game = arena.Text(Game);
@@ -106,7 +106,7 @@ namespace Tickwire
         /// <summary>The same seed gives the same delays.</summary>
         public ulong? Seed { get; set; }
 
-        internal static unsafe tickwire_network ToNative(NetworkConditions from, Arena arena)
+        internal static unsafe tickwire_network ToNative(NetworkConditions from, NativeArena arena)
         {
             tickwire_network to = Api.tickwire_network_defaults();
             if (from == null) return to;

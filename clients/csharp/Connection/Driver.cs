@@ -154,7 +154,7 @@ namespace Tickwire
 
         void Transport.IListener.HandleOpen(Transport from, string token) => Report(from, () =>
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 if (token != null) SetToken(arena.Text(token));
             }
@@ -170,7 +170,7 @@ namespace Tickwire
         void Transport.IListener.HandleClose(Transport from, Closure closure) => Report(from, () =>
         {
             transport = null;
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 byte* reason = arena.Text(closure.Reason.Replace('\0', ' '));
                 Api.Check(Api.tickwire_connection_handle_close(Connection, (int)closure.Code, reason, Now()));

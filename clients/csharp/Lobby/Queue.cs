@@ -59,7 +59,7 @@ namespace Tickwire
             this.options = options;
             progress = new Progress<QueueProgress>(Tell);
             lastSteady = base.Now();
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_queue_options to = Api.tickwire_queue_options_defaults();
                 to.game = arena.Text(options.Game);

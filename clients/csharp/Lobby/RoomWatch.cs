@@ -79,7 +79,7 @@ namespace Tickwire
 
         public WatchDriver(string url, ListRoomsOptions options) : base(url, null)
         {
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 tickwire_room_watch_options to = Api.tickwire_room_watch_options_defaults();
                 to.game = arena.Text(options.Game);

@@ -63,7 +63,7 @@ namespace Tickwire
         public double? AdaptSlew { get; set; }
         public TimeSpan? Snap { get; set; }
 
-        internal static unsafe tickwire_smoothing ToNative(Smoothing from, Arena arena)
+        internal static unsafe tickwire_smoothing ToNative(Smoothing from, NativeArena arena)
         {
             tickwire_smoothing to = Api.tickwire_smoothing_defaults();
             if (from == null) return to;
@@ -97,8 +97,8 @@ namespace Tickwire
             return to;
         }
 
-        internal static unsafe tickwire_kind_smoothing* ToNative(IDictionary<string, Smoothing> kinds, Arena arena,
-            out int count)
+        internal static unsafe tickwire_kind_smoothing* ToNative(IDictionary<string, Smoothing> kinds,
+            NativeArena arena, out int count)
         {
             count = 0;
             if (kinds == null) return null;

@@ -79,7 +79,7 @@ namespace Tickwire
         Kind Declare()
         {
             Api.CheckVersion();
-            using (var arena = new Arena())
+            using (var arena = new NativeArena())
             {
                 Api.Check(Api.tickwire_kind_declare(arena.Text(Name), Describe(Properties, arena), Properties.Count,
                                                     out tickwire_kind* kind));
@@ -87,7 +87,7 @@ namespace Tickwire
             }
         }
 
-        static tickwire_property* Describe(IReadOnlyList<Property> properties, Arena arena)
+        static tickwire_property* Describe(IReadOnlyList<Property> properties, NativeArena arena)
         {
             var described = (tickwire_property*)arena.Allocate(properties.Count * sizeof(tickwire_property));
             for (int i = 0; i < properties.Count; i++)

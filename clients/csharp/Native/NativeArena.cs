@@ -6,7 +6,7 @@ using System.Text;
 namespace Tickwire.Native
 {
     /// <summary>Unmanaged memory for the arguments of one call.</summary>
-    internal sealed unsafe class Arena : IDisposable
+    internal sealed unsafe class NativeArena : IDisposable
     {
         readonly List<IntPtr> blocks = new List<IntPtr>();
 
