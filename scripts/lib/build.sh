@@ -76,6 +76,10 @@ pack_npm_tarballs() {
 
 pack_unity_package() {
     local libraries=(build/lib/libtickwire_c.so)
+    if [[ $(uname -m) != x86_64 ]]; then
+        step "No Unity package is made, since its library for Linux must be built on x86-64"
+        return
+    fi
     compile tickwire_c
     if has_command x86_64-w64-mingw32-g++-posix; then
         build_preset windows
