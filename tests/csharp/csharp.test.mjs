@@ -1,40 +1,35 @@
-// Builds the C# client with Mono's compiler, and runs each test in the .cs files here as a process of its own.
+// Builds the C# client, and runs each test in the .cs files here as a process of its own.
 import assert from "node:assert/strict";
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { host } from "tickwire/host";
 import { launchBrowser, Tab } from "../browser/browser.mjs";
 import { startRelay } from "../support/relay.mjs";
 import { built, startServer } from "../support/server.mjs";
 import { kickabout, quest } from "./games.mjs";
+import { compile, env, mcs } from "./runtime.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const folder = built("tests/csharp");
-const [library, program] = ["Tickwire.dll", "Tickwire.Tests.exe"].map((name) => join(folder, name));
-const env = { ...process.env, LD_LIBRARY_PATH: built("lib") };
 const sources = readdirSync(join(root, "tests/csharp"))
   .filter((name) => name.endsWith(".cs"))
   .map((name) => join(root, "tests/csharp", name));
 
-const mcs = (...args) =>
-  promisify(execFile)("mcs", ["-langversion:7.2", "-unsafe", "-warnaserror", "-debug", ...args], {
-    cwd: root,
-  });
+let runtime, program;
 
 /** For a test that needs no server. Returns what it prints. */
 const output = (name, input) =>
-  execFileSync("mono", ["--debug", program, name], { env, input, encoding: "utf8", maxBuffer: 1 << 27 });
+  execFileSync(runtime, [...program, name], { env, input, encoding: "utf8", maxBuffer: 1 << 27 });
 
 /** Runs a test with a relay before the server. The test may ask to `cut` and to `mend` it. */
 async function play(t, name, server) {
   const relay = await startRelay(t, server);
-  const child = spawn("mono", ["--debug", program, name, relay.wsUrl], { env });
+  const child = spawn(runtime, [...program, name, relay.wsUrl], { env });
   t.after(() => child.kill("SIGKILL"));
   let errors = "";
   child.stderr.on("data", (text) => {
@@ -63,13 +58,12 @@ async function playInPage(url) {
   return { name: other.name, bag: other.bag.map((item) => ({ ...item })) };
 }
 
-describe("the C# client, on Mono", () => {
+describe("the C# client", () => {
   let server;
   let hosts = [];
   before(async () => {
     mkdirSync(folder, { recursive: true });
-    await mcs("-target:library", `-out:${library}`, "-recurse:clients/csharp/*.cs");
-    await mcs(`-reference:${library}`, `-out:${program}`, ...sources);
+    [runtime, ...program] = await compile(folder, "Tickwire.Tests", sources);
     server = await startServer();
     hosts = await Promise.all([quest, kickabout].map((game) => host(server.wsUrl, game)));
   });
