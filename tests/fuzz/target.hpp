@@ -22,6 +22,7 @@ struct Target {
 extern const Target client_messages;
 extern const Target server_messages;
 extern const Target client_codec;
+extern const Target c_calls;
 extern const Target packed_inputs;
 extern const Target stored_seats;
 extern const Target host_messages;
@@ -35,6 +36,7 @@ extern const Target requests;
 extern const Target websocket_frames;
 extern const Target room_lists;
 extern const Target queues;
+extern const Target lobby_answers;
 extern const Target deltas;
 extern const Target items;
 extern const Target tables;
