@@ -68,8 +68,11 @@ void PredictedEntities::decay_errors(double ticks, Duration ease) {
         const std::span<Vec3> errors = item.entity.errors();
         for (std::size_t i = 0; i < errors.size(); ++i) {
             if (errors[i] == Vec3{}) continue;
-            const auto [velocity, top_speed] = item.motions[i];
-            const double speed = closing_speed(errors[i], velocity, max_times_top_speed * top_speed);
+            const auto [velocity, previous_velocity, top_speed] = item.motions[i];
+            const double limit = max_times_top_speed * top_speed;
+            // A drawn frame has the end of one tick and the start of the next.
+            const double speed = std::min(closing_speed(errors[i], velocity, limit),
+                                          closing_speed(errors[i], previous_velocity, limit));
             const double allowed = speed * ticks / length(errors[i]);
             errors[i] = errors[i] * (1 - std::max(least, std::min(most, allowed)));
         }
@@ -122,7 +125,7 @@ void PredictedEntities::step(Item& item, const Entity& next) const {
     for (const Slot& slot : next.kind().slots()) {
         if (!slot.is_smoothed() || !continues(last, next)) continue;
         Motion& motion = item.motions[slot.offset];
-        motion.velocity = displacement(last, next, slot);
+        motion.previous_velocity = std::exchange(motion.velocity, displacement(last, next, slot));
         motion.top_speed = std::max(motion.top_speed * kept, length(motion.velocity));
     }
     item.entity.step(next);

@@ -47,6 +47,7 @@ private:
     /// How one smoothed property moves in a tick.
     struct Motion {
         Vec3 velocity;
+        Vec3 previous_velocity;
         /// Fades over some seconds.
         double top_speed = 0;
     };
