@@ -72,7 +72,10 @@ void LobbyCore::connect(TimePoint now) {
 }
 
 void LobbyCore::drop_socket(const Closure& closure) {
-    if (std::exchange(socket_, Socket::none) != Socket::none) command_ = ClientCore::Disconnect{closure};
+    if (std::exchange(socket_, Socket::none) == Socket::none) return;
+    // WebSocket forbids sending `lost`.
+    command_ =
+        ClientCore::Disconnect{closure.code == CloseCode::lost ? Closure{CloseCode::normal, ""} : closure};
 }
 
 void LobbyCore::close(Closure closure) {
