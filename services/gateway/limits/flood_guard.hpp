@@ -23,19 +23,19 @@ public:
     /// The options must outlive the guard.
     explicit FloodGuard(const Options& options) : options_(options) {}
 
-    /// A read counts as a message, since reading a fragment or a single byte costs as much as reading a
-    /// message.
+    /// A small read counts as a message, since reading a fragment or a single byte costs as much as reading a
+    /// message. The rate of bytes bounds the large ones.
     void handle_read(std::size_t bytes, TimePoint now) {
         last_read_ = now;
         handle_bytes(bytes);
-        take(messages_, 1, options_.messages, Excess::messages);
-        is_counted_by_read_ = true;
+        is_counted_by_read_ = bytes < large_read_bytes;
+        if (is_counted_by_read_) take(messages_, 1, options_.messages, Excess::messages);
     }
 
     /// Call it for the bytes that unpacking adds to a message.
     void handle_bytes(std::size_t bytes) { take(bytes_, bytes, options_.bytes, Excess::bytes); }
 
-    /// Call it for pings and pongs too. The first message of each read was counted with the read.
+    /// Call it for pings and pongs too. The first message of a small read was counted with the read.
     void handle_message() {
         if (!std::exchange(is_counted_by_read_, false))
             take(messages_, 1, options_.messages, Excess::messages);
@@ -54,6 +54,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t large_read_bytes = 1024;
+
     enum class Excess { none, messages, bytes };
 
     void take(TokenBucket& bucket, std::size_t amount, std::size_t per_second, Excess excess) {

@@ -66,5 +66,15 @@ TEST(FloodGuard, CountsReadsThatCompleteNothingAndDoesNotRelent) {
     EXPECT_TRUE(client.guard.is_flooded());
 }
 
+TEST(FloodGuard, CountsALargeMessageOnceHoweverManyReadsItTakes) {
+    Sender client{{.messages = 1, .burst = 1s}};
+    for (int i = 0; i < 31; ++i) client.send(2048, 0);
+    client.send(2048);
+    EXPECT_FALSE(client.guard.is_flooded());
+
+    client.send(2048);
+    EXPECT_TRUE(client.guard.is_flooded());
+}
+
 }  // namespace
 }  // namespace tickwire
