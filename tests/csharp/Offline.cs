@@ -90,7 +90,7 @@ static class Offline
 
     public static void KeptRecordsAreCopiesOrErrors()
     {
-        var smoothing = new Smoothing { Method = SmoothingMethod.Lerp };
+        var smoothing = new Smoothing { Method = Method.Lerp };
         var interpolator = new Interpolator(new[] { Hero.Kind }, null, new Rates(1, 1), smoothing);
         Entity[] heroes = { new Entity(1, Hero.Kind), new Entity(2, Hero.Kind) };
         foreach (Entity hero in heroes) hero.Set(Hero.Name, "Ann").Set(Hero.Bag, new[] { arrow });
@@ -123,7 +123,7 @@ static class Offline
 
     public static void TheInterpolatorDrawsBetweenStatesWithNoGarbage()
     {
-        var smoothing = new Smoothing { Method = SmoothingMethod.Interpolate, JitterMargin = TimeSpan.Zero };
+        var smoothing = new Smoothing { Method = Method.Interpolate, JitterMargin = TimeSpan.Zero };
         using (var interpolator = new Interpolator(new[] { Hero.Kind }, null, new Rates(10, 1), smoothing))
         {
             Entity[] state = { new Entity(1, Hero.Kind) };

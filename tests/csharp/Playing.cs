@@ -82,23 +82,25 @@ static class Playing
     public static void Requests()
     {
         Client client = Join(Game, "requests");
+        RequestKind appraise = client.Room.Schema.Requests.Single(request => request.Args.Name == "appraise");
+        Equal("price", appraise.Reply.Properties.Single().Name);
         Func<long, Record> appraisal = count =>
             new Record(Appraise.Kind).Set(Appraise.Items, new[] { arrow, new Item { Count = count } });
         Equal(10.5, Await(client.RequestAsync(appraisal(1))).Get(Appraise.Reply.Price));
-        Equal(RequestFailure.Failed,
+        Equal(RequestErrorCode.Failed,
             Throws<RequestException>("worthless", () => Await(client.RequestAsync(appraisal(-20)))).Code);
         Throws<ArgumentException>("no request named 'take'", () => client.RequestAsync(TakeOf(arrow)));
 
         // The game never answers these.
         Task<Record> late = client.RequestAsync(appraisal(1000), TimeSpan.FromMilliseconds(50));
-        Equal(RequestFailure.TimedOut, Throws<RequestException>("", () => Await(late)).Code);
+        Equal(RequestErrorCode.TimedOut, Throws<RequestException>("", () => Await(late)).Code);
         var cancellation = new CancellationTokenSource();
         Task<Record> cancelled = client.RequestAsync(appraisal(1000), cancellation: cancellation.Token);
         cancellation.Cancel();
         Throws<OperationCanceledException>("", () => Await(cancelled));
         Task<Record> pending = client.RequestAsync(appraisal(1000));
         client.Dispose();
-        Equal(RequestFailure.Closed, Throws<RequestException>("", () => Await(pending)).Code);
+        Equal(RequestErrorCode.Closed, Throws<RequestException>("", () => Await(pending)).Code);
         Equal(ConnectionState.Closed, client.State);
         Throws<ObjectDisposedException>("", () => client.Sample());
     }
@@ -228,7 +230,8 @@ static class Playing
         var cancellation = new CancellationTokenSource();
         var options = new FindMatchOptions { Game = Game };
         options.OnProgress = progress => Volatile.Write(ref waiting, progress.Waiting);
-        var party = new FindMatchOptions { Game = Game, Queue = "pairs", PartyCode = "friends", PartySize = 2 };
+        var party = new FindMatchOptions { Game = Game, Queue = "pairs" };
+        party.Party = new Party { Code = "friends", Size = 2 };
         party.OnProgress = _ => cancellation.Cancel();
         Task<ClientOptions> first = Lobby.FindMatchAsync(Url, options);
         Task<ClientOptions> lonely = Lobby.FindMatchAsync(Url, party, cancellation.Token);

@@ -14,8 +14,8 @@ static class Transcript
     public static void Replay()
     {
         TimeSpan delay = TimeSpan.FromMilliseconds(70);
-        var smoothing = new Smoothing { Method = SmoothingMethod.Interpolate, Delay = delay, MaxSlew = 0.08 };
-        var kinds = new Dictionary<string, Smoothing> { ["awkward"] = new Smoothing { Method = SmoothingMethod.Lerp } };
+        var smoothing = new Smoothing { Method = Method.Interpolate, Delay = delay, MaxSlew = 0.08 };
+        var kinds = new Dictionary<string, Smoothing> { ["awkward"] = new Smoothing { Method = Method.Lerp } };
         // It is never started, so it has no socket, and its clock is the transcript's.
         var client = new Client("ws://127.0.0.1", new ClientOptions { Game = "churn", Smoothing = smoothing });
         tickwire_connection connection = client.Driver.Connection;
@@ -41,8 +41,8 @@ static class Transcript
             Api.Check(Api.tickwire_connection_handle_message(connection, data, bytes.Length, now));
     }
 
-    static SmoothingMethod MethodNamed(string name) =>
-        (SmoothingMethod)Enum.Parse(typeof(SmoothingMethod), name == "auto" ? "automatic" : name, ignoreCase: true);
+    static Method MethodNamed(string name) =>
+        (Method)Enum.Parse(typeof(Method), name == "auto" ? "automatic" : name, ignoreCase: true);
 
     static string Spell(Scene scene) =>
         Bits(scene.Time.Frame + scene.Time.Fraction, scene.Resynced ? 1 : 0) + Spell(scene.Room) +

@@ -125,7 +125,7 @@ namespace Tickwire
         }
 
         static Exception FailureOf(tickwire_outcome* outcome) =>
-            new RequestException((RequestFailure)outcome->type, Utf8.Read(outcome->message));
+            new RequestException((RequestErrorCode)outcome->type, Utf8.Read(outcome->message));
 
         protected override void Leave() => Api.Check(Api.tickwire_client_leave_at_once(handle, Now()));
 
@@ -136,7 +136,7 @@ namespace Tickwire
             Joined.TrySetException(cause);
             Finished.TrySetResult(false);
             foreach (TaskCompletionSource<Record> reply in requests.Values)
-                reply.TrySetException(new RequestException(RequestFailure.Closed, "the client has closed"));
+                reply.TrySetException(new RequestException(RequestErrorCode.Closed, "the client has closed"));
             requests.Clear();
         }
     }

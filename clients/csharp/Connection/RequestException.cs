@@ -3,7 +3,7 @@ using System;
 namespace Tickwire
 {
     /// <summary>After any but <c>Failed</c>, the game may or may not have handled the request.</summary>
-    public enum RequestFailure
+    public enum RequestErrorCode
     {
         /// <summary>The game failed the request, and the exception has the game's message.</summary>
         Failed = 1,
@@ -17,11 +17,11 @@ namespace Tickwire
     /// <summary>Why a request has no reply.</summary>
     public sealed class RequestException : Exception
     {
-        internal RequestException(RequestFailure code, string message) : base(message)
+        internal RequestException(RequestErrorCode code, string message) : base(message)
         {
             Code = code;
         }
 
-        public RequestFailure Code { get; }
+        public RequestErrorCode Code { get; }
     }
 }

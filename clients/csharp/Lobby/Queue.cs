@@ -14,15 +14,18 @@ namespace Tickwire
         public string Token { get; set; }
         /// <summary>As <see cref="ClientOptions.TokenSource"/>, to which it is passed on.</summary>
         public Func<CancellationToken, Task<string>> TokenSource { get; set; }
-        /// <summary>
-        /// Each of a party's players gives the same code and size. They wait for all, and play in one team.
-        /// </summary>
-        public string PartyCode { get; set; }
-        public int PartySize { get; set; }
+        public Party Party { get; set; }
         /// <summary>For the game's grouping rule. At most 16, of 1,024 bytes in all.</summary>
         public IDictionary<string, string> Options { get; set; } = new Dictionary<string, string>();
         /// <summary>Called about once a second, in the synchronization context that began the wait.</summary>
         public Action<QueueProgress> OnProgress { get; set; }
+    }
+
+    /// <summary>Each of a party's players gives the same. They wait for all, and play in one team.</summary>
+    public sealed class Party
+    {
+        public string Code { get; set; }
+        public int Size { get; set; }
     }
 
     public readonly struct QueueProgress
@@ -66,8 +69,8 @@ namespace Tickwire
                 to.queue = arena.Text(options.Queue);
                 to.token = arena.Text(options.Token);
                 to.options = arena.Options(options.Options);
-                to.party_code = arena.Text(options.PartyCode);
-                to.party_size = options.PartySize;
+                to.party_code = arena.Text(options.Party?.Code);
+                to.party_size = options.Party?.Size ?? 0;
                 Api.Check(Api.tickwire_queue_create(&to, out handle));
             }
             Connection = Api.tickwire_queue_connection(handle);

@@ -66,7 +66,7 @@ namespace Tickwire.Native
 
     internal unsafe struct tickwire_smoothing
     {
-        public SmoothingMethod method;
+        public Method method;
         public long delay_us;
         public double min_diff, max_diff, wait_diff, catch_up_diff, catch_up_rate, max_slew;
         public long jitter_margin_us;

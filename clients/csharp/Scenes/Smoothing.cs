@@ -4,7 +4,7 @@ using Tickwire.Native;
 
 namespace Tickwire
 {
-    public enum SmoothingMethod
+    public enum Method
     {
         /// <summary>Draws between two received states, a fixed delay behind the newest.</summary>
         Interpolate,
@@ -25,7 +25,7 @@ namespace Tickwire
     /// </summary>
     public sealed class Smoothing
     {
-        public SmoothingMethod Method { get; set; } = SmoothingMethod.Automatic;
+        public Method Method { get; set; } = Method.Automatic;
 
         // Interpolate and Spline
         public TimeSpan? Delay { get; set; }

@@ -7,28 +7,30 @@ namespace Tickwire
     /// <summary>A game's kinds, as the server sent them.</summary>
     public sealed unsafe class Schema
     {
+        readonly IReadOnlyList<Kind> requestArgs;
+
         internal Schema(in tickwire_room_info info)
         {
             Entities = Read(info.entities);
             Room = Kind.Of(info.room);
             Input = Kind.Of(info.input);
             Events = Read(info.events);
-            Requests = Read(info.requests);
-            Replies = Read(info.replies);
+            requestArgs = Read(info.requests);
+            var requests = new RequestKind[requestArgs.Count];
+            for (int i = 0; i < requests.Length; i++)
+                requests[i] = new RequestKind(requestArgs[i], Kind.Of(info.replies.items[i]));
+            Requests = Array.AsReadOnly(requests);
         }
 
         public IReadOnlyList<Kind> Entities { get; }
         public Kind Room { get; }
         public Kind Input { get; }
         public IReadOnlyList<Kind> Events { get; }
-        /// <summary>The kinds of the requests' arguments, which have the requests' names.</summary>
-        public IReadOnlyList<Kind> Requests { get; }
-        /// <summary>In the order of <see cref="Requests"/>.</summary>
-        public IReadOnlyList<Kind> Replies { get; }
+        public IReadOnlyList<RequestKind> Requests { get; }
 
         internal Kind EntityLike(Kind kind) => Find(Entities, kind, "kind of entity");
         internal Kind EventLike(Kind kind) => Find(Events, kind, "event");
-        internal Kind RequestLike(Kind kind) => Find(Requests, kind, "request");
+        internal Kind RequestLike(Kind kind) => Find(requestArgs, kind, "request");
 
         internal static Kind Find(IReadOnlyList<Kind> kinds, Kind like, string what)
         {
@@ -45,6 +47,20 @@ namespace Tickwire
             for (int i = 0; i < all.Length; i++) all[i] = Kind.Of(kinds.items[i]);
             return Array.AsReadOnly(all);
         }
+    }
+
+    /// <summary>A call from a client to the rules, and its answer.</summary>
+    public readonly struct RequestKind
+    {
+        internal RequestKind(Kind args, Kind reply)
+        {
+            Args = args;
+            Reply = reply;
+        }
+
+        /// <summary>Its name is the request's name.</summary>
+        public Kind Args { get; }
+        public Kind Reply { get; }
     }
 
     /// <summary>How often a room ticks, and how often it sends a snapshot.</summary>
