@@ -85,3 +85,17 @@ test("the C++ headers declare the reference's names and no others", () => {
     .filter(([, names]) => names.length > 0);
   assert.deepEqual(Object.fromEntries(declared), pinnedBy("Header"));
 });
+
+test("the C# client declares the reference's public types and no others", () => {
+  const declared = {};
+  for (const path of readdirSync(join(root, "clients/csharp"), { recursive: true })) {
+    if (!path.endsWith(".cs")) continue;
+    const code = read(join("clients/csharp", path));
+    // A type at namespace scope is indented once.
+    for (const [, name] of code.matchAll(/^ {4}public (?:[a-z]+ )+(\w+)/gm)) {
+      const [, namespace] = /^namespace (\S+)/m.exec(code);
+      declared[namespace] = sorted([...(declared[namespace] ?? []), name]);
+    }
+  }
+  assert.deepEqual(declared, pinnedBy("C# namespace"));
+});
