@@ -152,4 +152,10 @@ function dungeon(world: World<Dungeon>): Rules<Dungeon> {
   };
 }
 
-export default { game: "dungeon", schema, capacity: 4, persistent: true, create: dungeon } satisfies HostOptions<typeof schema>;
+export default {
+  game: "dungeon",
+  schema,
+  capacity: 4,
+  persistent: true,
+  create: dungeon,
+} satisfies HostOptions<typeof schema>;
