@@ -26,10 +26,10 @@ int main(int argc, char** argv) {
     check(tickwire_client_create(&options, &client));
     socket_start(tickwire_client_connection(client), argv[1], atoi(argv[2]));
 
-    tickwire_status status;
+    tickwire_client_status status;
     do {
         socket_serve(16000);
-        check(tickwire_client_status(client, &status));
+        check(tickwire_client_get_status(client, &status));
     } while (status.state == TICKWIRE_STATE_CONNECTING);
     if (status.state == TICKWIRE_STATE_CLOSED) die(status.close_reason);
 

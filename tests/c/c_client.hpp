@@ -88,8 +88,8 @@ public:
     ~CClient() { tickwire_client_destroy(handle); }
 
     [[nodiscard]] std::int64_t now() const { return match_.now().time_since_epoch().count(); }
-    [[nodiscard]] tickwire_status status() const {
-        return got<tickwire_status>(tickwire_client_status, handle);
+    [[nodiscard]] tickwire_client_status status() const {
+        return got<tickwire_client_status>(tickwire_client_get_status, handle);
     }
     [[nodiscard]] tickwire_room_info room() const {
         return got<tickwire_room_info>(tickwire_client_room, handle);

@@ -83,7 +83,7 @@ TEST(CKinds, AreEqualByAddressAndChecked) {
     EXPECT_EQ(declare_ball(), declare_ball());
 
     const tickwire_kind* kind = nullptr;
-    tickwire_property property = tickwire_property_defaults("a b", TICKWIRE_TYPE_BOOL);
+    tickwire_property property = tickwire_property_defaults("a b", TICKWIRE_TYPE_BOOLEAN);
     EXPECT_THAT(tickwire_kind_declare("odd", &property, 1, &kind),
                 FailsWith(TICKWIRE_ERROR_ARGUMENT, "a name is"));
     property = {.name = "itself", .type = TICKWIRE_TYPE_STRUCT, .fields = &property, .field_count = 1};

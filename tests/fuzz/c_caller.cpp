@@ -175,7 +175,7 @@ void CCaller::call_client() {
     const tickwire_client client{handle(clients_)};
     const tickwire_smoothing settings = smoothing();
     tickwire_network network = tickwire_network_defaults();
-    tickwire_status status{};
+    tickwire_client_status status{};
     tickwire_client_stats stats{};
     const tickwire_news* news = nullptr;
     const tickwire_outcome* outcomes = nullptr;
@@ -203,7 +203,7 @@ void CCaller::call_client() {
         case 10: set_prediction(); break;
         case 11: succeeds(tickwire_client_seat(client, maybe(seat))); break;
         case 12:
-            succeeds(tickwire_client_status(client, maybe(status)));
+            succeeds(tickwire_client_get_status(client, maybe(status)));
             succeeds(tickwire_client_get_stats(client, maybe(stats)));
             break;
         case 250: succeeds(tickwire_client_leave(client)); break;

@@ -11,7 +11,7 @@ bool is_same_room(const RoomInfo& a, const RoomInfo& b) {
 
 }  // namespace
 
-tickwire_status ClientObject::status() {
+tickwire_client_status ClientObject::status() {
     const RoomInfo* joined = core().room();
     if (joined != nullptr && !(counted_room_ && is_same_room(*counted_room_, *joined))) {
         counted_room_ = *joined;

@@ -16,7 +16,7 @@ struct ClientObject final : Connection {
     [[nodiscard]] std::variant<LinkedCore*, LobbyCore*> driven_core() override { return &linked; }
     [[nodiscard]] ClientCore& core() { return linked.core(); }
 
-    [[nodiscard]] tickwire_status status();
+    [[nodiscard]] tickwire_client_status status();
     [[nodiscard]] tickwire_room_info room();
 
     LinkedCore linked;

@@ -54,7 +54,7 @@ tickwire_result tickwire_client_seat(tickwire_client client, const char** seat) 
     });
 }
 
-tickwire_result tickwire_client_status(tickwire_client client, tickwire_status* status) {
+tickwire_result tickwire_client_get_status(tickwire_client client, tickwire_client_status* status) {
     return guard([&] {
         auto& result = required(status, "status");
         result = lock(client)->status();

@@ -41,13 +41,13 @@ namespace Tickwire
 
         public Predictor Predictor { get; private set; }
 
-        public tickwire_status Status
+        public tickwire_client_status Status
         {
             get
             {
                 if (IsDisposed)
-                    return new tickwire_status { state = ConnectionState.Closed, room_version = roomVersion };
-                Api.Check(Api.tickwire_client_status(handle, out tickwire_status status));
+                    return new tickwire_client_status { state = ConnectionState.Closed, room_version = roomVersion };
+                Api.Check(Api.tickwire_client_get_status(handle, out tickwire_client_status status));
                 return status;
             }
         }
@@ -57,7 +57,7 @@ namespace Tickwire
             get
             {
                 if (IsDisposed) return lastClosure;
-                tickwire_status status = Status;
+                tickwire_client_status status = Status;
                 return new Closure(status.close_code, status.close_reason);
             }
         }
@@ -116,7 +116,7 @@ namespace Tickwire
                 else reply.TrySetException(FailureOf(outcome));
             }
 
-            tickwire_status status = Status;
+            tickwire_client_status status = Status;
             if (status.is_finished) Finished.TrySetResult(status.were_events_handled);
             if (status.state == ConnectionState.Closed) lastClosure = Closure;
             if (status.state == ConnectionState.Connecting || Joined.Task.IsCompleted) return;

@@ -75,7 +75,7 @@ namespace Tickwire.Native
         [DllImport(Library, CallingConvention = C)]
         public static extern Result tickwire_client_seat(ulong client, out byte* seat);
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result tickwire_client_status(ulong client, out tickwire_status status);
+        public static extern Result tickwire_client_get_status(ulong client, out tickwire_client_status status);
         [DllImport(Library, CallingConvention = C)]
         public static extern Result tickwire_client_room(ulong client, out tickwire_room_info room);
         [DllImport(Library, CallingConvention = C)]

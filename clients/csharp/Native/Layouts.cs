@@ -139,7 +139,7 @@ namespace Tickwire.Native
         public long deadline_us;
     }
 
-    internal unsafe struct tickwire_status
+    internal unsafe struct tickwire_client_status
     {
         public ConnectionState state;
         public int close_code;

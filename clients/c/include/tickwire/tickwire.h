@@ -79,7 +79,7 @@ enum {
     TICKWIRE_TYPE_QUATERNION = 5,
     /// Within 2^53 - 1 of zero.
     TICKWIRE_TYPE_INTEGER = 6,
-    TICKWIRE_TYPE_BOOL = 7,
+    TICKWIRE_TYPE_BOOLEAN = 7,
     TICKWIRE_TYPE_STRING = 8,
     TICKWIRE_TYPE_BYTES = 9,
     /// Stored as two numbers: the signed high 32 bits, and the unsigned low 32 bits.
@@ -500,7 +500,7 @@ enum {
     TICKWIRE_STATE_CLOSED = 3
 };
 
-typedef struct tickwire_status {
+typedef struct tickwire_client_status {
     tickwire_connection_state state;
     /// Why the state is closed or reconnecting. docs/protocol.md lists the codes. The reason is lent.
     int32_t close_code;
@@ -513,9 +513,10 @@ typedef struct tickwire_status {
     bool is_finished;
     /// Once it is finished: whether the game has had every event.
     bool were_events_handled;
-} tickwire_status;
+} tickwire_client_status;
 
-TICKWIRE_API tickwire_result tickwire_client_status(tickwire_client client, tickwire_status* status);
+TICKWIRE_API tickwire_result tickwire_client_get_status(tickwire_client client,
+                                                        tickwire_client_status* status);
 
 /// What a client learns when it joins. A later connection may bring another seat, or another schema.
 typedef struct tickwire_room_info {
