@@ -34,7 +34,7 @@ void LockstepClient::connect() {
     server_.deliver();
 }
 
-void LockstepClient::hang_up(Closure closure) {
+void LockstepClient::hang_up(const Closure& closure) {
     if (closure_) return;
     if (closure.code != CloseCode::lost) write({});
     server_.gateway().handle_close(connection_.id, closure.code, now());

@@ -16,7 +16,7 @@ public:
     /// Joins, or resumes the seat. Throws a `JoinError` if the room has closed.
     void connect();
     /// Sends what is left to send, unless the connection is lost, and ends the connection.
-    void hang_up(Closure closure);
+    void hang_up(const Closure& closure);
     /// Sends the next frame's input, and all else that is waiting.
     void play_frame();
 

@@ -20,7 +20,8 @@ protected:
     }
     ~CInterpolator() override { tickwire_interpolator_destroy(handle); }
 
-    tickwire_result push(Frame frame, const tickwire_values& entity, std::int64_t now_us) const {
+    [[nodiscard]] tickwire_result push(Frame frame, const tickwire_values& entity,
+                                       std::int64_t now_us) const {
         const tickwire_state state{.frame = frame, .entities = &entity, .entity_count = 1};
         return tickwire_interpolator_push(handle, &state, now_us);
     }

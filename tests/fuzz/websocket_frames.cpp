@@ -28,9 +28,10 @@ void run_frames(std::string_view input) {
 
 Inputs frame_seeds() {
     using namespace test;
-    return {"\x03" + client_frame(whole_binary, "hello") + client_frame(ping_frame, "p"),
-            "\x05" + client_frame(first_fragment, "") + client_frame(last_fragment, "x"),
-            "\x50" + client_frame(whole_text, std::string(600, 'x')) + client_frame(closing_frame, "\x03\xe8")};
+    return {
+        "\x03" + client_frame(whole_binary, "hello") + client_frame(ping_frame, "p"),
+        "\x05" + client_frame(first_fragment, "") + client_frame(last_fragment, "x"),
+        "\x50" + client_frame(whole_text, std::string(600, 'x')) + client_frame(closing_frame, "\x03\xe8")};
 }
 
 }  // namespace

@@ -99,8 +99,9 @@ private:
             const std::string limit = std::to_string(stream_.read_message_max());
             return {{CloseCode::message_too_large, "a message may have at most " + limit + " bytes"}, true};
         }
-        const auto code = error_ == websocket::error::bad_frame_payload ? websocket::close_code::bad_payload
-                                                                        : websocket::close_code::protocol_error;
+        const auto code = error_ == websocket::error::bad_frame_payload
+                              ? websocket::close_code::bad_payload
+                              : websocket::close_code::protocol_error;
         return {{static_cast<CloseCode>(code), error_.message()}, true};
     }
 

@@ -17,7 +17,8 @@ protected:
 
 TEST_F(TwoReaders, KeepNoParserBetweenMessages) {
     const std::string large(3000, 'x');
-    ann.read(client_frame(whole_binary, "a") + client_frame(ping_frame, "p") + client_frame(whole_binary, large));
+    ann.read(client_frame(whole_binary, "a") + client_frame(ping_frame, "p") +
+             client_frame(whole_binary, large));
     bob.read(client_frame(whole_text, "b") + client_frame(whole_binary, ""));
 
     EXPECT_THAT(ann.lines, ElementsAre("a", "control", "out \x8a\x01p", large));
