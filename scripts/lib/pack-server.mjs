@@ -38,7 +38,10 @@ function debianPackagesOf(paths) {
 /** Copies each package's notice, and the licences that it refers to. */
 function copyNotices(packages, folder) {
   for (const name of packages) {
-    const notice = readFileSync(`/usr/share/doc/${name}/copyright`, "utf8");
+    const file = `/usr/share/doc/${name}/copyright`;
+    if (!existsSync(file))
+      throw new Error(`${name} cannot be bundled without its notice, ${file}, which dpkg has left out`);
+    const notice = readFileSync(file, "utf8");
     writeFileSync(join(folder, `${name}.txt`), notice);
     for (const [path] of notice.matchAll(/\/usr\/share\/common-licenses\/[\w.+-]*\w/g)) {
       if (existsSync(path)) writeFileSync(join(folder, basename(path)), readFileSync(path));

@@ -31,7 +31,8 @@ export function inside(root, command, { directory = "/", user = "0:0", environme
 /** Like debian:12-slim: the required packages, without manuals or translations, and no waiting for the disk. */
 export function bootstrap(root) {
   const omitted = ["doc", "info", "locale", "man"].map((name) => `path-exclude=/usr/share/${name}/*`);
-  const options = [...omitted, "force-unsafe-io"].map((option) => `--dpkgopt=${option}`);
+  const notices = "path-include=/usr/share/doc/*/copyright";
+  const options = [...omitted, notices, "force-unsafe-io"].map((option) => `--dpkgopt=${option}`);
   run(["mmdebstrap", "--quiet", "--variant=minbase", ...options, "bookworm", root]);
 }
 
