@@ -88,7 +88,10 @@ test("another site's page can neither connect to the console nor frame it", asyn
   const address = await consoleAddress(server);
   const site = createServer((_, response) => response.setHeader("Content-Type", "text/html").end("<p>Hello"));
   await once(site.listen(0, "127.0.0.1"), "listening");
-  t.after(() => site.close().closeAllConnections());
+  t.after(() => {
+    site.close();
+    site.closeAllConnections();
+  });
   const tab = await Tab.open(t, browser, `http://127.0.0.1:${site.address().port}/`);
   await tab.page.getByText("Hello").waitFor();
 
