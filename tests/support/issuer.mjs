@@ -42,7 +42,10 @@ export async function startIssuer(t, keySet) {
     issuer.answer(response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  t.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   issuer.url = `http://127.0.0.1:${server.address().port}`;
   return issuer;
 }
